@@ -1,0 +1,25 @@
+package jcollect.profile;
+
+/**
+ * One level of an inline chain. What is unknown is empty text, or 0.
+ *
+ * @param routine the name in the source: {@code resid}, {@code ns::Grid::sweep}. Clones and OpenMP
+ *     bodies carry their parent's.
+ * @param fullName what tells routines of one name apart: {@code solver::init}, {@code f(int)}.
+ *     Equal to {@code routine} where there is nothing to add.
+ * @param routineFile the file that defines the routine
+ * @param file the file of this position, which in an outer frame is that of the inlined call
+ */
+public record Frame(
+    String routine, String fullName, String routineFile, String file, int line, int column) {
+  public Frame {
+    if (line < 0 || column < 0) {
+      throw new IllegalArgumentException("negative position " + line + ":" + column);
+    }
+  }
+
+  /** A routine known only from a symbol table. */
+  public static Frame named(String routine, String fullName) {
+    return new Frame(routine, fullName, "", "", 0, 0);
+  }
+}
