@@ -1,0 +1,139 @@
+package jcollect.binary.dwarf;
+
+import static jcollect.binary.dwarf.Dw.DW_AT_call_column;
+import static jcollect.binary.dwarf.Dw.DW_AT_call_file;
+import static jcollect.binary.dwarf.Dw.DW_AT_call_line;
+import static jcollect.binary.dwarf.Dw.DW_AT_producer;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import jcollect.binary.elf.ElfFile;
+import jcollect.binary.elf.Malformed;
+import jcollect.binary.elf.RangeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The DWARF of one binary. Units are indexed by their root entries, since clang writes no {@code
+ * .debug_aranges}; the rest of a unit is read when an address falls in it.
+ */
+public final class DebugInfo {
+  final ElfFile binary;
+  final UnitCache cache;
+  final SourcePaths paths = new SourcePaths();
+
+  private final Sections sections;
+  private final Companions companions;
+  private final BiConsumer<ElfFile, Malformed> onDamage;
+  private final Set<String> producers = new LinkedHashSet<>();
+  private final Set<Unit> visited = new HashSet<>();
+  private @Nullable RangeMap unitsFromLast;
+  private @Nullable Sections supplement;
+  private boolean supplementSought;
+
+  /**
+   * Reads nothing yet.
+   *
+   * @param debugFile the binary itself, or its separate debug file
+   * @param onDamage told of each table that is left out because it cannot be read
+   * @param cacheBytes about how much heap the parsed tables may take
+   */
+  public DebugInfo(
+      ElfFile binary,
+      ElfFile debugFile,
+      Companions companions,
+      BiConsumer<ElfFile, Malformed> onDamage,
+      long cacheBytes) {
+    this.binary = binary;
+    this.companions = companions;
+    this.onDamage = onDamage;
+    cache = new UnitCache(cacheBytes);
+    sections = new Sections(this, debugFile, "");
+  }
+
+  /** The inline chain at an address, innermost first; empty if nothing is known. */
+  public List<Position> at(long address) {
+    List<Unit> units = sections.units();
+    if (unitsFromLast == null) {
+      unitsFromLast = index(units);
+    }
+    int fromLast = unitsFromLast.get(address);
+    if (fromLast == RangeMap.NONE) {
+      return List.of();
+    }
+    Unit linked = units.get(units.size() - 1 - fromLast);
+    Unit unit = linked.full();
+    cache.use(linked);
+    cache.use(unit);
+    if (visited.add(unit)) {
+      producers.add(unit.root().string(DW_AT_producer));
+    }
+    List<Die> chain = unit.tree().chainAt(address);
+    Die innermost = chain.isEmpty() ? null : chain.get(0);
+    Position row = unit.lines().at(address, innermost);
+    if (row == null && innermost == null) {
+      return List.of();
+    }
+    List<Position> positions = new ArrayList<>();
+    positions.add(row == null ? new Position(innermost, "", 0, 0) : row);
+    for (int i = 1; i < chain.size(); i++) {
+      Die call = chain.get(i - 1);
+      String file = call.file(DW_AT_call_file);
+      positions.add(
+          Position.of(
+              chain.get(i), file, call.number(DW_AT_call_line), call.number(DW_AT_call_column)));
+    }
+    return positions;
+  }
+
+  /** The compilers, with their options, of the units that addresses have fallen in. */
+  public List<String> producers() {
+    return producers.stream().filter(producer -> !producer.isEmpty()).toList();
+  }
+
+  void damaged(ElfFile file, Malformed cause) {
+    onDamage.accept(file, cause);
+  }
+
+  @Nullable Sections supplement() {
+    if (!supplementSought) {
+      supplementSought = true;
+      ElfFile file = companions.supplement(sections.file);
+      supplement = file == null ? null : new Sections(this, file, "");
+    }
+    return supplement;
+  }
+
+  @Nullable Unit splitUnit(String name, String compilationFolder, long id) {
+    ElfFile file =
+        companions.splitFile(name, compilationFolder, found -> unitIn(found, id) != null);
+    return file == null ? null : unitIn(file, id);
+  }
+
+  private @Nullable Unit unitIn(ElfFile splitFile, long id) {
+    for (Unit unit : new Sections(this, splitFile, ".dwo").units()) {
+      if (unit.mayHoldCode() && unit.dwoId() == id) {
+        return unit;
+      }
+    }
+    return null;
+  }
+
+  /** Units that each compiled an inline routine may all claim it; the linker kept the first. */
+  private RangeMap index(List<Unit> units) {
+    CodeRanges ranges = new CodeRanges(binary);
+    for (int i = 0; i < units.size(); i++) {
+      try {
+        if (units.get(i).mayHoldCode()) {
+          ranges.add(units.get(i).root(), units.size() - 1 - i);
+        }
+      } catch (Malformed e) {
+        damaged(sections.file, e);
+      }
+    }
+    return ranges.build();
+  }
+}

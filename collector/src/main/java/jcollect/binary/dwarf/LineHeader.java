@@ -1,0 +1,138 @@
+package jcollect.binary.dwarf;
+
+import java.util.ArrayList;
+import java.util.List;
+import jcollect.binary.elf.Cursor;
+import org.jspecify.annotations.Nullable;
+
+/** A line program's parameters and its table of files (DWARF 5, section 6.2.4). */
+final class LineHeader {
+  static final LineHeader NONE = new LineHeader();
+
+  private static final int DW_LNCT_path = 1;
+  private static final int DW_LNCT_directory_index = 2;
+  private static final int MAX_FILES = 1 << 20;
+
+  private record Entry(String name, long folder) {}
+
+  Cursor program = Cursor.empty("no line program");
+  int instructionLength;
+  int lineBase;
+  int lineRange;
+  int opcodeBase;
+  byte[] operandCounts = new byte[0];
+
+  private final List<Entry> folders = new ArrayList<>();
+  private final List<Entry> files = new ArrayList<>();
+  private final SourcePaths spelling;
+  private String compilationFolder = "";
+  private @Nullable String[] paths = new String[0];
+
+  private LineHeader() {
+    spelling = new SourcePaths();
+  }
+
+  LineHeader(Unit unit, Cursor section) {
+    spelling = unit.sections.owner.paths;
+    compilationFolder = unit.root().string(Dw.DW_AT_comp_dir);
+    int offsetSize = Encoding.offsetSizeAt(section);
+    program = Encoding.takeTable(section);
+    int version = Encoding.readVersion(program);
+    program.skip(version == 5 ? 2 : 0);
+    Cursor in = program.take(program.unsigned(offsetSize));
+    instructionLength = in.u8();
+    in.skip(version >= 4 ? 2 : 1);
+    lineBase = (byte) in.u8();
+    lineRange = in.u8();
+    opcodeBase = in.u8();
+    if (lineRange == 0) {
+      throw in.malformed("a line range of 0");
+    }
+    operandCounts = in.bytes(opcodeBase - 1L);
+    if (version == 5) {
+      Encoding encoding = new Encoding(version, offsetSize, unit.encoding.addressSize());
+      readEntries(unit, encoding, in, folders);
+      readEntries(unit, encoding, in, files);
+      if (compilationFolder.isEmpty() && !folders.isEmpty()) {
+        compilationFolder = folders.get(0).name();
+      }
+    } else {
+      readOldEntries(in);
+    }
+    paths = new String[files.size()];
+  }
+
+  /** The path of a file, or empty if there is none with this number. */
+  String path(long number) {
+    if (number < 0 || number >= paths.length) {
+      return "";
+    }
+    String path = paths[(int) number];
+    if (path == null) {
+      path = pathOf(files.get((int) number));
+      paths[(int) number] = path;
+    }
+    return path;
+  }
+
+  long heapBytes() {
+    return 96L * (folders.size() + files.size());
+  }
+
+  private String pathOf(Entry file) {
+    if (file.name().isEmpty()) {
+      return "";
+    }
+    boolean known = file.folder() >= 0 && file.folder() < folders.size();
+    String folder = known ? folders.get((int) file.folder()).name() : "";
+    // Folder 0 is the compilation folder itself, which -fdebug-prefix-map can make relative.
+    if (file.folder() != 0 || !folder.equals(compilationFolder)) {
+      folder = SourcePaths.join(compilationFolder, folder);
+    }
+    return spelling.normalise(SourcePaths.join(folder, file.name()));
+  }
+
+  /** Before DWARF 5, entry 0 of each table is implied. */
+  private void readOldEntries(Cursor in) {
+    folders.add(new Entry(compilationFolder, 0));
+    for (String name = in.string(); !name.isEmpty(); name = in.string()) {
+      add(in, folders, new Entry(name, 0));
+    }
+    files.add(new Entry("", 0));
+    for (String name = in.string(); !name.isEmpty(); name = in.string()) {
+      add(in, files, new Entry(name, in.uleb()));
+      in.uleb(); // time
+      in.uleb(); // size
+    }
+  }
+
+  private static void readEntries(Unit unit, Encoding encoding, Cursor in, List<Entry> entries) {
+    int[] contents = new int[in.u8()];
+    int[] forms = new int[contents.length];
+    for (int i = 0; i < contents.length; i++) {
+      contents[i] = (int) in.uleb();
+      forms[i] = (int) in.uleb();
+    }
+    for (long left = in.uleb(); left != 0; left--) {
+      String name = "";
+      long folder = 0;
+      for (int i = 0; i < contents.length; i++) {
+        long value = encoding.read(in, forms[i]);
+        if (contents[i] == DW_LNCT_path) {
+          boolean inline = forms[i] == Encoding.DW_FORM_string;
+          name = inline ? in.at(value).string() : unit.string(forms[i], value);
+        } else if (contents[i] == DW_LNCT_directory_index) {
+          folder = value;
+        }
+      }
+      add(in, entries, new Entry(name, folder));
+    }
+  }
+
+  private static void add(Cursor in, List<Entry> entries, Entry entry) {
+    if (entries.size() == MAX_FILES) {
+      throw in.malformed("more than " + MAX_FILES + " files in a unit");
+    }
+    entries.add(entry);
+  }
+}

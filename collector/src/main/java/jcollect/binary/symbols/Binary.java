@@ -1,0 +1,111 @@
+package jcollect.binary.symbols;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import jcollect.binary.elf.ElfFile;
+import jcollect.binary.elf.MappedFaults;
+import org.jspecify.annotations.Nullable;
+
+/** A program or library, which tells the routines and lines of its code. For one thread's use. */
+public final class Binary {
+  private static final String DEBUG_ROOT = "/usr/lib/debug";
+  private static final long CACHE_BYTES =
+      Math.min(256L << 20, Runtime.getRuntime().maxMemory() / 4);
+
+  private final ElfFile file;
+  private final String debugRoot;
+  private final long cacheBytes;
+  private final Warnings warnings = new Warnings();
+  private @Nullable Resolver resolver;
+  private List<String> finalProducers = List.of();
+  private boolean abandoned;
+
+  Binary(ElfFile file, String debugRoot, long cacheBytes) {
+    this.file = file;
+    this.debugRoot = debugRoot;
+    this.cacheBytes = cacheBytes;
+  }
+
+  /**
+   * Maps a file and reads only its headers. It holds no descriptor, and resolves addresses even
+   * after the file is deleted.
+   *
+   * @throws IOException if the file is unreadable or not ELF
+   */
+  public static Binary open(Path file) throws IOException {
+    return new Binary(ElfFile.open(file), DEBUG_ROOT, CACHE_BYTES);
+  }
+
+  /** An ELF image that is no file: the vDSO. */
+  public static Binary of(byte[] image) throws IOException {
+    return new Binary(ElfFile.of("the in-memory image", image.clone()), DEBUG_ROOT, CACHE_BYTES);
+  }
+
+  /** Lower-case hex, or empty. */
+  public String buildId() {
+    return file.buildId();
+  }
+
+  /** Never throws for a bad file or offset: it tells less, and adds to {@link #warnings}. */
+  public Resolution resolve(long fileOffset) {
+    long address = file.addressOf(fileOffset);
+    if (address != -1 && !abandoned) {
+      try {
+        Resolution resolution = read(address);
+        if (resolution != null) {
+          return resolution;
+        }
+        abandonChanged();
+      } catch (InternalError truncated) {
+        abandonChanged();
+      } catch (OutOfMemoryError e) {
+        abandon(
+            "There is too little memory to read the symbols of "
+                + file.name()
+                + ", so some of its code has no names; give the JVM a larger heap, or build with"
+                + " -g1.");
+      }
+    }
+    return new Resolution(address, "", List.of());
+  }
+
+  /** What has gone wrong so far, as sentences with cause and remedy. */
+  public List<String> warnings() {
+    return warnings.all();
+  }
+
+  /** The distinct {@code DW_AT_producer} texts of the units that addresses have fallen in. */
+  public List<String> producers() {
+    return resolver == null ? finalProducers : resolver.producers();
+  }
+
+  /** Null if the bytes that were read may not be those of the file that was opened. */
+  private @Nullable Resolution read(long address) {
+    try {
+      if (resolver == null) {
+        if (file.hasChanged()) {
+          return null;
+        }
+        resolver = new Resolver(file, debugRoot, cacheBytes, warnings);
+      }
+      return resolver.hasChanged() ? null : resolver.resolve(address);
+    } finally {
+      MappedFaults.deliver();
+    }
+  }
+
+  private void abandonChanged() {
+    abandon(
+        file.name()
+            + " or its debug file was truncated or overwritten while in use, so some of its code"
+            + " has no names; leave it alone during a run, or replace it with mv.");
+  }
+
+  private void abandon(String reason) {
+    finalProducers = producers();
+    resolver = null;
+    abandoned = true;
+    warnings.add("abandoned", reason);
+  }
+}

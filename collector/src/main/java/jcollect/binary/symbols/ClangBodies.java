@@ -1,0 +1,135 @@
+package jcollect.binary.symbols;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import jcollect.binary.dwarf.DebugInfo;
+import jcollect.binary.dwarf.Die;
+import jcollect.binary.dwarf.Position;
+import jcollect.binary.dwarf.Unit;
+import jcollect.binary.elf.ElfFile;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the parents of OpenMP bodies from clang before 17, which neither names nor nests them.
+ *
+ * <p>A body is declared on the line of its directive, and the parent's code that starts it is on
+ * that line too. All instances of a template share the line, so the parent must also be the one
+ * that takes this body's address. Unless that leaves exactly one routine, there is no answer.
+ */
+final class ClangBodies {
+  private final ElfFile binary;
+  private final DebugInfo debugInfo;
+  private final Map<Unit, CodeReferences> references = new HashMap<>();
+  private final Set<Die> underWay = new HashSet<>();
+
+  ClangBodies(ElfFile binary, DebugInfo debugInfo) {
+    this.binary = binary;
+    this.debugInfo = debugInfo;
+  }
+
+  @Nullable Routine parentOf(Die body, Function<Die, Routine> naming) {
+    if (!underWay.add(body)) {
+      return null;
+    }
+    try {
+      Set<Routine> parents = new HashSet<>();
+      long[] sites = referencesIn(body.unit()).sitesOf(Unit.entryOf(body));
+      for (long site : sites) {
+        for (Die starter : startersAt(site, body)) {
+          parents.add(naming.apply(starter));
+        }
+      }
+      if (sites.length == 0) {
+        return byLineAlone(body, naming);
+      }
+      Routine parent = parents.size() == 1 ? parents.iterator().next() : null;
+      return parent == null || parent.name().isEmpty() || SymbolNames.isNamelessBody(parent.name())
+          ? null
+          : parent;
+    } finally {
+      underWay.remove(body);
+    }
+  }
+
+  /** The routines that a use of the body's address may belong to. */
+  private List<Die> startersAt(long site, Die body) {
+    List<Position> chain = debugInfo.at(site);
+    Die host = hostOf(chain);
+    if (host == null || host.equals(body)) {
+      return List.of();
+    }
+    Origins origins = Origins.of(body);
+    if (origins.symbol().contains("_debug__")) {
+      // The inner half of a body, declared on a later line, and called only by the outer half.
+      return isBody(host) ? List.of(host) : startersOnLine(chain);
+    }
+    if (chain.get(0).line() == origins.line() && chain.get(0).file().equals(origins.file())) {
+      return startersOnLine(chain);
+    }
+    // The address was loaded early, outside a loop, and that instruction lost its line.
+    List<Die> starters = new ArrayList<>();
+    for (long address : body.unit().addressesOf(origins.file(), origins.line())) {
+      List<Position> onLine = debugInfo.at(address);
+      if (host.equals(hostOf(onLine))) {
+        starters.addAll(startersOnLine(onLine));
+      }
+    }
+    return starters;
+  }
+
+  /** For processors whose code we do not read. Templates cannot be told apart this way. */
+  private @Nullable Routine byLineAlone(Die body, Function<Die, Routine> naming) {
+    Origins origins = Origins.of(body);
+    Set<Routine> parents = new HashSet<>();
+    for (long address : body.unit().addressesOf(origins.file(), origins.line())) {
+      for (Die starter : startersOnLine(debugInfo.at(address))) {
+        if (!isBody(starter)) {
+          parents.add(naming.apply(starter));
+        }
+      }
+    }
+    Routine parent = parents.size() == 1 ? parents.iterator().next() : null;
+    return parent == null || parent.name().contains("<") ? null : parent;
+  }
+
+  /** The innermost scope that is a frame of its own, if there is one. */
+  private static List<Die> startersOnLine(List<Position> chain) {
+    for (Position position : chain) {
+      Die scope = position.scope();
+      if (scope != null && !DwarfNames.isInlinedBody(scope)) {
+        return List.of(scope);
+      }
+    }
+    return List.of();
+  }
+
+  private static @Nullable Die hostOf(List<Position> chain) {
+    return chain.isEmpty() ? null : chain.get(chain.size() - 1).scope();
+  }
+
+  private static boolean isBody(Die scope) {
+    return SymbolNames.isNamelessBody(Origins.of(scope).symbol());
+  }
+
+  private CodeReferences referencesIn(Unit unit) {
+    CodeReferences known = references.get(unit);
+    if (known != null) {
+      return known;
+    }
+    CodeReferences found = new CodeReferences();
+    references.put(unit, found);
+    for (Die subprogram : unit.subprograms()) {
+      long entry = Unit.entryOf(subprogram);
+      if (binary.isCode(entry) && isBody(subprogram)) {
+        found.watch(entry);
+      }
+    }
+    unit.forEachCodeRange((start, end, unused) -> found.scan(binary, start, end));
+    return found;
+  }
+}

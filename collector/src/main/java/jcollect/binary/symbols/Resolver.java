@@ -1,0 +1,145 @@
+package jcollect.binary.symbols;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import jcollect.binary.dwarf.DebugInfo;
+import jcollect.binary.dwarf.Die;
+import jcollect.binary.dwarf.Language;
+import jcollect.binary.dwarf.Position;
+import jcollect.binary.elf.ElfFile;
+import jcollect.binary.elf.Malformed;
+import jcollect.binary.elf.Plt;
+import jcollect.binary.elf.SymbolTable;
+import jcollect.profile.Frame;
+import org.jspecify.annotations.Nullable;
+
+/** Joins a binary's symbols and debug information, and falls back from one to the other. */
+final class Resolver {
+  private final ElfFile binary;
+  private final Warnings warnings;
+  private final ElfFile debugFile;
+  private final SymbolTable symbols;
+  private final Plt plt;
+  private final SymbolNames symbolNames;
+  private final DebugInfo debugInfo;
+  private final DwarfNames dwarfNames;
+  private final Map<String, Routine> bySymbol = new HashMap<>();
+
+  Resolver(ElfFile binary, String debugRoot, long cacheBytes, Warnings warnings) {
+    this.binary = binary;
+    this.warnings = warnings;
+    DebugFiles files = new DebugFiles(binary, debugRoot, warnings);
+    debugFile = findDebugFile(files);
+    SymbolTable table = readSymbols();
+    symbols = table;
+    plt = new Plt(binary, table);
+    symbolNames = new SymbolNames(() -> table.anyName(SymbolNames::betraysFortran));
+    debugInfo = new DebugInfo(binary, debugFile, files, warnings::damaged, cacheBytes);
+    dwarfNames = new DwarfNames(binary, debugInfo, table, symbolNames);
+  }
+
+  Resolution resolve(long address) {
+    String symbol = "";
+    try {
+      String target = plt.targetAt(address);
+      if (!target.isEmpty()) {
+        Routine callee = named(target);
+        Frame stub = Frame.named(callee.name() + "@plt", callee.fullName() + "@plt");
+        return new Resolution(address, target + "@plt", List.of(stub));
+      }
+      symbol = symbols.at(address);
+    } catch (Malformed e) {
+      warnings.damaged(binary, e);
+    }
+    List<Frame> frames = List.of();
+    try {
+      frames = frames(debugInfo.at(address), symbol);
+    } catch (Malformed e) {
+      warnings.damaged(debugFile, e);
+    }
+    if (frames.isEmpty() && !symbol.isEmpty()) {
+      frames = List.of(Frame.named(named(symbol).name(), named(symbol).fullName()));
+    }
+    return new Resolution(address, symbol, frames);
+  }
+
+  List<String> producers() {
+    return debugInfo.producers();
+  }
+
+  boolean hasChanged() {
+    return binary.hasChanged() || (debugFile != binary && debugFile.hasChanged());
+  }
+
+  private List<Frame> frames(List<Position> chain, String symbol) {
+    List<Frame> frames = new ArrayList<>();
+    Position pending = null;
+    for (int i = 0; i < chain.size(); i++) {
+      Die scope = chain.get(i).scope();
+      Position position = pending == null ? chain.get(i) : pending;
+      pending = null;
+      if (i == chain.size() - 1) {
+        frames.add(outermost(scope, symbol).at(position));
+      } else if (scope != null && !DwarfNames.isInlinedBody(scope)) {
+        frames.add(dwarfNames.of(scope).at(position));
+      } else {
+        pending = position; // The source has no call here.
+      }
+    }
+    return frames;
+  }
+
+  private Routine outermost(@Nullable Die scope, String symbol) {
+    if (scope == null) {
+      return named(symbol);
+    }
+    Language language = scope.unit().language();
+    Routine routine = dwarfNames.of(scope);
+    // An assembler describes every alias of a routine, and with -g1 C++ names lose their scopes.
+    boolean symbolIsBetter =
+        routine.name().isEmpty()
+            || language == Language.ASSEMBLY
+            || (symbol.startsWith("_Z") && !scope.unit().describesTypes());
+    return symbolIsBetter && !symbol.isEmpty() ? named(symbol).in(routine.file()) : routine;
+  }
+
+  private Routine named(String symbol) {
+    try {
+      return bySymbol.computeIfAbsent(symbol, symbolNames::of);
+    } catch (Malformed e) {
+      warnings.damaged(binary, e);
+      return Routine.plain(symbol);
+    }
+  }
+
+  private ElfFile findDebugFile(DebugFiles files) {
+    try {
+      ElfFile separate = binary.has(".debug_info") ? null : files.separate();
+      return separate == null ? binary : separate;
+    } catch (Malformed e) {
+      warnings.damaged(binary, e);
+      return binary;
+    }
+  }
+
+  private SymbolTable readSymbols() {
+    SymbolTable.Builder builder = new SymbolTable.Builder(binary);
+    for (ElfFile file : debugFile == binary ? List.of(binary) : List.of(binary, debugFile)) {
+      try {
+        if (!file.sectionDamage().isEmpty()) {
+          throw new Malformed(file.sectionDamage());
+        }
+        builder.add(file);
+        ElfFile mini = debugFile.has(".symtab") ? null : file.miniDebugInfo();
+        if (mini != null) {
+          builder.add(mini);
+        }
+      } catch (Malformed e) {
+        warnings.damaged(file, e);
+      }
+    }
+    return builder.build();
+  }
+}
