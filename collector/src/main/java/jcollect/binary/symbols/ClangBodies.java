@@ -1,6 +1,5 @@
 package jcollect.binary.symbols;
 
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -9,6 +8,7 @@ import java.util.Set;
 import java.util.function.Function;
 import jcollect.binary.dwarf.DebugInfo;
 import jcollect.binary.dwarf.Die;
+import jcollect.binary.dwarf.Dw;
 import jcollect.binary.dwarf.Position;
 import jcollect.binary.dwarf.Unit;
 import jcollect.binary.elf.ElfFile;
@@ -68,18 +68,58 @@ final class ClangBodies {
       // The inner half of a body, declared on a later line, and called only by the outer half.
       return isBody(host) ? List.of(host) : startersOnLine(chain);
     }
-    if (chain.get(0).line() == origins.line() && chain.get(0).file().equals(origins.file())) {
+    if (isOnLine(chain, origins)) {
       return startersOnLine(chain);
     }
     // The address was loaded early, outside a loop, and that instruction lost its line.
-    List<Die> starters = new ArrayList<>();
+    Set<Die> starters = new HashSet<>();
     for (long address : body.unit().addressesOf(origins.file(), origins.line())) {
       List<Position> onLine = debugInfo.at(address);
       if (host.equals(hostOf(onLine))) {
-        starters.addAll(startersOnLine(onLine));
+        startersOnLine(onLine).forEach(starter -> starters.add(abstractOf(starter)));
       }
     }
-    return starters;
+    return starters.size() > 1 ? unclaimed(starters, host, body) : List.copyOf(starters);
+  }
+
+  /** Of several instances of a template in one host, those that plainly start no other body. */
+  private List<Die> unclaimed(Set<Die> starters, Die host, Die body) {
+    Origins origins = Origins.of(body);
+    Set<Die> bodies = new HashSet<>();
+    Set<Die> left = new HashSet<>(starters);
+    for (Die other : bodiesIn(body.unit())) {
+      if (Origins.of(other).line() != origins.line()
+          || !Origins.of(other).file().equals(origins.file())) {
+        continue;
+      }
+      for (long site : referencesIn(body.unit()).sitesOf(Unit.entryOf(other))) {
+        List<Position> chain = debugInfo.at(site);
+        if (host.equals(hostOf(chain))) {
+          bodies.add(other);
+          if (!other.equals(body) && isOnLine(chain, origins)) {
+            startersOnLine(chain).forEach(starter -> left.remove(abstractOf(starter)));
+          }
+        }
+      }
+    }
+    // Elimination proves something only where each instance has one body.
+    return List.copyOf(bodies.size() == starters.size() ? left : starters);
+  }
+
+  /** The entry that all inlined copies of a routine share. */
+  private static Die abstractOf(Die scope) {
+    Die origin = scope.reference(Dw.DW_AT_abstract_origin);
+    return origin == null ? scope : origin;
+  }
+
+  private static boolean isOnLine(List<Position> chain, Origins body) {
+    return chain.get(0).line() == body.line() && chain.get(0).file().equals(body.file());
+  }
+
+  private List<Die> bodiesIn(Unit unit) {
+    return unit.subprograms().stream()
+        .filter(routine -> binary.isCode(Unit.entryOf(routine)) && isBody(routine))
+        .toList();
   }
 
   /** For processors whose code we do not read. Templates cannot be told apart this way. */
@@ -123,12 +163,7 @@ final class ClangBodies {
     }
     CodeReferences found = new CodeReferences();
     references.put(unit, found);
-    for (Die subprogram : unit.subprograms()) {
-      long entry = Unit.entryOf(subprogram);
-      if (binary.isCode(entry) && isBody(subprogram)) {
-        found.watch(entry);
-      }
-    }
+    bodiesIn(unit).forEach(body -> found.watch(Unit.entryOf(body)));
     unit.forEachCodeRange((start, end, unused) -> found.scan(binary, start, end));
     return found;
   }
