@@ -3,6 +3,8 @@ package jcollect.binary.dwarf;
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.LongArrayList;
 import com.carrotsearch.hppc.LongObjectHashMap;
+import java.util.ArrayList;
+import java.util.List;
 import jcollect.binary.elf.Cursor;
 
 /** A unit's table of entry layouts, read only as far as the codes asked for. */
@@ -13,19 +15,31 @@ final class Abbreviations {
   private final Encoding encoding;
   private final LongObjectHashMap<Layout> layouts = new LongObjectHashMap<>();
 
+  /** Compilers number from 1 upward, so the map is rarely needed. */
+  private final List<Layout> inOrder = new ArrayList<>();
+
   Abbreviations(Cursor table, Encoding encoding) {
     this.unread = table;
     this.encoding = encoding;
   }
 
   Layout get(long code) {
+    if (code > 0 && code <= inOrder.size()) {
+      return inOrder.get((int) code - 1);
+    }
     Layout layout = layouts.get(code);
     while (layout == null) {
       if (unread.at(unread.position()).uleb() == 0) {
         throw unread.malformed("abbreviation " + code + " is missing from the table that ends");
       }
-      layouts.put(unread.uleb(), new Layout(unread, encoding));
-      layout = layouts.get(code);
+      long nextCode = unread.uleb();
+      Layout next = new Layout(unread, encoding);
+      if (nextCode == inOrder.size() + 1L) {
+        inOrder.add(next);
+      } else {
+        layouts.put(nextCode, next);
+      }
+      layout = nextCode == code ? next : null;
     }
     return layout;
   }
@@ -38,7 +52,10 @@ final class Abbreviations {
     final int[] forms;
     final long[] constants;
     final boolean hasCode;
-    private final int size;
+    final boolean isDeclaration;
+
+    /** How to pass an entry: a number of bytes, or minus a form of variable size. */
+    private final int[] steps;
 
     private Layout(Cursor in, Encoding encoding) {
       tag = (int) in.uleb();
@@ -46,7 +63,8 @@ final class Abbreviations {
       IntArrayList names = new IntArrayList();
       IntArrayList formList = new IntArrayList();
       LongArrayList constantList = new LongArrayList();
-      int total = 0;
+      IntArrayList stepList = new IntArrayList();
+      int fixed = 0;
       while (true) {
         int name = (int) in.uleb();
         int form = (int) in.uleb();
@@ -60,22 +78,31 @@ final class Abbreviations {
         formList.add(form);
         constantList.add(form == Encoding.DW_FORM_implicit_const ? in.sleb() : 0);
         int bytes = encoding.sizeOf(form);
-        total = total < 0 || bytes < 0 ? Encoding.VARIABLE : total + bytes;
+        if (form <= 0) {
+          throw in.malformed("an attribute without a form");
+        } else if (bytes == Encoding.VARIABLE) {
+          stepList.add(fixed, -form);
+          fixed = 0;
+        } else {
+          fixed += bytes;
+        }
       }
       attributes = names.toArray();
       forms = formList.toArray();
       constants = constantList.toArray();
       hasCode = names.contains(Dw.DW_AT_low_pc) || names.contains(Dw.DW_AT_ranges);
-      size = total;
+      isDeclaration = names.contains(Dw.DW_AT_declaration);
+      stepList.add(fixed);
+      steps = stepList.toArray();
     }
 
     void skip(Cursor in, Encoding encoding) {
-      if (size != Encoding.VARIABLE) {
-        in.skip(size);
-        return;
-      }
-      for (int form : forms) {
-        encoding.read(in, form == Encoding.DW_FORM_indirect ? (int) in.uleb() : form);
+      for (int step : steps) {
+        if (step >= 0) {
+          in.skip(step);
+        } else {
+          encoding.read(in, -step == Encoding.DW_FORM_indirect ? (int) in.uleb() : -step);
+        }
       }
     }
   }

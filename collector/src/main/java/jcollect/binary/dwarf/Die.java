@@ -80,7 +80,7 @@ public final class Die {
     };
   }
 
-  /** The nearest routine, class, namespace or module around an entry of such a kind or a type. */
+  /** The nearest routine, class, namespace or module around this entry. */
   public @Nullable Die parent() {
     return unit.tree().parentOf(offset);
   }

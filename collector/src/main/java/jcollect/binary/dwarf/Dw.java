@@ -4,14 +4,12 @@ package jcollect.binary.dwarf;
 public final class Dw {
   public static final int DW_TAG_array_type = 0x01;
   public static final int DW_TAG_class_type = 0x02;
-  public static final int DW_TAG_enumeration_type = 0x04;
   public static final int DW_TAG_formal_parameter = 0x05;
   public static final int DW_TAG_pointer_type = 0x0f;
   public static final int DW_TAG_reference_type = 0x10;
   public static final int DW_TAG_compile_unit = 0x11;
   public static final int DW_TAG_structure_type = 0x13;
   public static final int DW_TAG_subroutine_type = 0x15;
-  public static final int DW_TAG_typedef = 0x16;
   public static final int DW_TAG_union_type = 0x17;
   public static final int DW_TAG_unspecified_parameters = 0x18;
   public static final int DW_TAG_inlined_subroutine = 0x1d;
@@ -40,6 +38,7 @@ public final class Dw {
   public static final int DW_AT_decl_column = 0x39;
   public static final int DW_AT_decl_file = 0x3a;
   public static final int DW_AT_decl_line = 0x3b;
+  public static final int DW_AT_declaration = 0x3c;
   public static final int DW_AT_external = 0x3f;
   public static final int DW_AT_specification = 0x47;
   public static final int DW_AT_type = 0x49;

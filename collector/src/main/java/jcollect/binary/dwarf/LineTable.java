@@ -34,7 +34,7 @@ final class LineTable {
   LineTable(LineHeader header, ElfFile binary) {
     this.header = header;
     RangeMap.Builder map = new RangeMap.Builder();
-    for (Cursor in = header.program.at(header.program.position()); in.hasMore(); ) {
+    for (Cursor in = header.program.forScanning(); in.hasMore(); ) {
       int first = addresses.size();
       long end = readSequence(in, first);
       // The linker leaves the sequences of discarded code at 0 or -1.

@@ -2,14 +2,12 @@ package jcollect.binary.dwarf;
 
 import static jcollect.binary.dwarf.Dw.DW_TAG_base_type;
 import static jcollect.binary.dwarf.Dw.DW_TAG_class_type;
-import static jcollect.binary.dwarf.Dw.DW_TAG_enumeration_type;
 import static jcollect.binary.dwarf.Dw.DW_TAG_formal_parameter;
 import static jcollect.binary.dwarf.Dw.DW_TAG_inlined_subroutine;
 import static jcollect.binary.dwarf.Dw.DW_TAG_module;
 import static jcollect.binary.dwarf.Dw.DW_TAG_namespace;
 import static jcollect.binary.dwarf.Dw.DW_TAG_structure_type;
 import static jcollect.binary.dwarf.Dw.DW_TAG_subprogram;
-import static jcollect.binary.dwarf.Dw.DW_TAG_typedef;
 import static jcollect.binary.dwarf.Dw.DW_TAG_union_type;
 
 import com.carrotsearch.hppc.BitSet;
@@ -29,67 +27,71 @@ final class ScopeTree {
 
   private final Unit unit;
 
-  /** Entries in file order, so that a child has a higher index and wins over its parent. */
-  private final int[] offsets;
+  /** Scopes in file order, so that a child has a higher index and wins over its parent. */
+  private final IntArrayList offsets = new IntArrayList();
 
-  private final int[] parents;
+  private final IntArrayList ends = new IntArrayList();
+  private final IntArrayList parents = new IntArrayList();
   private final BitSet subprograms = new BitSet();
   private final RangeMap innermost;
   private boolean hasTypes;
 
   ScopeTree(Unit unit, Cursor in) {
     this.unit = unit;
-    IntArrayList offsetList = new IntArrayList();
-    IntArrayList parentList = new IntArrayList();
-    IntArrayList enclosing = new IntArrayList();
+    Abbreviations layouts = unit.abbreviations();
     CodeRanges ranges = new CodeRanges(unit.sections.owner.binary);
     // Calls inlined in a discarded routine may have been left at addresses that look valid.
     BitSet live = new BitSet();
+    int[] enclosing = new int[MAX_DEPTH];
+    int depth = 0;
     int parent = NONE;
+    int declaration = NONE;
     while (in.hasMore()) {
       int offset = in.position();
       long code = in.uleb();
       if (code == 0) {
-        parent = enclosing.isEmpty() ? NONE : enclosing.removeLast();
+        int closed = parent;
+        parent = depth == 0 ? NONE : enclosing[--depth];
+        if (closed != parent) {
+          close(closed, offset, closed == declaration);
+          declaration = NONE;
+        }
         continue;
       }
-      Layout layout = unit.abbreviations().get(code);
-      int index = isKept(layout.tag) ? offsetList.size() : parent;
-      if (index != parent) {
-        offsetList.add(offset);
-        parentList.add(parent);
+      Layout layout = layouts.get(code);
+      int tag = layout.tag;
+      int index = isScope(layout) ? open(offset, parent, layout) : parent;
+      if (tag == DW_TAG_subprogram && layout.isDeclaration && !layout.hasCode && index != parent) {
+        declaration = index;
       }
-      boolean routine = layout.tag == DW_TAG_subprogram;
-      boolean call = layout.tag == DW_TAG_inlined_subroutine && parent != NONE && live.get(parent);
-      if (routine) {
-        subprograms.set(index);
-      }
-      if ((routine || call) && layout.hasCode) {
+      boolean call = tag == DW_TAG_inlined_subroutine && parent != NONE && live.get(parent);
+      if (layout.hasCode && (call || tag == DW_TAG_subprogram)) {
         if (ranges.add(new Die(unit, offset, layout, in), index) || call) {
           live.set(index);
         }
       } else {
         layout.skip(in, unit.encoding);
       }
-      hasTypes |= layout.tag == DW_TAG_base_type || layout.tag == DW_TAG_formal_parameter;
+      hasTypes |= tag == DW_TAG_base_type || tag == DW_TAG_formal_parameter;
       if (layout.hasChildren) {
-        if (enclosing.size() == MAX_DEPTH) {
+        if (depth == MAX_DEPTH) {
           throw in.malformed("entries nested more than " + MAX_DEPTH + " deep");
         }
-        enclosing.add(parent);
+        enclosing[depth++] = parent;
         parent = index;
       }
     }
-    offsets = offsetList.toArray();
-    parents = parentList.toArray();
+    offsets.trimToSize();
+    ends.trimToSize();
+    parents.trimToSize();
     innermost = ranges.build();
   }
 
   /** The inlined calls at an address, innermost first, and then the routine that holds them. */
   List<Die> chainAt(long address) {
     List<Die> chain = new ArrayList<>();
-    for (int index = innermost.get(address); index != NONE; index = parents[index]) {
-      chain.add(unit.die(offsets[index]));
+    for (int index = innermost.get(address); index != NONE; index = parents.get(index)) {
+      chain.add(unit.die(offsets.get(index)));
       if (subprograms.get(index)) {
         break;
       }
@@ -98,14 +100,18 @@ final class ScopeTree {
   }
 
   @Nullable Die parentOf(int offset) {
-    int index = Arrays.binarySearch(offsets, offset);
-    return index < 0 || parents[index] == NONE ? null : unit.die(offsets[parents[index]]);
+    int found = Arrays.binarySearch(offsets.buffer, 0, offsets.size(), offset);
+    int index = found >= 0 ? parents.get(found) : -found - 2;
+    while (index != NONE && ends.get(index) <= offset) {
+      index = parents.get(index);
+    }
+    return index == NONE ? null : unit.die(offsets.get(index));
   }
 
   List<Die> subprograms() {
     List<Die> all = new ArrayList<>();
     for (int i = subprograms.nextSetBit(0); i >= 0; i = subprograms.nextSetBit(i + 1)) {
-      all.add(unit.die(offsets[i]));
+      all.add(unit.die(offsets.get(i)));
     }
     return all;
   }
@@ -119,21 +125,41 @@ final class ScopeTree {
   }
 
   long heapBytes() {
-    return 8L * offsets.length + innermost.heapBytes();
+    return 12L * offsets.size() + innermost.heapBytes();
   }
 
-  private static boolean isKept(int tag) {
-    return switch (tag) {
-      case DW_TAG_subprogram,
-          DW_TAG_inlined_subroutine,
-          DW_TAG_namespace,
+  private int open(int offset, int parent, Layout layout) {
+    int index = offsets.size();
+    offsets.add(offset);
+    ends.add(layout.hasChildren ? Integer.MAX_VALUE : offset);
+    parents.add(parent);
+    if (layout.tag == DW_TAG_subprogram && (layout.hasCode || !layout.isDeclaration)) {
+      subprograms.set(index);
+    }
+    return index;
+  }
+
+  /** Most of a C++ unit declares methods. Those are kept only if they hold another scope. */
+  private void close(int index, int end, boolean isDeclaration) {
+    if (isDeclaration && index == offsets.size() - 1) {
+      offsets.removeLast();
+      ends.removeLast();
+      parents.removeLast();
+    } else {
+      ends.set(index, end);
+    }
+  }
+
+  private static boolean isScope(Layout layout) {
+    return switch (layout.tag) {
+      case DW_TAG_inlined_subroutine -> true;
+      case DW_TAG_subprogram -> layout.hasChildren || layout.hasCode || !layout.isDeclaration;
+      case DW_TAG_namespace,
           DW_TAG_module,
           DW_TAG_class_type,
           DW_TAG_structure_type,
-          DW_TAG_union_type,
-          DW_TAG_enumeration_type,
-          DW_TAG_typedef ->
-          true;
+          DW_TAG_union_type ->
+          layout.hasChildren;
       default -> false;
     };
   }

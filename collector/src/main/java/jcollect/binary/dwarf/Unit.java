@@ -74,7 +74,7 @@ public final class Unit {
     return tree().hasTypes();
   }
 
-  /** Every subprogram entry, including declarations. */
+  /** Every subprogram entry that is more than a declaration. */
   public List<Die> subprograms() {
     return tree().subprograms();
   }
@@ -133,10 +133,6 @@ public final class Unit {
   /** The unit in the binary: this one, or its skeleton. */
   Unit linked() {
     return skeleton == null ? this : skeleton;
-  }
-
-  Cursor entries() {
-    return entries.at(entries.position());
   }
 
   Cursor entriesAt(long offset) {
@@ -227,7 +223,7 @@ public final class Unit {
   ScopeTree tree() {
     if (tree == null) {
       try {
-        tree = new ScopeTree(this, entries());
+        tree = new ScopeTree(this, entries.forScanning());
       } catch (Malformed e) {
         tree = new ScopeTree(this, Cursor.empty("a damaged unit"));
         sections.owner.damaged(sections.file, e);

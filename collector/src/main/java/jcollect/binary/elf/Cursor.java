@@ -3,16 +3,24 @@ package jcollect.binary.elf;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import jcollect.base.OsText;
+import org.jspecify.annotations.Nullable;
 
 /** A position in little-endian bytes. Every read is checked, and throws {@link Malformed}. */
 public final class Cursor {
   /** Longer strings are cut; expression templates make names of many megabytes. */
   private static final int MAX_STRING_BYTES = 1 << 16;
 
+  private static final int MAX_COPY_BYTES = 8 << 20;
+
   private final String name;
   private final ByteBuffer bytes;
   private final int end;
   private int position;
+
+  /** A copy of the bytes from {@link #copyStart} to the end, or null. */
+  private byte @Nullable [] copy;
+
+  private int copyStart;
 
   /** Reads all of a buffer, which messages call by this name. */
   public Cursor(String name, ByteBuffer bytes) {
@@ -44,6 +52,16 @@ public final class Cursor {
     return new Cursor(name, bytes, start, position);
   }
 
+  /** An independent cursor for a long scan: C1 reads an array much faster than a buffer. */
+  public Cursor forScanning() {
+    Cursor scanner = at(position);
+    if (remaining() <= MAX_COPY_BYTES) {
+      scanner.copy = at(position).bytes(remaining());
+      scanner.copyStart = position;
+    }
+    return scanner;
+  }
+
   public int position() {
     return position;
   }
@@ -61,6 +79,9 @@ public final class Cursor {
   }
 
   public int u8() {
+    if (copy != null && position < end) {
+      return copy[position++ - copyStart] & 0xff;
+    }
     return bytes.get(advance(1)) & 0xff;
   }
 
@@ -112,15 +133,15 @@ public final class Cursor {
 
   public byte[] bytes(long length) {
     int start = advance(length);
-    byte[] copy = new byte[position - start];
-    bytes.get(start, copy);
-    return copy;
+    byte[] taken = new byte[position - start];
+    bytes.get(start, taken);
+    return taken;
   }
 
   /** Steps over a NUL-terminated string, and returns its length. */
   public int skipString() {
     int start = position;
-    while (bytes.get(advance(1)) != 0) {
+    while (u8() != 0) {
       // Only the position matters.
     }
     return position - start - 1;

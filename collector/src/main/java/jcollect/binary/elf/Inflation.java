@@ -1,10 +1,20 @@
 package jcollect.binary.elf;
 
+import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.util.zip.InflaterInputStream;
+import org.jspecify.annotations.Nullable;
 import org.tukaani.xz.XZInputStream;
 
 /** Expands compressed sections. Debug sections go outside the Java heap. */
@@ -16,6 +26,9 @@ final class Inflation {
 
   /** Deflate can do no better, and real debug sections stay far below it with zstd too. */
   private static final long MAX_RATIO = 1032;
+
+  /** Larger sections go to a file, whose pages the kernel can take back. */
+  private static final int MAX_MEMORY_BYTES = 32 << 20;
 
   private static final int MAX_XZ_BYTES = 128 << 20;
 
@@ -59,23 +72,61 @@ final class Inflation {
     }
     try (InputStream stream =
         method == ELFCOMPRESS_ZLIB ? new Zlib(new Copying(in)) : Zstd.open(new Copying(in))) {
-      ByteBuffer out = ByteBuffer.allocateDirect((int) size);
-      byte[] chunk = new byte[CHUNK_BYTES];
-      for (int count = stream.read(chunk); count >= 0; count = stream.read(chunk)) {
-        if (count > out.remaining()) {
-          throw new Malformed(name + " is longer than its header says");
+      FileChannel scratch = size > MAX_MEMORY_BYTES ? scratchFile(size) : null;
+      if (scratch != null) {
+        try (scratch) {
+          copy(stream, Channels.newOutputStream(scratch)::write, size);
+          return new Cursor(name, scratch.map(FileChannel.MapMode.READ_ONLY, 0, size));
         }
-        out.put(chunk, 0, count);
       }
-      if (out.hasRemaining()) {
-        throw new Malformed(name + " is shorter than its header says");
-      }
+      ByteBuffer out = ByteBuffer.allocateDirect((int) size);
+      copy(stream, out::put, size);
       return new Cursor(name, out.flip());
+    } catch (OutOfMemoryError e) {
+      throw new Malformed(
+          "neither memory nor the temporary folder has room to expand " + name,
+          "free space in " + System.getProperty("java.io.tmpdir"));
     } catch (IOException e) {
       throw new Malformed(name + " does not expand: " + e.getMessage());
     } catch (LinkageError e) {
-      throw new Malformed(name + " needs the zstd library, which does not load: " + e.getMessage());
+      throw new Malformed(
+          name + " needs the zstd library, which does not load: " + e.getMessage(),
+          "compress it with zlib instead");
     }
+  }
+
+  private static void copy(InputStream in, Sink out, long size) throws IOException {
+    byte[] chunk = new byte[CHUNK_BYTES];
+    long left = size;
+    for (int count = in.read(chunk); count >= 0; count = in.read(chunk)) {
+      left -= count;
+      if (left < 0) {
+        throw new IOException("it is longer than its header says");
+      }
+      out.write(chunk, 0, count);
+    }
+    if (left > 0) {
+      throw new IOException("it is shorter than its header says");
+    }
+  }
+
+  /** A file with no name; null unless it would leave the measured program ample space. */
+  private static @Nullable FileChannel scratchFile(long size) {
+    try {
+      Path folder = Path.of(System.getProperty("java.io.tmpdir"));
+      if (folder.toFile().getUsableSpace() < 10 * size) {
+        return null;
+      }
+      // On Unix, DELETE_ON_CLOSE unlinks the file at once.
+      return FileChannel.open(
+          Files.createTempFile(folder, "jcollect", ".dwarf"), READ, WRITE, DELETE_ON_CLOSE);
+    } catch (IOException | InvalidPathException unusable) {
+      return null;
+    }
+  }
+
+  private interface Sink {
+    void write(byte[] bytes, int offset, int length) throws IOException;
   }
 
   /** The usual stream, with a larger input buffer than its 512 bytes. */

@@ -4,7 +4,18 @@ package jcollect.binary.elf;
 public final class Malformed extends RuntimeException {
   private static final long serialVersionUID = 1;
 
+  private final String remedy;
+
   public Malformed(String finding) {
+    this(finding, "rebuild or reinstall it");
+  }
+
+  Malformed(String finding, String remedy) {
     super(finding);
+    this.remedy = remedy;
+  }
+
+  public String remedy() {
+    return remedy;
   }
 }

@@ -125,8 +125,8 @@ final class CppSpelling {
       return "?";
     }
     return switch (type.tag()) {
-      case DW_TAG_pointer_type -> target(type) + "*";
-      case DW_TAG_reference_type -> target(type) + "&";
+      case DW_TAG_pointer_type -> indirect(type, "*");
+      case DW_TAG_reference_type -> indirect(type, "&");
       case DW_TAG_rvalue_reference_type -> target(type) + "&&";
       case DW_TAG_const_type -> target(type) + " const";
       case DW_TAG_volatile_type -> target(type) + " volatile";
@@ -137,6 +137,13 @@ final class CppSpelling {
           target(type) + " " + type(type.reference(DW_AT_containing_type)) + "::*";
       default -> qualified(type).name();
     };
+  }
+
+  private String indirect(Die type, String sign) {
+    String target = target(type);
+    return target.endsWith("[]")
+        ? target.substring(0, target.length() - 2) + " (" + sign + ")[]"
+        : target + sign;
   }
 
   private String target(Die type) {

@@ -21,7 +21,9 @@ final class Warnings {
             + file.name()
             + " cannot be read ("
             + cause.getMessage()
-            + "), so routines or lines may be missing or wrong; rebuild or reinstall it.");
+            + "), so routines or lines may be missing or wrong; "
+            + cause.remedy()
+            + ".");
   }
 
   List<String> all() {

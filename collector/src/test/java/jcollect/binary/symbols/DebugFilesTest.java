@@ -45,6 +45,18 @@ class DebugFilesTest {
   }
 
   @Test
+  void sectionTooLargeForMemoryIsExpandedToAFile() throws IOException {
+    assertUnchanged(
+        BUILD,
+        """
+        objcopy --dump-section .debug_str=strings program
+        seq 4500000 >> strings
+        objcopy --update-section .debug_str=strings program
+        objcopy --compress-debug-sections=zstd program
+        """);
+  }
+
+  @Test
   void debugLinkIsCheckedByCrcWithoutABuildId() throws IOException {
     assertUnchanged(BUILD + "-Wl,--build-id=none", SEPARATE);
     Code.run(folder, "echo >> program.debug");

@@ -103,7 +103,7 @@ final class Witness {
 
   private boolean sameFile(String theirs, String ours) throws IOException {
     // It joins a relative compilation folder to itself: ./malloc/./malloc/malloc.c.
-    String once = theirs.replaceFirst("^(\\./.+)/\\1/", "$1/");
+    String once = theirs.replaceFirst("^([^/].*)/\\1/", "$1/");
     return canonical(once).equals(canonical(ours));
   }
 
