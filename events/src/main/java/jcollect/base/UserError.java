@@ -13,6 +13,8 @@ public final class UserError extends RuntimeException {
   private final String problem;
   private final String observed;
   private final String remedy;
+  private String excerpt = "";
+  private int caret;
 
   /** Takes what failed, what we observed, and the smallest step that helps. */
   public UserError(String problem, String observed, String remedy) {
@@ -36,6 +38,22 @@ public final class UserError extends RuntimeException {
     }
     String reason = failure instanceof FileSystemException f ? f.getReason() : failure.getMessage();
     return reason == null ? "input/output error" : reason.toLowerCase(Locale.ROOT);
+  }
+
+  /** Adds the line of input at fault, and the index in it that a caret should point to. */
+  public UserError at(String line, int index) {
+    excerpt = line;
+    caret = Math.max(0, Math.min(index, line.length()));
+    return this;
+  }
+
+  /** The line at fault, or empty. */
+  public String excerpt() {
+    return excerpt;
+  }
+
+  public int caret() {
+    return caret;
   }
 
   public String problem() {

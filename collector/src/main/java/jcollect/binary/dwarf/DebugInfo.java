@@ -6,10 +6,7 @@ import static jcollect.binary.dwarf.Dw.DW_AT_call_line;
 import static jcollect.binary.dwarf.Dw.DW_AT_producer;
 
 import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.function.BiConsumer;
 import jcollect.binary.elf.ElfFile;
 import jcollect.binary.elf.Malformed;
@@ -28,8 +25,7 @@ public final class DebugInfo {
   private final Sections sections;
   private final Companions companions;
   private final BiConsumer<ElfFile, Malformed> onDamage;
-  private final Set<String> producers = new LinkedHashSet<>();
-  private final Set<Unit> visited = new HashSet<>();
+
   private @Nullable RangeMap unitsFromLast;
   private @Nullable Sections supplement;
   private boolean supplementSought;
@@ -68,9 +64,7 @@ public final class DebugInfo {
     Unit unit = linked.full();
     cache.use(linked);
     cache.use(unit);
-    if (visited.add(unit)) {
-      producers.add(unit.root().string(DW_AT_producer));
-    }
+
     List<Die> chain = unit.tree().chainAt(address);
     Die innermost = chain.isEmpty() ? null : chain.get(0);
     Position row = unit.lines().at(address, innermost);
@@ -89,9 +83,14 @@ public final class DebugInfo {
     return positions;
   }
 
-  /** The compilers, with their options, of the units that addresses have fallen in. */
+  /** The compilers, with their options, of all units. */
   public List<String> producers() {
-    return producers.stream().filter(producer -> !producer.isEmpty()).toList();
+    return sections.units().stream()
+        .filter(Unit::mayHoldCode)
+        .map(unit -> unit.root().string(DW_AT_producer))
+        .filter(producer -> !producer.isEmpty())
+        .distinct()
+        .toList();
   }
 
   void damaged(ElfFile file, Malformed cause) {

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import jcollect.binary.elf.ElfFile;
+import jcollect.binary.elf.Malformed;
 import jcollect.binary.elf.MappedFaults;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +19,7 @@ public final class Binary {
   private final long cacheBytes;
   private final Warnings warnings = new Warnings();
   private @Nullable Resolver resolver;
-  private List<String> finalProducers = List.of();
+
   private boolean abandoned;
 
   Binary(ElfFile file, String debugRoot, long cacheBytes) {
@@ -75,21 +76,27 @@ public final class Binary {
     return warnings.all();
   }
 
-  /** The distinct {@code DW_AT_producer} texts of the units that addresses have fallen in. */
+  /** The distinct {@code DW_AT_producer} texts; none if they cannot be read. */
   public List<String> producers() {
-    return resolver == null ? finalProducers : resolver.producers();
+    try {
+      return abandoned ? List.of() : resolver().producers();
+    } catch (Malformed | InternalError unreadable) {
+      return List.of();
+    }
+  }
+
+  private Resolver resolver() {
+    if (resolver == null) {
+      resolver = new Resolver(file, debugRoot, cacheBytes, warnings);
+    }
+    return resolver;
   }
 
   /** Null if the bytes that were read may not be those of the file that was opened. */
   private @Nullable Resolution read(long address) {
     try {
-      if (resolver == null) {
-        if (file.hasChanged()) {
-          return null;
-        }
-        resolver = new Resolver(file, debugRoot, cacheBytes, warnings);
-      }
-      return resolver.hasChanged() ? null : resolver.resolve(address);
+      boolean changed = (resolver == null && file.hasChanged()) || resolver().hasChanged();
+      return changed ? null : resolver().resolve(address);
     } finally {
       MappedFaults.deliver();
     }
@@ -103,7 +110,7 @@ public final class Binary {
   }
 
   private void abandon(String reason) {
-    finalProducers = producers();
+
     resolver = null;
     abandoned = true;
     warnings.add("abandoned", reason);

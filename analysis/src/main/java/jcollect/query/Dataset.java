@@ -1,0 +1,192 @@
+package jcollect.query;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.function.Predicate;
+import jcollect.base.Names;
+import jcollect.base.OsText;
+import jcollect.base.UserError;
+import jcollect.catalog.EventSpec;
+import jcollect.catalog.StandardEvent;
+import jcollect.profile.Context;
+import jcollect.profile.Measure;
+import jcollect.profile.ProcessImage;
+import jcollect.profile.Profile;
+import jcollect.profile.Total;
+import jcollect.stats.Sampled;
+import jcollect.store.ProfileReader;
+
+/** A profile with its samples summed, narrowed to the processes that are reported on. */
+public final class Dataset {
+  private final Profile profile;
+  private final Tally tally;
+  private final String program;
+  private final List<Coverage> coverage = new ArrayList<>();
+  private final BitSet processes = new BitSet();
+  private final Counts total;
+  private final Counts wholeCommand;
+
+  /** Takes jprof's own {@code -exe}, or empty text to keep the recording's choice. */
+  public Dataset(Profile profile, Tally tally, String program) {
+    this.profile = profile;
+    this.tally = tally;
+    this.program = program.isEmpty() ? profile.run().program() : program;
+    select(program);
+    for (int i = 0; i < profile.measures().size(); i++) {
+      List<Total> totals = new ArrayList<>();
+      for (Total each : profile.totals()) {
+        if (each.measure() == i) {
+          totals.add(each);
+        }
+      }
+      coverage.add(Coverage.of(totals));
+    }
+    total = newCounts();
+    wholeCommand = newCounts();
+    for (int cell = 0; cell < tally.cells(); cell++) {
+      tally.addTo(wholeCommand, cell);
+      if (includes(profile.contexts().get(tally.context(cell)))) {
+        tally.addTo(total, cell);
+      }
+    }
+  }
+
+  /** Reads the named profile. */
+  public static Dataset read(String file, String program) {
+    Tally tally = new Tally();
+    return new Dataset(ProfileReader.read(file, tally), tally, program);
+  }
+
+  /** The binary may be long gone, so it is known by its name alone. */
+  private void select(String asked) {
+    List<ProcessImage> all = profile.processes();
+    boolean recorded = asked.isEmpty() || asked.equals(profile.run().program());
+    String tail = "/" + asked.replaceFirst("^(\\.{0,2}/)+", "");
+    for (String ending : List.of(tail, "/" + OsText.baseName(asked))) {
+      for (int i = 0; i < all.size(); i++) {
+        processes.set(i, recorded ? all.get(i).selected() : all.get(i).program().endsWith(ending));
+      }
+      if (!processes.isEmpty() || recorded) {
+        return;
+      }
+    }
+    throw new UserError(
+        "-exe " + asked + " matches no process",
+        "the profile has " + programsThatRan(),
+        "name one of those");
+  }
+
+  public Profile profile() {
+    return profile;
+  }
+
+  public List<Measure> measures() {
+    return profile.measures();
+  }
+
+  /** The program that is reported on, or empty text for all. */
+  public String program() {
+    return program;
+  }
+
+  public Coverage coverage(int measure) {
+    return coverage.get(measure);
+  }
+
+  /** The sums over the processes that are reported on. */
+  public Counts total() {
+    return total;
+  }
+
+  /** The sums over every process, which is what counted totals cover. */
+  public Counts wholeCommand() {
+    return wholeCommand;
+  }
+
+  public int processCount() {
+    return processes.cardinality();
+  }
+
+  public int threadCount() {
+    int threads = 0;
+    for (Context context : profile.contexts()) {
+      threads += includes(context) ? 1 : 0;
+    }
+    return threads;
+  }
+
+  public String programsThatRan() {
+    Set<String> programs = new LinkedHashSet<>();
+    for (ProcessImage process : profile.processes()) {
+      programs.add(process.program());
+    }
+    return programs.isEmpty() ? "no processes" : Names.some(programs, 12);
+  }
+
+  /** The estimated events, or seconds; NaN if the event was never counted. */
+  public double value(Counts counts, int measure) {
+    return coverage(measure).neverRan() ? Double.NaN : counts.weight(measure) * perWeight(measure);
+  }
+
+  /** The evidence for {@link #value}, in its units. */
+  public Sampled evidence(Counts counts, int measure) {
+    double fixed = (double) Math.max(1, measures().get(measure).period());
+    double usual =
+        Sampled.of((double) wholeCommand.weight(measure), wholeCommand.squares(measure), fixed)
+            .eventsPerSample();
+    Sampled raw = Sampled.of((double) counts.weight(measure), counts.squares(measure), usual);
+    return new Sampled(raw.samples(), raw.eventsPerSample() * perWeight(measure));
+  }
+
+  /**
+   * Finds an event by its column, its specification, or what it means on the recorded processor.
+   */
+  public OptionalInt findMeasure(String name) {
+    OptionalInt column = first(measure -> measure.name().equalsIgnoreCase(name));
+    if (column.isPresent()) {
+      return column;
+    }
+    EventSpec spec;
+    try {
+      spec = EventSpec.parse(name);
+    } catch (UserError noSpecification) {
+      return OptionalInt.empty();
+    }
+    String meaning = StandardEvent.find(spec.name()).map(StandardEvent::name).orElse(spec.name());
+    return first(
+        measure ->
+            (measure.name().replaceFirst(":[uk]+$", "").equalsIgnoreCase(spec.name())
+                    || measure.meaning().equals(meaning))
+                && spec.unitMask() == 0
+                && spec.scope().orElse(measure.scope()) == measure.scope());
+  }
+
+  private OptionalInt first(Predicate<Measure> wanted) {
+    for (int i = 0; i < measures().size(); i++) {
+      if (wanted.test(measures().get(i))) {
+        return OptionalInt.of(i);
+      }
+    }
+    return OptionalInt.empty();
+  }
+
+  private double perWeight(int measure) {
+    return measures().get(measure).unit().shown(coverage(measure).scale());
+  }
+
+  boolean includes(Context context) {
+    return processes.get(context.process());
+  }
+
+  Tally tally() {
+    return tally;
+  }
+
+  Counts newCounts() {
+    return new Counts(measures().size());
+  }
+}

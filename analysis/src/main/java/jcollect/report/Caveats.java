@@ -1,0 +1,275 @@
+package jcollect.report;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import jcollect.base.Names;
+import jcollect.base.OsText;
+import jcollect.profile.CacheLevel;
+import jcollect.profile.CodeModule;
+import jcollect.profile.Diagnostic;
+import jcollect.profile.Measure;
+import jcollect.profile.Profile;
+import jcollect.profile.SourceText;
+import jcollect.profile.SystemPaths;
+import jcollect.profile.Unit;
+import jcollect.query.Coverage;
+import jcollect.query.Dataset;
+import jcollect.query.Grouping;
+import jcollect.query.Inlining;
+import jcollect.query.Key;
+import jcollect.query.Row;
+import jcollect.render.Numbers;
+
+/** What a reader must know before believing a profile's figures. */
+public final class Caveats {
+  private static final int FEW_SAMPLES = 30;
+  private static final double NOTABLE_GAP = 0.1;
+  private static final double NOTABLE_SHARE = 0.05;
+
+  private final Dataset data;
+  private final Profile profile;
+  private final List<Diagnostic> found = new ArrayList<>();
+
+  private Caveats(Dataset data) {
+    this.data = data;
+    this.profile = data.profile();
+  }
+
+  /** What went wrong while recording. */
+  public static List<Diagnostic> ofRecording(Dataset data) {
+    Caveats caveats = new Caveats(data);
+    caveats.addRecording();
+    return caveats.found;
+  }
+
+  /** Everything, gravest first. */
+  static List<Diagnostic> all(Dataset data, int lead) {
+    Caveats caveats = new Caveats(data);
+    caveats.addRecording();
+    if (data.profile().run().isSimulated()) {
+      caveats.addSimulation();
+    } else if (data.processCount() > 0) {
+      caveats.addSampling(lead);
+    }
+    caveats.addSymbols(lead);
+    caveats.found.sort(Comparator.comparing(Diagnostic::level));
+    return caveats.found;
+  }
+
+  private void addRecording() {
+    found.addAll(profile.diagnostics());
+    if (data.processCount() == 0 && !data.program().isEmpty() && profile.ending().isPresent()) {
+      String remedy =
+          profile.run().isSimulated()
+              ? "Name one of those with -exe, or leave -exe out. (A static program that is started"
+                  + " by a static one is out of reach: put jcollect inside the wrapper.)"
+              : "They were recorded too: choose one with jprof -exe NAME.";
+      warn(
+          "-exe "
+              + data.program()
+              + " never ran. What did: "
+              + data.programsThatRan()
+              + ". "
+              + remedy);
+    }
+    for (int i = 0; i < data.measures().size(); i++) {
+      String name = data.measures().get(i).name();
+      Coverage coverage = data.coverage(i);
+      if (coverage.neverRan()) {
+        warn(
+            name
+                + " was not counted: it never got a counter. Record fewer events at once, or for"
+                + " longer.");
+      } else if (!coverage.missedCores().isEmpty()) {
+        warn(
+            name
+                + " was not counted on "
+                + Names.list(coverage.missedCores(), "or")
+                + ", so it covers "
+                + Numbers.percent(coverage.share())
+                + " of the run. Keep to one kind of core with taskset.");
+      }
+      if (coverage.lostSamples() > 0) {
+        double share =
+            coverage.lostSamples()
+                / (double) (coverage.lostSamples() + data.wholeCommand().samples(i));
+        warn(
+            Numbers.of(coverage.lostSamples(), "sample")
+                + " of "
+                + name
+                + " ("
+                + Numbers.percent(share)
+                + ") were lost to full buffers, so its rows are too low. Raise -interval or its"
+                + " period.");
+      }
+      if (coverage.throttles() > 0) {
+        warn(
+            "The kernel throttled "
+                + name
+                + " "
+                + Numbers.of(coverage.throttles(), "time")
+                + " for sampling too fast, so its rows and its counted total may be too low. Raise"
+                + " -interval or its period.");
+      }
+    }
+  }
+
+  private void addSimulation() {
+    note(
+        "Simulated counts are exact for a model: LRU caches with no prefetching and no coherence,"
+            + " private to each thread but for the last level, which a process's threads share."
+            + " Hardware hides many such misses, and the model says nothing of time.");
+    List<String> assumed =
+        profile.run().simulatedCaches().stream()
+            .filter(level -> level.origin() == CacheLevel.Origin.ASSUMED)
+            .map(CacheLevel::spelling)
+            .toList();
+    if (!assumed.isEmpty()) {
+      note(
+          "The kernel does not give every size, so "
+              + Names.list(assumed, "and")
+              + (assumed.size() == 1 ? " is" : " are")
+              + " assumed. Give your processor's with -cache.");
+    }
+  }
+
+  private void addSampling(int lead) {
+    Measure leading = data.measures().get(lead);
+    long samples = data.total().samples(lead);
+    if (samples < FEW_SAMPLES && !leading.isExact() && !data.coverage(lead).neverRan()) {
+      warn(
+          "The run was too short to sample: "
+              + leading.name()
+              + " has "
+              + Numbers.of(samples, "sample")
+              + ". Run it for longer, or lower "
+              + (leading.period() == 0 || leading.unit() == Unit.NANOSECONDS
+                  ? "-interval."
+                  : "the event's period."));
+    }
+    List<String> multiplexed = new ArrayList<>();
+    List<String> skidding = new ArrayList<>();
+    Map<String, List<String>> byCaveat = new LinkedHashMap<>();
+    for (int i = 0; i < data.measures().size(); i++) {
+      Measure measure = data.measures().get(i);
+      if (data.coverage(i).isMultiplexed()) {
+        multiplexed.add(measure.name() + " " + Numbers.percent(data.coverage(i).share()));
+      }
+      if (measure.skids()) {
+        skidding.add(measure.name());
+      }
+      if (!measure.caveat().isEmpty()) {
+        byCaveat.computeIfAbsent(measure.caveat(), text -> new ArrayList<>()).add(measure.name());
+      }
+      compareWithCounted(i);
+    }
+    if (!multiplexed.isEmpty()) {
+      warn(
+          "Events took turns on the counters (multiplexing), and are scaled up from this coverage: "
+              + String.join(", ", multiplexed)
+              + ". Intervals leave that error out; record fewer events to avoid it.");
+    }
+    if (!skidding.isEmpty()) {
+      note(
+          "Samples of "
+              + Names.list(skidding, "and")
+              + " skid: they may land some instructions after their cause, so trust loops more than"
+              + " single lines.");
+    }
+    byCaveat.forEach((text, names) -> note(Names.list(names, "and") + ": " + text));
+    if (data.total().weight(lead) < data.wholeCommand().weight(lead)) {
+      double others = 1 - data.total().weight(lead) / (double) data.wholeCommand().weight(lead);
+      note(
+          "Counted totals cover the whole command. Its other programs, left out of the rows, had "
+              + Numbers.percent(others)
+              + " of the sampled "
+              + leading.name()
+              + ".");
+    }
+  }
+
+  /** The counter's own total is the witness that tells whether the samples are all there. */
+  private void compareWithCounted(int index) {
+    Measure measure = data.measures().get(index);
+    double counted = RunFacts.counted(measure, data.coverage(index)).orElse(0.0);
+    double sampled = data.value(data.wholeCommand(), index);
+    double gap = counted - sampled;
+    double perSample = data.evidence(data.wholeCommand(), index).eventsPerSample();
+    if (profile.ending().isEmpty()
+        || !(gap > NOTABLE_GAP * counted)
+        || gap < 10 * perSample
+        || data.coverage(index).lostSamples() > 0) {
+      return;
+    }
+    String start =
+        "Samples account for "
+            + Numbers.percent(sampled / counted)
+            + " of the counted "
+            + measure.name()
+            + ". ";
+    if (measure.unit() == Unit.NANOSECONDS) {
+      note(start + "The rest is time in the kernel, or in threads shorter than the interval.");
+    } else {
+      warn(
+          start
+              + "The rest fell in threads shorter than its period, or the counter's interrupts came"
+              + " late or not at all.");
+    }
+  }
+
+  private void addSymbols(int lead) {
+    Map<CodeModule, double[]> shares =
+        new LinkedHashMap<>(); // Without lines, and without routines.
+    for (Row row : new Grouping(data, Inlining.USER, "").by(List.of(Key.ROUTINE, Key.FILE))) {
+      if (row.frame().file().isEmpty() && row.module().isFile()) {
+        double share = row.counts().weight(lead) / (double) data.total().weight(lead);
+        double[] sums = shares.computeIfAbsent(row.module(), module -> new double[2]);
+        sums[0] += share;
+        sums[1] += row.frame().routine().startsWith("[") ? share : 0;
+      }
+    }
+    shares.forEach(
+        (module, sums) -> {
+          String name = OsText.baseName(module.path());
+          if (sums[1] >= NOTABLE_SHARE) {
+            note(
+                name
+                    + " is stripped, so "
+                    + Numbers.percent(sums[1])
+                    + " of "
+                    + data.measures().get(lead).name()
+                    + " has no routine: "
+                    + (SystemPaths.isSystem(module.path())
+                        ? "install its debug package."
+                        : "build it with -g, and do not strip it."));
+          } else if (sums[0] >= NOTABLE_SHARE && !SystemPaths.isSystem(module.path())) {
+            warn(
+                name
+                    + " has code with no line information: add -g to its build, which does not slow"
+                    + " it.");
+          }
+        });
+    List<String> edited =
+        profile.sources().values().stream()
+            .filter(SourceText::newerThanBinary)
+            .map(s -> OsText.baseName(s.path()))
+            .toList();
+    if (!edited.isEmpty()) {
+      warn(
+          "Edited after the build, so the text shown for a line may be another line's: "
+              + Names.some(edited, 5)
+              + ". Rebuild, and record again.");
+    }
+  }
+
+  private void warn(String text) {
+    found.add(Diagnostic.warning(text));
+  }
+
+  private void note(String text) {
+    found.add(Diagnostic.note(text));
+  }
+}

@@ -1,0 +1,122 @@
+package jcollect.report;
+
+import java.util.ArrayList;
+import java.util.List;
+import jcollect.catalog.StandardEvent;
+import jcollect.profile.Measure;
+import jcollect.profile.Unit;
+import jcollect.query.BoundMetric;
+import jcollect.query.Counts;
+import jcollect.query.Dataset;
+import jcollect.query.Estimate;
+import jcollect.render.Cell;
+import jcollect.render.Column;
+import jcollect.render.Numbers;
+
+/** A column of numbers: an event, or a metric. */
+sealed interface Figure {
+  Column column();
+
+  /** For sorting; NaN where it is unknown. */
+  double value(Counts counts);
+
+  Cell cell(Counts counts);
+
+  /** Whether the forms that people read show it unasked. */
+  boolean featured();
+
+  String format(double value);
+
+  /** All that a dataset has: events in the order recorded, then metrics. */
+  static List<Figure> all(Dataset data, List<BoundMetric> metrics) {
+    List<Figure> figures = new ArrayList<>();
+    for (int measure = 0; measure < data.measures().size(); measure++) {
+      figures.add(new OfEvent(data, measure));
+    }
+    for (BoundMetric metric : metrics) {
+      int[] inputs = metric.measures();
+      String topic = inputs.length == 0 ? "" : figures.get(inputs[0]).column().topic();
+      figures.add(new OfMetric(metric, topic));
+    }
+    return figures;
+  }
+
+  record OfEvent(Dataset data, int index) implements Figure {
+    Measure measure() {
+      return data.measures().get(index);
+    }
+
+    @Override
+    public Column column() {
+      Measure measure = measure();
+      String topic = StandardEvent.find(measure.meaning()).map(StandardEvent::group).orElse("");
+      return new Column(
+          measure.name(),
+          Column.Role.EVENT,
+          topic,
+          measure.unit() == Unit.NANOSECONDS ? "s" : "",
+          !measure.isExact());
+    }
+
+    @Override
+    public double value(Counts counts) {
+      return data.value(counts, index);
+    }
+
+    @Override
+    public Cell cell(Counts counts) {
+      double value = value(counts);
+      return Double.isNaN(value)
+          ? Cell.MISSING
+          : new Cell.Amount(value, value / value(data.total()), counts.samples(index));
+    }
+
+    @Override
+    public boolean featured() {
+      return true;
+    }
+
+    @Override
+    public String format(double value) {
+      return Numbers.amount(value, column().unit(), column().uncertain());
+    }
+  }
+
+  record OfMetric(BoundMetric bound, String topic) implements Figure {
+    @Override
+    public Column column() {
+      return new Column(
+          bound.metric().name(),
+          Column.Role.METRIC,
+          topic,
+          bound.metric().unit(),
+          bound.hasSamplingError());
+    }
+
+    @Override
+    public double value(Counts counts) {
+      return bound.value(counts);
+    }
+
+    @Override
+    public Cell cell(Counts counts) {
+      if (bound.estimate(counts) instanceof Estimate.Known known) {
+        return known
+            .interval()
+            .<Cell>map(interval -> new Cell.Range(known.value(), interval.low(), interval.high()))
+            .orElse(new Cell.Real(known.value()));
+      }
+      return Cell.MISSING;
+    }
+
+    @Override
+    public boolean featured() {
+      return bound.metric().featured();
+    }
+
+    @Override
+    public String format(double value) {
+      return Numbers.value(value, bound.metric().unit());
+    }
+  }
+}

@@ -1,0 +1,112 @@
+package jcollect.report;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import jcollect.base.Names;
+import jcollect.formula.MetricBook;
+import jcollect.profile.Diagnostic;
+import jcollect.query.BoundMetric;
+import jcollect.query.Dataset;
+import jcollect.query.Key;
+import jcollect.render.Report;
+import jcollect.render.Table;
+
+/** The report on one profile: the run, its totals, and tables by the keys asked for. */
+public final class ProfileReport {
+  private static final int ROWS = 20;
+  private static final int OVERVIEW_ROWS = 10;
+  private static final int BRIEF_ROWS = 5;
+  private static final int THREAD_ROWS = 64;
+  private static final int OVERVIEW_THREAD_ROWS = 16;
+
+  private final Dataset data;
+  private final View view;
+  private final List<Key> keys;
+  private final List<Figure> figures;
+  private final Tables tables;
+
+  public ProfileReport(Dataset data, MetricBook metrics, View view) {
+    this.data = data;
+    this.view = view;
+    keys = view.by().isEmpty() ? List.of(Key.ROUTINE) : view.by();
+    figures = Figure.all(data, BoundMetric.bindAll(data, metrics, view.metrics()));
+    tables = new Tables(data, view, figures, keys);
+  }
+
+  public Report full() {
+    List<Diagnostic> caveats = new ArrayList<>(caveats());
+    if (figures.stream()
+        .anyMatch(figure -> figure instanceof Figure.OfMetric && figure.column().uncertain())) {
+      caveats.add(
+          Diagnostic.note(
+              "Intervals are 95%, for sampling error alone (Beta for ratios, else propagated"
+                  + " Poisson); variation between runs was not measured. A ratio with under "
+                  + BoundMetric.FEWEST_SAMPLES
+                  + " samples of its divisor is left unknown."));
+    }
+    return new Report(
+        RunFacts.lines(data),
+        this::tablesForPeople,
+        caveats,
+        RunFacts.fields(data, figures),
+        () -> tables.forPrograms(keys));
+  }
+
+  public List<Diagnostic> caveats() {
+    int lead = tables.lead() instanceof Figure.OfEvent event ? event.index() : 0;
+    return Caveats.all(data, lead);
+  }
+
+  /** The few heaviest routines. */
+  public Table topRoutines() {
+    return tables.forPeople("Top routines", keys, BRIEF_ROWS, true);
+  }
+
+  /** The heaviest routine, if it has lines to show. */
+  public Optional<String> routineToLookAt() {
+    return tables.rows(keys).stream()
+        .limit(1)
+        .filter(row -> !row.frame().routineFile().isEmpty())
+        .map(row -> row.frame().routine())
+        .findFirst();
+  }
+
+  private List<Table> tablesForPeople() {
+    if (keys.contains(Key.TOTAL)) {
+      String title = view.routine().isEmpty() ? "Totals" : "Totals in " + view.routine();
+      return List.of(
+          RunFacts.totals(
+              title,
+              data,
+              figures,
+              tables.rows(keys).get(0).counts(),
+              view.routine().isEmpty(),
+              true));
+    }
+    List<Table> all = new ArrayList<>();
+    all.add(
+        RunFacts.totals(
+            "Totals",
+            data,
+            figures.stream().filter(Figure::featured).toList(),
+            data.total(),
+            true,
+            false));
+    String title = "By " + Names.list(keys.stream().map(Key::word).toList(), "and");
+    int most =
+        view.by().isEmpty() ? OVERVIEW_ROWS : keys.equals(List.of(Key.THREAD)) ? THREAD_ROWS : ROWS;
+    all.add(tables.forPeople(title, keys, view.top().orElse(most), false));
+    if (view.by().isEmpty() && !tables.sortsByKey()) {
+      if (tables.rows(List.of(Key.LINE)).stream()
+          .limit(BRIEF_ROWS)
+          .anyMatch(row -> row.frame().line() > 0)) {
+        all.add(tables.forPeople("Hottest lines", List.of(Key.LINE), BRIEF_ROWS, true));
+      }
+      if (tables.rows(List.of(Key.THREAD)).size() > 1) {
+        all.add(tables.forPeople("Threads", List.of(Key.THREAD), OVERVIEW_THREAD_ROWS, true));
+      }
+    }
+    return all;
+  }
+}

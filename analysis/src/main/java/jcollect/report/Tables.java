@@ -1,0 +1,286 @@
+package jcollect.report;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.DoubleSummaryStatistics;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import jcollect.base.Names;
+import jcollect.base.UserError;
+import jcollect.profile.Basis;
+import jcollect.profile.Measure;
+import jcollect.query.Coverage;
+import jcollect.query.Dataset;
+import jcollect.query.Grouping;
+import jcollect.query.Key;
+import jcollect.query.Row;
+import jcollect.render.Cell;
+import jcollect.render.Column;
+import jcollect.render.Numbers;
+import jcollect.render.Table;
+
+/** Makes a dataset's tables, sorted and cut to length. */
+final class Tables {
+  private final Dataset data;
+  private final View view;
+  private final Grouping grouping;
+  private final List<Figure> figures;
+  private final Figure lead;
+  private final boolean sortsByKey;
+
+  Tables(Dataset data, View view, List<Figure> figures, List<Key> keys) {
+    this.data = data;
+    this.view = view;
+    this.figures = figures;
+    grouping = new Grouping(data, view.inlining(), view.routine());
+    List<String> keyNames =
+        KeyColumns.forPrograms(data.profile(), keys).columns().stream().map(Column::name).toList();
+    sortsByKey = keyNames.contains(view.sort().toLowerCase(Locale.ROOT));
+    if (view.sort().isEmpty() || sortsByKey) {
+      Figure recordedFor = find(data.profile().run().lead()).orElse(figures.get(0));
+      lead =
+          Stream.concat(Stream.of(recordedFor), figures.stream())
+              .filter(f -> f.value(data.total()) > 0)
+              .findFirst()
+              .orElse(recordedFor);
+    } else {
+      lead = find(view.sort()).orElseThrow(() -> unknownColumn(keyNames));
+    }
+  }
+
+  boolean sortsByKey() {
+    return sortsByKey;
+  }
+
+  /** The figure that rows are ranked by. */
+  Figure lead() {
+    return lead;
+  }
+
+  /**
+   * Heaviest first. Ties go to the other events, then to names, so that the order is always the
+   * same.
+   */
+  List<Row> rows(List<Key> keys) {
+    record Ranked(Row row, double value) {}
+    List<Ranked> ranked = new ArrayList<>();
+    for (Row row : grouping.by(keys)) {
+      double value = lead.value(row.counts());
+      ranked.add(new Ranked(row, Double.isNaN(value) ? Double.NEGATIVE_INFINITY : value));
+    }
+    KeyColumns names = KeyColumns.forPrograms(data.profile(), keys);
+    ranked.sort(
+        (a, b) -> {
+          int order =
+              sortsByKey
+                  ? compare(names, view.sort().toLowerCase(Locale.ROOT), a.row(), b.row())
+                  : 0;
+          order = order != 0 ? order : Double.compare(b.value(), a.value());
+          for (int i = 0; i < data.measures().size() && order == 0; i++) {
+            order = Long.compare(b.row().counts().weight(i), a.row().counts().weight(i));
+          }
+          for (int i = 0; i < names.columns().size() && order == 0; i++) {
+            order = compare(names, names.columns().get(i).name(), a.row(), b.row());
+          }
+          return order;
+        });
+    return ranked.stream().map(Ranked::row).toList();
+  }
+
+  /** Every column, for CSV and JSON. */
+  Table forPrograms(List<Key> keys) {
+    List<Row> rows = first(rows(keys), view.top().orElse(0));
+    Builder table = new Builder(KeyColumns.forPrograms(data.profile(), keys));
+    figures.forEach(table::add);
+    for (int i = 0;
+        i < data.measures().size() && keys.contains(Key.TOTAL) && view.routine().isEmpty();
+        i++) {
+      Measure measure = data.measures().get(i);
+      Coverage coverage = data.coverage(i);
+      if (measure.basis() == Basis.SAMPLED) {
+        Optional<Double> counted = RunFacts.counted(measure, coverage);
+        table.add(
+            Column.of(measure.name() + "_counted", Column.Role.FIGURE),
+            row -> counted.<Cell>map(Cell.Real::new).orElse(Cell.MISSING));
+        table.add(
+            Column.of(measure.name() + "_coverage", Column.Role.FIGURE),
+            row ->
+                counted.isEmpty() && !coverage.neverRan()
+                    ? Cell.MISSING
+                    : new Cell.Real(coverage.share()));
+      }
+    }
+    table.add(Column.of("basis", Column.Role.DETAIL), row -> Cell.of(RunFacts.basis(data)));
+    return table.build("", rows, List.of());
+  }
+
+  /**
+   * A table to read.
+   *
+   * @param brief whether to keep to the leading figure and its rate, and to rows that have some
+   */
+  Table forPeople(String title, List<Key> keys, int most, boolean brief) {
+    List<Row> all = rows(keys);
+    boolean balance =
+        keys.contains(Key.THREAD) && Set.of(Key.THREAD, Key.PROCESS).containsAll(keys);
+    List<Row> shown = new ArrayList<>(first(all, most));
+    if (brief && !balance) {
+      shown.removeIf(row -> !(lead.value(row.counts()) > 0));
+    }
+    if (balance && view.sort().isEmpty()) {
+      shown.sort(
+          Comparator.comparingInt((Row row) -> row.context().process())
+              .thenComparingInt(row -> row.context().thread()));
+    }
+    Builder table = new Builder(KeyColumns.forPeople(data.profile(), keys, shown));
+    table.add(lead);
+    String topic = lead.column().topic();
+    if (lead instanceof Figure.OfEvent event
+        && event.column().uncertain()
+        && data.measures().size() == 1) {
+      table.add(
+          new Column("samples", Column.Role.FIGURE, topic, "", false),
+          row -> new Cell.Whole(row.counts().samples(event.index())));
+    }
+    DoubleSummaryStatistics spread =
+        all.stream()
+            .mapToDouble(row -> lead.value(row.counts()))
+            .filter(Double::isFinite)
+            .summaryStatistics();
+    if (balance && spread.getMax() > 0 && spread.getMin() >= 0) {
+      table.add(
+          new Column("balance", Column.Role.BAR, topic, "", false),
+          row -> {
+            double value = lead.value(row.counts());
+            return Double.isNaN(value) ? Cell.MISSING : new Cell.Real(value / spread.getMax());
+          });
+    }
+    companions(brief).forEach(table::add);
+    List<String> footnotes = new ArrayList<>();
+    if (all.size() > shown.size() && !brief) {
+      footnotes.add(remainder(all.subList(shown.size(), all.size())));
+    }
+    if (balance && spread.getCount() > 1 && spread.getAverage() > 0) {
+      footnotes.add(describe(spread));
+    }
+    String scope = view.routine().isEmpty() ? "" : " in " + view.routine();
+    return table.build(
+        title + scope + " (" + RunFacts.basis(data) + ")",
+        shown,
+        all.isEmpty() ? List.of("Nothing was recorded.") : footnotes);
+  }
+
+  /** The featured figures beside the lead, each topic together. In brief, only the lead's rate. */
+  private List<Figure> companions(boolean brief) {
+    Map<String, List<Figure>> byTopic = new LinkedHashMap<>();
+    byTopic.put(lead.column().topic(), new ArrayList<>());
+    for (Figure figure : figures) {
+      if (figure.featured() && !figure.equals(lead)) {
+        byTopic.computeIfAbsent(figure.column().topic(), topic -> new ArrayList<>()).add(figure);
+      }
+    }
+    Stream<Figure> own = byTopic.values().iterator().next().stream();
+    return (brief
+            ? own.filter(Figure.OfMetric.class::isInstance).limit(1)
+            : byTopic.values().stream().flatMap(List::stream))
+        .toList();
+  }
+
+  private String remainder(List<Row> rest) {
+    String text = Numbers.of(rest.size(), "more row");
+    if (lead instanceof Figure.OfEvent && lead.value(data.total()) > 0) {
+      double sum = rest.stream().mapToDouble(row -> lead.value(row.counts())).sum();
+      text +=
+          ", with "
+              + Numbers.percent(sum / lead.value(data.total()))
+              + " of "
+              + lead.column().name();
+    }
+    return text + "; -top 0 shows all.";
+  }
+
+  private String describe(DoubleSummaryStatistics spread) {
+    return lead.column().name()
+        + " over "
+        + Numbers.of(spread.getCount(), "thread")
+        + ": minimum "
+        + lead.format(spread.getMin())
+        + ", mean "
+        + lead.format(spread.getAverage())
+        + ", maximum "
+        + lead.format(spread.getMax())
+        + " ("
+        + Numbers.value(spread.getMax() / spread.getAverage(), "")
+        + " times the mean).";
+  }
+
+  private Optional<Figure> find(String name) {
+    OptionalInt measure = data.findMeasure(name);
+    return measure.isPresent()
+        ? Optional.of(figures.get(measure.getAsInt()))
+        : figures.stream()
+            .filter(figure -> figure.column().name().equalsIgnoreCase(name))
+            .findFirst();
+  }
+
+  private UserError unknownColumn(List<String> keyNames) {
+    List<String> known = new ArrayList<>(keyNames);
+    figures.forEach(figure -> known.add(figure.column().name()));
+    return new UserError(
+        "cannot sort by '" + view.sort() + "'",
+        "this table has no such column",
+        Names.suggest(view.sort(), known, "choose from " + String.join(", ", known)));
+  }
+
+  private static int compare(KeyColumns names, String column, Row a, Row b) {
+    Cell one = names.cell(column, a);
+    Cell other = names.cell(column, b);
+    if (one instanceof Cell.Whole x && other instanceof Cell.Whole y) {
+      return Long.compare(x.value(), y.value());
+    }
+    if (one instanceof Cell.Text x && other instanceof Cell.Text y) {
+      return x.text().compareTo(y.text());
+    }
+    return Boolean.compare(one instanceof Cell.Missing, other instanceof Cell.Missing);
+  }
+
+  private static List<Row> first(List<Row> rows, int most) {
+    return most == 0 || most >= rows.size() ? rows : rows.subList(0, most);
+  }
+
+  /** Columns, each with the way to its cells. */
+  private static final class Builder {
+    private final List<Column> columns = new ArrayList<>();
+    private final List<Function<Row, Cell>> cells = new ArrayList<>();
+
+    Builder(KeyColumns keys) {
+      for (Column column : keys.columns()) {
+        add(column, row -> keys.cell(column.name(), row));
+      }
+    }
+
+    void add(Figure figure) {
+      add(figure.column(), row -> figure.cell(row.counts()));
+    }
+
+    void add(Column column, Function<Row, Cell> cell) {
+      columns.add(column);
+      cells.add(cell);
+    }
+
+    Table build(String title, List<Row> rows, List<String> footnotes) {
+      return new Table(
+          title,
+          columns,
+          rows.stream().map(row -> cells.stream().map(cell -> cell.apply(row)).toList()).toList(),
+          footnotes);
+    }
+  }
+}

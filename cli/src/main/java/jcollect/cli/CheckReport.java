@@ -1,0 +1,147 @@
+package jcollect.cli;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.OptionalLong;
+import jcollect.base.Names;
+import jcollect.catalog.Catalog;
+import jcollect.catalog.EventSpec;
+import jcollect.check.EventCheck;
+import jcollect.check.MachineState;
+import jcollect.counters.EventResolver;
+import jcollect.counters.HardwareEvent;
+import jcollect.machine.Machine;
+import jcollect.perf.Kernel;
+import jcollect.perf.Refusal;
+import jcollect.profile.Diagnostic;
+import jcollect.render.Cell;
+import jcollect.render.Column;
+import jcollect.render.Numbers;
+import jcollect.render.Report;
+import jcollect.render.Table;
+
+/** The report of {@code -check-events}. */
+final class CheckReport {
+  private CheckReport() {}
+
+  /** Checks the standard events, the user's own, and any that {@code -event} names. */
+  static Report of(Kernel kernel, Machine machine, Catalog catalog, List<String> eventOptions) {
+    EventResolver resolver = new EventResolver(machine, catalog);
+    Map<String, HardwareEvent> events = new LinkedHashMap<>();
+    for (HardwareEvent event : resolver.listed(false)) {
+      events.put(event.name(), event);
+    }
+    for (String list : eventOptions) {
+      for (String spec : EventSpec.splitList(list)) {
+        HardwareEvent event = resolver.resolve(EventSpec.parse(spec));
+        events.put(event.name(), event);
+      }
+    }
+    List<EventCheck.Result> results =
+        new EventCheck(kernel, machine).run(List.copyOf(events.values()));
+    Map<String, String> facts =
+        new LinkedHashMap<>(Map.of("Version", "jcollect " + Main.version()));
+    facts.putAll(MachineState.describe(kernel, machine));
+    List<Diagnostic> caveats = new ArrayList<>();
+    List<String> dead = named(results, EventCheck.Verdict.DEAD);
+    if (!dead.isEmpty()) {
+      caveats.add(
+          Diagnostic.warning(
+              "Dead: "
+                  + Names.list(dead, "and")
+                  + ". Check the code if it is your own; "
+                  + Refusal.DEAD.remedy()
+                  + "."));
+    }
+    if (!named(results, EventCheck.Verdict.DIFFERS).isEmpty()) {
+      caveats.add(
+          Diagnostic.note(
+              "A counter that differs need not be broken: prefetches, page walks and busy"
+                  + " neighbours count too. Read its caveat in -list-events, and check again on an"
+                  + " idle machine."));
+    }
+    return new Report(
+        facts,
+        () -> List.of(forPeople(results, machine.isHybrid())),
+        caveats,
+        Map.of("machine", facts),
+        () -> forPrograms(results));
+  }
+
+  private static List<String> named(List<EventCheck.Result> results, EventCheck.Verdict verdict) {
+    return results.stream()
+        .filter(result -> result.verdict() == verdict)
+        .map(EventCheck.Result::event)
+        .distinct()
+        .toList();
+  }
+
+  private static Table forPeople(List<EventCheck.Result> results, boolean hybrid) {
+    List<List<Cell>> rows = new ArrayList<>();
+    Map<String, Integer> reasons = new LinkedHashMap<>();
+    for (EventCheck.Result result : results) {
+      String verdict = word(result);
+      String detail = result.detail();
+      if (result.verdict() == EventCheck.Verdict.DIFFERS) {
+        verdict +=
+            " by " + (result.difference() > 0 ? "+" : "") + Numbers.percent(result.difference());
+        detail += result.expected().orElse(0) == 0 ? " (as a share of the steps)" : "";
+      } else if (result.verdict() == EventCheck.Verdict.UNAVAILABLE) {
+        verdict += " (" + reasons.computeIfAbsent(detail, reason -> reasons.size() + 1) + ")";
+        detail = "";
+      }
+      String name = result.event() + (hybrid && !result.pmu().isEmpty() ? " " + result.pmu() : "");
+      rows.add(
+          List.of(
+              Cell.of(name),
+              Cell.of(verdict),
+              cell(result.expected()),
+              cell(result.measured()),
+              Cell.of(detail)));
+    }
+    List<Column> columns =
+        List.of(
+            Column.of("event", Column.Role.KEY),
+            Column.of("verdict", Column.Role.KEY),
+            Column.of("expected", Column.Role.FIGURE),
+            Column.of("measured", Column.Role.FIGURE),
+            Column.of("trial", Column.Role.PROSE));
+    List<String> footnotes =
+        new ArrayList<>(List.of("CPU_TIME is in nanoseconds, against the thread's own clock."));
+    reasons.forEach(
+        (reason, number) -> footnotes.add("(" + number + ") Unavailable: " + reason + "."));
+    return new Table("Counted against known counts", columns, rows, footnotes);
+  }
+
+  private static Table forPrograms(List<EventCheck.Result> results) {
+    List<List<Cell>> rows = new ArrayList<>();
+    for (EventCheck.Result result : results) {
+      Cell difference =
+          result.expected().isPresent() ? new Cell.Real(result.difference()) : Cell.MISSING;
+      rows.add(
+          List.of(
+              Cell.of(result.event()),
+              Cell.of(result.pmu()),
+              Cell.of(word(result)),
+              cell(result.expected()),
+              cell(result.measured()),
+              difference,
+              Cell.of(result.detail())));
+    }
+    List<String> names =
+        List.of("event", "pmu", "verdict", "expected", "measured", "difference", "detail");
+    return new Table(
+        "", names.stream().map(name -> Column.of(name, Column.Role.KEY)).toList(), rows, List.of());
+  }
+
+  private static String word(EventCheck.Result result) {
+    return result.verdict().name().toLowerCase(Locale.ROOT);
+  }
+
+  private static Cell cell(OptionalLong count) {
+    return count.isPresent() ? new Cell.Whole(count.getAsLong()) : Cell.MISSING;
+  }
+}

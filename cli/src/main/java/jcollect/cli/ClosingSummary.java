@@ -1,0 +1,72 @@
+package jcollect.cli;
+
+import java.nio.file.Files;
+import java.util.List;
+import jcollect.base.OsText;
+import jcollect.base.UserError;
+import jcollect.catalog.Catalog;
+import jcollect.profile.Diagnostic;
+import jcollect.query.Dataset;
+import jcollect.render.Printable;
+import jcollect.render.Table;
+import jcollect.report.Caveats;
+import jcollect.report.ProfileReport;
+import jcollect.report.View;
+
+/** What jcollect says last: doubts, the top few routines, and the next command to try. */
+final class ClosingSummary {
+  private ClosingSummary() {}
+
+  /** Nothing that happens here may change how jcollect ends. */
+  static void tell(Console console, String file, boolean quiet) {
+    try {
+      if (Files.isRegularFile(OsText.path(file))) {
+        summarise(console, file, quiet);
+      }
+    } catch (UserError e) {
+      console.fail(e);
+    } catch (RuntimeException | Error e) {
+      console.crash(e);
+    }
+  }
+
+  private static void summarise(Console console, String file, boolean quiet) {
+    Dataset data = Dataset.read(file, "");
+    if (quiet) {
+      sayWarnings(console, Caveats.ofRecording(data));
+      return;
+    }
+    ProfileReport report =
+        new ProfileReport(
+            data, new Catalog(List.of()).metrics(data.profile().metrics()), View.OVERVIEW);
+    Table top = report.topRoutines();
+    console.tell(
+        "wrote "
+            + file
+            + data.profile().ending().map(ending -> " (" + ending.describe() + ")").orElse(""));
+    if (!top.rows().isEmpty()) {
+      console.tell(top);
+    }
+    sayWarnings(console, report.caveats());
+    String jprof =
+        "jprof"
+            + (file.equals(Jcollect.DEFAULT_OUTPUT)
+                ? ""
+                : " " + Printable.shellWord(file.startsWith("-") ? "./" + file : file));
+    console.tell(
+        "next: "
+            + jprof
+            + report
+                .routineToLookAt()
+                .map(name -> ", or " + jprof + " -by line -routine " + Printable.shellWord(name))
+                .orElse(""));
+  }
+
+  private static void sayWarnings(Console console, List<Diagnostic> caveats) {
+    for (Diagnostic caveat : caveats) {
+      if (caveat.level() != Diagnostic.Level.NOTE) {
+        console.say(caveat);
+      }
+    }
+  }
+}

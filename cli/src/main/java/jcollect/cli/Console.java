@@ -1,0 +1,165 @@
+package jcollect.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import jcollect.base.Names;
+import jcollect.base.UserError;
+import jcollect.launch.Environment;
+import jcollect.profile.Diagnostic;
+import jcollect.record.Listener;
+import jcollect.render.CsvForm;
+import jcollect.render.JsonForm;
+import jcollect.render.MarkdownForm;
+import jcollect.render.Printable;
+import jcollect.render.Report;
+import jcollect.render.Table;
+import jcollect.render.Terminal;
+import jcollect.render.TextForm;
+
+/** Standard output and standard error. Users' text passes through {@link Printable} on its way. */
+final class Console implements Listener {
+  private static final int NARROWEST = 40;
+  private static final int USUAL_WIDTH = 80;
+  private static final int EXCERPT_REACH = 60;
+
+  private final String prefix;
+  private final Environment environment;
+  private final OutputStream out = new FileOutputStream(FileDescriptor.out);
+  private final OutputStream err = new FileOutputStream(FileDescriptor.err);
+  private final Set<Diagnostic> said = new HashSet<>();
+  private int progressShown;
+
+  Console(String command, Environment environment) {
+    this.prefix = command + ": ";
+    this.environment = environment;
+  }
+
+  /** A reader that has gone away, as {@code head} does, wants no more and no complaint. */
+  void print(String text) {
+    try {
+      out.write(text.getBytes(UTF_8));
+    } catch (IOException e) {
+      if (!UserError.reason(e).matches(".*pipe.*")) {
+        throw new UserError("cannot write to standard output", e, "send it somewhere with room");
+      }
+    }
+  }
+
+  void print(Report report, Format format) {
+    switch (format) {
+      case TEXT -> print(TextForm.of(report, terminal(1)));
+      case MARKDOWN -> print(MarkdownForm.of(report));
+      case JSON -> print(JsonForm.of(report));
+      case CSV -> {
+        print(CsvForm.of(report.data().get()));
+        report.caveats().forEach(this::say);
+      }
+    }
+  }
+
+  void tell(String message) {
+    toStderr(TextForm.message(prefix, message, terminal(2), false));
+  }
+
+  void tell(Table table) {
+    toStderr(TextForm.of(table, terminal(2)));
+  }
+
+  /** Says a thing once. */
+  @Override
+  public void say(Diagnostic diagnostic) {
+    if (said.add(diagnostic)) {
+      toStderr(TextForm.of(prefix, diagnostic, terminal(2)));
+    }
+  }
+
+  /** The line is left with the cursor at its start, so the program's own output overwrites it. */
+  @Override
+  public void progress(String state) {
+    if (isTerminal(2) && (progressShown > 0 || !state.isEmpty())) {
+      String line = state.isEmpty() ? "" : prefix + state;
+      line = line.substring(0, Math.min(line.length(), terminal(2).width() - 1));
+      toStderr("\r" + line + " ".repeat(Math.max(0, progressShown - line.length())) + "\r");
+      progressShown = line.length();
+    }
+  }
+
+  void fail(UserError error) {
+    Terminal terminal = terminal(2);
+    toStderr(TextForm.message(prefix, error.problem(), terminal, true));
+    if (!error.excerpt().isEmpty()) {
+      String line = error.excerpt();
+      int from = Math.max(0, error.caret() - EXCERPT_REACH);
+      String before = (from > 0 ? "..." : "") + Printable.of(line.substring(from, error.caret()));
+      String after =
+          Printable.of(
+              line.substring(
+                  error.caret(), Math.min(line.length(), error.caret() + EXCERPT_REACH)));
+      toStderr("    " + before + after + "\n    " + " ".repeat(Printable.width(before)) + "^\n");
+    }
+    toStderr(TextForm.message("  cause:  ", error.observed(), terminal, false));
+    toStderr(TextForm.message("  remedy: ", error.remedy(), terminal, false));
+  }
+
+  /** Our own bug, and so the one thing that gets a stack trace. */
+  void crash(Throwable bug) {
+    if (bug instanceof OutOfMemoryError) {
+      fail(
+          new UserError(
+              "out of memory",
+              "the JVM's heap is full",
+              "give it more: JCOLLECT_JAVA_OPTIONS=-Xmx8g"));
+      return;
+    }
+    StringWriter trace = new StringWriter();
+    bug.printStackTrace(new PrintWriter(trace));
+    tell("this is a bug in jcollect; please report it with the lines below");
+    trace.toString().lines().forEach(line -> toStderr(Printable.of(line) + "\n"));
+  }
+
+  private void toStderr(String text) {
+    try {
+      err.write(text.getBytes(UTF_8));
+    } catch (IOException nowhereLeftToSaySo) {
+      // The exit status still tells.
+    }
+  }
+
+  /** The launcher learns which descriptors are terminals, and how wide: Java cannot without JNA. */
+  private static boolean isTerminal(int fd) {
+    return System.getProperty("jcollect.terminals", "").contains(Integer.toString(fd));
+  }
+
+  private Terminal terminal(int fd) {
+    boolean terminal = isTerminal(fd);
+    int width = terminal ? USUAL_WIDTH : Terminal.UNLIMITED;
+    String measured = terminal ? System.getProperty("jcollect.columns", "") : "";
+    for (String columns : List.of(measured, environment.get("COLUMNS").orElse(""))) {
+      if (columns.matches("[1-9][0-9]{0,4}")) {
+        width = Math.max(NARROWEST, Integer.parseInt(columns));
+      }
+    }
+    boolean colour = terminal && variable("NO_COLOR").isEmpty() && !variable("TERM").equals("dumb");
+    String locale =
+        Stream.of("LC_ALL", "LC_CTYPE", "LANG")
+            .map(this::variable)
+            .filter(v -> !v.isEmpty())
+            .findFirst()
+            .orElse("");
+    return new Terminal(width, colour, Names.key(locale).replace("-", "").contains("UTF8"));
+  }
+
+  private String variable(String name) {
+    return environment.get(name).orElse("");
+  }
+}

@@ -1,0 +1,31 @@
+package jcollect.cli;
+
+import java.nio.file.Path;
+import java.util.List;
+import jcollect.launch.Inheritance;
+import jcollect.perf.LinuxKernel;
+
+/** The jar's entry. The first argument says which command is meant. */
+public final class Main {
+  private Main() {}
+
+  public static void main(String[] arguments) {
+    List<String> words = Inheritance.exactArguments(arguments);
+    Inheritance inheritance = Inheritance.ofThisProcess();
+    String name = words.isEmpty() ? "" : words.get(0);
+    Console console =
+        new Console(name.equals("jprof") ? name : "jcollect", inheritance.environment());
+    List<String> rest =
+        words.subList(name.equals("jprof") || name.equals("jcollect") ? 1 : 0, words.size());
+    int status =
+        name.equals("jprof")
+            ? new Jprof(console, inheritance.environment()).run(rest)
+            : new Jcollect(console, inheritance, new LinuxKernel(), Path.of("/")).run(rest);
+    Runtime.getRuntime().exit(status);
+  }
+
+  static String version() {
+    String version = Main.class.getPackage().getImplementationVersion();
+    return version == null ? "(unpackaged)" : version;
+  }
+}

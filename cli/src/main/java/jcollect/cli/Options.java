@@ -1,0 +1,136 @@
+package jcollect.cli;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import jcollect.base.Names;
+import jcollect.base.UserError;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Model.PositionalParamSpec;
+
+/**
+ * A command's options, each with one dash or two. They are declared by calls, because reading
+ * annotations would add a tenth of a second to every start.
+ */
+final class Options {
+  private final String command;
+  private final CommandSpec spec = CommandSpec.create();
+  private final List<String> helpLines = new ArrayList<>();
+
+  Options(String command, boolean optionsEndAtFirstWord) {
+    this.command = command;
+    spec.addPositional(PositionalParamSpec.builder().arity("0..*").type(String[].class).build());
+    spec.parser()
+        .expandAtFiles(false)
+        .posixClusteredShortOptionsAllowed(false)
+        .overwrittenOptionsAllowed(true)
+        .stopAtPositional(optionsEndAtFirstWord);
+  }
+
+  void heading(String text) {
+    helpLines.add("\n" + text);
+  }
+
+  void flag(String name, String help) {
+    add(name, "", help, builder(name).arity("0").type(boolean.class));
+  }
+
+  /** An option with a value. Given again, it adds a value. */
+  void value(String name, String label, String help) {
+    add(
+        name,
+        label,
+        help,
+        builder(name)
+            .arity(label.startsWith("[") ? "0..1" : "1")
+            .type(String[].class)
+            .paramLabel(label));
+  }
+
+  private static OptionSpec.Builder builder(String name) {
+    return OptionSpec.builder("-" + name, "--" + name);
+  }
+
+  private void add(String name, String label, String help, OptionSpec.Builder option) {
+    spec.addOption(option.build());
+    String usage = "  -" + name + " " + label;
+    helpLines.add(
+        usage
+            + " ".repeat(Math.max(1, 24 - usage.length()))
+            + help.replace("\n", "\n" + " ".repeat(24)));
+  }
+
+  String help() {
+    return String.join("\n", helpLines) + "\n";
+  }
+
+  Given parse(List<String> words) {
+    try {
+      return new Given(new CommandLine(spec).parseArgs(words.toArray(new String[0])));
+    } catch (CommandLine.UnmatchedArgumentException e) {
+      String word = e.getUnmatched().get(0);
+      List<String> known = spec.options().stream().map(OptionSpec::shortestName).toList();
+      throw new UserError(
+          "unknown option " + word,
+          "this version has none of that name",
+          Names.suggest(word, known, "see " + command + " -help"));
+    } catch (CommandLine.ParameterException e) {
+      throw new UserError(
+          "cannot read the options",
+          String.valueOf(e.getMessage()).replace("'--", "'-"),
+          "see " + command + " -help");
+    }
+  }
+
+  /** The options that were given. */
+  static final class Given {
+    private final CommandLine.ParseResult result;
+
+    private Given(CommandLine.ParseResult result) {
+      this.result = result;
+    }
+
+    boolean has(String name) {
+      return result.hasMatchedOption("-" + name);
+    }
+
+    /** The names of the options, in the order given. */
+    List<String> names() {
+      return result.matchedOptions().stream()
+          .map(option -> option.shortestName().substring(1))
+          .toList();
+    }
+
+    List<String> all(String name) {
+      return List.of(result.matchedOptionValue("-" + name, new String[0]));
+    }
+
+    /** The last value given. */
+    String text(String name, String otherwise) {
+      List<String> values = all(name);
+      return values.isEmpty() ? otherwise : values.get(values.size() - 1);
+    }
+
+    <E extends Enum<E>> E choice(String name, E otherwise) {
+      String text = text(name, otherwise.name());
+      List<String> words = new ArrayList<>();
+      for (E value : otherwise.getDeclaringClass().getEnumConstants()) {
+        if (value.name().equalsIgnoreCase(text)) {
+          return value;
+        }
+        words.add(value.name().toLowerCase(Locale.ROOT));
+      }
+      throw new UserError(
+          "cannot use -" + name + " " + text,
+          "there is no such choice",
+          "give " + Names.list(words, "or"));
+    }
+
+    /** What is not an option. */
+    List<String> words() {
+      return List.of(result.matchedPositionalValue(0, new String[0]));
+    }
+  }
+}

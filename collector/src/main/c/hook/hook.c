@@ -1,0 +1,256 @@
+/* With -exe, this library is preloaded into the wrapper, which runs natively. It starts the
+ * simulator for the one program that is wanted, and leaves every other command as it is.
+ *
+ * It catches that program in the exec and spawn calls, where it also puts itself back into an
+ * environment that has lost it. A program that slips past those (started by system(), by a static
+ * parent, or as a script's interpreter) is caught by the constructor, before any code of its own.
+ *
+ * The calls may come after vfork, so they use the stack alone. */
+#define _GNU_SOURCE
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <spawn.h>
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/auxv.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "valgrind.h"
+
+#define PRELOAD "LD_PRELOAD="
+
+/* The file "settings" beside the library holds NUL-terminated entries, each led by its kind. */
+enum { WANTED_FILE = 'F', WANTED_NAME = 'N', ARGUMENT = 'A', FORCED = 'E', DEFAULT = 'D' };
+enum { MAX_SETTINGS = 64 };
+
+static char self[PATH_MAX];
+static char settings[8 * PATH_MAX];
+
+typedef int Exec(const char *, char *const[], char *const[]);
+typedef int Spawn(pid_t *, const char *, const posix_spawn_file_actions_t *, const posix_spawnattr_t *,
+                  char *const[], char *const[]);
+
+static Exec *next_execve, *next_execvpe;
+static Spawn *next_spawn, *next_spawnp;
+
+/* One of the four calls, with the arguments that only the spawns have. */
+typedef struct {
+    bool searches, spawns;
+    pid_t *pid;
+    const posix_spawn_file_actions_t *actions;
+    const posix_spawnattr_t *attributes;
+} Call;
+
+#define EACH_SETTING(entry) for (char *entry = settings; *entry; entry += strlen(entry) + 1)
+
+static size_t length_of(char *const list[]) {
+    size_t length = 0;
+    while (list && list[length]) length++;
+    return length;
+}
+
+static const char *base_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+static bool same_file(const char *a, const char *b) {
+    struct stat x, y;
+    return stat(a, &x) == 0 && stat(b, &y) == 0 && x.st_dev == y.st_dev && x.st_ino == y.st_ino;
+}
+
+/* 1 for a 32-bit ELF file, 2 for a 64-bit one, and 0 for anything else. */
+static int elf_class(const char *path) {
+    char header[5] = {0};
+    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (fd < 0) return 0;
+    bool elf = read(fd, header, sizeof header) == sizeof header && memcmp(header, "\177ELF", 4) == 0;
+    close(fd);
+    return elf ? header[4] : 0;
+}
+
+static bool is_wanted(const char *path) {
+    EACH_SETTING(entry)
+        if ((*entry == WANTED_FILE && same_file(entry + 1, path)) ||
+            (*entry == WANTED_NAME && strcmp(entry + 1, base_name(path)) == 0))
+            return access(path, X_OK) == 0 && elf_class(path) == 2;
+    return false;
+}
+
+/* The file that the call would run, with a slash in its name; empty if there is none. */
+static void find(const char *file, bool searches, char found[PATH_MAX]) {
+    const char *folders = getenv("PATH");
+    if (!searches || strchr(file, '/')) {
+        snprintf(found, PATH_MAX, "%s%s", strchr(file, '/') ? "" : "./", file);
+        return;
+    }
+    for (const char *at = folders ? folders : "/bin:/usr/bin";; at++) {
+        int length = strchrnul(at, ':') - at;
+        struct stat status;
+        snprintf(found, PATH_MAX, "%.*s/%s", length ? length : 1, length ? at : ".", file);
+        if (access(found, X_OK) == 0 && stat(found, &status) == 0 && S_ISREG(status.st_mode)) return;
+        at += length;
+        if (!*at) break;
+    }
+    *found = '\0';
+}
+
+static void set_variable(char *environment[], char *entry, bool replace) {
+    size_t name_length = strchr(entry, '=') - entry + 1, i = 0;
+    while (environment[i] && strncmp(environment[i], entry, name_length) != 0) i++;
+    if (!environment[i]) environment[i + 1] = NULL;
+    if (!environment[i] || replace) environment[i] = entry;
+}
+
+static const char *preloads_of(char *const environment[]) {
+    for (size_t i = 0; environment && environment[i]; i++)
+        if (strncmp(environment[i], PRELOAD, strlen(PRELOAD)) == 0) return environment[i] + strlen(PRELOAD);
+    return "";
+}
+
+/* Writes LD_PRELOAD=..., with the program's own libraries first, and with or without this one. */
+static void make_preload(char *entry, const char *given, bool with_self) {
+    char *list = stpcpy(entry, PRELOAD), *end = list;
+    while (*given) {
+        size_t length = strcspn(given, ": ");
+        if (length && (length != strlen(self) || strncmp(given, self, length) != 0)) {
+            if (end != list) *end++ = ':';
+            end = mempcpy(end, given, length);
+        }
+        given += length + (given[length] != '\0');
+    }
+    if (with_self && end != list) *end++ = ':';
+    strcpy(end, with_self ? self : "");
+}
+
+static int pass_on(Call call, const char *file, char *const arguments[], char *const environment[]) {
+    if (call.spawns)
+        return (call.searches ? next_spawnp : next_spawn)(call.pid, file, call.actions, call.attributes,
+                                                          arguments, environment);
+    return (call.searches ? next_execvpe : next_execve)(file, arguments, environment);
+}
+
+static int route(Call call, const char *file, char *const arguments[], char *const given[]) {
+    char path[PATH_MAX];
+    find(file, call.searches, path);
+    /* A daemon may outlive the recording, and a 32-bit program cannot load this library. */
+    bool stays = *settings && access(self, R_OK) == 0 && elf_class(path) != 1;
+
+    size_t variables = length_of(given);
+    char *environment[variables + MAX_SETTINGS];
+    if (variables) memcpy(environment, given, variables * sizeof *environment);
+    environment[variables] = NULL;
+    char preload[sizeof PRELOAD + strlen(preloads_of(given)) + strlen(self) + 1];
+    make_preload(preload, preloads_of(given), stays);
+    set_variable(environment, preload, true);
+    if (!stays || !is_wanted(path)) return pass_on(call, file, arguments, environment);
+
+    size_t count = length_of(arguments), words = 0;
+    char *command[count + MAX_SETTINGS];
+    EACH_SETTING(entry) {
+        if (*entry == ARGUMENT) command[words++] = entry + 1;
+        if (*entry == FORCED || *entry == DEFAULT) set_variable(environment, entry + 1, *entry == FORCED);
+    }
+    command[words++] = path;
+    for (size_t i = 1; i < count; i++) command[words++] = arguments[i];
+    command[words] = NULL;
+    return pass_on(call, command[0], command, environment);
+}
+
+static int open_beside_self(const char *name, int flags) {
+    char path[PATH_MAX + NAME_MAX];
+    snprintf(path, sizeof path, "%.*s%s", (int)(base_name(self) - self), self, name);
+    return open(path, flags | O_CLOEXEC, 0600);
+}
+
+/* Linked with -z initfirst: libgomp's constructor, for one, would bind this thread before the exec.
+ * The C library's has not run either, so the environment is known only from the argument. */
+__attribute__((constructor)) static void arrive(int count, char **arguments, char **environment) {
+    (void)count;
+    int saved_errno = errno;
+    next_execve = (Exec *)dlsym(RTLD_NEXT, "execve");
+    next_execvpe = (Exec *)dlsym(RTLD_NEXT, "execvpe");
+    next_spawn = (Spawn *)dlsym(RTLD_NEXT, "posix_spawn");
+    next_spawnp = (Spawn *)dlsym(RTLD_NEXT, "posix_spawnp");
+    const char *end = strstr(preloads_of(environment), "/" HOOK_NAME), *start = end;
+    while (start && start > preloads_of(environment) && !strchr(": ", start[-1])) start--;
+    if (start) snprintf(self, sizeof self, "%.*s/" HOOK_NAME, (int)(end - start), start);
+
+    int fd = start ? open_beside_self("settings", O_RDONLY) : -1;
+    if (fd >= 0 && read(fd, settings, sizeof settings - 2) < 0) *settings = '\0';
+    if (fd >= 0) close(fd);
+
+    char program[PATH_MAX] = "";
+    ssize_t length = readlink("/proc/self/exe", program, sizeof program - 1);
+    if (*settings && length > 0 && !RUNNING_ON_VALGRIND) {
+        const char *as_given = (const char *)getauxval(AT_EXECFN);
+        if (is_wanted(program))
+            route((Call){0}, as_given && is_wanted(as_given) ? as_given : program, arguments, environment);
+        /* So that jcollect can list what did run, if the wanted program never does. */
+        char line[PATH_MAX + 16];
+        length = snprintf(line, sizeof line, "%d %s", getpid(), program) + 1;
+        if ((fd = open_beside_self("others", O_WRONLY | O_APPEND | O_CREAT)) >= 0) {
+            length = write(fd, line, length);
+            close(fd);
+        }
+    }
+    errno = saved_errno;
+}
+
+/* AddressSanitizer otherwise refuses to start behind any preloaded library. */
+const char *__asan_default_options(void) { return "verify_asan_link_order=0"; }
+
+int execve(const char *path, char *const arguments[], char *const environment[]) {
+    return route((Call){0}, path, arguments, environment);
+}
+
+int execvpe(const char *file, char *const arguments[], char *const environment[]) {
+    return route((Call){.searches = true}, file, arguments, environment);
+}
+
+int execv(const char *path, char *const arguments[]) { return route((Call){0}, path, arguments, environ); }
+
+int execvp(const char *file, char *const arguments[]) {
+    return route((Call){.searches = true}, file, arguments, environ);
+}
+
+static int route_list(Call call, const char *file, const char *first, va_list rest, bool has_environment) {
+    size_t count = 0;
+    va_list counting;
+    va_copy(counting, rest);
+    for (const char *next = first; next; next = va_arg(counting, const char *)) count++;
+    va_end(counting);
+    char *arguments[count + 1];
+    arguments[0] = (char *)first;
+    for (size_t i = 1; i <= count; i++) arguments[i] = va_arg(rest, char *);
+    return route(call, file, arguments, has_environment ? va_arg(rest, char **) : environ);
+}
+
+#define LIST_FORM(name, searching, has_environment)                                        \
+    int name(const char *file, const char *first, ...) {                                   \
+        va_list rest;                                                                      \
+        va_start(rest, first);                                                             \
+        int result = route_list((Call){.searches = searching}, file, first, rest, has_environment); \
+        va_end(rest);                                                                      \
+        return result;                                                                     \
+    }
+
+LIST_FORM(execl, false, false)
+LIST_FORM(execlp, true, false)
+LIST_FORM(execle, false, true)
+
+int posix_spawn(pid_t *pid, const char *path, const posix_spawn_file_actions_t *actions,
+                const posix_spawnattr_t *attributes, char *const arguments[], char *const environment[]) {
+    return route((Call){false, true, pid, actions, attributes}, path, arguments, environment);
+}
+
+int posix_spawnp(pid_t *pid, const char *file, const posix_spawn_file_actions_t *actions,
+                 const posix_spawnattr_t *attributes, char *const arguments[], char *const environment[]) {
+    return route((Call){true, true, pid, actions, attributes}, file, arguments, environment);
+}

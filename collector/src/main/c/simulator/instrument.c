@@ -1,0 +1,178 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later
+ *
+ * Generated code only stores addresses. Even a call that is not taken makes Valgrind spill the
+ * registers around it, so there is one, at the top of a block, for when the trace is full. */
+#include "simulator.h"
+
+#include "pub_tool_machine.h"
+
+enum { MAX_SEGMENT_ITEMS = 256 };
+
+typedef struct {
+    IRSB *out;
+    IRTemp base;         /* trace_end as the block found it */
+    UInt words;          /* written from there by the segments before this one */
+    IRExpr *last_address; /* of the current instruction's latest unconditional access */
+    UInt accesses, instructions;
+    Access access[MAX_SEGMENT_ITEMS];
+    Instruction instruction[MAX_SEGMENT_ITEMS];
+} Builder;
+
+static IRExpr *word(ULong value) { return IRExpr_Const(IRConst_U64(value)); }
+
+static IRExpr *assign(Builder *b, IRType type, IRExpr *value) {
+    IRTemp temp = newIRTemp(b->out->tyenv, type);
+    addStmtToIRSB(b->out, IRStmt_WrTmp(temp, value));
+    return IRExpr_RdTmp(temp);
+}
+
+static IRExpr *load_trace_end(Builder *b) {
+    return assign(b, Ity_I64, IRExpr_Load(Iend_LE, Ity_I64, word((Addr)&trace_end)));
+}
+
+static IRExpr *trace_word(Builder *b, UInt index) {
+    tl_assert(index < MAX_BLOCK_WORDS);
+    return assign(b, Ity_I64, IRExpr_Binop(Iop_Add64, IRExpr_RdTmp(b->base), word(8 * index)));
+}
+
+static void store(Builder *b, IRExpr *address, IRExpr *value) {
+    addStmtToIRSB(b->out, IRStmt_Store(Iend_LE, address, value));
+}
+
+static void begin_block(Builder *b) {
+    IRDirty *call = unsafeIRDirty_0_N(0, "play_trace", VG_(fnptr_to_fnentry)(play_trace), mkIRExprVec_0());
+    IRExpr *limit = word((Addr)(trace + TRACE_WORDS));
+    call->guard = assign(b, Ity_I1, IRExpr_Binop(Iop_CmpLT64U, limit, load_trace_end(b)));
+    call->mFx = Ifx_Modify;
+    call->mAddr = word((Addr)&trace_end);
+    call->mSize = sizeof trace_end;
+    addStmtToIRSB(b->out, IRStmt_Dirty(call));
+    b->base = load_trace_end(b)->Iex.RdTmp.tmp;
+}
+
+/* A segment enters the trace only here, so one that faults half way leaves nothing behind. */
+static void end_segment(Builder *b) {
+    if (b->accesses == 0 && (b->instructions == 0 || (b->instructions == 1 && b->instruction[0].continued)))
+        return;
+    SizeT access_bytes = b->accesses * sizeof(Access);
+    SizeT instruction_bytes = b->instructions * sizeof(Instruction);
+    Segment *segment = VG_(malloc)("jcollect.segment", sizeof *segment + access_bytes + instruction_bytes);
+    segment->accesses = b->accesses;
+    segment->instructions = b->instructions;
+    segment->instruction = (Instruction *)(segment->access + b->accesses);
+    VG_(memcpy)(segment->access, b->access, access_bytes);
+    VG_(memcpy)(segment->instruction, b->instruction, instruction_bytes);
+    add_segment(segment);
+
+    store(b, trace_word(b, b->words), word((Addr)segment));
+    b->words += 1 + b->accesses;
+    store(b, word((Addr)&trace_end), trace_word(b, b->words));
+
+    /* An exit can stand inside an instruction, whose accesses then go on in the next segment. */
+    b->instruction[0] = b->instruction[b->instructions - 1];
+    b->instruction[0].continued = True;
+    b->instructions = 1;
+    b->accesses = 0;
+}
+
+static void add_instruction(Builder *b, Addr address, UInt length) {
+    if (b->instructions == MAX_SEGMENT_ITEMS) end_segment(b);
+    if (b->instructions == 1 && b->instruction[0].continued && b->accesses == 0) b->instructions = 0;
+    Instruction *instruction = &b->instruction[b->instructions++];
+    *instruction = (Instruction){.address = address, .length = length ? length : 1};
+    locate(instruction);
+    b->last_address = NULL;
+}
+
+/* An access whose guard is false is traced as address 0. */
+static void add_access(Builder *b, IRExpr *address, UInt size, IRExpr *guard, Bool writes) {
+    if (b->instructions == 0) return; /* Valgrind's own check for code that has changed */
+    if (guard && guard->tag == Iex_Const && guard->Iex.Const.con->Ico.U1) guard = NULL;
+    if (writes && !guard && b->last_address && eqIRAtom(b->last_address, address))
+        return; /* the second half of an update in place */
+    if (b->accesses == MAX_SEGMENT_ITEMS) end_segment(b);
+    IRExpr *traced = guard ? assign(b, Ity_I64, IRExpr_ITE(guard, address, word(0))) : address;
+    store(b, trace_word(b, b->words + 1 + b->accesses), traced);
+    b->access[b->accesses++] = (Access){.last_byte = size - 1, .instruction = b->instructions - 1};
+    b->last_address = guard ? NULL : address;
+}
+
+static UInt size_of(Builder *b, IRExpr *value) { return sizeofIRType(typeOfIRExpr(b->out->tyenv, value)); }
+
+static void observe(Builder *b, IRStmt *s) {
+    switch (s->tag) {
+    case Ist_IMark:
+        add_instruction(b, s->Ist.IMark.addr, s->Ist.IMark.len);
+        break;
+    case Ist_WrTmp: {
+        IRExpr *value = s->Ist.WrTmp.data;
+        if (value->tag == Iex_Load)
+            add_access(b, value->Iex.Load.addr, sizeofIRType(value->Iex.Load.ty), NULL, False);
+        break;
+    }
+    case Ist_Store:
+        add_access(b, s->Ist.Store.addr, size_of(b, s->Ist.Store.data), NULL, True);
+        break;
+    case Ist_LoadG: {
+        IRLoadG *load = s->Ist.LoadG.details;
+        IRType widened, loaded;
+        typeOfIRLoadGOp(load->cvt, &widened, &loaded);
+        add_access(b, load->addr, sizeofIRType(loaded), load->guard, False);
+        break;
+    }
+    case Ist_StoreG: {
+        IRStoreG *stored = s->Ist.StoreG.details;
+        add_access(b, stored->addr, size_of(b, stored->data), stored->guard, True);
+        break;
+    }
+    case Ist_CAS: {
+        IRCAS *cas = s->Ist.CAS.details;
+        add_access(b, cas->addr, size_of(b, cas->dataLo) * (cas->dataHi ? 2 : 1), NULL, True);
+        break;
+    }
+    case Ist_LLSC: {
+        IRExpr *stored = s->Ist.LLSC.storedata;
+        UInt size = size_of(b, stored ? stored : IRExpr_RdTmp(s->Ist.LLSC.result));
+        add_access(b, s->Ist.LLSC.addr, size, NULL, stored != NULL);
+        break;
+    }
+    case Ist_Dirty: {
+        IRDirty *call = s->Ist.Dirty.details;
+        if (call->mFx != Ifx_None) add_access(b, call->mAddr, call->mSize, call->guard, call->mFx != Ifx_Read);
+        break;
+    }
+    case Ist_Exit:
+        end_segment(b);
+        break;
+    default:
+        break;
+    }
+}
+
+IRSB *instrument(VgCallbackClosure *closure, IRSB *block, const VexGuestLayout *layout,
+                 const VexGuestExtents *extents, const VexArchInfo *host, IRType guest_word,
+                 IRType host_word) {
+    (void)closure, (void)layout, (void)extents, (void)host;
+    tl_assert(guest_word == Ity_I64 && host_word == Ity_I64);
+    static Builder builder;
+    Builder *b = &builder;
+    b->out = deepCopyIRSBExceptStmts(block);
+    b->words = b->accesses = b->instructions = 0;
+    Bool begun = False;
+    for (Int i = 0; i < block->stmts_used; i++) {
+        IRStmt *statement = block->stmts[i];
+        if (statement->tag == Ist_IMark && !begun) {
+            begin_block(b);
+            begun = True;
+        }
+        observe(b, statement);
+        addStmtToIRSB(b->out, statement);
+    }
+    end_segment(b);
+    if (block->jumpkind == Ijk_NoDecode && block->next->tag == Iex_Const) {
+        IRDirty *call = unsafeIRDirty_0_N(0, "log_illegal_instruction", VG_(fnptr_to_fnentry)(log_illegal_instruction),
+                                          mkIRExprVec_1(block->next));
+        addStmtToIRSB(b->out, IRStmt_Dirty(call));
+    }
+    return b->out;
+}

@@ -1,0 +1,177 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later
+ *
+ * The tool's life: options, threads, forks and execs. The __wrap_ functions replace calls inside
+ * Valgrind's core; SimulatorBuild.java names them to the linker. */
+#include "simulator.h"
+
+#include "pub_tool_libcfile.h"
+#include "pub_tool_libcprint.h"
+#include "pub_tool_libcproc.h"
+#include "pub_tool_options.h"
+#include "pub_tool_threadstate.h"
+#include "pub_tool_vki.h"
+
+extern Word VG_(clo_main_stacksize);
+extern struct vki_rlimit VG_(client_rlimit_stack);
+extern Int VG_(check_executable)(Bool *is_setuid, const HChar *path, Bool allow_setuid);
+
+enum { BLOCKS_BETWEEN_LOOKS_AT_THE_CLOCK = 1 << 20, FIRST_REPORT_MILLIS = 1000 };
+
+static const ULong LARGEST_STACK_BYTES = 16ULL << 30;
+
+static const HChar *folder;
+static Thread **threads; /* by ThreadId */
+static UInt threads_created;
+
+static void log_all_counts(void) {
+    play_trace();
+    log_time();
+    for (ThreadId id = 0; id < VG_N_THREADS; id++)
+        if (threads[id]) log_counts(threads[id]);
+}
+
+/* Each report repeats every busy instruction, so they thin out as the run goes on. */
+static void report_now_and_then(ULong blocks_done) {
+    static ULong next_look;
+    static UInt next_report = FIRST_REPORT_MILLIS;
+    if (blocks_done < next_look) return;
+    next_look = blocks_done + BLOCKS_BETWEEN_LOOKS_AT_THE_CLOCK;
+    UInt now = VG_(read_millisecond_timer)();
+    if (now < next_report) return;
+    next_report = now + VG_MAX(FIRST_REPORT_MILLIS, now / 32);
+    log_all_counts();
+    flush_log();
+}
+
+static void thread_created(ThreadId parent, ThreadId child) {
+    (void)parent;
+    threads[child] = new_thread(threads_created++);
+}
+
+static void thread_resumes(ThreadId id, ULong blocks_done) {
+    (void)blocks_done;
+    running = threads[id];
+    if (!running->announced) log_thread(running);
+}
+
+static void thread_pauses(ThreadId id, ULong blocks_done) {
+    (void)id;
+    play_trace();
+    report_now_and_then(blocks_done);
+}
+
+static void thread_exits(ThreadId id) {
+    if (!threads[id]) return;
+    log_time();
+    log_counts(threads[id]);
+    free_thread(threads[id]);
+    threads[id] = NULL;
+}
+
+/* The child keeps a copy of the caches, but none of the counts. */
+static void forked(ThreadId survivor) {
+    for (ThreadId id = 0; id < VG_N_THREADS; id++)
+        if (threads[id] && id != survivor) {
+            free_thread(threads[id]);
+            threads[id] = NULL;
+        }
+    begin_log(folder);
+    discard_counts(threads[survivor]);
+    threads[survivor]->number = 0;
+    threads_created = 1;
+    log_thread(threads[survivor]);
+}
+
+static void finish(Int status) {
+    (void)status;
+    log_all_counts();
+    log_end();
+    flush_log();
+}
+
+/* Valgrind would fail the exec of a setuid program, or of one for another architecture. */
+static Bool must_run_natively(const HChar *path) {
+    Bool privileged = False;
+    VG_(check_executable)(&privileged, path, False);
+    UChar header[5] = {0};
+    Int fd = VG_(fd_open)(path, VKI_O_RDONLY | VKI_O_NONBLOCK, 0);
+    if (fd >= 0) {
+        VG_(read)(fd, header, sizeof header);
+        VG_(close)(fd);
+    }
+    return privileged || VG_(memcmp)(header, "\177ELF\1", sizeof header) == 0;
+}
+
+Bool __real_vgPlain_should_we_trace_this_child(const HChar *path, const HChar **arguments);
+
+/* Called just before each exec, which may yet fail. */
+Bool __wrap_vgPlain_should_we_trace_this_child(const HChar *path, const HChar **arguments) {
+    Bool traced = __real_vgPlain_should_we_trace_this_child(path, arguments);
+    if (traced && path && must_run_natively(path)) {
+        log_native_exec(path);
+        traced = False;
+    }
+    finish(0);
+    /* Valgrind keeps a script's "ulimit -s" to itself, where the next program would miss it. */
+    VG_(setrlimit)(VKI_RLIMIT_STACK, &VG_(client_rlimit_stack));
+    return traced;
+}
+
+void __real_vgPlain_split_up_argv(Int count, HChar **arguments);
+
+/* Called before the program's stack is made. Valgrind would stop it at 16 MB whatever the limit,
+ * and Fortran's automatic arrays need more. */
+void __wrap_vgPlain_split_up_argv(Int count, HChar **arguments) {
+    struct vki_rlimit stack;
+    if (VG_(getrlimit)(VKI_RLIMIT_STACK, &stack) == 0)
+        VG_(clo_main_stacksize) = VG_MIN(stack.rlim_cur, LARGEST_STACK_BYTES);
+    __real_vgPlain_split_up_argv(count, arguments);
+}
+
+/* jcollect reads symbols itself. Valgrind's reader is slow, and aborts on DWARF newer than it. */
+ULong __wrap_vgPlain_di_notify_mmap(Addr address, Bool any_file, Int fd) {
+    (void)address, (void)any_file, (void)fd;
+    return 0;
+}
+
+/* --level=LEVEL,SETS,WAYS,LINE_SHIFT comes from jcollect, which has checked it. */
+static Bool take_option(const HChar *option) {
+    const HChar *value;
+    if (VG_STR_CLO(option, "--folder", folder)) return True;
+    if (!(VG_STR_CLO(option, "--level", value))) return False;
+    HChar *rest;
+    ULong level = VG_(strtoull10)(value, &rest);
+    if (level >= LEVELS) return False;
+    geometry[level].sets = VG_(strtoull10)(rest + 1, &rest);
+    geometry[level].ways = VG_(strtoull10)(rest + 1, &rest);
+    geometry[level].line_shift = VG_(strtoull10)(rest + 1, &rest);
+    return True;
+}
+
+static void print_usage(void) { VG_(printf)("    This tool is run by jcollect, which gives its options.\n"); }
+
+static void start(void) {
+    tl_assert2(folder && geometry[L1D].sets, "--folder and --level are missing");
+    /* Chasing runs both sides of && and || ahead of the test, and would count them both. */
+    VG_(clo_vex_control).guest_chase = False;
+    threads = VG_(calloc)("jcollect.threads", VG_N_THREADS, sizeof *threads);
+    begin_log(folder);
+}
+
+static void describe(void) {
+    VG_(details_name)("jcollect");
+    VG_(details_version)(NULL);
+    VG_(details_description)("a simulator of private and shared caches");
+    VG_(details_copyright_author)("Copyright the jcollect authors, under the GNU GPL.");
+    VG_(details_bug_reports_to)("the jcollect project");
+    VG_(details_avg_translation_sizeB)(400);
+    VG_(basic_tool_funcs)(start, instrument, finish);
+    VG_(needs_command_line_options)(take_option, print_usage, print_usage);
+    VG_(track_pre_thread_ll_create)(thread_created);
+    VG_(track_pre_thread_ll_exit)(thread_exits);
+    VG_(track_start_client_code)(thread_resumes);
+    VG_(track_stop_client_code)(thread_pauses);
+    VG_(atfork)(NULL, NULL, forked);
+}
+
+VG_DETERMINE_INTERFACE_VERSION(describe)

@@ -1,0 +1,101 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later
+ *
+ * jcollect's cache simulator, a Valgrind tool. It links Valgrind, and so is a program of its own.
+ *
+ *   instrument.c  makes each block append its addresses to a trace
+ *   model.c       plays the trace through the caches, and counts
+ *   output.c      writes the counts for jcollect, which does all the rest
+ *   main.c        options, threads, forks and execs
+ *
+ * Valgrind runs one thread at a time, so nothing here needs a lock. */
+#ifndef SIMULATOR_H
+#define SIMULATOR_H
+
+#include "pub_tool_basics.h"
+#include "pub_tool_libcassert.h"
+#include "pub_tool_libcbase.h"
+#include "pub_tool_mallocfree.h"
+#include "pub_tool_tooliface.h"
+
+/* The order is that of Geometry.java. A level with no sets is not simulated. */
+typedef enum { L1D, L2, LLC, DTLB, L1I, ITLB, LEVELS } Level;
+
+typedef struct {
+    ULong sets, ways;
+    UInt line_shift;
+} Geometry;
+
+extern Geometry geometry[LEVELS];
+
+typedef struct {
+    Addr address;
+    ULong file_offset;
+    UInt module;
+    UShort length;
+    Bool continued; /* it began in the segment before, which counted it */
+} Instruction;
+
+typedef struct {
+    UInt last_byte;   /* its size, less one */
+    UInt instruction; /* an index into its segment's */
+} Access;
+
+/* Straight-line code between two exits of a block. It runs whole, so that one count of executions
+ * serves all its instructions. In the trace, its address is followed by that of each access. */
+typedef struct Segment {
+    UInt first_count;
+    UShort accesses, instructions;
+    Instruction *instruction;
+    struct Segment *older;
+    Access access[];
+} Segment;
+
+/* A segment's counts: its executions, ACCESS_COUNTS for each access, then, if fetches are
+ * simulated, FETCH_COUNTS for each instruction. A data level's misses are at its Level. */
+enum { MASKED_OFF = DTLB + 1, ACCESS_COUNTS };
+enum { FETCH_COUNTS = 2 };
+
+typedef struct {
+    ULong *lines[LEVELS]; /* each set's lines, newest first; LLC's are shared */
+    ULong *counts;
+    ULong capacity;
+    UInt number;
+    Bool announced, has_counts;
+} Thread;
+
+static inline Bool simulates_fetches(void) { return geometry[L1I].sets || geometry[ITLB].sets; }
+
+static inline UInt counts_of(const Segment *segment) {
+    return 1 + ACCESS_COUNTS * segment->accesses +
+           (simulates_fetches() ? FETCH_COUNTS * segment->instructions : 0);
+}
+
+/* model.c */
+enum { TRACE_WORDS = 2048, MAX_BLOCK_WORDS = 8192 };
+extern ULong trace[TRACE_WORDS + MAX_BLOCK_WORDS];
+extern ULong *trace_end;
+extern Thread *running;
+extern Segment *newest_segment;
+void add_segment(Segment *segment);
+Thread *new_thread(UInt number);
+void free_thread(Thread *thread);
+void play_trace(void);
+
+/* instrument.c */
+IRSB *instrument(VgCallbackClosure *closure, IRSB *block, const VexGuestLayout *layout,
+                 const VexGuestExtents *extents, const VexArchInfo *host, IRType guest_word,
+                 IRType host_word);
+
+/* output.c */
+void begin_log(const HChar *folder);
+void locate(Instruction *instruction);
+void log_thread(Thread *thread);
+void log_time(void);
+void log_counts(Thread *thread);
+void discard_counts(Thread *thread);
+void log_illegal_instruction(Addr address);
+void log_native_exec(const HChar *path);
+void log_end(void);
+void flush_log(void);
+
+#endif

@@ -1,0 +1,231 @@
+package jcollect.counters;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import jcollect.base.UserError;
+import jcollect.linux.Threads;
+import jcollect.machine.Machine;
+import jcollect.perf.Counter;
+import jcollect.perf.Kernel;
+import jcollect.perf.PerfAttr;
+import jcollect.perf.Reading;
+import jcollect.perf.Refusal;
+import jcollect.perf.TrialGroup;
+import jcollect.profile.Basis;
+import jcollect.profile.Measure;
+import jcollect.profile.Scope;
+import jcollect.profile.Unit;
+
+/**
+ * Finds out how some events can really be sampled, by opening them on a thread of ours and doing
+ * work. Tables do not tell: a group may not fit, a precision may be refused, a group may open and
+ * never run, and a virtual machine's counter may run and never count.
+ */
+public final class CounterTrial {
+  private static final int BEST_PRECISION = 3;
+  private static final long USUAL_INTERVAL_NANOS = 1_000_000;
+  private static final long SHORTEST_TIMER_NANOS = 10_000;
+
+  private final Kernel kernel;
+  private final Machine machine;
+  private final List<HardwareEvent> events;
+  private final long intervalNanos;
+  private final List<List<Counter>> groups = new ArrayList<>();
+  private final Map<Integer, Refusal> refusals = new HashMap<>();
+  private final Set<Integer> unmoved = new HashSet<>();
+
+  /** Runs the trial. In its counters, {@code measure} is an index into {@code events}. */
+  public CounterTrial(
+      Kernel kernel, Machine machine, List<HardwareEvent> events, long intervalNanos) {
+    this.kernel = kernel;
+    this.machine = machine;
+    this.events = events;
+    this.intervalNanos = intervalNanos;
+    Map<String, List<Counter>> wanted = new LinkedHashMap<>();
+    for (int index = 0; index < events.size(); index++) {
+      HardwareEvent event = events.get(index);
+      if (event.missing().isPresent()) {
+        refusals.put(index, event.missing().get());
+      }
+      for (HardwareEvent.Target target : event.targets()) {
+        String group = event.group().isEmpty() || event.isSoftware() ? "#" + index : event.group();
+        wanted
+            .computeIfAbsent(target.pmu() + " " + group, key -> new ArrayList<>())
+            .add(new Counter(index, target.pmu(), target.cpus(), attr(event, target)));
+      }
+    }
+    for (List<Counter> group : wanted.values()) {
+      groups.addAll(
+          group.get(0).attr().code().isSoftware()
+              ? tryGroup(group)
+              : Threads.onCpus(group.get(0).cpus(), () -> tryGroup(group)));
+    }
+  }
+
+  /** Tries events in their usual groups at the usual rate, to learn only which of them count. */
+  public static CounterTrial ofEach(Kernel kernel, Machine machine, List<HardwareEvent> events) {
+    return new CounterTrial(kernel, machine, events, USUAL_INTERVAL_NANOS);
+  }
+
+  /** Why an event counts on no kind of core. */
+  public Optional<Refusal> refusal(int event) {
+    return counters(event).isEmpty() ? Optional.ofNullable(refusals.get(event)) : Optional.empty();
+  }
+
+  /** Whether an event that need not move in the trial did not, and so may be dead. */
+  public boolean stayedAtZero(int event) {
+    return unmoved.contains(event);
+  }
+
+  /** The groups that work. */
+  public List<List<Counter>> groups() {
+    return groups;
+  }
+
+  /** Describes an event that works, as it was granted. */
+  public Measure measure(int index) {
+    HardwareEvent event = events.get(index);
+    int precision = Measure.NO_SKID;
+    for (Counter counter : counters(index)) {
+      precision = event.isSoftware() ? precision : Math.min(precision, counter.attr().precision());
+    }
+    return new Measure(
+        event.name(),
+        event.meaning(),
+        event.opened(),
+        event.unit(),
+        Basis.SAMPLED,
+        event.scope(),
+        period(event),
+        period(event) == 0 ? frequencyHz() : 0,
+        precision,
+        event.about(),
+        event.caveat());
+  }
+
+  private List<Counter> counters(int event) {
+    List<Counter> found = new ArrayList<>();
+    for (List<Counter> group : groups) {
+      for (Counter counter : group) {
+        if (counter.measure() == event) {
+          found.add(counter);
+        }
+      }
+    }
+    return found;
+  }
+
+  private long period(HardwareEvent event) {
+    if (event.unit() != Unit.NANOSECONDS) {
+      return event.period();
+    }
+    long nanos = event.period() == 0 ? intervalNanos : event.period();
+    if (nanos < SHORTEST_TIMER_NANOS) { // The kernel would use that period, and not say so.
+      throw new UserError(
+          "cannot sample " + event.name() + " every " + nanos + " ns",
+          "its period is in nanoseconds, and the kernel's shortest is " + SHORTEST_TIMER_NANOS,
+          "leave the period out, and use -interval MS");
+    }
+    return nanos;
+  }
+
+  private long frequencyHz() {
+    long wanted = Math.max(1, Math.round(1e9 / intervalNanos));
+    return Math.min(wanted, machine.setting("perf_event_max_sample_rate", wanted));
+  }
+
+  private PerfAttr attr(HardwareEvent event, HardwareEvent.Target target) {
+    return PerfAttr.counting(target.code(), event.scope()).sampled(period(event), frequencyHz());
+  }
+
+  /** Returns the groups into which the working ones of these counters fall. */
+  private List<List<Counter>> tryGroup(List<Counter> wanted) {
+    List<Counter> members = new ArrayList<>();
+    List<Counter> left = new ArrayList<>();
+    List<Counter> working = new ArrayList<>();
+    boolean split = false;
+    try (TrialGroup trial = new TrialGroup(kernel)) {
+      for (Counter counter : wanted) {
+        Optional<Counter> granted = open(trial, counter);
+        granted.ifPresent(members::add);
+        if (granted.isEmpty() && !members.isEmpty()) {
+          left.add(counter); // It may only be that it does not fit beside the others.
+        }
+      }
+      if (members.isEmpty() || members.get(0).attr().code().isSoftware()) {
+        working.addAll(members);
+      } else {
+        List<Reading> readings = exercise(trial, members);
+        split = readings.get(0).runningNanos() == 0 && members.size() > 1;
+        for (int i = 0; i < members.size() && !split; i++) {
+          if (works(members.get(i), readings.get(i))) {
+            working.add(members.get(i));
+          }
+        }
+      }
+    }
+    List<List<Counter>> result = new ArrayList<>();
+    if (split) { // The kernel's check of a group overlooks the counter that its watchdog holds.
+      int half = (wanted.size() + 1) / 2;
+      result.addAll(tryGroup(wanted.subList(0, half)));
+      result.addAll(tryGroup(wanted.subList(half, wanted.size())));
+      return result;
+    }
+    if (!working.isEmpty()) {
+      result.add(working);
+    }
+    if (!left.isEmpty()) {
+      result.addAll(tryGroup(left));
+    }
+    return result;
+  }
+
+  private Optional<Counter> open(TrialGroup trial, Counter counter) {
+    boolean precise = events.get(counter.measure()).targets().get(0).mayBePrecise();
+    for (int precision = precise ? BEST_PRECISION : 0; precision >= 0; precision--) {
+      PerfAttr attr = counter.attr().withPrecision(precision);
+      int errno = trial.add(attr);
+      if (errno == 0) {
+        return Optional.of(new Counter(counter.measure(), counter.pmu(), counter.cpus(), attr));
+      }
+      if (precision == 0) {
+        refusals.put(counter.measure(), Refusal.of(errno, attr, machine));
+      }
+    }
+    return Optional.empty();
+  }
+
+  private List<Reading> exercise(TrialGroup trial, List<Counter> members) {
+    List<Reading> readings = trial.count(Exercise::brief);
+    for (int i = 0; i < members.size(); i++) {
+      if (readings.get(i).runningNanos() == 0
+          || (readings.get(i).count() == 0 && mustMove(members.get(i)))) {
+        return trial.count(Exercise::thorough);
+      }
+    }
+    return readings;
+  }
+
+  private boolean mustMove(Counter counter) {
+    HardwareEvent event = events.get(counter.measure());
+    return event.common() && event.scope() != Scope.KERNEL;
+  }
+
+  private boolean works(Counter counter, Reading reading) {
+    if (reading.runningNanos() == 0 || (reading.count() == 0 && mustMove(counter))) {
+      refusals.put(
+          counter.measure(), reading.runningNanos() == 0 ? Refusal.NEVER_RUNS : Refusal.DEAD);
+      return false;
+    }
+    if (reading.count() == 0) {
+      unmoved.add(counter.measure());
+    }
+    return true;
+  }
+}

@@ -1,0 +1,65 @@
+package jcollect.counters;
+
+import java.util.BitSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.StringJoiner;
+import jcollect.catalog.EventCode;
+import jcollect.perf.Refusal;
+import jcollect.profile.Scope;
+import jcollect.profile.Unit;
+
+/**
+ * An event with its codes on this machine. The kernel's software events pass for these too.
+ *
+ * @param name its column
+ * @param meaning the standard event that it is here, or empty
+ * @param period 0 to steer towards the sampling interval
+ * @param group events with the same group, unless empty, are counted together where they can be
+ * @param common whether ordinary code must move it, so that a reading of 0 means a dead counter
+ * @param targets one for each kind of core that has it
+ * @param missing why there are no targets
+ */
+public record HardwareEvent(
+    String name,
+    String meaning,
+    Unit unit,
+    Scope scope,
+    long period,
+    String group,
+    boolean common,
+    String about,
+    String caveat,
+    List<Target> targets,
+    Optional<Refusal> missing) {
+
+  /**
+   * The event on one kind of core.
+   *
+   * @param mayBePrecise whether asking for precision means anything here
+   */
+  public record Target(String pmu, BitSet cpus, EventCode code, boolean mayBePrecise) {}
+
+  public HardwareEvent named(String column) {
+    return new HardwareEvent(
+        column, meaning, unit, scope, period, group, common, about, caveat, targets, missing);
+  }
+
+  public HardwareEvent inGroup(String other) {
+    return new HardwareEvent(
+        name, meaning, unit, scope, period, other, common, about, caveat, targets, missing);
+  }
+
+  public boolean isSoftware() {
+    return !targets.isEmpty() && targets.get(0).code().isSoftware();
+  }
+
+  /** The codes, each behind its PMU's name where there are several. */
+  public String opened() {
+    StringJoiner text = new StringJoiner(" + ");
+    for (Target target : targets) {
+      text.add((targets.size() > 1 ? target.pmu() + " " : "") + target.code().describe());
+    }
+    return text.toString();
+  }
+}

@@ -1,0 +1,158 @@
+package jcollect.launch;
+
+import java.util.concurrent.CompletableFuture;
+import jcollect.linux.Libc;
+import jcollect.linux.Threads;
+import jcollect.profile.Ending;
+
+/**
+ * The running command.
+ *
+ * <p>One thread prepares, spawns and waits. Counters that it opens on itself pass to the command
+ * and to nothing else, because that thread starts nothing else.
+ */
+public final class Child {
+  static final int RUSAGE_WORDS = 18;
+
+  private final CompletableFuture<Long> startNanos = new CompletableFuture<>();
+  private final CompletableFuture<Ending> ending = new CompletableFuture<>();
+  private final int[] endPipe = Libc.pipe(0);
+  private final Inheritance inheritance;
+  private final SignalRelay relay;
+  private volatile int pid;
+
+  private Child(Inheritance inheritance) {
+    this.inheritance = inheritance;
+    Signals.setHandler(Signals.CHLD, Signals.SIG_DFL);
+    relay = new SignalRelay(inheritance.ignoredSignals());
+  }
+
+  /**
+   * Starts the command, or throws {@link CannotRun} or what {@code prepare} threw.
+   *
+   * @param prepare runs first on the spawning thread, with the open-file limit raised
+   */
+  public static Child start(Command command, Inheritance inheritance, Runnable prepare) {
+    Child child = new Child(inheritance);
+    Threads.start("spawner", () -> child.run(command, prepare));
+    try {
+      Threads.result(child.startNanos);
+    } catch (RuntimeException e) {
+      child.relay.stop();
+      throw e;
+    }
+    child.relay.relayTo(child.pid);
+    child.letGoOfDescriptors();
+    return child;
+  }
+
+  public int pid() {
+    return pid;
+  }
+
+  /** When it was spawned, by CLOCK_MONOTONIC. */
+  public long startNanos() {
+    return Threads.result(startNanos);
+  }
+
+  public boolean hasEnded() {
+    return ending.isDone();
+  }
+
+  /** A descriptor that hangs up when the command ends, for those who poll. */
+  public int endDescriptor() {
+    return endPipe[0];
+  }
+
+  /** Waits for the end. Call it once. */
+  public Ending await() {
+    Ending result = Threads.result(ending);
+    relay.stop();
+    return result;
+  }
+
+  private void run(Command command, Runnable prepare) {
+    long start;
+    long[] limit = new long[2];
+    Libc.getrlimit(Libc.RLIMIT_NOFILE, limit);
+    long[] raised = {limit[1], limit[1]};
+    try {
+      Libc.setrlimit(Libc.RLIMIT_NOFILE, raised);
+      prepare.run();
+      start = System.nanoTime();
+      int result = spawn(command, limit);
+      if (result == -Libc.ENOEXEC && !command.head().contains("\0")) {
+        Libc.setrlimit(Libc.RLIMIT_NOFILE, raised);
+        result = spawn(command.throughShell(), limit);
+      }
+      if (result < 0) {
+        throw refusal(command, -result);
+      }
+      pid = result;
+    } catch (RuntimeException | Error e) {
+      startNanos.completeExceptionally(e);
+      return;
+    } finally {
+      Libc.setrlimit(Libc.RLIMIT_NOFILE, raised);
+    }
+    startNanos.complete(start);
+    reap(start);
+    Libc.close(endPipe[1]);
+  }
+
+  private int spawn(Command command, long[] descriptorLimit) {
+    try (Spawn spawn = new Spawn(inheritance.blockedSignals(), inheritance.ignoredSignals())) {
+      spawn.keepOnly(inheritance.descriptors());
+      Libc.setrlimit(Libc.RLIMIT_NOFILE, descriptorLimit);
+      return Signals.contains(inheritance.ignoredSignals(), Signals.CHLD)
+          ? IgnoredChildGate.start(spawn, command, inheritance)
+          : spawn.start(command);
+    }
+  }
+
+  private static CannotRun refusal(Command command, int errno) {
+    if (errno == Libc.ENOENT) {
+      return new CannotRun(
+          CannotRun.NOT_FOUND,
+          command.path(),
+          "the file exists, but the loader that it names does not",
+          "rebuild it for this machine");
+    }
+    return new CannotRun(
+        CannotRun.NOT_EXECUTABLE,
+        command.path(),
+        Libc.reason(errno),
+        "check that it runs without jcollect");
+  }
+
+  private void reap(long start) {
+    int[] status = new int[1];
+    long[] usage = new long[RUSAGE_WORDS];
+    while (Libc.wait4(pid, status, 0, usage) < 0) {
+      if (Libc.errno() != Libc.EINTR) {
+        ending.completeExceptionally(
+            new IllegalStateException("wait4: " + Libc.reason(Libc.errno())));
+        return;
+      }
+    }
+    int signal = status[0] & 0x7f;
+    ending.complete(
+        new Ending(
+            signal == 0 ? (status[0] >> 8) & 0xff : 0,
+            signal,
+            System.nanoTime() - start,
+            usage[0] * 1_000_000_000 + usage[1] * 1000,
+            usage[2] * 1_000_000_000 + usage[3] * 1000));
+  }
+
+  /** When the program closes a pipe, its other end must see that, so we keep only stderr. */
+  private void letGoOfDescriptors() {
+    int nothing = Libc.open(Libc.string("/dev/null"), Libc.O_RDWR | Libc.O_CLOEXEC);
+    for (int fd : inheritance.descriptors()) {
+      if (fd != 2) {
+        Libc.dup2(nothing, fd);
+      }
+    }
+    Libc.close(nothing);
+  }
+}

@@ -1,0 +1,70 @@
+package jcollect.launch;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import jcollect.base.OsText;
+
+/**
+ * What jcollect was started with, and so what the program must get.
+ *
+ * <p>The shell and the JVM both alter these, so the launcher script takes them down first, in
+ * variables named {@code JCOLLECT_*}. Without the script, the JVM's own state has to do.
+ *
+ * @param blockedSignals bit n - 1 stands for signal n, here and in {@code ignoredSignals}
+ */
+public record Inheritance(
+    Environment environment, Set<Integer> descriptors, long blockedSignals, long ignoredSignals) {
+
+  private static final String SAVED_ENTRY = "JCOLLECT_ENV_";
+
+  public static Inheritance ofThisProcess() {
+    Environment ours = new Environment(readList("/proc/self/environ"));
+    Optional<String> status = ours.get("JCOLLECT_STATUS");
+    if (status.isEmpty()) {
+      return new Inheritance(ours, Set.of(0, 1, 2), 0, 0);
+    }
+    Map<Integer, String> saved = new TreeMap<>();
+    for (String entry : ours.entries()) {
+      if (entry.startsWith(SAVED_ENTRY)) {
+        int equals = entry.indexOf('=');
+        saved.put(
+            Integer.parseInt(entry, SAVED_ENTRY.length(), equals, 10), entry.substring(equals + 1));
+      }
+    }
+    Set<Integer> descriptors = new HashSet<>();
+    for (String fd : ours.get("JCOLLECT_FDS").orElse("").split(" ")) {
+      if (!fd.isEmpty()) {
+        descriptors.add(Integer.valueOf(fd));
+      }
+    }
+    return new Inheritance(
+        new Environment(List.copyOf(saved.values())),
+        descriptors,
+        Signals.maskIn(status.get(), "SigBlk:"),
+        Signals.maskIn(status.get(), "SigIgn:"));
+  }
+
+  /** The arguments that {@code main} got, but with every byte as it was given. */
+  public static List<String> exactArguments(String[] decoded) {
+    List<String> all = readList("/proc/self/cmdline");
+    return all.size() > decoded.length
+        ? all.subList(all.size() - decoded.length, all.size())
+        : List.of(decoded);
+  }
+
+  private static List<String> readList(String file) {
+    try (InputStream in = Files.newInputStream(Path.of(file))) {
+      return OsText.splitAtNuls(in.readAllBytes());
+    } catch (IOException notLinux) {
+      return List.of();
+    }
+  }
+}

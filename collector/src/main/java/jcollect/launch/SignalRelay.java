@@ -1,0 +1,115 @@
+package jcollect.launch;
+
+import java.util.HexFormat;
+import jcollect.linux.Libc;
+import jcollect.linux.Pages;
+import jcollect.linux.Poll;
+import jcollect.linux.Threads;
+
+/**
+ * Keeps jcollect alive through the signals that users and schedulers send, and passes them on.
+ *
+ * <p>Java cannot run in a signal handler, and the JVM offers neither SIGQUIT nor the sender. So the
+ * handler is five instructions that write the {@code siginfo_t} to a pipe, which a thread reads.
+ */
+final class SignalRelay {
+  private static final int SIGINFO_BYTES = 128;
+  private static final int SI_KERNEL = 0x80;
+  private static final int FIRST_REALTIME = 34;
+
+  /** Long enough for a scheduler that signals a job's processes one by one to reach the witness. */
+  private static final int SETTLE_MILLIS = 50;
+
+  /** HUP INT QUIT ABRT USR1 USR2 ALRM TERM STKFLT CONT TSTP URG XCPU VTALRM PROF WINCH IO PWR. */
+  private static final long RELAYED =
+      (Signals.setOf(1, 2, 3, 6, 10, 12, 14, 15, 16, 18, 20, 23, 24, 26, 27, 28, 29, 30)
+              | (-1L << (FIRST_REALTIME - 1)))
+          & ~Signals.JVM_OWNED;
+
+  private final int[] pipe = Libc.pipe(Libc.O_NONBLOCK);
+  private final long handler = handlerWritingTo(pipe[1]);
+  private final GroupWitness witness = new GroupWitness();
+  private int program;
+
+  /** From now on signals are held for the program, but for those that it must start by ignoring. */
+  SignalRelay(long ignored) {
+    for (int signal = 1; signal <= Signals.LAST; signal++) {
+      if (Signals.contains(ignored & ~Signals.JVM_OWNED, signal) && signal != Signals.CHLD) {
+        Signals.setHandler(signal, Signals.SIG_IGN);
+      }
+    }
+    catchAll(RELAYED & ~ignored);
+  }
+
+  /** The program may install a handler for a signal that it began by ignoring, so all go to it. */
+  synchronized void relayTo(int pid) {
+    program = pid;
+    catchAll(RELAYED);
+    Threads.start("signals", this::relay);
+  }
+
+  /** Signals are dropped from now on, so that they cannot cut the profile short. */
+  synchronized void stop() {
+    program = 0;
+    witness.close();
+  }
+
+  private void catchAll(long set) {
+    for (int signal = 1; signal <= Signals.LAST; signal++) {
+      if (Signals.contains(set, signal)) {
+        Signals.setHandler(signal, handler);
+      }
+    }
+  }
+
+  private static long handlerWritingTo(int fd) {
+    // write(fd, info, 128), where info is in the second argument's register already.
+    // x86-64: endbr64; mov edi, fd; mov edx, 128; mov eax, SYS_write; syscall; ret
+    // arm64:  mov x0, fd; mov x2, 128; mov x8, SYS_write; svc 0; ret
+    HexFormat hex = HexFormat.of();
+    return Pages.ofCode(
+            "f30f1efa bf"
+                + hex.toHexDigits(Integer.reverseBytes(fd))
+                + " ba80000000 b801000000 0f05 c3",
+            hex.toHexDigits(0xd2800000 | (fd << 5)) + " d2801002 d2800808 d4000001 d65f03c0")
+        .address();
+  }
+
+  private void relay() {
+    Signals.unblockHere(RELAYED); // We may have inherited a mask that the program goes on to lift.
+    Poll poll = new Poll(pipe[0]);
+    Poll pause = new Poll(-1);
+    boolean running = true;
+    while (running) {
+      poll.await(-1);
+      pause.await(SETTLE_MILLIS);
+      running = passOnPending();
+    }
+  }
+
+  private synchronized boolean passOnPending() {
+    if (program == 0) {
+      return false;
+    }
+    long toGroup = witness.takeSeen();
+    long delivered = Libc.getpgid(program) == Libc.getpgid(0) ? toGroup : 0;
+    boolean suspend = false;
+    long[] info = new long[SIGINFO_BYTES / 8];
+    while (Libc.read(pipe[0], info, SIGINFO_BYTES) == SIGINFO_BYTES) {
+      int signal = (int) info[0];
+      int code = (int) info[1];
+      boolean fromProgram = code <= 0 && (int) info[2] == program;
+      boolean ourOwnLimit = code == SI_KERNEL && signal == Signals.XCPU;
+      if (!fromProgram && !ourOwnLimit && !Signals.contains(delivered, signal)) {
+        Libc.kill(program, signal);
+      }
+      suspend = signal == Signals.TSTP || (suspend && signal != Signals.CONT);
+    }
+    if (suspend) { // The shell is waiting to see us stop.
+      Signals.setHandler(Signals.TSTP, Signals.SIG_DFL);
+      Libc.raise(Signals.TSTP);
+      Signals.setHandler(Signals.TSTP, handler);
+    }
+    return true;
+  }
+}

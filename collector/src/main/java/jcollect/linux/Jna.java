@@ -1,0 +1,44 @@
+package jcollect.linux;
+
+import com.sun.jna.NativeLibrary;
+import jcollect.base.UserError;
+
+/** Loads JNA, quickly where the launcher has unpacked its native part. */
+public final class Jna {
+  private Jna() {}
+
+  /** Whether this is arm64; the other architecture that can record is x86-64. */
+  public static boolean isArm() {
+    return "aarch64".equals(System.getProperty("os.arch"));
+  }
+
+  /** Must run before JNA is touched. */
+  public static void load() {
+    String system = System.getProperty("os.name") + " on " + System.getProperty("os.arch");
+    if (!system.equals("Linux on amd64") && !system.equals("Linux on aarch64")) {
+      throw new UserError(
+          "cannot record here",
+          "this is " + system,
+          "record on Linux for x86-64 or arm64; jprof reads the profile anywhere");
+    }
+    // Left unset, this makes JNA run ldconfig, which takes longer than all the rest.
+    System.setProperty("jna.platform.library.path", "");
+    String home = System.getProperty("jcollect.home");
+    if (home != null) {
+      String platform = isArm() ? "linux-aarch64" : "linux-x86-64";
+      System.setProperty("jna.boot.library.path", home + "/com/sun/jna/" + platform);
+    }
+    try {
+      Libc.getpid();
+    } catch (LinkageError e) {
+      throw new UserError(
+          "cannot load JNA's native library",
+          String.valueOf(e.getMessage()),
+          "start jcollect through bin/jcollect, from a file system that is not mounted noexec");
+    }
+  }
+
+  static NativeLibrary process() {
+    return NativeLibrary.getProcess();
+  }
+}

@@ -1,0 +1,65 @@
+package jcollect.linux;
+
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import java.util.function.Supplier;
+
+/**
+ * Threads for work that changes a thread's own state in the kernel, or that must not hold up exit.
+ */
+public final class Threads {
+  private static final int MASK_WORDS = 128;
+
+  private Threads() {}
+
+  public static Thread start(String name, Runnable work) {
+    Thread thread = new Thread(work, name);
+    thread.setDaemon(true);
+    thread.start();
+    return thread;
+  }
+
+  /**
+   * Runs work on a thread of its own that is bound to some processors, and waits for it. Our other
+   * threads keep their affinity, because the program inherits it.
+   */
+  public static <T> T onCpus(BitSet cpus, Supplier<T> work) {
+    FutureTask<T> task =
+        new FutureTask<>(
+            () -> {
+              Libc.sched_setaffinity(
+                  0, MASK_WORDS * 8, Arrays.copyOf(cpus.toLongArray(), MASK_WORDS));
+              return work.get();
+            });
+    start("bound", task);
+    return result(task);
+  }
+
+  /** The processors that the calling thread may run on now; empty if the kernel will not say. */
+  public static BitSet affinity() {
+    long[] mask = new long[MASK_WORDS];
+    Libc.sched_getaffinity(0, MASK_WORDS * 8, mask);
+    return BitSet.valueOf(mask);
+  }
+
+  /** The cpuset: all the processors to which the program could widen its affinity. */
+  public static BitSet cpuset() {
+    BitSet all = new BitSet();
+    all.set(0, MASK_WORDS * Long.SIZE);
+    return onCpus(all, Threads::affinity);
+  }
+
+  /** Waits for a result, and throws what its thread threw. */
+  public static <T> T result(Future<T> future) {
+    try {
+      return future.get();
+    } catch (ExecutionException e) {
+      throw e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e);
+    } catch (InterruptedException e) {
+      throw new IllegalStateException("nothing interrupts our threads", e);
+    }
+  }
+}

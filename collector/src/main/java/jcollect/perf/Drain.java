@@ -1,0 +1,82 @@
+package jcollect.perf;
+
+import java.io.ByteArrayOutputStream;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
+import jcollect.launch.Child;
+import jcollect.linux.Poll;
+import jcollect.linux.Threads;
+
+/**
+ * A thread that does nothing but empty the rings, so that reading a large binary's debug
+ * information, or a slow disk, loses no samples. If its backlog fills, the kernel drops samples and
+ * says so: memory stays bounded.
+ */
+final class Drain {
+  private static final int ROUND_MILLIS = 100;
+  private static final int BACKLOG_BYTES = 32 << 20;
+
+  private final BlockingQueue<Round> rounds = new LinkedBlockingQueue<>();
+  private final Semaphore room = new Semaphore(BACKLOG_BYTES);
+  private final FutureTask<Boolean> task;
+  private volatile boolean stopped;
+
+  /** The records that all rings held at one visit. */
+  static final class Round {
+    final byte[] records;
+    final boolean last;
+
+    Round(byte[] records, boolean last) {
+      this.records = records;
+      this.last = last;
+    }
+
+    int cost() {
+      return Math.min(records.length + 64, BACKLOG_BYTES);
+    }
+  }
+
+  Drain(OpenEvents events, Child child) {
+    task = new FutureTask<>(() -> run(events, child), true);
+    Threads.start("drain", task);
+  }
+
+  /** Waits for the next round. */
+  Round next() {
+    try {
+      Round round = rounds.take();
+      room.release(round.cost());
+      return round;
+    } catch (InterruptedException e) {
+      throw new IllegalStateException("nothing interrupts our threads", e);
+    }
+  }
+
+  /** Returns once the rings are no longer touched, and throws what the thread threw. */
+  void stop() {
+    stopped = true;
+    room.release(BACKLOG_BYTES);
+    Threads.result(task);
+  }
+
+  private void run(OpenEvents events, Child child) {
+    Poll poll = events.poll(child.endDescriptor());
+    ByteArrayOutputStream records = new ByteArrayOutputStream();
+    try {
+      while (!stopped && !child.hasEnded()) {
+        poll.await(ROUND_MILLIS);
+        events.drainTo(records);
+        Round round = new Round(records.toByteArray(), false);
+        records.reset();
+        room.acquireUninterruptibly(round.cost());
+        rounds.add(round);
+      }
+      events.disable(); // Processes that outlive the command would go on counting.
+      events.drainTo(records);
+    } finally {
+      rounds.add(new Round(records.toByteArray(), true));
+    }
+  }
+}

@@ -1,0 +1,83 @@
+package jcollect.perf;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import jcollect.catalog.EventCode;
+import jcollect.profile.Scope;
+
+/**
+ * A {@code perf_event_attr}.
+ *
+ * @param sampling the period; with {@link #FREQ}, the frequency; 0 only counts
+ */
+public record PerfAttr(
+    EventCode code, long sampling, long sampleType, long readFormat, long flags, int wakeupBytes) {
+
+  public static final long DISABLED = 1;
+  public static final long INHERIT = 1 << 1;
+  public static final long EXCLUDE_USER = 1 << 4;
+  public static final long EXCLUDE_KERNEL = 1 << 5;
+  public static final long EXCLUDE_HV = 1 << 6;
+  public static final long MMAP = 1 << 8;
+  public static final long COMM = 1 << 9;
+  public static final long FREQ = 1 << 10;
+  public static final long ENABLE_ON_EXEC = 1 << 12;
+  public static final long TASK = 1 << 13;
+  public static final long WATERMARK = 1 << 14;
+  public static final int PRECISE_IP_SHIFT = 15;
+  public static final long SAMPLE_ID_ALL = 1 << 18;
+  public static final long MMAP2 = 1 << 23;
+  public static final long COMM_EXEC = 1 << 24;
+  public static final long USE_CLOCKID = 1 << 25;
+  public static final long BUILD_ID = 1L << 34;
+
+  public static final long PERF_FORMAT_TOTAL_TIMES = 3;
+  public static final long PERF_FORMAT_LOST = 1 << 4;
+
+  private static final int PERF_ATTR_SIZE_VER5 = 112;
+  private static final int CLOCK_MONOTONIC = 1;
+
+  /** An event that only counts. */
+  public static PerfAttr counting(EventCode code, Scope scope) {
+    long excluded =
+        switch (scope) {
+          case USER -> EXCLUDE_KERNEL | EXCLUDE_HV;
+          case KERNEL -> EXCLUDE_USER | EXCLUDE_HV;
+          case BOTH -> 0;
+        };
+    return new PerfAttr(code, 0, 0, PERF_FORMAT_TOTAL_TIMES, excluded, 0);
+  }
+
+  /** This event, sampled at a fixed period or, if that is 0, at a frequency. */
+  public PerfAttr sampled(long period, long frequencyHz) {
+    // Asked to report a fixed period, the kernel would sample a software event at every occurrence.
+    long fields = SampleLayout.BASIC_FIELDS | (period == 0 ? SampleLayout.PERF_SAMPLE_PERIOD : 0);
+    long more = SAMPLE_ID_ALL | USE_CLOCKID | (period == 0 ? FREQ : 0);
+    return new PerfAttr(
+        code, period == 0 ? frequencyHz : period, fields, readFormat, flags | more, 0);
+  }
+
+  public PerfAttr with(long moreFlags) {
+    return new PerfAttr(code, sampling, sampleType, readFormat, flags | moreFlags, wakeupBytes);
+  }
+
+  public PerfAttr withPrecision(int level) {
+    return with((long) level << PRECISE_IP_SHIFT);
+  }
+
+  public int precision() {
+    return (int) (flags >> PRECISE_IP_SHIFT) & 3;
+  }
+
+  PerfAttr withReadFormat(long format) {
+    return new PerfAttr(code, sampling, sampleType, format, flags, wakeupBytes);
+  }
+
+  public byte[] bytes() {
+    ByteBuffer attr = ByteBuffer.allocate(PERF_ATTR_SIZE_VER5).order(ByteOrder.nativeOrder());
+    attr.putInt(code.type()).putInt(PERF_ATTR_SIZE_VER5).putLong(code.config());
+    attr.putLong(sampling).putLong(sampleType).putLong(readFormat).putLong(flags);
+    attr.putInt(wakeupBytes).putInt(0).putLong(code.config1()).putLong(code.config2());
+    return attr.putInt(92, (flags & USE_CLOCKID) != 0 ? CLOCK_MONOTONIC : 0).array();
+  }
+}

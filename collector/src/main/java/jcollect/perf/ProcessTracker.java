@@ -1,0 +1,192 @@
+package jcollect.perf;
+
+import com.carrotsearch.hppc.IntIntHashMap;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import jcollect.base.OsText;
+import jcollect.profile.CodeModule;
+import jcollect.profile.Context;
+import jcollect.record.FileIdentity;
+import jcollect.record.MappedCode;
+import jcollect.record.Recording;
+
+/** Follows forks, execs and mappings, and so gives each sample its thread and its instruction. */
+final class ProcessTracker implements RecordSink {
+  private static final long HIGHEST_32_BIT_ADDRESS = 0xffff_ffffL;
+
+  private final Recording recording;
+  private final long startNanos;
+  private final Map<Integer, Image> images = new HashMap<>();
+  private final Set<String> hiddenPrograms = new TreeSet<>();
+  private final long[] throttles;
+  private final MappedCode kernelCode;
+  private final MappedCode unknownCode;
+  private List<Runnable> forgetNext = new ArrayList<>();
+  private List<Runnable> forgetLater = new ArrayList<>();
+  private long lostRecords;
+
+  /** A process between two execs. A fork that only goes on to exec never enters the profile. */
+  private final class Image {
+    final int pid;
+    final AddressSpace<MappedCode> space;
+    final IntIntHashMap contextByTid = new IntIntHashMap();
+    final String program;
+    boolean awaitsExecutable;
+    int index = -1;
+    int threadsCreated;
+    int threadsAlive = 1;
+
+    Image(int pid, String program, AddressSpace<MappedCode> space) {
+      this.pid = pid;
+      this.program = program;
+      this.space = space;
+    }
+
+    int context(int tid) {
+      if (index < 0) {
+        index = recording.addProcess(pid, program);
+        addThread(pid);
+      }
+      return contextByTid.containsKey(tid) ? contextByTid.get(tid) : addThread(tid);
+    }
+
+    int addThread(int tid) {
+      int context = recording.writer().add(new Context(index, threadsCreated++, tid));
+      contextByTid.put(tid, context);
+      return context;
+    }
+  }
+
+  ProcessTracker(Recording recording, int measures, long startNanos) {
+    this.recording = recording;
+    this.startNanos = startNanos;
+    throttles = new long[measures];
+    kernelCode = recording.code(FileIdentity.special(CodeModule.KERNEL), 0);
+    unknownCode = recording.code(FileIdentity.special(CodeModule.UNKNOWN), 0);
+  }
+
+  @Override
+  public void sample(
+      int measure, int pid, int tid, long timeNanos, long address, boolean inKernel, long period) {
+    Image image = image(pid);
+    AddressSpace.Mapping<MappedCode> mapping = inKernel ? null : image.space.find(address);
+    int stack =
+        mapping != null
+            ? recording.stack(mapping.code(), mapping.fileOffsetOf(address))
+            : recording.stack(inKernel ? kernelCode : unknownCode, inKernel ? address : 0);
+    recording
+        .writer()
+        .addSample(measure, image.context(tid), stack, (timeNanos - startNanos) / 1000, period, 1);
+  }
+
+  @Override
+  public void mapped(int pid, long start, long length, long fileOffset, FileIdentity file) {
+    Image image = image(pid);
+    boolean foreignVdso = file.path().equals(CodeModule.VDSO) && start <= HIGHEST_32_BIT_ADDRESS;
+    MappedCode code = foreignVdso ? unknownCode : recording.code(file, pid);
+    if (image.awaitsExecutable && file.path().startsWith("/")) {
+      // The kernel maps the executable before the loader, or any other file.
+      image = begin(pid, file.path(), image.space);
+      image.context(pid);
+    }
+    image.space.map(start, length, fileOffset, code);
+  }
+
+  @Override
+  public void execed(int pid, String shortName) {
+    begin(pid, shortName, new AddressSpace<>()).awaitsExecutable = true;
+  }
+
+  @Override
+  public void forked(int pid, int tid, int parentPid) {
+    Image parent = image(parentPid);
+    if (pid == parentPid) {
+      parent.context(pid);
+      parent.addThread(tid);
+      parent.threadsAlive++;
+    } else {
+      begin(pid, parent.program, parent.space.copy());
+    }
+  }
+
+  @Override
+  public void exited(int pid, int tid) {
+    // A last sample can follow the record of the exit, so nothing is forgotten at once.
+    Image image = images.get(pid);
+    if (image == null) {
+      return;
+    }
+    if (--image.threadsAlive == 0) {
+      if (image.awaitsExecutable) {
+        hiddenPrograms.add(image.program);
+      }
+      forgetLater.add(() -> images.remove(pid, image));
+    } else if (tid != pid) {
+      int context = image.contextByTid.getOrDefault(tid, -1);
+      forgetLater.add(
+          () -> {
+            if (image.contextByTid.getOrDefault(tid, -1) == context) {
+              image.contextByTid.remove(tid);
+            }
+          });
+    }
+  }
+
+  @Override
+  public void lost(long records) {
+    lostRecords += records;
+  }
+
+  @Override
+  public void throttled(int measure) {
+    throttles[measure]++;
+  }
+
+  /** Forgets the threads that exited before the previous call. */
+  void tidy() {
+    forgetNext.forEach(Runnable::run);
+    forgetNext = forgetLater;
+    forgetLater = new ArrayList<>();
+  }
+
+  long lostRecords() {
+    return lostRecords;
+  }
+
+  long throttles(int measure) {
+    return throttles[measure];
+  }
+
+  /** Programs at whose exec the kernel took our events away. */
+  Set<String> hiddenPrograms() {
+    return hiddenPrograms;
+  }
+
+  /** The programs of the processes that have not exited. */
+  Set<String> survivors() {
+    Set<String> programs = new TreeSet<>();
+    for (Image image : images.values()) {
+      if (image.threadsAlive > 0 && Files.exists(Path.of("/proc/" + image.pid))) {
+        programs.add(OsText.baseName(image.program));
+      }
+    }
+    return programs;
+  }
+
+  private Image image(int pid) {
+    Image image = images.get(pid);
+    return image != null ? image : begin(pid, CodeModule.UNKNOWN, new AddressSpace<>());
+  }
+
+  private Image begin(int pid, String program, AddressSpace<MappedCode> space) {
+    Image image = new Image(pid, program, space);
+    images.put(pid, image);
+    return image;
+  }
+}

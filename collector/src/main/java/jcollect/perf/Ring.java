@@ -1,0 +1,40 @@
+package jcollect.perf;
+
+import java.io.ByteArrayOutputStream;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+
+/** One processor's ring buffer: a page of control words, then a power of two of data. */
+final class Ring {
+  static final int DATA_HEAD = 1024;
+  static final int DATA_TAIL = 1032;
+
+  private final ByteBuffer memory;
+  private final int dataOffset;
+  private final int dataBytes;
+
+  Ring(ByteBuffer memory, int pageBytes) {
+    this.memory = memory.order(ByteOrder.nativeOrder());
+    this.dataOffset = pageBytes;
+    this.dataBytes = memory.capacity() - pageBytes;
+  }
+
+  /** Moves all finished records out, joining one that wraps around the end. */
+  void drainTo(ByteArrayOutputStream out) {
+    long head = memory.getLong(DATA_HEAD);
+    VarHandle.acquireFence(); // The data must not be read before the head.
+    long tail = memory.getLong(DATA_TAIL);
+    if (head == tail) {
+      return;
+    }
+    byte[] records = new byte[(int) (head - tail)];
+    int start = (int) (tail & (dataBytes - 1));
+    int beforeEnd = Math.min(records.length, dataBytes - start);
+    memory.get(dataOffset + start, records, 0, beforeEnd);
+    memory.get(dataOffset, records, beforeEnd, records.length - beforeEnd);
+    VarHandle.fullFence(); // The kernel must not reuse the space before we have read it.
+    memory.putLong(DATA_TAIL, head);
+    out.writeBytes(records);
+  }
+}

@@ -1,0 +1,25 @@
+package jcollect.plan;
+
+import java.util.List;
+
+/**
+ * What the options ask to have measured.
+ *
+ * @param metrics names of metrics, which bring their events
+ * @param cache the text of {@code -cache}, or empty
+ */
+public record Request(
+    List<String> sets,
+    List<String> events,
+    List<String> metrics,
+    EngineChoice engine,
+    String cache,
+    long intervalNanos) {
+
+  /** The values of {@code -engine}. */
+  public enum EngineChoice {
+    AUTO,
+    HARDWARE,
+    SIMULATE
+  }
+}

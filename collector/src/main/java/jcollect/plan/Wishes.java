@@ -1,0 +1,133 @@
+package jcollect.plan;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import jcollect.base.Names;
+import jcollect.catalog.Catalog;
+import jcollect.catalog.EventSet;
+import jcollect.catalog.EventSpec;
+import jcollect.catalog.StandardEvent;
+import jcollect.formula.Derivation;
+import jcollect.formula.MetricBook;
+import jcollect.profile.Metric;
+import jcollect.profile.Scope;
+
+/** The events that a request comes to, once its sets and metrics are spelt out. */
+final class Wishes {
+  private final Catalog catalog;
+  private final MetricBook book;
+  private final Predicate<String> isEvent;
+  private final List<Wish> wishes = new ArrayList<>();
+  private final Map<String, Metric> asked = new LinkedHashMap<>();
+  private final List<List<String>> ratios = new ArrayList<>();
+  private String lead = "";
+
+  /** One event, and whether the recording is pointless without it. */
+  record Wish(EventSpec spec, boolean required) {}
+
+  Wishes(
+      Request request,
+      List<EventSet> sets,
+      Catalog catalog,
+      List<Metric> familyMetrics,
+      boolean simulated) {
+    this.catalog = catalog;
+    this.book = catalog.metrics(familyMetrics);
+    this.isEvent = name -> catalog.userEvent(name).isPresent();
+    for (EventSet set : sets) {
+      List<String> events =
+          simulated && !set.simulated().isEmpty() ? set.simulated() : set.events();
+      for (String event : events) {
+        addEvent(EventSpec.parse(event), !set.builtIn() || event.equals(events.get(0)), false);
+      }
+    }
+    for (String list : request.events()) {
+      for (String event : EventSpec.splitList(list)) {
+        addEvent(EventSpec.parse(event), true, true);
+      }
+    }
+    sets.forEach(set -> set.metrics().forEach(name -> addMetric(book.require(name), true)));
+    request.metrics().forEach(name -> addMetric(book.require(name), true));
+    if (wishes.isEmpty()) {
+      addEvent(EventSpec.parse("CPU_TIME"), true, false);
+    }
+  }
+
+  List<Wish> all() {
+    return wishes;
+  }
+
+  /** The first event or metric that was named; empty text stands for the first event. */
+  String lead() {
+    return lead;
+  }
+
+  /** The metrics that were asked for by name. */
+  List<Metric> metrics() {
+    return asked.values().stream().map(Metric::asFeatured).toList();
+  }
+
+  /** The names of the events in each metric that divides some by others. */
+  List<List<String>> ratios() {
+    return ratios;
+  }
+
+  private void addEvent(EventSpec spec, boolean required, boolean overrides) {
+    String name = StandardEvent.find(spec.name()).map(StandardEvent::name).orElse(spec.name());
+    Optional<Metric> metric = isEvent.test(name) ? Optional.empty() : book.find(name);
+    if (metric.isPresent()) { // FP_OPS is an event on one processor, and a sum of them on another.
+      lead = wishes.isEmpty() ? metric.get().name() : lead;
+      addMetric(metric.get(), required);
+      return;
+    }
+    for (int i = 0; i < wishes.size(); i++) {
+      Wish earlier = wishes.get(i);
+      if (isSame(earlier.spec(), spec)) {
+        EventSpec merged = overrides ? spec : earlier.spec();
+        wishes.set(i, new Wish(merged, required || earlier.required()));
+        return;
+      }
+    }
+    wishes.add(new Wish(spec, required));
+  }
+
+  private boolean isSame(EventSpec a, EventSpec b) {
+    return identity(a).equals(identity(b))
+        && a.unitMask() == b.unitMask()
+        && a.scope().orElse(Scope.USER) == b.scope().orElse(Scope.USER);
+  }
+
+  private String identity(EventSpec spec) {
+    String name = spec.name();
+    return Names.key(
+        catalog.userEvent(name).isPresent()
+            ? name
+            : StandardEvent.find(name).map(StandardEvent::name).orElse(name));
+  }
+
+  private void addMetric(Metric metric, boolean required) {
+    asked.put(Names.key(metric.name()), metric);
+    Derivation derivation = book.derive(metric, isEvent);
+    List<String> names = new ArrayList<>();
+    for (String input : derivation.inputs()) {
+      EventSpec spec = EventSpec.parse(input);
+      names.add(spec.name());
+      boolean present =
+          wishes.stream()
+              .anyMatch(
+                  wish ->
+                      (spec.scope().isEmpty() && identity(wish.spec()).equals(identity(spec)))
+                          || input.equalsIgnoreCase(wish.spec().terms().get("name")));
+      if (!present) {
+        addEvent(spec, required, false);
+      }
+    }
+    if (!derivation.divisors().isEmpty()) {
+      ratios.add(names);
+    }
+  }
+}

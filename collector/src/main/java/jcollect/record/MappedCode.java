@@ -1,0 +1,108 @@
+package jcollect.record;
+
+import com.carrotsearch.hppc.LongIntHashMap;
+import com.sun.jna.Pointer;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import jcollect.base.OsText;
+import jcollect.base.UserError;
+import jcollect.binary.symbols.Binary;
+import jcollect.profile.CodeModule;
+import jcollect.profile.Diagnostic;
+import org.jspecify.annotations.Nullable;
+
+/** A module that some process has mapped. It enters the profile with its first sample. */
+public final class MappedCode {
+  final CodeModule module;
+  final @Nullable Binary binary;
+  final Optional<Diagnostic> problem;
+  final long modifiedMillis;
+  final LongIntHashMap stackByOffset = new LongIntHashMap();
+  int index = -1;
+
+  private MappedCode(
+      CodeModule module,
+      @Nullable Binary binary,
+      Optional<Diagnostic> problem,
+      long modifiedMillis) {
+    this.module = module;
+    this.binary = binary;
+    this.problem = problem;
+    this.modifiedMillis = modifiedMillis;
+  }
+
+  public String path() {
+    return module.path();
+  }
+
+  /**
+   * Opens the file at once, since a script may delete it soon, and never takes another build for
+   * it.
+   *
+   * @param pid a process that mapped it, through which a container's or a deleted file is reached
+   */
+  static MappedCode open(FileIdentity identity, int pid, long runStartMillis) {
+    CodeModule module = new CodeModule(identity.path(), identity.buildId());
+    if (!module.isFile()) {
+      Binary vdso = identity.path().equals(CodeModule.VDSO) ? ownVdso() : null;
+      return new MappedCode(module, vdso, Optional.empty(), Long.MAX_VALUE);
+    }
+    String proc = "/proc/" + pid;
+    String firstReason = "";
+    for (String name : List.of(identity.path(), proc + "/root" + identity.path(), proc + "/exe")) {
+      String reason = "it was rebuilt or replaced during the run";
+      try {
+        Path file = OsText.path(name);
+        Binary binary = Binary.open(file);
+        long modified = Files.getLastModifiedTime(file).toMillis();
+        // Layered file systems give other inode numbers, so an unchanged file passes without one.
+        boolean same =
+            identity.buildId().isEmpty()
+                ? Objects.equals(Files.getAttribute(file, "unix:ino"), identity.inode())
+                    || (modified < runStartMillis && name.endsWith(identity.path()))
+                : identity.buildId().equals(binary.buildId());
+        if (same) {
+          return new MappedCode(
+              new CodeModule(identity.path(), binary.buildId()),
+              binary,
+              Optional.empty(),
+              modified);
+        }
+      } catch (IOException e) {
+        reason = UserError.reason(e);
+      }
+      firstReason = firstReason.isEmpty() ? reason : firstReason;
+    }
+    Diagnostic problem =
+        Diagnostic.warning(
+            "No routines for "
+                + identity.path()
+                + ": "
+                + firstReason
+                + ". Keep it in place and readable until the run ends.");
+    return new MappedCode(module, null, Optional.of(problem), Long.MAX_VALUE);
+  }
+
+  /** The kernel gives every 64-bit process the same vDSO, so ours stands for the program's. */
+  private static @Nullable Binary ownVdso() {
+    try {
+      for (String line :
+          Files.readAllLines(Path.of("/proc/self/maps"), StandardCharsets.ISO_8859_1)) {
+        if (line.endsWith(" " + CodeModule.VDSO)) {
+          String[] range = line.substring(0, line.indexOf(' ')).split("-");
+          long start = Long.parseUnsignedLong(range[0], 16);
+          int size = (int) (Long.parseUnsignedLong(range[1], 16) - start);
+          return Binary.of(new Pointer(start).getByteArray(0, size));
+        }
+      }
+      return null;
+    } catch (IOException e) {
+      return null;
+    }
+  }
+}

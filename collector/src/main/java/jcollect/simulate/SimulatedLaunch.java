@@ -1,0 +1,131 @@
+package jcollect.simulate;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import jcollect.base.OsText;
+import jcollect.launch.Command;
+import jcollect.launch.Environment;
+import jcollect.linux.Scratch;
+import jcollect.profile.CacheLevel;
+import jcollect.record.ProgramFilter;
+
+/**
+ * How the command is started under the simulator, in a private folder that Valgrind takes for its
+ * library. That folder holds links, so the helpers' own may have spaces in its path.
+ *
+ * <p>Without {@code -exe}, Valgrind follows the command into all its children. With it, the wrapper
+ * runs natively, and a preloaded hook starts Valgrind for the one program.
+ */
+final class SimulatedLaunch {
+  /** Valgrind runs one thread at a time, so a thread that spins would only pad the counts. */
+  static final String WAIT_POLICY = "OMP_WAIT_POLICY";
+
+  private static final int MAX_THREADS = 4096;
+
+  private final SimulatorBuild build;
+  private final Scratch folder;
+  private final ProgramFilter filter;
+  private final List<CacheLevel> caches;
+
+  SimulatedLaunch(
+      SimulatorBuild build,
+      Path helpers,
+      Scratch folder,
+      ProgramFilter filter,
+      List<CacheLevel> caches)
+      throws IOException {
+    this.build = build;
+    this.folder = folder;
+    this.filter = filter;
+    this.caches = caches;
+    Path runtime = build.valgrind.runtime();
+    for (Path target :
+        List.of(
+            helpers.resolve(build.toolFile()),
+            helpers.resolve(SimulatorBuild.HOOK_NAME),
+            runtime.resolve(corePreload()),
+            runtime.resolve("default.supp"))) {
+      Files.createSymbolicLink(folder.path().resolve(target.getFileName()), target);
+    }
+    List<String> settings = new ArrayList<>();
+    filter.files().forEach(file -> settings.add("F" + file));
+    settings.add("N" + filter.bareName());
+    valgrindWords().forEach(word -> settings.add("A" + word));
+    settings.add("EVALGRIND_LIB=" + folder.name(""));
+    settings.add("D" + WAIT_POLICY + "=passive");
+    Files.write(
+        folder.path().resolve("settings"), OsText.encode(String.join("\0", settings) + "\0"));
+  }
+
+  List<String> changedVariables(Environment environment) {
+    List<String> changed = new ArrayList<>();
+    if (environment.get(WAIT_POLICY).isEmpty()) {
+      changed.add(WAIT_POLICY + "=passive");
+    }
+    changed.add("VALGRIND_LIB=(a temporary folder)");
+    changed.add(
+        "LD_PRELOAD+=" + corePreload() + (filter.takesAll() ? "" : ":" + SimulatorBuild.HOOK_NAME));
+    return changed;
+  }
+
+  Command wrap(Command command) {
+    Environment environment = command.environment();
+    if (!filter.takesAll()) {
+      String others =
+          environment
+              .get("LD_PRELOAD")
+              .filter(list -> !list.isEmpty())
+              .map(list -> list + ":")
+              .orElse("");
+      environment = environment.with("LD_PRELOAD", others + folder.name(SimulatorBuild.HOOK_NAME));
+      if (!filter.matches(command.path())) {
+        return new Command(command.path(), command.arguments(), environment);
+      }
+    }
+    if (environment.get(WAIT_POLICY).isEmpty()) {
+      environment = environment.with(WAIT_POLICY, "passive");
+    }
+    List<String> words = valgrindWords();
+    // Valgrind searches PATH itself, which keeps the program's argv[0] as it was typed.
+    words.add(environment.get("PATH").isPresent() ? command.arguments().get(0) : command.path());
+    words.addAll(command.arguments().subList(1, command.arguments().size()));
+    return new Command(words.get(0), words, environment.with("VALGRIND_LIB", folder.name("")));
+  }
+
+  private String corePreload() {
+    return "vgpreload_core-" + build.valgrind.platform() + "-linux.so";
+  }
+
+  private List<String> valgrindWords() {
+    List<String> words = new ArrayList<>();
+    Collections.addAll(
+        words,
+        OsText.name(build.valgrind.launcher()),
+        "--tool=" + SimulatorBuild.TOOL_NAME,
+        "--command-line-only=yes",
+        "--quiet",
+        "--vgdb=no",
+        "--fair-sched=try",
+        "--max-threads=" + MAX_THREADS,
+        "--trace-children=" + (filter.takesAll() ? "yes" : "no"),
+        "--log-file=" + folder.name("%p.log"),
+        "--folder=" + folder.name(""));
+    for (CacheLevel cache : caches) {
+      words.add(
+          "--level="
+              + Geometry.LEVELS.indexOf(cache.name())
+              + ","
+              + cache.sets()
+              + ","
+              + cache.ways()
+              + ","
+              + Integer.numberOfTrailingZeros(cache.lineBytes()));
+    }
+    words.add("--");
+    return words;
+  }
+}

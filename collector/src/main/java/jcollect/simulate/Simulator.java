@@ -1,0 +1,247 @@
+package jcollect.simulate;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import jcollect.base.Names;
+import jcollect.base.OsText;
+import jcollect.base.UserError;
+import jcollect.launch.Child;
+import jcollect.launch.Command;
+import jcollect.launch.Environment;
+import jcollect.launch.Inheritance;
+import jcollect.linux.Poll;
+import jcollect.linux.Scratch;
+import jcollect.profile.CacheLevel;
+import jcollect.profile.Diagnostic;
+import jcollect.profile.Measure;
+import jcollect.profile.ProcessImage;
+import jcollect.record.Engine;
+import jcollect.record.Listener;
+import jcollect.record.ProgramFilter;
+import jcollect.record.Recording;
+import jcollect.store.ProfileWriter;
+
+/**
+ * The engine that runs the command through modelled caches. It has no clock, and counts no cycles.
+ */
+public final class Simulator implements Engine {
+  /** Measured by {@code scripts/bench}, on one thread; threads also take turns. */
+  public static final String SLOWDOWN = "about 10 to 20 times slower, with threads taking turns";
+
+  private static final int POLL_MILLIS = 250;
+
+  private final List<Measure> measures;
+  private final int[] columns;
+  private final List<CacheLevel> caches = new ArrayList<>();
+  private final Scratch folder;
+  private final SimulatedLaunch launch;
+  private final List<String> changedVariables;
+  private final Listener listener;
+  private final Map<Path, SimulatorLog> logs = new TreeMap<>();
+  private final Set<String> killed = new TreeSet<>();
+  private final List<Diagnostic> warnings = new ArrayList<>();
+  private long instructions;
+
+  /**
+   * Takes measures whose meanings can all be simulated in this geometry. Builds what is missing.
+   */
+  public Simulator(
+      List<Measure> measures,
+      Geometry geometry,
+      Command command,
+      ProgramFilter filter,
+      Listener listener) {
+    this.measures = measures;
+    this.listener = listener;
+    columns = measures.stream().mapToInt(measure -> column(measure.meaning())).toArray();
+    for (int level = 0; level < Geometry.LEVELS.size(); level++) {
+      if (isNeeded(level)) {
+        geometry.level(Geometry.LEVELS.get(level)).ifPresent(caches::add);
+      }
+    }
+    Environment environment = command.environment();
+    SimulatorBuild build = new SimulatorBuild(environment);
+    Path helpers = build.ensure();
+    for (String program : filter.takesAll() ? List.of(command.path()) : filter.files()) {
+      if (Files.isRegularFile(OsText.path(program))) {
+        SimulatorFaults.checkProgram(program).ifPresent(warnings::add);
+      }
+    }
+    folder = new Scratch(environment.temporaryFolders());
+    try {
+      launch = new SimulatedLaunch(build, helpers, folder, filter, caches);
+    } catch (IOException e) {
+      folder.close();
+      throw new UserError(
+          "cannot write in " + folder.name(""), e, "set TMPDIR to a folder with room");
+    }
+    changedVariables = launch.changedVariables(environment);
+    if (environment
+        .get(SimulatedLaunch.WAIT_POLICY)
+        .filter("active"::equalsIgnoreCase)
+        .isPresent()) {
+      warnings.add(
+          Diagnostic.warning(
+              "OMP_WAIT_POLICY is active. Simulated threads take turns, so their spinning inflates"
+                  + " the instructions and references: unset it."));
+    }
+  }
+
+  /** What may go wrong, as far as can be told beforehand. */
+  public List<Diagnostic> warnings() {
+    return warnings;
+  }
+
+  /** Where a standard event stands in the simulator's rows of counts. */
+  private static int column(String event) {
+    return switch (event) {
+      case "INST_RETIRED", "L1I_REFS", "ITLB_REFS" -> SimulatorLog.EXECUTIONS;
+      case "L1D_REFS", "DTLB_REFS" -> SimulatorLog.REFERENCES;
+      case "L2_REFS" -> column("L1D_MISSES");
+      case "LLC_REFS" -> column("L2_MISSES"); // Where there is no L2, all that reaches it misses.
+      default -> SimulatorLog.MISSES + Geometry.LEVELS.indexOf(event.replace("_MISSES", ""));
+    };
+  }
+
+  /** A data cache is needed for any level behind it; the others only for themselves. */
+  private boolean isNeeded(int level) {
+    int dataLevels = Geometry.DATA_LEVELS.size();
+    return level == 0
+        || Arrays.stream(columns)
+            .map(column -> column - SimulatorLog.MISSES)
+            .anyMatch(asked -> asked == level || (level < asked && asked < dataLevels));
+  }
+
+  @Override
+  public List<Measure> measures() {
+    return measures;
+  }
+
+  @Override
+  public List<CacheLevel> simulatedCaches() {
+    return caches;
+  }
+
+  @Override
+  public List<String> changedVariables() {
+    return changedVariables;
+  }
+
+  @Override
+  public Child start(Command command, Inheritance inheritance) {
+    return Child.start(launch.wrap(command), inheritance, () -> {});
+  }
+
+  @Override
+  public void collect(Child child, Recording recording) {
+    Poll poll = new Poll(child.endDescriptor());
+    try {
+      boolean ended = false;
+      while (!ended && recording.flush()) {
+        poll.await(POLL_MILLIS);
+        ended = child.hasEnded();
+        readLogs(child, recording);
+        long seconds = (System.nanoTime() - child.startNanos()) / 1_000_000_000;
+        if (seconds > 0) {
+          listener.progress(
+              String.format(
+                  Locale.ROOT,
+                  "simulating: %,d million instructions in %d s",
+                  instructions / 1_000_000,
+                  seconds));
+        }
+      }
+      writeDoubts(recording);
+    } catch (IOException e) {
+      recording
+          .writer()
+          .add(
+              Diagnostic.partial(
+                  "The simulator's counts in "
+                      + folder.name("")
+                      + " cannot be read: "
+                      + UserError.reason(e)
+                      + ". Set TMPDIR to a folder that is left alone during the run."));
+    } finally {
+      listener.progress("");
+    }
+  }
+
+  private void readLogs(Child child, Recording recording) throws IOException {
+    try (DirectoryStream<Path> files = Files.newDirectoryStream(folder.path(), "*.counts")) {
+      for (Path file : files) {
+        logs.computeIfAbsent(
+            file, f -> new SimulatorLog(f, recording, columns, child.startNanos()));
+      }
+    }
+    for (Path file : List.copyOf(logs.keySet())) {
+      SimulatorLog log = requireNonNull(logs.get(file));
+      boolean running = log.isRunning(); // Asked first: all that a dead process wrote is there.
+      instructions += log.readMore();
+      if (!running) {
+        if (!log.isWhole()) {
+          killed.add(OsText.baseName(log.program()));
+        }
+        Files.delete(file);
+        logs.remove(file);
+      }
+    }
+  }
+
+  private void writeDoubts(Recording recording) throws IOException {
+    ProfileWriter writer = recording.writer();
+    Set<String> running = new TreeSet<>();
+    for (SimulatorLog log : logs.values()) {
+      if (!log.isWhole()) {
+        (log.isRunning() ? running : killed).add(OsText.baseName(log.program()));
+      }
+    }
+    if (!killed.isEmpty()) {
+      writer.add(
+          Diagnostic.partial(
+              "The last counts of "
+                  + Names.some(killed, 5)
+                  + " are missing: it was killed outright, or the"
+                  + " temporary folder filled."));
+    }
+    if (!running.isEmpty()) {
+      writer.add(
+          Diagnostic.partial(
+              "Still running when the command ended, and counted only in part: "
+                  + Names.some(running, 5)
+                  + ". Let the script wait for them."));
+    }
+    try (DirectoryStream<Path> files = Files.newDirectoryStream(folder.path(), "*.log")) {
+      for (Path file : files) {
+        SimulatorFaults.inLog(OsText.decode(Files.readAllBytes(file))).forEach(writer::add);
+      }
+    }
+    Path others = folder.path().resolve("others");
+    Set<String> listed = new HashSet<>();
+    for (String line :
+        Files.exists(others) ? OsText.splitAtNuls(Files.readAllBytes(others)) : List.<String>of()) {
+      String[] fields = line.split(" ", 2);
+      if (fields.length == 2 && fields[0].matches("\\d{1,9}") && listed.add(fields[1])) {
+        writer.add(new ProcessImage(Integer.parseInt(fields[0]), fields[1], false));
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    folder.close();
+  }
+}

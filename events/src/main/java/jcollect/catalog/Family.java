@@ -1,0 +1,141 @@
+package jcollect.catalog;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import jcollect.profile.Metric;
+import org.jspecify.annotations.Nullable;
+
+/** What the standard events are on one family of processors: one file under {@code families/}. */
+public final class Family {
+  private final String id;
+  private final List<DataFile> lineage = new ArrayList<>();
+
+  /** How a standard event is counted here. Text that does not apply is empty. */
+  public record Entry(
+      EventCode code, String vendorName, String about, String caveat, String source) {}
+
+  Family(String id) {
+    this.id = id;
+    String next = id;
+    while (!next.isEmpty()) {
+      DataFile file = DataFile.load("families/" + next + ".properties");
+      lineage.add(file);
+      next = file.get("include");
+    }
+  }
+
+  public String id() {
+    return id;
+  }
+
+  public String name() {
+    return lineage.get(0).get("name");
+  }
+
+  List<String> aliases() {
+    return lineage.get(0).list("aliases");
+  }
+
+  /** General counters for each hardware thread, as documented. */
+  public OptionalInt counters() {
+    String counters = inherited("counters");
+    return counters.isEmpty() ? OptionalInt.empty() : OptionalInt.of(Integer.parseInt(counters));
+  }
+
+  public Optional<Entry> entry(String event) {
+    DataFile file = definer(event);
+    if (file == null || file.get(event + ".code").equals("none")) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new Entry(
+            EventCode.parse(file.get(event + ".code")),
+            file.get(event + ".vendor"),
+            file.get(event + ".about"),
+            file.get(event + ".caveat"),
+            file.get(event + ".source")));
+  }
+
+  /** Why there is no entry for an event. */
+  public String whyMissing(String event) {
+    DataFile file = definer(event);
+    String reason = file == null ? "" : file.get(event + ".about");
+    return "the catalogue has no code for it on "
+        + name()
+        + (reason.isEmpty() ? "" : " (" + reason.replaceFirst("\\.$", "") + ")");
+  }
+
+  /** The standard event whose entry has this code, or empty text. */
+  public String meaningOf(EventCode code) {
+    for (StandardEvent event : StandardEvent.all()) {
+      if (entry(event.name()).filter(entry -> entry.code().equals(code)).isPresent()) {
+        return event.name();
+      }
+    }
+    return "";
+  }
+
+  /** The standard event that one of perf's generic names counts here, or empty text. */
+  public String meaningOf(GenericEvent generic) {
+    String meaning = inherited("generic." + generic.name());
+    return entry(meaning).isPresent() ? meaning : meaningOf(generic.code());
+  }
+
+  /** What one of perf's generic names counts here, or empty text. */
+  public String about(GenericEvent generic) {
+    return inherited("generic." + generic.name() + ".about");
+  }
+
+  /** Standard quantities that take several events here. */
+  public List<Metric> metrics() {
+    Map<String, Metric> metrics = new LinkedHashMap<>();
+    for (DataFile file : lineage) {
+      for (String key : file.keys()) {
+        if (key.startsWith("metric.") && !key.endsWith(".about")) {
+          String name = key.substring("metric.".length());
+          metrics.putIfAbsent(
+              name, new Metric(name, file.get(key), file.get(key + ".about"), "", true));
+        }
+      }
+    }
+    return metrics.values().stream().filter(metric -> !metric.formula().equals("none")).toList();
+  }
+
+  /** libpfm4's name for this family's PMU, or empty text. */
+  public String libpfmPmu() {
+    return lineage.get(0).get("libpfm");
+  }
+
+  /** libpfm4's name for an entry, or empty text. */
+  public String libpfmName(String event) {
+    for (DataFile file : lineage) {
+      String name = file.get(event + ".libpfm");
+      if (!name.isEmpty() || file.keys().contains(event + ".code")) {
+        return name.equals("none") ? "" : name;
+      }
+    }
+    return "";
+  }
+
+  private @Nullable DataFile definer(String event) {
+    for (DataFile file : lineage) {
+      if (file.keys().contains(event + ".code")) {
+        return file;
+      }
+    }
+    return null;
+  }
+
+  private String inherited(String key) {
+    for (DataFile file : lineage) {
+      if (file.keys().contains(key)) {
+        return file.get(key);
+      }
+    }
+    return "";
+  }
+}

@@ -1,0 +1,8 @@
+package jcollect.profile;
+
+/**
+ * One thread of a process image.
+ *
+ * @param thread its number, from 0 in order of creation within the process
+ */
+public record Context(int process, int thread, int tid) {}

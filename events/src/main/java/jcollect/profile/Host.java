@@ -1,0 +1,20 @@
+package jcollect.profile;
+
+import java.util.List;
+
+/**
+ * The measured machine.
+ *
+ * @param family the catalogue's name for the processor; names are joined by {@code +} on hybrids
+ * @param cpus how many the run was allowed
+ * @param vectorBits the length of Arm's scalable vectors; 128 where there are none
+ */
+public record Host(
+    String name,
+    String kernel,
+    String architecture,
+    String processor,
+    String family,
+    int cpus,
+    int vectorBits,
+    List<CacheLevel> caches) {}

@@ -1,0 +1,38 @@
+package jcollect.profile;
+
+/**
+ * One recorded event.
+ *
+ * @param name the name asked for, and so the column
+ * @param meaning the standard event that this is on the recorded processor, or empty
+ * @param opened what the kernel was asked to count; empty when simulated
+ * @param period events between samples, or 0 where the kernel steered towards a frequency
+ * @param frequencyHz samples aimed at in a second of CPU time, or 0
+ * @param precision perf's {@code precise_ip} as granted, or {@link #NO_SKID}
+ */
+public record Measure(
+    String name,
+    String meaning,
+    String opened,
+    Unit unit,
+    Basis basis,
+    Scope scope,
+    long period,
+    long frequencyHz,
+    int precision,
+    String about,
+    String caveat) {
+
+  /** The precision of events that need no overflow interrupt: software events and simulation. */
+  public static final int NO_SKID = 4;
+
+  /** Whether every event was observed, so that counts have no sampling error. */
+  public boolean isExact() {
+    return basis != Basis.SAMPLED || (period == 1 && precision == NO_SKID);
+  }
+
+  /** Whether samples may land some instructions after the one that caused them. */
+  public boolean skids() {
+    return precision < 2;
+  }
+}

@@ -1,0 +1,41 @@
+package jcollect.profile;
+
+import java.util.List;
+
+/** Tells the system's and the compiler's files from the user's own. */
+public final class SystemPaths {
+  private static final List<String> PREFIXES =
+      List.of(
+          "/usr/include/",
+          "/usr/local/include/",
+          "/usr/lib",
+          "/lib/",
+          "/lib64/",
+          "/usr/bin/",
+          "/bin/",
+          "/usr/sbin/",
+          "/sbin/",
+          "/opt/intel/",
+          "/opt/nvidia/",
+          "/opt/pgi/",
+          "/opt/cray/",
+          "/opt/rh/");
+  private static final List<String> PARTS =
+      List.of("/include/c++/", "/lib/gcc/", "/lib64/gcc/", "/lib/clang/", "/sysroot/usr/include/");
+
+  private SystemPaths() {}
+
+  public static boolean isSystem(String path) {
+    for (String prefix : PREFIXES) {
+      if (path.startsWith(prefix)) {
+        return true;
+      }
+    }
+    for (String part : PARTS) {
+      if (path.contains(part)) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

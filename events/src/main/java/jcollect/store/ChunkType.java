@@ -1,0 +1,45 @@
+package jcollect.store;
+
+import org.jspecify.annotations.Nullable;
+
+/** The chunks of format version 1, in the order in which a flush must write them. */
+enum ChunkType {
+  STRINGS("STRS"),
+  RUN("RUN "),
+  MEASURES("MEAS"),
+  METRICS("METR"),
+  PROCESSES("PROC"),
+  CONTEXTS("CTXT"),
+  MODULES("MODS"),
+  LOCATIONS("LOCS"),
+  STACKS("STAK"),
+  SOURCES("SRCS"),
+  SAMPLES("SAMP"),
+  TOTALS("TOTL"),
+  DIAGNOSTICS("DIAG"),
+  END("END ");
+
+  private final String tag;
+
+  ChunkType(String tag) {
+    this.tag = tag;
+  }
+
+  String tag() {
+    return tag;
+  }
+
+  static @Nullable ChunkType of(String tag) {
+    for (ChunkType type : values()) {
+      if (type.tag.equals(tag)) {
+        return type;
+      }
+    }
+    return null;
+  }
+
+  /** A reader may skip an unknown chunk whose tag starts in lower case. */
+  static boolean isOptional(String tag) {
+    return Character.isLowerCase(tag.charAt(0));
+  }
+}

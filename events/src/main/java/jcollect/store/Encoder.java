@@ -1,0 +1,67 @@
+package jcollect.store;
+
+import java.util.Arrays;
+import java.util.List;
+import jcollect.base.OsText;
+
+/** Builds a chunk's payload from variable-length numbers and text. */
+final class Encoder {
+  private byte[] bytes = new byte[256];
+  private int size;
+
+  /** Zigzag, then LEB128: small magnitudes of either sign take one byte. */
+  void number(long value) {
+    reserve(10);
+    long rest = (value << 1) ^ (value >> 63);
+    while ((rest & ~0x7fL) != 0) {
+      bytes[size++] = (byte) (rest | 0x80);
+      rest >>>= 7;
+    }
+    bytes[size++] = (byte) rest;
+  }
+
+  void flag(boolean value) {
+    number(value ? 1 : 0);
+  }
+
+  void text(String value) {
+    byte[] encoded = OsText.encode(value);
+    block(encoded, encoded.length);
+  }
+
+  void texts(List<String> values) {
+    number(values.size());
+    for (String value : values) {
+      text(value);
+    }
+  }
+
+  /** Appends a row behind its length, which lets later versions add fields at its end. */
+  void row(Encoder fields) {
+    block(fields.bytes, fields.size);
+  }
+
+  int size() {
+    return size;
+  }
+
+  /** Returns the payload, and starts afresh. */
+  byte[] take() {
+    byte[] payload = Arrays.copyOf(bytes, size);
+    size = 0;
+    return payload;
+  }
+
+  private void block(byte[] source, int length) {
+    number(length);
+    reserve(length);
+    System.arraycopy(source, 0, bytes, size, length);
+    size += length;
+  }
+
+  private void reserve(int more) {
+    if (size + more > bytes.length) {
+      bytes = Arrays.copyOf(bytes, Math.max(size + more, 2 * bytes.length));
+    }
+  }
+}

@@ -1,0 +1,166 @@
+package jcollect.store;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import jcollect.base.OsText;
+import jcollect.base.UserError;
+import jcollect.profile.CodeModule;
+import jcollect.profile.Context;
+import jcollect.profile.Diagnostic;
+import jcollect.profile.Ending;
+import jcollect.profile.Location;
+import jcollect.profile.Measure;
+import jcollect.profile.Metric;
+import jcollect.profile.ProcessImage;
+import jcollect.profile.Profile;
+import jcollect.profile.Run;
+import jcollect.profile.SampleBatch;
+import jcollect.profile.SourceText;
+import jcollect.profile.StackNode;
+import jcollect.profile.Total;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a profile in one pass, handing its samples on instead of keeping them. */
+public final class ProfileReader {
+  private static final int MAX_MEASURES = 1024;
+
+  private final Consumer<SampleBatch> samples;
+  private final SampleBatch batch = new SampleBatch();
+  private final List<String> strings = new ArrayList<>();
+  private final List<Measure> measures = new ArrayList<>();
+  private final List<Metric> metrics = new ArrayList<>();
+  private final List<ProcessImage> processes = new ArrayList<>();
+  private final List<Context> contexts = new ArrayList<>();
+  private final List<CodeModule> modules = new ArrayList<>();
+  private final List<Location> locations = new ArrayList<>();
+  private final List<StackNode> stacks = new ArrayList<>();
+  private final Map<String, Total> totals = new LinkedHashMap<>();
+  private final Map<String, SourceText> sources = new LinkedHashMap<>();
+  private final List<Diagnostic> diagnostics = new ArrayList<>();
+  private @Nullable Run run;
+  private @Nullable Ending ending;
+
+  private ProfileReader(Consumer<SampleBatch> samples) {
+    this.samples = samples;
+  }
+
+  /** Reads the named file. The batch that {@code samples} gets is reused after it returns. */
+  public static Profile read(String name, Consumer<SampleBatch> samples) {
+    try (InputStream in = Files.newInputStream(OsText.path(name))) {
+      return read(in, name, samples);
+    } catch (IOException e) {
+      throw new UserError(
+          "cannot read " + name,
+          e,
+          "name a profile's file, or record one with: jcollect -dcache ./program");
+    }
+  }
+
+  public static Profile read(InputStream in, String name, Consumer<SampleBatch> samples)
+      throws IOException {
+    Chunks.Input input = new Chunks.Input(in, name);
+    ProfileReader reader = new ProfileReader(samples);
+    try {
+      for (Chunks.Chunk chunk = input.next(); chunk != null; chunk = input.next()) {
+        reader.accept(chunk, name);
+      }
+    } catch (Damage | IllegalArgumentException e) {
+      String what = e instanceof Damage ? e.getMessage() : "a field has an impossible value";
+      throw new UserError(
+          name + " is damaged at byte " + input.offset(),
+          String.valueOf(what),
+          "copy it again or record again; its first "
+              + input.offset()
+              + " bytes (head -c) may still open as a partial profile");
+    }
+    return reader.profile(name, input.offset());
+  }
+
+  private void accept(Chunks.Chunk chunk, String name) {
+    ChunkType type = ChunkType.of(chunk.tag());
+    Decoder payload = chunk.payload();
+    if (type == null) {
+      if (!ChunkType.isOptional(chunk.tag())) {
+        throw Chunks.newerFormat(name, "it needs chunks of type '" + chunk.tag() + "'");
+      }
+    } else if (ending != null) {
+      throw new Damage("data follows the end of the profile");
+    } else if (type == ChunkType.SAMPLES) {
+      SampleColumns.decode(payload, batch, measures.size(), contexts.size(), stacks.size());
+      samples.accept(batch);
+    } else {
+      while (payload.hasMore()) {
+        accept(type, payload.row());
+      }
+    }
+  }
+
+  private void accept(ChunkType type, Decoder row) {
+    switch (type) {
+      case STRINGS -> strings.add(row.text());
+      case RUN -> run = Rows.run(row);
+      case MEASURES -> {
+        if (measures.size() == MAX_MEASURES) {
+          throw new Damage("it has more than " + MAX_MEASURES + " events");
+        }
+        measures.add(Rows.measure(row));
+      }
+      case METRICS -> metrics.add(Rows.metric(row));
+      case PROCESSES -> processes.add(Rows.process(row));
+      case CONTEXTS -> contexts.add(Rows.context(row, processes.size()));
+      case MODULES -> modules.add(Rows.module(row));
+      case LOCATIONS -> locations.add(Rows.location(row, modules.size(), strings));
+      case STACKS -> stacks.add(Rows.stack(row, stacks.size(), locations.size()));
+      case SOURCES -> {
+        SourceText source = Rows.source(row);
+        sources.put(source.path(), source);
+      }
+      case TOTALS -> {
+        Total total = Rows.total(row, measures.size());
+        totals.put(total.measure() + " " + total.pmu(), total);
+      }
+      case DIAGNOSTICS -> diagnostics.add(Rows.diagnostic(row));
+      case END -> ending = Rows.ending(row);
+      case SAMPLES -> throw new IllegalStateException("samples come in columns, not rows");
+    }
+  }
+
+  private Profile profile(String name, long wholeBytes) {
+    if (run == null || measures.isEmpty()) {
+      throw new UserError(
+          name + " holds nothing",
+          "it is cut short at byte " + wholeBytes + ", before the run is described",
+          "copy it again, or record again");
+    }
+    if (ending == null) {
+      diagnostics.add(
+          0,
+          Diagnostic.partial(
+              "The profile stops before the run's end (after byte "
+                  + wholeBytes
+                  + "): the run is still going, jcollect was killed, the disk filled, or the"
+                  + " file was cut short."));
+    }
+    return new Profile(
+        run,
+        List.copyOf(measures),
+        List.copyOf(metrics),
+        List.copyOf(processes),
+        List.copyOf(contexts),
+        List.copyOf(modules),
+        List.copyOf(locations),
+        List.copyOf(stacks),
+        List.copyOf(totals.values()),
+        Collections.unmodifiableMap(sources),
+        List.copyOf(diagnostics),
+        Optional.ofNullable(ending));
+  }
+}

@@ -1,0 +1,159 @@
+package jcollect.store;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import jcollect.profile.CodeModule;
+import jcollect.profile.Context;
+import jcollect.profile.Diagnostic;
+import jcollect.profile.Ending;
+import jcollect.profile.Location;
+import jcollect.profile.Measure;
+import jcollect.profile.Metric;
+import jcollect.profile.ProcessImage;
+import jcollect.profile.Run;
+import jcollect.profile.SampleBatch;
+import jcollect.profile.SourceText;
+import jcollect.profile.StackNode;
+import jcollect.profile.Total;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Appends to a profile. Each {@code add} of a row that others refer to returns its index.
+ *
+ * <p>A write that fails is remembered, not thrown: a full disk stops the recording, never the
+ * program. What was flushed before it opens as a partial profile.
+ */
+public final class ProfileWriter {
+  private static final int FLUSH_AT_BYTES = 1 << 20;
+
+  private final OutputStream out;
+  private final Map<ChunkType, Encoder> pending = new EnumMap<>(ChunkType.class);
+  private final Map<ChunkType, Integer> counts = new EnumMap<>(ChunkType.class);
+  private final Map<String, Integer> strings = new HashMap<>();
+  private final Set<Diagnostic> said = new HashSet<>();
+  private final SampleBatch samples = new SampleBatch();
+  private @Nullable IOException failure;
+
+  /** Writes the start of the file at once, so that {@link #failure} tells whether it can. */
+  public ProfileWriter(OutputStream out, Run run, List<Measure> measures, List<Metric> metrics) {
+    this.out = out;
+    try {
+      Chunks.writeFileHeader(out);
+    } catch (IOException e) {
+      failure = e;
+    }
+    append(ChunkType.RUN, Rows.of(run));
+    for (Measure measure : measures) {
+      append(ChunkType.MEASURES, Rows.of(measure));
+    }
+    for (Metric metric : metrics) {
+      append(ChunkType.METRICS, Rows.of(metric));
+    }
+    flush();
+  }
+
+  public int add(ProcessImage process) {
+    return append(ChunkType.PROCESSES, Rows.of(process));
+  }
+
+  public int add(Context context) {
+    return append(ChunkType.CONTEXTS, Rows.of(context));
+  }
+
+  public int add(CodeModule module) {
+    return append(ChunkType.MODULES, Rows.of(module));
+  }
+
+  public int add(Location location) {
+    return append(ChunkType.LOCATIONS, Rows.of(location, this::intern));
+  }
+
+  public int add(StackNode node) {
+    return append(ChunkType.STACKS, Rows.of(node));
+  }
+
+  public void add(SourceText source) {
+    append(ChunkType.SOURCES, Rows.of(source));
+  }
+
+  public void add(Total total) {
+    append(ChunkType.TOTALS, Rows.of(total));
+  }
+
+  /** Stores a diagnostic, unless it is stored already. */
+  public void add(Diagnostic diagnostic) {
+    if (said.add(diagnostic)) {
+      append(ChunkType.DIAGNOSTICS, Rows.of(diagnostic));
+    }
+  }
+
+  public void addSample(
+      int measure, int context, int stack, long timeMicros, long weight, int observations) {
+    samples.add(measure, context, stack, timeMicros, weight, observations);
+    if (samples.isFull()) {
+      flush();
+    }
+  }
+
+  /** Writes all that is pending, each row after those that it refers to. */
+  public void flush() {
+    if (samples.size() > 0) {
+      pending.put(ChunkType.SAMPLES, SampleColumns.encode(samples));
+      samples.clear();
+    }
+    for (Map.Entry<ChunkType, Encoder> chunk : pending.entrySet()) {
+      try {
+        if (failure == null) {
+          Chunks.write(out, chunk.getKey().tag(), chunk.getValue().take());
+        }
+      } catch (IOException e) {
+        failure = e;
+      }
+    }
+    pending.clear();
+  }
+
+  /** Marks the profile as whole. */
+  public void finish(Ending ending) {
+    append(ChunkType.END, Rows.of(ending));
+    flush();
+  }
+
+  /** The first write that failed; nothing was written after it. */
+  public Optional<IOException> failure() {
+    return Optional.ofNullable(failure);
+  }
+
+  private int intern(String text) {
+    Integer index = strings.get(text);
+    if (index == null) {
+      Encoder row = new Encoder();
+      row.text(text);
+      index = append(ChunkType.STRINGS, row);
+      strings.put(text, index);
+    }
+    return index;
+  }
+
+  private int append(ChunkType type, Encoder row) {
+    Encoder chunk = pending.get(type);
+    if (chunk == null) {
+      chunk = new Encoder();
+      pending.put(type, chunk);
+    }
+    chunk.row(row);
+    if (chunk.size() >= FLUSH_AT_BYTES) {
+      flush();
+    }
+    int index = counts.getOrDefault(type, 0);
+    counts.put(type, index + 1);
+    return index;
+  }
+}

@@ -1,0 +1,306 @@
+package jcollect.store;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.ToIntFunction;
+import jcollect.profile.Basis;
+import jcollect.profile.CacheLevel;
+import jcollect.profile.CodeModule;
+import jcollect.profile.Context;
+import jcollect.profile.Diagnostic;
+import jcollect.profile.Ending;
+import jcollect.profile.Frame;
+import jcollect.profile.Host;
+import jcollect.profile.Location;
+import jcollect.profile.Measure;
+import jcollect.profile.Metric;
+import jcollect.profile.ProcessImage;
+import jcollect.profile.Run;
+import jcollect.profile.Scope;
+import jcollect.profile.SourceText;
+import jcollect.profile.StackNode;
+import jcollect.profile.Total;
+import jcollect.profile.Unit;
+
+/** The fields of each kind of row: every writer stands beside its reader. */
+final class Rows {
+  private Rows() {}
+
+  static Encoder of(Run run) {
+    Encoder out = new Encoder();
+    out.text(run.recorder());
+    out.texts(run.command());
+    out.text(run.folder());
+    out.text(run.program());
+    out.number(run.startEpochMillis());
+    out.row(of(run.host()));
+    out.texts(run.sets());
+    out.text(run.lead());
+    out.texts(run.environment());
+    out.texts(run.changedVariables());
+    out.row(of(run.simulatedCaches()));
+    return out;
+  }
+
+  static Run run(Decoder in) {
+    return new Run(
+        in.text(),
+        in.texts(),
+        in.text(),
+        in.text(),
+        in.number(),
+        host(in.row()),
+        in.texts(),
+        in.text(),
+        in.texts(),
+        in.texts(),
+        caches(in.row()));
+  }
+
+  private static Encoder of(Host host) {
+    Encoder out = new Encoder();
+    out.text(host.name());
+    out.text(host.kernel());
+    out.text(host.architecture());
+    out.text(host.processor());
+    out.text(host.family());
+    out.number(host.cpus());
+    out.number(host.vectorBits());
+    out.row(of(host.caches()));
+    return out;
+  }
+
+  private static Host host(Decoder in) {
+    return new Host(
+        in.text(),
+        in.text(),
+        in.text(),
+        in.text(),
+        in.text(),
+        in.smallAmount(),
+        in.smallAmount(),
+        caches(in.row()));
+  }
+
+  private static Encoder of(List<CacheLevel> caches) {
+    Encoder rows = new Encoder();
+    for (CacheLevel cache : caches) {
+      Encoder out = new Encoder();
+      out.text(cache.name());
+      out.number(cache.bytes());
+      out.number(cache.ways());
+      out.number(cache.lineBytes());
+      out.text(cache.origin().name());
+      rows.row(out);
+    }
+    return rows;
+  }
+
+  private static List<CacheLevel> caches(Decoder rows) {
+    List<CacheLevel> caches = new ArrayList<>();
+    while (rows.hasMore()) {
+      Decoder in = rows.row();
+      caches.add(
+          new CacheLevel(
+              in.text(),
+              in.amount(),
+              in.smallAmount(),
+              in.smallAmount(),
+              CacheLevel.Origin.valueOf(in.text())));
+    }
+    return List.copyOf(caches);
+  }
+
+  static Encoder of(Measure measure) {
+    Encoder out = new Encoder();
+    out.text(measure.name());
+    out.text(measure.meaning());
+    out.text(measure.opened());
+    out.text(measure.unit().name());
+    out.text(measure.basis().name());
+    out.text(measure.scope().name());
+    out.number(measure.period());
+    out.number(measure.frequencyHz());
+    out.number(measure.precision());
+    out.text(measure.about());
+    out.text(measure.caveat());
+    return out;
+  }
+
+  static Measure measure(Decoder in) {
+    return new Measure(
+        in.text(),
+        in.text(),
+        in.text(),
+        Unit.valueOf(in.text()),
+        Basis.valueOf(in.text()),
+        Scope.valueOf(in.text()),
+        in.amount(),
+        in.amount(),
+        in.smallAmount(),
+        in.text(),
+        in.text());
+  }
+
+  static Encoder of(Metric metric) {
+    Encoder out = new Encoder();
+    out.text(metric.name());
+    out.text(metric.formula());
+    out.text(metric.about());
+    out.text(metric.unit());
+    out.flag(metric.featured());
+    return out;
+  }
+
+  static Metric metric(Decoder in) {
+    return new Metric(in.text(), in.text(), in.text(), in.text(), in.flag());
+  }
+
+  static Encoder of(ProcessImage process) {
+    Encoder out = new Encoder();
+    out.number(process.pid());
+    out.text(process.program());
+    out.flag(process.selected());
+    return out;
+  }
+
+  static ProcessImage process(Decoder in) {
+    return new ProcessImage((int) in.number(), in.text(), in.flag());
+  }
+
+  static Encoder of(Context context) {
+    Encoder out = new Encoder();
+    out.number(context.process());
+    out.number(context.thread());
+    out.number(context.tid());
+    return out;
+  }
+
+  static Context context(Decoder in, int processes) {
+    return new Context(in.index(processes), in.smallAmount(), (int) in.number());
+  }
+
+  static Encoder of(CodeModule module) {
+    Encoder out = new Encoder();
+    out.text(module.path());
+    out.text(module.buildId());
+    return out;
+  }
+
+  static CodeModule module(Decoder in) {
+    return new CodeModule(in.text(), in.text());
+  }
+
+  static Encoder of(Location location, ToIntFunction<String> strings) {
+    Encoder out = new Encoder();
+    out.number(location.module());
+    out.number(location.fileOffset());
+    out.number(strings.applyAsInt(location.symbol()));
+    out.number(location.frames().size());
+    for (Frame frame : location.frames()) {
+      out.number(strings.applyAsInt(frame.routine()));
+      out.number(strings.applyAsInt(frame.fullName()));
+      out.number(strings.applyAsInt(frame.routineFile()));
+      out.number(strings.applyAsInt(frame.file()));
+      out.number(frame.line());
+      out.number(frame.column());
+    }
+    return out;
+  }
+
+  static Location location(Decoder in, int modules, List<String> strings) {
+    int module = in.index(modules);
+    long fileOffset = in.number();
+    String symbol = string(in, strings);
+    List<Frame> frames = new ArrayList<>();
+    for (int left = in.length(); left > 0; left--) {
+      frames.add(
+          new Frame(
+              string(in, strings),
+              string(in, strings),
+              string(in, strings),
+              string(in, strings),
+              in.smallAmount(),
+              in.smallAmount()));
+    }
+    return new Location(module, fileOffset, symbol, List.copyOf(frames));
+  }
+
+  private static String string(Decoder in, List<String> strings) {
+    return strings.get(in.index(strings.size()));
+  }
+
+  static Encoder of(StackNode node) {
+    Encoder out = new Encoder();
+    out.number(node.caller());
+    out.number(node.location());
+    return out;
+  }
+
+  static StackNode stack(Decoder in, int stacks, int locations) {
+    long caller = in.number();
+    boolean top = caller == StackNode.ROOT || caller == StackNode.TRUNCATED;
+    return new StackNode(
+        top ? (int) caller : Decoder.checkIndex(caller, stacks), in.index(locations));
+  }
+
+  static Encoder of(SourceText source) {
+    Encoder out = new Encoder();
+    out.text(source.path());
+    out.text(source.text());
+    out.flag(source.newerThanBinary());
+    return out;
+  }
+
+  static SourceText source(Decoder in) {
+    return new SourceText(in.text(), in.text(), in.flag());
+  }
+
+  static Encoder of(Total total) {
+    Encoder out = new Encoder();
+    out.number(total.measure());
+    out.text(total.pmu());
+    out.number(total.count());
+    out.number(total.enabledNanos());
+    out.number(total.runningNanos());
+    out.number(total.lostSamples());
+    out.number(total.throttles());
+    return out;
+  }
+
+  static Total total(Decoder in, int measures) {
+    return new Total(
+        in.index(measures),
+        in.text(),
+        in.amount(),
+        in.amount(),
+        in.amount(),
+        in.amount(),
+        in.amount());
+  }
+
+  static Encoder of(Diagnostic diagnostic) {
+    Encoder out = new Encoder();
+    out.text(diagnostic.level().name());
+    out.text(diagnostic.text());
+    return out;
+  }
+
+  static Diagnostic diagnostic(Decoder in) {
+    return new Diagnostic(Diagnostic.Level.valueOf(in.text()), in.text());
+  }
+
+  static Encoder of(Ending ending) {
+    Encoder out = new Encoder();
+    out.number(ending.exitStatus());
+    out.number(ending.signal());
+    out.number(ending.wallNanos());
+    out.number(ending.userNanos());
+    out.number(ending.systemNanos());
+    return out;
+  }
+
+  static Ending ending(Decoder in) {
+    return new Ending(in.smallAmount(), in.smallAmount(), in.amount(), in.amount(), in.amount());
+  }
+}
