@@ -6,12 +6,15 @@
 
 #include "pub_tool_aspacemgr.h"
 
+enum { USUAL_LINE_SHIFT = 6 };
+
 Geometry geometry[LEVELS];
 ULong trace[TRACE_WORDS + MAX_BLOCK_WORDS];
 ULong *trace_end = trace;
 Thread *running;
 Segment *newest_segment;
 
+static ULong access_clock;
 static ULong counts_needed;
 static ULong *shared_lines;
 
@@ -41,18 +44,21 @@ Thread *new_thread(UInt number) {
     Thread *thread = VG_(calloc)("jcollect.thread", 1, sizeof *thread);
     thread->number = number;
     if (!shared_lines && lines_of(LLC)) shared_lines = zeroed_words(lines_of(LLC));
-    for (Level level = L1D; level < LEVELS; level++)
+    for (Level level = L2; level < LEVELS; level++)
         if (lines_of(level))
             thread->lines[level] = level == LLC ? shared_lines : zeroed_words(lines_of(level));
-    /* Line 0 marks an empty way below, but here it must not match a masked-off access. */
-    VG_(memset)(thread->lines[L1D], 0xff, lines_of(L1D) * sizeof(ULong));
+    /* Line 0 marks an empty way elsewhere, but here it must not match a masked-off access. */
+    thread->first_level = VG_(malloc)("jcollect.ways", lines_of(L1D) * sizeof(Way));
+    for (ULong way = 0; way < lines_of(L1D); way++) thread->first_level[way] = (Way){~0ULL, 0};
+    for (UInt i = 0; i < HINTS; i++) thread->hint[i] = thread->first_level;
     return thread;
 }
 
 void free_thread(Thread *thread) {
-    for (Level level = L1D; level < LEVELS; level++)
+    for (Level level = L2; level < LEVELS; level++)
         if (level != LLC) free_words(thread->lines[level], lines_of(level));
     free_words(thread->counts, thread->capacity);
+    VG_(free)(thread->first_level);
     VG_(free)(thread);
 }
 
@@ -66,10 +72,15 @@ static void make_room(Thread *thread) {
     thread->capacity = capacity;
 }
 
+static inline ULong set_of(Level level, ULong line) {
+    ULong sets = geometry[level].sets;
+    return sets & (sets - 1) ? line % sets : line & (sets - 1);
+}
+
 /* Makes a line the newest of its set, and returns whether it had to be fetched. */
 static inline Bool misses(Level level, ULong line) {
-    ULong sets = geometry[level].sets, ways = geometry[level].ways;
-    ULong *set = running->lines[level] + ways * (sets & (sets - 1) ? line % sets : line & (sets - 1));
+    ULong ways = geometry[level].ways;
+    ULong *set = running->lines[level] + ways * set_of(level, line);
     ULong moving = line;
     for (ULong way = 0; way < ways; way++) {
         ULong held = set[way];
@@ -87,6 +98,26 @@ static inline Bool any_misses(Level level, Addr first, Addr last) {
     return missed;
 }
 
+/* The high bits are mixed in, since arrays often lie a power of two apart. */
+static inline ULong hint_of(ULong line) { return (line + line / HINTS * 613) % HINTS; }
+
+/* As misses(), for the first level, when the hint was wrong. */
+static inline Bool misses_first(ULong line) {
+    Way *way = running->first_level + set_of(L1D, line) * geometry[L1D].ways;
+    Way *end = way + geometry[L1D].ways, *chosen = way;
+    for (ULong oldest = ~0ULL; way < end; way++) {
+        if (UNLIKELY(way->line == line)) {
+            chosen = way;
+            break;
+        }
+        chosen = way->used < oldest ? way : chosen;
+        oldest = way->used < oldest ? way->used : oldest;
+    }
+    *chosen = (Way){line, ++access_clock};
+    running->hint[hint_of(line)] = chosen;
+    return way == end;
+}
+
 static __attribute__((noinline)) void access_data(Addr first, Addr last, ULong *counts) {
     if (first == 0) {
         counts[MASKED_OFF]++;
@@ -95,17 +126,20 @@ static __attribute__((noinline)) void access_data(Addr first, Addr last, ULong *
     UInt shift = geometry[L1D].line_shift;
     Bool missed_l1 = False, missed_l2 = False, missed_llc = False;
     for (ULong line = first >> shift; line <= last >> shift; line++) {
-        if (!misses(L1D, line)) continue;
+        Way *hinted = running->hint[hint_of(line)];
+        if (hinted->line == line) {
+            hinted->used = ++access_clock;
+            continue;
+        }
+        if (!misses_first(line)) continue;
         missed_l1 = True;
         if (geometry[L2].sets && !misses(L2, line)) continue;
         missed_l2 = True;
         if (geometry[LLC].sets) missed_llc |= misses(LLC, line);
     }
-    if (missed_l1) {
-        counts[L1D]++;
-        counts[L2] += missed_l2;
-        counts[LLC] += missed_llc;
-    }
+    counts[L1D] += missed_l1;
+    counts[L2] += missed_l2;
+    counts[LLC] += missed_llc;
 }
 
 static void translate_data(const Segment *segment, const ULong *addresses, ULong *counts) {
@@ -126,42 +160,48 @@ static void fetch(const Segment *segment, ULong *counts) {
     }
 }
 
-/* Nearly all the simulator's time is spent here. Most accesses hit their set's newest line, which
- * changes nothing. The arguments are constants in each copy that the compiler makes. */
-static inline __attribute__((always_inline)) void play(Bool sets_are_a_power_of_two, Bool extras) {
-    const ULong *newest = running->lines[L1D];
-    const ULong sets = geometry[L1D].sets, ways = geometry[L1D].ways;
-    const UInt shift = geometry[L1D].line_shift;
-    ULong *const all_counts = running->counts;
-    const ULong *const end = trace_end;
-    for (const ULong *next = trace; next < end;) {
+/* Most of the simulator's time is spent here, on accesses that hit the first level. The arguments
+ * are constants in each copy that the compiler makes. */
+static inline __attribute__((always_inline)) void play(UInt shift, Bool extras) {
+    Way *const *const hint = running->hint;
+    const ULong line_mask = (1ULL << shift) - 1;
+    ULong now = access_clock;
+    for (const ULong *next = trace; next < trace_end;) {
         const Segment *segment = (const Segment *)*next++;
-        ULong *counts = all_counts + segment->first_count;
-        ULong accesses = segment->accesses;
-        counts[0]++;
+        const ULong accesses = segment->accesses;
+        running->counts[segment->first_count]++;
         for (ULong i = 0; i < accesses; i++) {
-            Addr first = next[i], last = first + segment->access[i].last_byte;
-            ULong line = first >> shift;
-            ULong set = sets_are_a_power_of_two ? line & (sets - 1) : line % sets;
-            if (UNLIKELY((newest[set * ways] ^ line) | ((last >> shift) ^ line)))
-                access_data(first, last, counts + 1 + ACCESS_COUNTS * i);
+            ULong line = next[i] >> shift;
+            ULong reach = (next[i] & line_mask) + segment->access[i].last_byte;
+            Way *way = hint[hint_of(line)];
+            if (LIKELY(way->line == line)) {
+                way->used = ++now;
+                if (LIKELY(reach <= line_mask)) continue;
+                way = hint[hint_of(line + 1)];
+                if (LIKELY(way->line == line + 1 && reach >> shift == 1)) {
+                    way->used = ++now;
+                    continue;
+                }
+            }
+            access_clock = now;
+            access_data(next[i], next[i] + segment->access[i].last_byte,
+                        running->counts + segment->first_count + 1 + ACCESS_COUNTS * i);
+            now = access_clock;
         }
-        if (extras && geometry[DTLB].sets) translate_data(segment, next, counts);
-        if (extras && simulates_fetches()) fetch(segment, counts);
+        if (extras && geometry[DTLB].sets) translate_data(segment, next, running->counts + segment->first_count);
+        if (extras && simulates_fetches()) fetch(segment, running->counts + segment->first_count);
         next += accesses;
     }
+    access_clock = now;
 }
 
 void play_trace(void) {
     if (trace_end == trace) return;
     if (running->capacity < counts_needed) make_room(running);
-    Bool extras = geometry[DTLB].sets || simulates_fetches();
-    if (geometry[L1D].sets & (geometry[L1D].sets - 1))
-        play(False, extras);
-    else if (extras)
-        play(True, True);
+    if (geometry[L1D].line_shift == USUAL_LINE_SHIFT && !geometry[DTLB].sets && !simulates_fetches())
+        play(USUAL_LINE_SHIFT, False);
     else
-        play(True, False);
+        play(geometry[L1D].line_shift, True);
     running->has_counts = True;
     trace_end = trace;
 }

@@ -55,8 +55,17 @@ typedef struct Segment {
 enum { MASKED_OFF = DTLB + 1, ACCESS_COUNTS };
 enum { FETCH_COUNTS = 2 };
 
+/* The first level is nearly always hit, so its lines stay in place and carry their time of use. */
 typedef struct {
-    ULong *lines[LEVELS]; /* each set's lines, newest first; LLC's are shared */
+    ULong line, used;
+} Way;
+
+enum { HINTS = 2048 };
+
+typedef struct {
+    Way *first_level;
+    Way *hint[HINTS];     /* by a hash of a line: the way that probably holds it */
+    ULong *lines[LEVELS]; /* the other levels, each set newest first; LLC is shared */
     ULong *counts;
     ULong capacity;
     UInt number;

@@ -50,13 +50,13 @@ public final class BoundMetric {
   public static List<BoundMetric> bindAll(Dataset data, MetricBook book, List<String> demanded) {
     Map<String, OptionalInt> found = new HashMap<>();
     Function<String, OptionalInt> find = name -> found.computeIfAbsent(name, data::findMeasure);
-    Set<Metric> musts = new HashSet<>();
+    Set<String> musts = new HashSet<>();
     for (String name : demanded) {
-      musts.add(book.require(name));
+      musts.add(book.require(name).name());
     }
     List<BoundMetric> bound = new ArrayList<>();
     for (Metric metric : book.all()) {
-      boolean must = musts.contains(metric);
+      boolean must = musts.contains(metric.name());
       Derivation derivation =
           book.derive(must ? metric.asFeatured() : metric, name -> find.apply(name).isPresent());
       List<String> missing = new ArrayList<>();

@@ -159,7 +159,13 @@ public final class Dataset {
     String meaning = StandardEvent.find(spec.name()).map(StandardEvent::name).orElse(spec.name());
     return first(
         measure ->
-            (measure.name().replaceFirst(":[uk]+$", "").equalsIgnoreCase(spec.name())
+            (measure
+                        .name()
+                        .equalsIgnoreCase(
+                            spec.name()
+                                + (measure.name().length() == spec.name().length()
+                                    ? ""
+                                    : measure.scope().suffix()))
                     || measure.meaning().equals(meaning))
                 && spec.unitMask() == 0
                 && spec.scope().orElse(measure.scope()) == measure.scope());

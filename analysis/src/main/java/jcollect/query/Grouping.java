@@ -6,8 +6,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
-import java.util.LinkedHashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -84,7 +83,7 @@ public final class Grouping {
 
   /** A thread that did nothing is the worst imbalance, so it must not vanish. */
   private void addIdleThreads(List<Row> rows) {
-    Set<Context> present = new HashSet<>();
+    Set<Context> present = Collections.newSetFromMap(new IdentityHashMap<>());
     BitSet processes = new BitSet();
     for (Row row : rows) {
       present.add(row.context());
@@ -139,7 +138,7 @@ public final class Grouping {
    * The strictest reading of a name that matches anything: as it is, in any case, then unqualified.
    */
   private Predicate<Frame> matcher(String name) {
-    Set<Frame> routines = new LinkedHashSet<>();
+    List<Frame> routines = new ArrayList<>();
     for (Row row : new Grouping(data, inlining, "").by(List.of(Key.ROUTINE))) {
       routines.add(row.frame());
     }

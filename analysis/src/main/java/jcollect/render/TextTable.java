@@ -71,9 +71,9 @@ final class TextTable {
     List<Strip> panel = new ArrayList<>(width(names) + widthOfAll(first) <= room ? names : keys);
     boolean hasFigures = false;
     for (List<List<Strip>> topic : figuresByTopic.values()) {
-      for (List<Strip> figure : topic) {
-        boolean startsTopic = figure.equals(topic.get(0));
-        if (hasFigures && width(panel) + (startsTopic ? widthOfAll(topic) : width(figure)) > room) {
+      for (int i = 0; i < topic.size(); i++) {
+        List<Strip> figure = topic.get(i);
+        if (hasFigures && width(panel) + (i == 0 ? widthOfAll(topic) : width(figure)) > room) {
           print(panel);
           lines.add("");
           panel = new ArrayList<>(keys);

@@ -8,7 +8,6 @@ import java.util.Map;
 import jcollect.base.Names;
 import jcollect.base.OsText;
 import jcollect.profile.CacheLevel;
-import jcollect.profile.CodeModule;
 import jcollect.profile.Diagnostic;
 import jcollect.profile.Measure;
 import jcollect.profile.Profile;
@@ -221,19 +220,18 @@ public final class Caveats {
   }
 
   private void addSymbols(int lead) {
-    Map<CodeModule, double[]> shares =
-        new LinkedHashMap<>(); // Without lines, and without routines.
+    Map<String, double[]> shares = new LinkedHashMap<>(); // Without lines, and without routines.
     for (Row row : new Grouping(data, Inlining.USER, "").by(List.of(Key.ROUTINE, Key.FILE))) {
       if (row.frame().file().isEmpty() && row.module().isFile()) {
         double share = row.counts().weight(lead) / (double) data.total().weight(lead);
-        double[] sums = shares.computeIfAbsent(row.module(), module -> new double[2]);
+        double[] sums = shares.computeIfAbsent(row.module().path(), module -> new double[2]);
         sums[0] += share;
         sums[1] += row.frame().routine().startsWith("[") ? share : 0;
       }
     }
     shares.forEach(
         (module, sums) -> {
-          String name = OsText.baseName(module.path());
+          String name = OsText.baseName(module);
           if (sums[1] >= NOTABLE_SHARE) {
             note(
                 name
@@ -242,10 +240,10 @@ public final class Caveats {
                     + " of "
                     + data.measures().get(lead).name()
                     + " has no routine: "
-                    + (SystemPaths.isSystem(module.path())
+                    + (SystemPaths.isSystem(module)
                         ? "install its debug package."
                         : "build it with -g, and do not strip it."));
-          } else if (sums[0] >= NOTABLE_SHARE && !SystemPaths.isSystem(module.path())) {
+          } else if (sums[0] >= NOTABLE_SHARE && !SystemPaths.isSystem(module)) {
             warn(
                 name
                     + " has code with no line information: add -g to its build, which does not slow"

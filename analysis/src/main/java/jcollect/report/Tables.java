@@ -3,6 +3,7 @@ package jcollect.report;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.DoubleSummaryStatistics;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -28,12 +29,16 @@ import jcollect.render.Table;
 
 /** Makes a dataset's tables, sorted and cut to length. */
 final class Tables {
+  /** The overview leaves out rows that are this light. */
+  private static final double NEGLIGIBLE_SHARE = 0.0005;
+
   private final Dataset data;
   private final View view;
   private final Grouping grouping;
   private final List<Figure> figures;
   private final Figure lead;
   private final boolean sortsByKey;
+  private final Map<List<Key>, List<Row>> rowsByKeys = new HashMap<>();
 
   Tables(Dataset data, View view, List<Figure> figures, List<Key> keys) {
     this.data = data;
@@ -69,6 +74,10 @@ final class Tables {
    * same.
    */
   List<Row> rows(List<Key> keys) {
+    return rowsByKeys.computeIfAbsent(keys, this::rank);
+  }
+
+  private List<Row> rank(List<Key> keys) {
     record Ranked(Row row, double value) {}
     List<Ranked> ranked = new ArrayList<>();
     for (Row row : grouping.by(keys)) {
@@ -131,6 +140,16 @@ final class Tables {
     boolean balance =
         keys.contains(Key.THREAD) && Set.of(Key.THREAD, Key.PROCESS).containsAll(keys);
     List<Row> shown = new ArrayList<>(first(all, most));
+    if (view.by().isEmpty()
+        && view.top().isEmpty()
+        && lead instanceof Figure.OfEvent
+        && !balance
+        && !sortsByKey) {
+      shown.removeIf(
+          row ->
+              lead.value(row.counts()) < NEGLIGIBLE_SHARE * lead.value(data.total())
+                  && view.routine().isEmpty());
+    }
     if (brief && !balance) {
       shown.removeIf(row -> !(lead.value(row.counts()) > 0));
     }
@@ -182,7 +201,7 @@ final class Tables {
     Map<String, List<Figure>> byTopic = new LinkedHashMap<>();
     byTopic.put(lead.column().topic(), new ArrayList<>());
     for (Figure figure : figures) {
-      if (figure.featured() && !figure.equals(lead)) {
+      if (figure.featured() && !figure.column().name().equals(lead.column().name())) {
         byTopic.computeIfAbsent(figure.column().topic(), topic -> new ArrayList<>()).add(figure);
       }
     }

@@ -5,6 +5,7 @@ import java.util.List;
 import jcollect.base.OsText;
 import jcollect.base.UserError;
 import jcollect.catalog.Catalog;
+import jcollect.formula.MetricBook;
 import jcollect.profile.Diagnostic;
 import jcollect.query.Dataset;
 import jcollect.render.Printable;
@@ -36,9 +37,12 @@ final class ClosingSummary {
       sayWarnings(console, Caveats.ofRecording(data));
       return;
     }
-    ProfileReport report =
-        new ProfileReport(
-            data, new Catalog(List.of()).metrics(data.profile().metrics()), View.OVERVIEW);
+    // One event alone makes no built-in rate, and trying them all would slow every short run.
+    MetricBook metrics =
+        data.measures().size() > 1
+            ? new Catalog(List.of()).metrics(data.profile().metrics())
+            : new MetricBook();
+    ProfileReport report = new ProfileReport(data, metrics, View.OVERVIEW);
     Table top = report.topRoutines();
     console.tell(
         "wrote "

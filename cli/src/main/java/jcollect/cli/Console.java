@@ -36,7 +36,7 @@ final class Console implements Listener {
   private final Environment environment;
   private final OutputStream out = new FileOutputStream(FileDescriptor.out);
   private final OutputStream err = new FileOutputStream(FileDescriptor.err);
-  private final Set<Diagnostic> said = new HashSet<>();
+  private final Set<String> said = new HashSet<>();
   private int progressShown;
 
   Console(String command, Environment environment) {
@@ -78,7 +78,7 @@ final class Console implements Listener {
   /** Says a thing once. */
   @Override
   public void say(Diagnostic diagnostic) {
-    if (said.add(diagnostic)) {
+    if (said.add(diagnostic.text())) {
       toStderr(TextForm.of(prefix, diagnostic, terminal(2)));
     }
   }

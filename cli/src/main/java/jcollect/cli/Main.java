@@ -3,6 +3,7 @@ package jcollect.cli;
 import java.nio.file.Path;
 import java.util.List;
 import jcollect.launch.Inheritance;
+import jcollect.linux.Jna;
 import jcollect.perf.LinuxKernel;
 
 /** The jar's entry. The first argument says which command is meant. */
@@ -10,6 +11,9 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
+    if (arguments.length > 0 && !arguments[0].equals("jprof")) {
+      Jna.preload();
+    }
     List<String> words = Inheritance.exactArguments(arguments);
     Inheritance inheritance = Inheritance.ofThisProcess();
     String name = words.isEmpty() ? "" : words.get(0);

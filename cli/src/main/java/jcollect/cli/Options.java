@@ -21,7 +21,11 @@ final class Options {
 
   Options(String command, boolean optionsEndAtFirstWord) {
     this.command = command;
+    // We take every value as text, and looking up the converters for java.sql and java.time is
+    // slow.
+    System.setProperty("picocli.converters.excludes", ".*");
     spec.addPositional(PositionalParamSpec.builder().arity("0..*").type(String[].class).build());
+    spec.interpolateVariables(false);
     spec.parser()
         .expandAtFiles(false)
         .posixClusteredShortOptionsAllowed(false)

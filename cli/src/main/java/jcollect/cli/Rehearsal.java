@@ -5,6 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import jcollect.launch.Inheritance;
+import jcollect.linux.Jna;
 import jcollect.perf.LinuxKernel;
 
 /**
@@ -15,6 +16,7 @@ public final class Rehearsal {
   private Rehearsal() {}
 
   public static void main(String[] arguments) throws IOException {
+    Jna.preload();
     Inheritance inheritance = Inheritance.ofThisProcess();
     Console console = new Console("jcollect", inheritance.environment());
     Files.writeString(

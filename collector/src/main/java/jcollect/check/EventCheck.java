@@ -135,28 +135,33 @@ public final class EventCheck {
                         ? trial.perStep().containsKey(s.event.meaning())
                         : s.sum == 0 && !s.event.isSoftware())
             .toList();
-    for (Subject subject : concerned) {
-      // Made anew for each event: first touches happen once.
-      try (KnownWork work = trial.work().get();
-          TrialGroup group = new TrialGroup(kernel)) {
-        if (group.add(PerfAttr.counting(subject.target.code(), subject.event.scope())) == 0) {
-          measure(subject, trial, work, group);
+    if (concerned.isEmpty()) {
+      return;
+    }
+    try (KnownWork work = trial.work().get()) {
+      for (Subject subject : concerned) {
+        work.rewind();
+        try (TrialGroup group = new TrialGroup(kernel)) {
+          if (group.add(PerfAttr.counting(subject.target.code(), subject.event.scope())) == 0) {
+            measure(subject, trial, work, group);
+          }
         }
       }
     }
   }
 
-  /** The cost of getting there from Java is measured too, and taken off. */
+  /** The cost of getting there from Java is measured too, with one step, and taken off. */
   private static void measure(
       Subject subject, Expectations.Trial trial, KnownWork work, TrialGroup group) {
     long warm = group.count(() -> work.run(1)).get(0).count();
     long before = group.count(() -> work.run(1)).get(0).count();
     long start = threadNanos();
-    long after = group.count(() -> work.run(trial.steps())).get(0).count();
+    long after = group.count(() -> work.run(trial.steps() + 1)).get(0).count();
     long nanos = threadNanos() - start;
+    Double perStep = subject.hasExpectations ? trial.perStep().get(subject.event.meaning()) : null;
     long measured = Math.max(0, (after - before) - (before - warm));
     subject.sum += after;
-    Double perStep = subject.hasExpectations ? trial.perStep().get(subject.event.meaning()) : null;
+
     if (perStep != null) {
       long expected =
           perStep == Expectations.THREAD_CLOCK ? nanos : Math.round(perStep * trial.steps());

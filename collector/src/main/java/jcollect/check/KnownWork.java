@@ -20,18 +20,24 @@ final class KnownWork implements AutoCloseable {
 
   private final Pages code;
   private final @Nullable Pages data;
-  private final boolean loops;
+  private final Shape shape;
   private long argument;
 
-  private KnownWork(Pages code, @Nullable Pages data, long argument, boolean loops) {
+  private enum Shape {
+    LOOP,
+    LOOP_OVER_FRESH_PAGES,
+    STRAIGHT
+  }
+
+  private KnownWork(Pages code, @Nullable Pages data, long argument, Shape shape) {
     this.code = code;
     this.data = data;
     this.argument = argument;
-    this.loops = loops;
+    this.shape = shape;
   }
 
   private static KnownWork loop(String x86, String arm) {
-    return new KnownWork(Pages.ofCode(x86 + " c3", arm + ARM_RET), null, 1, true);
+    return new KnownWork(Pages.ofCode(x86 + " c3", arm + ARM_RET), null, 1, Shape.LOOP);
   }
 
   /** A step is 2 instructions, one of them a branch that is easy to predict. */
@@ -75,7 +81,7 @@ final class KnownWork implements AutoCloseable {
         Pages.ofCode(
             "488b36" + X86_DEC + "f8 4889f0 c3",
             "f9400021" + ARM_SUBS + "54ffffc1 aa0103e0" + ARM_RET);
-    return new KnownWork(code, data, data.address(), true);
+    return new KnownWork(code, data, data.address(), Shape.LOOP);
   }
 
   /** A step is one jump, to a line or a page of its own. The last returns. */
@@ -94,20 +100,20 @@ final class KnownWork implements AutoCloseable {
       }
     }
     code.makeExecutable();
-    return new KnownWork(code, null, 0, false);
+    return new KnownWork(code, null, 0, Shape.STRAIGHT);
   }
 
   /**
    * A step writes to a fresh 64 KiB: mov byte [rsi], 1; add rsi, 65536 | strb; add x1, x1, 65536.
    */
   static KnownWork firstTouches(int steps) {
-    Pages data = new Pages((steps + 2) << 16);
+    Pages data = new Pages((steps + 3) << 16);
     data.preferHugePages(false);
     Pages code =
         Pages.ofCode(
             "c60601 4881c600000100" + X86_DEC + "f1 4889f0 c3",
             "3900003f 91404021" + ARM_SUBS + "54ffffa1 aa0103e0" + ARM_RET);
-    return new KnownWork(code, data, data.address(), true);
+    return new KnownWork(code, data, data.address(), Shape.LOOP_OVER_FRESH_PAGES);
   }
 
   /** One cycle through all of a power of two of slots, by the Hull-Dobell theorem. */
@@ -115,9 +121,17 @@ final class KnownWork implements AutoCloseable {
     return (int) ((slot * LCG_MULTIPLIER + 12345) & (slots - 1));
   }
 
+  /** Makes the work ready to be done again. */
+  void rewind() {
+    if (shape == Shape.LOOP_OVER_FRESH_PAGES && data != null) {
+      data.discard();
+      argument = data.address();
+    }
+  }
+
   /** Takes some steps. A chain of jumps is always taken whole, and so not at all for one step. */
   void run(long steps) {
-    if (loops || steps > 1) {
+    if (shape != Shape.STRAIGHT || steps > 1) {
       long result = code.call(steps, argument, LCG_MULTIPLIER);
       argument = data == null ? argument : result;
     }

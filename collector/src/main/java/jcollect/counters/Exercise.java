@@ -8,8 +8,9 @@ import jcollect.linux.Pages;
 final class Exercise {
   private static final int LINE_BYTES = 64;
   private static final int BRIEF_BYTES = 1 << 20;
-  private static final int THOROUGH_BYTES = 128 << 20;
+  private static final int THOROUGH_BYTES = 64 << 20;
   private static final int BRIEF_STEPS = 10_000;
+  private static final int THOROUGH_STEPS = 200_000;
 
   /** Keeps the compiler from dropping the work. */
   @SuppressWarnings("unused")
@@ -25,7 +26,8 @@ final class Exercise {
   /** For a counter that stayed at 0, before it is called dead. */
   static void thorough() {
     try (Pages pages = new Pages(THOROUGH_BYTES)) {
-      walk(pages.bytes(), THOROUGH_BYTES / LINE_BYTES / 2);
+      pages.preferHugePages(true);
+      walk(pages.bytes(), THOROUGH_STEPS);
     } catch (UserError noRoom) {
       brief();
     }

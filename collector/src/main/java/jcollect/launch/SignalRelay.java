@@ -29,7 +29,7 @@ final class SignalRelay {
   private final int[] pipe = Libc.pipe(Libc.O_NONBLOCK);
   private final long handler = handlerWritingTo(pipe[1]);
   private final GroupWitness witness = new GroupWitness();
-  private int program;
+  private volatile int program;
 
   /** From now on signals are held for the program, but for those that it must start by ignoring. */
   SignalRelay(long ignored) {
@@ -52,6 +52,10 @@ final class SignalRelay {
   synchronized void stop() {
     program = 0;
     witness.close();
+    // This ends the relaying thread, for which the JVM would otherwise wait 300 ms as it exits.
+    int nothing = Libc.open(Libc.string("/dev/null"), Libc.O_WRONLY | Libc.O_CLOEXEC);
+    Libc.dup2(nothing, pipe[1]);
+    Libc.close(nothing);
   }
 
   private void catchAll(long set) {
@@ -82,7 +86,7 @@ final class SignalRelay {
     boolean running = true;
     while (running) {
       poll.await(-1);
-      pause.await(SETTLE_MILLIS);
+      pause.await(program == 0 ? 0 : SETTLE_MILLIS);
       running = passOnPending();
     }
   }

@@ -12,6 +12,22 @@ public final class Jna {
     return "aarch64".equals(System.getProperty("os.arch"));
   }
 
+  /** Starts loading on another thread, while the caller reads its options. */
+  public static void preload() {
+    Thread loader =
+        new Thread(
+            () -> {
+              try {
+                load();
+              } catch (UserError e) {
+                // The caller meets it again, if it comes to need JNA.
+              }
+            },
+            "jna");
+    loader.setDaemon(true);
+    loader.start();
+  }
+
   /** Must run before JNA is touched. */
   public static void load() {
     String system = System.getProperty("os.name") + " on " + System.getProperty("os.arch");

@@ -8,6 +8,7 @@ import jcollect.base.UserError;
 
 /** Fresh anonymous memory outside the Java heap, for data or for machine code. */
 public final class Pages implements AutoCloseable {
+  private static final int MADV_DONTNEED = 4;
   private static final int MADV_HUGEPAGE = 14;
   private static final int MADV_NOHUGEPAGE = 15;
 
@@ -52,6 +53,11 @@ public final class Pages implements AutoCloseable {
 
   public void preferHugePages(boolean huge) {
     Libc.madvise(address, size, huge ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
+  }
+
+  /** Gives the memory back, so that each page faults again. */
+  public void discard() {
+    Libc.madvise(address, size, MADV_DONTNEED);
   }
 
   /** The kernel brings the instruction cache up to date as it does this. */

@@ -9,7 +9,7 @@ import com.sun.jna.Pointer;
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -45,7 +45,7 @@ final class OpenEvents {
   /** For each processor, an event that owns the ring, reports maps and forks, and always runs. */
   private final Map<Integer, Integer> trackers = new TreeMap<>();
 
-  private final Map<Counter, IntArrayList> descriptors = new LinkedHashMap<>();
+  private final Map<Counter, IntArrayList> descriptors = new IdentityHashMap<>();
   private final LongObjectHashMap<SampleLayout> layoutById = new LongObjectHashMap<>();
   private final LongArrayList mappings = new LongArrayList();
   private final List<Ring> rings = new ArrayList<>();

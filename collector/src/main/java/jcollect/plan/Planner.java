@@ -101,7 +101,7 @@ public final class Planner {
       HardwareEvent event = resolver.resolve(wish.spec());
       String column = event.name();
       if (columns.contains(Names.key(column))) {
-        column += event.scope() == Scope.USER ? ":u" : event.scope() == Scope.KERNEL ? ":k" : ":uk";
+        column += event.scope().suffix();
       }
       if (!columns.add(Names.key(column))) {
         throw new UserError(

@@ -136,7 +136,8 @@ public final class SimulatorBuild {
   private List<String> toolArguments() {
     String platform = valgrind.platform();
     List<String> arguments =
-        new ArrayList<>(List.of("-o", toolFile(), "-fno-strict-aliasing", "-fno-builtin"));
+        new ArrayList<>(
+            List.of("-o", toolFile(), "-funroll-loops", "-fno-strict-aliasing", "-fno-builtin"));
     Collections.addAll(
         arguments, "-fno-stack-protector", "-U_FORTIFY_SOURCE", "-DVGO_linux", "-DVGA_" + platform);
     Collections.addAll(

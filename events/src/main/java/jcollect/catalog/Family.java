@@ -64,8 +64,9 @@ public final class Family {
   public String whyMissing(String event) {
     DataFile file = definer(event);
     String reason = file == null ? "" : file.get(event + ".about");
-    return "the catalogue has no code for it on "
-        + name()
+    return "the catalogue's family "
+        + id
+        + " has no code for it"
         + (reason.isEmpty() ? "" : " (" + reason.replaceFirst("\\.$", "") + ")");
   }
 

@@ -2,14 +2,22 @@ package jcollect.profile;
 
 /** The privilege levels in which an event is counted. */
 public enum Scope {
-  USER("user code"),
-  KERNEL("kernel code"),
-  BOTH("user and kernel code");
+  USER("user code", ":u"),
+  KERNEL("kernel code", ":k"),
+  BOTH("user and kernel code", ":uk");
 
   private final String words;
 
-  Scope(String words) {
+  private final String suffix;
+
+  Scope(String words, String suffix) {
     this.words = words;
+    this.suffix = suffix;
+  }
+
+  /** As perf spells it after an event's name. */
+  public String suffix() {
+    return suffix;
   }
 
   public String words() {

@@ -37,7 +37,7 @@ public final class ProfileWriter {
   private final Map<ChunkType, Encoder> pending = new EnumMap<>(ChunkType.class);
   private final Map<ChunkType, Integer> counts = new EnumMap<>(ChunkType.class);
   private final Map<String, Integer> strings = new HashMap<>();
-  private final Set<Diagnostic> said = new HashSet<>();
+  private final Set<String> said = new HashSet<>();
   private final SampleBatch samples = new SampleBatch();
   private @Nullable IOException failure;
 
@@ -89,7 +89,7 @@ public final class ProfileWriter {
 
   /** Stores a diagnostic, unless it is stored already. */
   public void add(Diagnostic diagnostic) {
-    if (said.add(diagnostic)) {
+    if (said.add(diagnostic.text())) {
       append(ChunkType.DIAGNOSTICS, Rows.of(diagnostic));
     }
   }

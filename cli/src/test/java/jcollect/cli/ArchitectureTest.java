@@ -1,0 +1,78 @@
+package jcollect.cli;
+
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.io.FileDescriptor;
+import java.io.PrintStream;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureTest {
+  private static final JavaClasses CODE =
+      new ClassFileImporter()
+          .withImportOption(new ImportOption.DoNotIncludeTests())
+          .importPackages("jcollect");
+  private static final String[] EVENTS = packages("base", "catalog", "formula", "profile", "store");
+  private static final String[] COLLECTOR =
+      packages(
+          "binary",
+          "check",
+          "counters",
+          "launch",
+          "linux",
+          "machine",
+          "perf",
+          "plan",
+          "record",
+          "simulate");
+  private static final String[] ANALYSIS = packages("query", "render", "report", "stats");
+
+  private static String[] packages(String... names) {
+    return Stream.of(names).map(name -> "jcollect." + name + "..").toArray(String[]::new);
+  }
+
+  @Test
+  void modulesSeeOnlyThemselvesAndEvents() {
+    for (String[] module : List.of(EVENTS, COLLECTOR, ANALYSIS)) {
+      noClasses()
+          .that(resideInAnyPackage(module))
+          .should()
+          .dependOnClassesThat(
+              resideInAnyPackage("jcollect..")
+                  .and(not(resideInAnyPackage(module)))
+                  .and(not(resideInAnyPackage(EVENTS))))
+          .check(CODE);
+    }
+  }
+
+  @Test
+  void packagesHaveNoCycles() {
+    slices().matching("jcollect.(**)").should().beFreeOfCycles().check(CODE);
+  }
+
+  @Test
+  void onlyTheCollectorTouchesJna() {
+    noClasses()
+        .that(not(resideInAnyPackage(COLLECTOR)))
+        .should()
+        .dependOnClassesThat(resideInAnyPackage("com.sun.jna.."))
+        .check(CODE);
+  }
+
+  @Test
+  void onlyTheCommandsPrint() {
+    noClasses()
+        .that(not(resideInAnyPackage("jcollect.cli")))
+        .should()
+        .dependOnClassesThat()
+        .belongToAnyOf(FileDescriptor.class, PrintStream.class)
+        .check(CODE);
+  }
+}
