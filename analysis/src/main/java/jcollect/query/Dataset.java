@@ -48,10 +48,11 @@ public final class Dataset {
     total = newCounts();
     wholeCommand = newCounts();
     for (int cell = 0; cell < tally.cells(); cell++) {
-      tally.addTo(wholeCommand, cell);
-      if (includes(profile.contexts().get(tally.context(cell)))) {
-        tally.addTo(total, cell);
-      }
+      tally.addTo(
+          includes(profile.contexts().get(tally.context(cell))) ? total : wholeCommand, cell);
+    }
+    for (int i = 0; i < profile.measures().size(); i++) {
+      wholeCommand.add(i, total.weight(i), total.samples(i), total.squares(i));
     }
   }
 

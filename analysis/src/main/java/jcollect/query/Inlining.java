@@ -13,7 +13,7 @@ public enum Inlining {
 
   /** Takes a chain that is not empty, innermost frame first. */
   Frame choose(List<Frame> frames) {
-    for (Frame frame : frames) {
+    for (Frame frame : frames.subList(0, frames.size() - 1)) {
       if (this == INNERMOST || (this == USER && !SystemPaths.isSystem(frame.file()))) {
         return frame;
       }

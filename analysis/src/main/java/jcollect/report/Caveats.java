@@ -16,9 +16,6 @@ import jcollect.profile.SystemPaths;
 import jcollect.profile.Unit;
 import jcollect.query.Coverage;
 import jcollect.query.Dataset;
-import jcollect.query.Grouping;
-import jcollect.query.Inlining;
-import jcollect.query.Key;
 import jcollect.query.Row;
 import jcollect.render.Numbers;
 
@@ -44,8 +41,8 @@ public final class Caveats {
     return caveats.found;
   }
 
-  /** Everything, gravest first. */
-  static List<Diagnostic> all(Dataset data, int lead) {
+  /** Everything, gravest first, given the leading measure and the rows by routine. */
+  static List<Diagnostic> all(Dataset data, int lead, List<Row> routines) {
     Caveats caveats = new Caveats(data);
     caveats.addRecording();
     if (data.profile().run().isSimulated()) {
@@ -53,7 +50,7 @@ public final class Caveats {
     } else if (data.processCount() > 0) {
       caveats.addSampling(lead);
     }
-    caveats.addSymbols(lead);
+    caveats.addSymbols(lead, routines);
     caveats.found.sort(Comparator.comparing(Diagnostic::level));
     return caveats.found;
   }
@@ -219,10 +216,12 @@ public final class Caveats {
     }
   }
 
-  private void addSymbols(int lead) {
+  private void addSymbols(int lead, List<Row> routines) {
     Map<String, double[]> shares = new LinkedHashMap<>(); // Without lines, and without routines.
-    for (Row row : new Grouping(data, Inlining.USER, "").by(List.of(Key.ROUTINE, Key.FILE))) {
-      if (row.frame().file().isEmpty() && row.module().isFile()) {
+    for (Row row : routines) {
+      if (row.frame().file().isEmpty()
+          && row.frame().routineFile().isEmpty()
+          && row.module().isFile()) {
         double share = row.counts().weight(lead) / (double) data.total().weight(lead);
         double[] sums = shares.computeIfAbsent(row.module().path(), module -> new double[2]);
         sums[0] += share;

@@ -55,7 +55,7 @@ public final class ProfileReport {
 
   public List<Diagnostic> caveats() {
     int lead = tables.lead() instanceof Figure.OfEvent event ? event.index() : 0;
-    return Caveats.all(data, lead);
+    return Caveats.all(data, lead, tables.rows(List.of(Key.ROUTINE)));
   }
 
   /** The few heaviest routines. */

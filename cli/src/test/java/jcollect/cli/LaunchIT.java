@@ -40,6 +40,15 @@ class LaunchIT extends Workbench {
   }
 
   @Test
+  void aBrokenCharacterInAUtf8LocaleAndPosixModeChangeNothing() {
+    compile("inherited");
+    String env = "env -i LC_ALL=C.UTF-8 $'A=\\xe9' B=1 a-b=2 POSIXLY_CORRECT=1 SHELLOPTS=errexit ";
+    assertEquals(
+        output(env + "./inherited 2>&1 | cat"),
+        output(env + "$ROOT/bin/" + JCOLLECT + "./inherited 2>&1 | cat"));
+  }
+
+  @Test
   void blockedSignalsAndAnIgnoredSigchldAreInheritedToo() {
     compile("inherited");
     write(

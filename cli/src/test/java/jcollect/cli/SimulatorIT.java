@@ -45,7 +45,7 @@ class SimulatorIT extends Workbench {
       };
       long[] ways = {1 + random.nextInt(8), 2 + random.nextInt(8), 2 + random.nextInt(14)};
       sets[level] = round < 3 ? Long.highestOneBit(sets[level]) : sets[level];
-      long stride = 1 + random.nextInt(3);
+      long stride = 1L + random.nextInt(3);
       long used = sets[level] % stride == 0 ? sets[level] / stride : sets[level];
       long count =
           used * ways[level]
@@ -58,12 +58,12 @@ class SimulatorIT extends Workbench {
           SIMULATE + "-dcache -cache " + cache + " ./stride " + count + " " + stride * 64 + " 5";
       output(command);
       Map<String, String> row = oracle("stride", "");
-      assertEquals(count * 5, number(row, "L1D_REFS"), command);
+      assertEquals(Long.toString(count * 5), row.get("L1D_REFS"), command);
       for (int i = 0; i <= level; i++) {
         long expected = expectedMisses(sets[i], ways[i], count, stride, 5);
         assertTrue(
             i == level || expected == count * 5, "an inner level must always miss: " + command);
-        assertEquals(expected, number(row, names.get(i) + "_MISSES"), command);
+        assertEquals(Long.toString(expected), row.get(names.get(i) + "_MISSES"), command);
       }
     }
   }
@@ -124,7 +124,8 @@ class SimulatorIT extends Workbench {
   void theTlbFollowsTheSameFormulaAndIsPaidForOnlyWhenAsked() {
     compile("stride");
     output(SIMULATE + "-tlb -cache DTLB=96:4,PAGE=4K ./stride 100 4096 5");
-    assertEquals(expectedMisses(24, 4, 100, 1, 5), number(oracle("stride", ""), "DTLB_MISSES"));
+    assertEquals(
+        Long.toString(expectedMisses(24, 4, 100, 1, 5)), oracle("stride", "").get("DTLB_MISSES"));
     assertLacks(output("jprof"), "L2=", "L1I=");
     output(SIMULATE + "-dcache ./stride 1 64 1");
     assertLacks(output("jprof"), "TLB", "L1I");

@@ -45,7 +45,7 @@ final class OpenEvents {
   /** For each processor, an event that owns the ring, reports maps and forks, and always runs. */
   private final Map<Integer, Integer> trackers = new TreeMap<>();
 
-  private final Map<Counter, IntArrayList> descriptors = new IdentityHashMap<>();
+  private final IdentityHashMap<Counter, IntArrayList> descriptors = new IdentityHashMap<>();
   private final LongObjectHashMap<SampleLayout> layoutById = new LongObjectHashMap<>();
   private final LongArrayList mappings = new LongArrayList();
   private final List<Ring> rings = new ArrayList<>();

@@ -38,8 +38,8 @@ import jcollect.store.ProfileWriter;
  * The engine that runs the command through modelled caches. It has no clock, and counts no cycles.
  */
 public final class Simulator implements Engine {
-  /** Measured by {@code scripts/bench}, on one thread; threads also take turns. */
-  public static final String SLOWDOWN = "about 10 to 20 times slower, with threads taking turns";
+  /** As {@code scripts/bench} measures it. */
+  public static final String SLOWDOWN = "about 15 to 30 times slower, and its threads take turns";
 
   private static final int POLL_MILLIS = 250;
 

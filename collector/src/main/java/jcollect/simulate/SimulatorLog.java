@@ -165,6 +165,8 @@ final class SimulatorLog {
     while (end < at + length(block, at) && block.get(end) != 0) {
       end++;
     }
-    return OsText.decode(block.array(), start, end - start);
+    byte[] text = new byte[end - start];
+    block.get(start, text);
+    return OsText.decode(text);
   }
 }

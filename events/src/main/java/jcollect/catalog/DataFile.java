@@ -5,15 +5,17 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Properties;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
-/** One of the catalogue's properties files, whose keys keep their order. */
+/**
+ * One of the catalogue's files of {@code key = value} lines. {@link java.util.Properties} would
+ * lose their order, and takes several times as long in a JVM that has just started.
+ */
 final class DataFile {
   private final Map<String, String> values = new LinkedHashMap<>();
 
@@ -21,19 +23,29 @@ final class DataFile {
 
   static DataFile load(String name) {
     DataFile file = new DataFile();
-    try (InputStream in = open(name)) {
-      new InOrder(file.values).load(in);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+    for (String line : lines(name)) {
+      int equals = line.indexOf(" = ");
+      if (equals < 0) {
+        throw new IllegalStateException(name + " has a line that is not 'key = value': " + line);
+      }
+      file.values.put(line.substring(0, equals), line.substring(equals + 3));
     }
     return file;
   }
 
-  static InputStream open(String name) {
-    // Through the module, the search skips the JDK's own resources, which saves milliseconds.
-    try {
-      return requireNonNull(
-          DataFile.class.getModule().getResourceAsStream("jcollect/catalog/" + name), name);
+  /** A resource's lines, without blank ones and comments. */
+  static List<String> lines(String name) {
+    // Through the module, the search skips the JDK's own resources.
+    Module module = DataFile.class.getModule();
+    try (InputStream in =
+        requireNonNull(module.getResourceAsStream("jcollect/catalog/" + name), name)) {
+      List<String> lines = new ArrayList<>();
+      for (String line : new String(in.readAllBytes(), StandardCharsets.ISO_8859_1).split("\n")) {
+        if (!line.isBlank() && line.charAt(0) != '#') {
+          lines.add(line.strip());
+        }
+      }
+      return lines;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -62,27 +74,12 @@ final class DataFile {
   /** Each NAME that has a key NAME.field. */
   List<String> entriesWith(String field) {
     List<String> names = new ArrayList<>();
+    String suffix = "." + field;
     for (String key : values.keySet()) {
-      int dot = key.indexOf('.');
-      if (dot > 0 && key.substring(dot + 1).equals(field)) {
-        names.add(key.substring(0, dot));
+      if (key.endsWith(suffix)) {
+        names.add(key.substring(0, key.length() - suffix.length()));
       }
     }
     return names;
-  }
-
-  private static final class InOrder extends Properties {
-    private static final long serialVersionUID = 1;
-
-    private final transient Map<String, String> target;
-
-    InOrder(Map<String, String> target) {
-      this.target = target;
-    }
-
-    @Override
-    public synchronized @Nullable Object put(Object key, Object value) {
-      return target.put((String) key, ((String) value).strip());
-    }
   }
 }

@@ -103,7 +103,7 @@ public final class Family {
         }
       }
     }
-    return metrics.values().stream().filter(metric -> !metric.formula().equals("none")).toList();
+    return List.copyOf(metrics.values());
   }
 
   /** libpfm4's name for this family's PMU, or empty text. */

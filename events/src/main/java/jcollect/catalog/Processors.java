@@ -1,10 +1,5 @@
 package jcollect.catalog;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -82,15 +77,9 @@ public final class Processors {
 
   private static List<Row> load() {
     List<Row> rows = new ArrayList<>();
-    try (InputStream in = DataFile.open("processors.tsv")) {
-      for (String line : new String(in.readAllBytes(), UTF_8).split("\n")) {
-        String[] fields = line.split("\t");
-        if (!line.isBlank() && !line.startsWith("#") && !fields[0].equals("family")) {
-          rows.add(new Row(fields[0], fields[1], fields[2], fields[3], fields[4]));
-        }
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+    for (String line : DataFile.lines("processors.tsv")) {
+      String[] fields = line.split("\t");
+      rows.add(new Row(fields[0], fields[1], fields[2], fields[3], fields[4]));
     }
     return rows;
   }

@@ -200,7 +200,8 @@ class ProfileFileTest {
         payload[i] = (byte) (random.nextBoolean() ? random.nextInt(12) : random.nextInt());
       }
       payload[0] = (byte) (2 * (payload.length - 1));
-      Chunks.write(out, ChunkType.values()[round % ChunkType.values().length].tag(), payload);
+      Chunks.write(
+          out, List.of(ChunkType.values()).get(round % ChunkType.values().length).tag(), payload);
       try {
         read(out.toByteArray());
       } catch (UserError e) {
