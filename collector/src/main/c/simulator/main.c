@@ -4,13 +4,17 @@
  * Valgrind's core; SimulatorBuild.java names them to the linker. */
 #include "simulator.h"
 
+#include "pub_tool_aspacemgr.h"
 #include "pub_tool_libcfile.h"
 #include "pub_tool_libcprint.h"
 #include "pub_tool_libcproc.h"
 #include "pub_tool_options.h"
 #include "pub_tool_threadstate.h"
 #include "pub_tool_vki.h"
+#include "pub_tool_vkiscnums.h"
 
+/* Parts of the core that its public headers leave out. */
+extern void VG_(discard_translations)(Addr start, ULong bytes, const HChar *who);
 extern Word VG_(clo_main_stacksize);
 extern struct vki_rlimit VG_(client_rlimit_stack);
 extern Int VG_(check_executable)(Bool *is_setuid, const HChar *path, Bool allow_setuid);
@@ -89,6 +93,25 @@ static void finish(Int status) {
     flush_log();
 }
 
+/* Keeping every register exact at every access is slow, and matters only to a program that goes on
+ * after a fault: a garbage collector, say. Its handler needs the faulting address, so SA_SIGINFO. */
+static void before_system_call(ThreadId id, UInt number, UWord *arguments, UInt count) {
+    (void)id, (void)count;
+    if (number != __NR_rt_sigaction || (arguments[0] != VKI_SIGSEGV && arguments[0] != VKI_SIGBUS) ||
+        VG_(clo_px_file_backed) == VexRegUpdAllregsAtMemAccess)
+        return;
+    const vki_sigaction_toK_t *action = (const vki_sigaction_toK_t *)arguments[1];
+    if (VG_(am_is_valid_for_client)(arguments[1], sizeof *action, VKI_PROT_READ) &&
+        (action->sa_flags & VKI_SA_SIGINFO)) {
+        VG_(clo_px_file_backed) = VexRegUpdAllregsAtMemAccess;
+        VG_(discard_translations)(0x1000, ~0xfffULL, "jcollect");
+    }
+}
+
+static void after_system_call(ThreadId id, UInt number, UWord *arguments, UInt count, SysRes result) {
+    (void)id, (void)number, (void)arguments, (void)count, (void)result;
+}
+
 /* Valgrind would fail the exec of a setuid program, or of one for another architecture. */
 static Bool must_run_natively(const HChar *path) {
     Bool privileged = False;
@@ -154,6 +177,8 @@ static void start(void) {
     tl_assert2(folder && geometry[L1D].sets, "--folder and --level are missing");
     /* Chasing runs both sides of && and || ahead of the test, and would count them both. */
     VG_(clo_vex_control).guest_chase = False;
+    VG_(clo_vex_control).iropt_register_updates_default = VexRegUpdAllregsAtMemAccess;
+    VG_(clo_px_file_backed) = VexRegUpdSpAtMemAccess;
     threads = VG_(calloc)("jcollect.threads", VG_N_THREADS, sizeof *threads);
     begin_log(folder);
 }
@@ -167,6 +192,7 @@ static void describe(void) {
     VG_(details_avg_translation_sizeB)(400);
     VG_(basic_tool_funcs)(start, instrument, finish);
     VG_(needs_command_line_options)(take_option, print_usage, print_usage);
+    VG_(needs_syscall_wrapper)(before_system_call, after_system_call);
     VG_(track_pre_thread_ll_create)(thread_created);
     VG_(track_pre_thread_ll_exit)(thread_exits);
     VG_(track_start_client_code)(thread_resumes);

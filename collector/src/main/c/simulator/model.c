@@ -18,10 +18,15 @@ static ULong access_clock;
 static ULong counts_needed;
 static ULong *shared_lines;
 
+/* Valgrind's allocator gives a pointer in older versions, and a SysRes in newer ones. */
+static inline void *from_pointer(void *memory) { return memory; }
+static inline void *from_result(SysRes result) { return sr_isError(result) ? NULL : (void *)sr_Res(result); }
+#define ADDRESS_IN(given) _Generic(given, SysRes: from_result, default: from_pointer)(given)
+
 /* Fresh pages cost nothing until they are written, and most threads write few. */
 static ULong *zeroed_words(ULong words) {
     SizeT bytes = VG_ROUNDUP(words * sizeof(ULong), 65536);
-    ULong *memory = VG_(am_shadow_alloc)(bytes);
+    ULong *memory = ADDRESS_IN(VG_(am_shadow_alloc)(bytes));
     tl_assert2(memory, "out of memory");
     return memory;
 }
@@ -118,6 +123,14 @@ static inline Bool misses_first(ULong line) {
     return way == end;
 }
 
+/* The last level's table is too large for our own caches, and programs often walk up through memory. */
+static inline void prefetch_last_level(ULong line) {
+    if (!shared_lines) return;
+    const ULong *set = shared_lines + geometry[LLC].ways * set_of(LLC, line);
+    __builtin_prefetch(set);
+    __builtin_prefetch(set + geometry[LLC].ways - 1);
+}
+
 static __attribute__((noinline)) void access_data(Addr first, Addr last, ULong *counts) {
     if (first == 0) {
         counts[MASKED_OFF]++;
@@ -132,6 +145,7 @@ static __attribute__((noinline)) void access_data(Addr first, Addr last, ULong *
             continue;
         }
         if (!misses_first(line)) continue;
+        prefetch_last_level(line + 1);
         missed_l1 = True;
         if (geometry[L2].sets && !misses(L2, line)) continue;
         missed_l2 = True;

@@ -197,6 +197,28 @@ class SimulatorIT extends Workbench {
   }
 
   @Test
+  void aProgramThatResumesAfterFaultsGetsItsRightAnswer() {
+    write(
+        "resume.c",
+        """
+        #include <signal.h>
+        #include <stdio.h>
+        #include <sys/mman.h>
+        static void unlock(int signal, siginfo_t *fault, void *context) {
+          mprotect((void *)((long)fault->si_addr & -4096), 4096, PROT_READ | PROT_WRITE);
+        }
+        int main(void) {
+          volatile unsigned long *p = mmap(0, 1 << 20, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0), x = 1;
+          sigaction(SIGSEGV, &(struct sigaction){.sa_sigaction = unlock, .sa_flags = SA_SIGINFO}, 0);
+          unsigned long sum = x;
+          for (int i = 0; i < 1 << 17; i++) { sum = sum * 3 + i; p[i] = sum; sum = sum * 5 + p[i / 2]; }
+          printf("%lu", sum);
+        }
+        """);
+    assertEquals(output("gcc -O2 resume.c -o resume; ./resume"), output(SIMULATE + "./resume"));
+  }
+
+  @Test
   void clangsDwarf5IsNoObstacle() {
     output(
         "cp $W/stride.c .; clang -O1 -gdwarf-5 stride.c -o stride; "
