@@ -231,7 +231,16 @@ public final class Caveats {
     shares.forEach(
         (module, sums) -> {
           String name = OsText.baseName(module);
-          if (sums[1] >= NOTABLE_SHARE) {
+          if (sums[1] >= NOTABLE_SHARE && name.matches("lib[gi]?omp5?[.-].*")) {
+            note(
+                name
+                    + ", with "
+                    + Numbers.percent(sums[1])
+                    + " of "
+                    + data.measures().get(lead).name()
+                    + ", is the OpenMP runtime. That is usually threads spinning as they wait;"
+                    + " OMP_WAIT_POLICY=passive makes them sleep.");
+          } else if (sums[1] >= NOTABLE_SHARE) {
             note(
                 name
                     + " is stripped, so "

@@ -63,11 +63,11 @@ public final class ProfileReport {
     return tables.forPeople("Top routines", keys, BRIEF_ROWS, true);
   }
 
-  /** The heaviest routine, if it has lines to show. */
+  /** The heaviest of the top routines that has source to show. */
   public Optional<String> routineToLookAt() {
     return tables.rows(keys).stream()
-        .limit(1)
-        .filter(row -> !row.frame().routineFile().isEmpty())
+        .limit(BRIEF_ROWS)
+        .filter(row -> data.profile().sources().containsKey(row.frame().file()))
         .map(row -> row.frame().routine())
         .findFirst();
   }

@@ -105,7 +105,7 @@ final class SimulatorFaults {
     Matcher call = Pattern.compile("unhandled \\S+ syscall: (\\d+)").matcher(log);
     while (call.find()) {
       found.add(
-          Diagnostic.warning(
+          Diagnostic.note(
               "Valgrind lacks system call "
                   + call.group(1)
                   + ", so it failed with ENOSYS. If the program"

@@ -52,7 +52,8 @@ public final class DefinitionsFile {
   }
 
   static Definitions parse(String name, String given) {
-    String text = given.replace((char) 0xa0, ' '); // Pasted from a web page.
+    // What comes along when the text is pasted from a web page or a chat.
+    String text = given.replace((char) 0xa0, ' ').replaceAll("(?m)^```\\w*$", "");
     DefinitionsFile file = new DefinitionsFile(name, text);
     TomlParseResult toml = Toml.parse(text);
     if (toml.hasErrors()) {

@@ -168,7 +168,10 @@ public final class FormulaParser {
       return new FormulaError(at, "it ends where " + wanted + " should follow");
     }
     String found = Character.toString(text.codePointAt(at));
-    String hint = found.equals(",") ? " (numbers take a decimal point, and no separators)" : "";
+    String hint =
+        found.equals(",")
+            ? " (numbers take a decimal point, and no separators)"
+            : found.charAt(0) > '~' ? " (it is a typographic sign: type the plain one)" : "";
     return new FormulaError(at, "'" + found + "' stands where " + wanted + " should" + hint);
   }
 

@@ -57,6 +57,7 @@ class DefinitionsTest {
             windows.getBytes(StandardCharsets.UTF_16BE),
             CLEAN.getBytes(StandardCharsets.ISO_8859_1),
             CLEAN.replace("\n", "\r").getBytes(UTF_8),
+            ("```toml\n" + CLEAN + "```\n").getBytes(UTF_8),
             CLEAN.replace(" = ", "\u00a0=\u00a0").getBytes(UTF_8),
             CLEAN.replace("[metric", "[Metric").replace("spec", "SPEC").strip().getBytes(UTF_8))) {
       assertEquals(clean, contents(variant));
