@@ -3,17 +3,12 @@ package jcollect.counters;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.Set;
-import java.util.StringJoiner;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -30,37 +25,22 @@ import jcollect.machine.CoreKind;
 import jcollect.machine.Machine;
 import jcollect.machine.Pmu;
 import jcollect.perf.Refusal;
-import jcollect.perf.Sampler;
 import jcollect.profile.Scope;
 import jcollect.profile.Unit;
 
 /** Gives every spelling of an event its codes on this machine, and says what it means here. */
 public final class EventResolver {
-  private static final long UNIT_MASK_BITS = 0xff00;
-
   /** The privilege, interrupt and enable bits, which libpfm sets and the kernel owns. */
   private static final long X86_CONTROL_BITS = 0x53_0000;
 
   private final Machine machine;
   private final Catalog catalog;
-
-  /** What a name stands for, before a specification's period, mask and scope are applied. */
-  private record Found(
-      String name,
-      String meaning,
-      String about,
-      String caveat,
-      List<HardwareEvent.Target> targets,
-      Optional<Refusal> missing) {
-
-    static Found refused(String name, String meaning, String about, Refusal why) {
-      return new Found(name, meaning, about, "", List.of(), Optional.of(why));
-    }
-  }
+  private final CoreCodes codes;
 
   public EventResolver(Machine machine, Catalog catalog) {
     this.machine = machine;
     this.catalog = catalog;
+    this.codes = new CoreCodes(machine);
   }
 
   /** Whether a name means anything here, countable or not. */
@@ -116,7 +96,8 @@ public final class EventResolver {
   public HardwareEvent resolve(EventSpec asked) {
     Optional<Definitions.UserEvent> defined = catalog.userEvent(asked.name());
     EventSpec spec = defined.map(event -> event.spec().overriddenBy(asked)).orElse(asked);
-    Found found = withMask(find(spec).orElseThrow(() -> unknown(spec, defined.isPresent())), spec);
+    Found found =
+        codes.withMask(find(spec).orElseThrow(() -> unknown(spec, defined.isPresent())), spec);
     if (defined.isPresent()) {
       found = asDefined(found, defined.get());
     }
@@ -158,148 +139,23 @@ public final class EventResolver {
     String name = spec.name();
     Optional<StandardEvent> standard = StandardEvent.find(name);
     if (standard.isPresent()) {
-      return Optional.of(standard(standard.get(), standard.get().spelling(name).orElseThrow()));
+      return Optional.of(
+          codes.standard(standard.get(), standard.get().spelling(name).orElseThrow()));
     }
     Optional<GenericEvent> generic = GenericEvent.find(name);
     if (generic.isPresent()) {
-      return Optional.of(generic(generic.get()));
+      return Optional.of(codes.generic(generic.get()));
     }
     OptionalLong raw = EventSpec.rawCode(name);
     if (raw.isPresent()) {
       EventCode code = new EventCode(EventCode.PERF_TYPE_RAW, raw.getAsLong());
       return Optional.of(
-          coded(
+          codes.coded(
               name.toLowerCase(Locale.ROOT),
               "A raw event of the core's PMU.",
               kind -> Optional.of(code)));
     }
     return aliasUnderSys(spec).or(() -> vendorName(name)).or(() -> throughLibpfm(name));
-  }
-
-  private Found standard(StandardEvent event, String spelling) {
-    if (event.software().isPresent()) {
-      return new Found(
-          spelling,
-          event.name(),
-          event.about(),
-          "",
-          software(event.software().get()),
-          Optional.empty());
-    }
-    List<HardwareEvent.Target> targets = new ArrayList<>();
-    Map<String, Family.Entry> entries = new LinkedHashMap<>();
-    for (CoreKind kind : machine.kinds()) {
-      kind.family()
-          .entry(event.name())
-          .ifPresent(
-              entry -> {
-                targets.add(target(kind, entry.code()));
-                entries.put(kind.name(), entry);
-              });
-    }
-    if (targets.isEmpty()) {
-      Refusal why =
-          machine.hasCorePmu()
-              ? new Refusal(
-                  machine.kinds().get(0).family().whyMissing(event.name()),
-                  "if the processor has it, give its code in a definitions file: [event."
-                      + event.name()
-                      + "]")
-              : Refusal.noPmu(machine);
-      return Found.refused(spelling, event.name(), event.about(), why);
-    }
-    String caveat = describe(entries, Family.Entry::caveat);
-    if (spelling.startsWith("PAPI_")) {
-      caveat =
-          ("This is " + event.name() + "; PAPI itself may choose another counter. " + caveat)
-              .strip();
-    }
-    return new Found(
-        spelling,
-        event.name(),
-        describe(entries, Family.Entry::about),
-        caveat,
-        targets,
-        Optional.empty());
-  }
-
-  /** One text, or one for each kind of core where they differ. */
-  private static String describe(
-      Map<String, Family.Entry> entries, Function<Family.Entry, String> text) {
-    Set<String> texts = new LinkedHashSet<>();
-    StringJoiner each = new StringJoiner(" ");
-    entries.forEach(
-        (kind, entry) -> {
-          texts.add(text.apply(entry));
-          if (!text.apply(entry).isEmpty()) {
-            each.add(kind + ": " + text.apply(entry));
-          }
-        });
-    return texts.size() == 1 ? texts.iterator().next() : each.toString();
-  }
-
-  private Found generic(GenericEvent event) {
-    String about = "The kernel's generic event " + event.name() + "; it chooses the counter.";
-    if (event.code().isSoftware()) {
-      return new Found(event.name(), "", about, "", software(event.code()), Optional.empty());
-    }
-    if (event.claimsLastLevel() && machine.id().isAmd() && machine.hasCorePmu()) {
-      Refusal why =
-          new Refusal(
-              "on AMD the kernel gives this name to L2, or to nothing",
-              "use LLC_MISSES and LLC_REFS");
-      return Found.refused(event.name(), "", about, why);
-    }
-    Set<String> meanings = new HashSet<>();
-    List<HardwareEvent.Target> targets = new ArrayList<>();
-    for (CoreKind kind : machine.kinds()) {
-      meanings.add(kind.family().meaningOf(event));
-      targets.add(target(kind, event.code()));
-    }
-    String here = machine.kinds().get(0).family().about(event);
-    return new Found(
-        event.name(),
-        agreed(meanings),
-        here.isEmpty() ? about : here,
-        here,
-        targets,
-        Optional.empty());
-  }
-
-  /**
-   * An event known by its code on each kind of core. The catalogue may know what that code means.
-   */
-  private Found coded(String name, String about, Function<CoreKind, Optional<EventCode>> codeOn) {
-    Set<String> meanings = new HashSet<>();
-    List<HardwareEvent.Target> targets = new ArrayList<>();
-    for (CoreKind kind : machine.kinds()) {
-      codeOn
-          .apply(kind)
-          .ifPresent(
-              code -> {
-                boolean own = code.type() == kind.pmu().type();
-                EventCode listed =
-                    own
-                        ? new EventCode(
-                            EventCode.PERF_TYPE_RAW, code.config(), code.config1(), code.config2())
-                        : code;
-                meanings.add(kind.family().meaningOf(listed));
-                targets.add(target(kind, listed));
-              });
-    }
-    Optional<Found> known =
-        StandardEvent.find(agreed(meanings)).map(event -> standard(event, event.name()));
-    return new Found(
-        name,
-        agreed(meanings),
-        known.map(Found::about).orElse(about),
-        known.map(Found::caveat).orElse(""),
-        targets,
-        Optional.empty());
-  }
-
-  private static String agreed(Set<String> meanings) {
-    return meanings.size() == 1 ? meanings.iterator().next() : "";
   }
 
   private Found onPmu(EventSpec spec) {
@@ -320,7 +176,7 @@ public final class EventResolver {
     }
     Predicate<CoreKind> meant = kind -> anyCore || kind.name().equalsIgnoreCase(spec.pmu());
     if (machine.kinds().stream().anyMatch(meant)) {
-      return coded(
+      return codes.coded(
           name,
           about,
           kind -> Optional.of(kind).filter(meant).map(k -> k.pmu().encode(spec, spec.terms())));
@@ -352,7 +208,7 @@ public final class EventResolver {
     }
     for (StandardEvent event : StandardEvent.all()) {
       if (event.software().equals(Optional.of(code))) {
-        return standard(event, name);
+        return codes.standard(event, name);
       }
     }
     HardwareEvent.Target target = new HardwareEvent.Target(pmu.name(), machine.cpus(), code, false);
@@ -366,7 +222,7 @@ public final class EventResolver {
       if (alias.isPresent()) {
         String about = "The kernel's name for " + having.pmu().definition(alias.get()) + ".";
         return Optional.of(
-            coded(
+            codes.coded(
                 alias.get(),
                 about,
                 kind -> kind.pmu().alias(spec.name()).map(a -> kind.pmu().encode(spec, terms))));
@@ -391,7 +247,7 @@ public final class EventResolver {
                 .filter(entry -> entry.vendorName().equalsIgnoreCase(name.replace(':', '.')))
                 .map(Family.Entry::code)
                 .findFirst();
-    return Optional.of(coded(Names.key(name), "", codeOn))
+    return Optional.of(codes.coded(Names.key(name), "", codeOn))
         .filter(found -> !found.targets().isEmpty());
   }
 
@@ -417,59 +273,8 @@ public final class EventResolver {
       return Optional.of(Found.refused(Names.key(name), "", about, why));
     }
     return Optional.of(
-        coded(Names.key(name), about, kind -> Optional.of(raw).filter(c -> meant.test(kind))));
-  }
-
-  /** Another unit mask makes another event, which must not keep the old one's name or meaning. */
-  private Found withMask(Found found, EventSpec spec) {
-    long mask = (long) spec.unitMask() << 8;
-    if (mask == 0
-        || found.targets().stream()
-            .allMatch(t -> (t.code().config() & UNIT_MASK_BITS) == mask && !t.code().isGeneric())) {
-      return found;
-    }
-    Map<String, EventCode> codes = new HashMap<>();
-    for (HardwareEvent.Target target : found.targets()) {
-      EventCode code = target.code();
-      if (code.isSoftware() || code.isGeneric() || machine.id().isArm()) {
-        throw new UserError(
-            "cannot use the event '" + spec.text() + "'",
-            found.name() + " has no unit mask here",
-            "give 0, or leave it out");
-      }
-      codes.put(
-          target.pmu(),
-          new EventCode(
-              code.type(),
-              (code.config() & ~UNIT_MASK_BITS) | mask,
-              code.config1(),
-              code.config2()));
-    }
-    String name =
-        "r" + Long.toHexString(requireNonNull(codes.get(found.targets().get(0).pmu())).config());
-    String about =
-        found.name()
-            + "'s event with the unit mask 0x"
-            + Integer.toHexString(spec.unitMask())
-            + ".";
-    return coded(name, about, kind -> Optional.ofNullable(codes.get(kind.name())));
-  }
-
-  private List<HardwareEvent.Target> software(EventCode code) {
-    return List.of(new HardwareEvent.Target(Sampler.SOFTWARE_PMU, machine.cpus(), code, false));
-  }
-
-  private HardwareEvent.Target target(CoreKind kind, EventCode code) {
-    EventCode placed = code;
-    if (code.type() == EventCode.PERF_TYPE_RAW) {
-      placed = new EventCode(kind.pmu().type(), code.config(), code.config1(), code.config2());
-    } else if (code.isGeneric() && machine.isHybrid()) {
-      // Without the PMU's type in the upper half, a generic event counts on one kind of core only.
-      placed = new EventCode(code.type(), code.config() | ((long) kind.pmu().type() << 32));
-    }
-    // Arm's driver grants any precision and delivers none. AMD's diverts the event to IBS, which
-    // counts something else and cannot join a group.
-    return new HardwareEvent.Target(kind.name(), kind.cpus(), placed, kind.id().isIntel());
+        codes.coded(
+            Names.key(name), about, kind -> Optional.of(raw).filter(c -> meant.test(kind))));
   }
 
   private UserError unknown(EventSpec spec, boolean inDefinition) {
