@@ -29,7 +29,7 @@
 enum { WANTED_FILE = 'F', WANTED_NAME = 'N', ARGUMENT = 'A', FORCED = 'E', DEFAULT = 'D' };
 enum { MAX_SETTINGS = 64 };
 
-static char self[PATH_MAX];
+static char self[PATH_MAX], settings_path[PATH_MAX + NAME_MAX];
 static char settings[8 * PATH_MAX];
 
 typedef int Exec(const char *, char *const[], char *const[]);
@@ -140,7 +140,7 @@ static int route(Call call, const char *file, char *const arguments[], char *con
     char path[PATH_MAX];
     find(file, call.searches, path);
     /* A daemon may outlive the recording, and a 32-bit program cannot load this library. */
-    bool stays = *settings && access(self, R_OK) == 0 && elf_class(path) != 1;
+    bool stays = *settings && access(settings_path, R_OK) == 0 && elf_class(path) != 1;
 
     size_t variables = length_of(given);
     char *environment[variables + MAX_SETTINGS];
@@ -163,10 +163,9 @@ static int route(Call call, const char *file, char *const arguments[], char *con
     return pass_on(call, command[0], command, environment);
 }
 
-static int open_beside_self(const char *name, int flags) {
-    char path[PATH_MAX + NAME_MAX];
-    snprintf(path, sizeof path, "%.*s%s", (int)(base_name(self) - self), self, name);
-    return open(path, flags | O_CLOEXEC, 0600);
+static char *beside_self(const char *name, char path[PATH_MAX + NAME_MAX]) {
+    snprintf(path, PATH_MAX + NAME_MAX, "%.*s%s", (int)(base_name(self) - self), self, name);
+    return path;
 }
 
 /* Linked with -z initfirst: libgomp's constructor, for one, would bind this thread before the exec.
@@ -182,7 +181,7 @@ __attribute__((constructor)) static void arrive(int count, char **arguments, cha
     while (start && start > preloads_of(environment) && !strchr(": ", start[-1])) start--;
     if (start) snprintf(self, sizeof self, "%.*s/" HOOK_NAME, (int)(end - start), start);
 
-    int fd = start ? open_beside_self("settings", O_RDONLY) : -1;
+    int fd = start ? open(beside_self("settings", settings_path), O_RDONLY | O_CLOEXEC) : -1;
     if (fd >= 0 && read(fd, settings, sizeof settings - 2) < 0) *settings = '\0';
     if (fd >= 0) close(fd);
 
@@ -193,9 +192,10 @@ __attribute__((constructor)) static void arrive(int count, char **arguments, cha
         if (is_wanted(program))
             route((Call){0}, as_given && is_wanted(as_given) ? as_given : program, arguments, environment);
         /* So that jcollect can list what did run, if the wanted program never does. */
-        char line[PATH_MAX + 16];
+        char line[PATH_MAX + 16], list[PATH_MAX + NAME_MAX];
         length = snprintf(line, sizeof line, "%d %s", getpid(), program) + 1;
-        if ((fd = open_beside_self("others", O_WRONLY | O_APPEND | O_CREAT)) >= 0) {
+        fd = open(beside_self("others", list), O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0600);
+        if (fd >= 0) {
             length = write(fd, line, length);
             close(fd);
         }

@@ -130,7 +130,9 @@ Bool __real_vgPlain_should_we_trace_this_child(const HChar *path, const HChar **
 /* Called just before each exec, which may yet fail. */
 Bool __wrap_vgPlain_should_we_trace_this_child(const HChar *path, const HChar **arguments) {
     Bool traced = __real_vgPlain_should_we_trace_this_child(path, arguments);
-    if (traced && path && must_run_natively(path)) {
+    if (!recording_goes_on()) {
+        traced = False;
+    } else if (traced && path && must_run_natively(path)) {
         log_native_exec(path);
         traced = False;
     }

@@ -27,16 +27,22 @@ typedef struct {
     Bool announced;
 } Module;
 
-static HChar log_path[VKI_PATH_MAX];
+static HChar log_path[VKI_PATH_MAX], settings_path[VKI_PATH_MAX];
 static ULong buffer[BUFFER_WORDS];
 static UInt buffered;
 static Bool broken;
 static Module *modules;
 static UInt module_count;
 
+/* A background job may outlive jcollect, which removes this file as it ends. */
+Bool recording_goes_on(void) {
+    struct vg_stat status;
+    return !sr_isError(VG_(stat)(settings_path, &status));
+}
+
 /* After a write that fails nothing more is written: the missing END tells jcollect. */
 void flush_log(void) {
-    if (buffered && !broken) {
+    if (buffered && !broken && recording_goes_on()) {
         Int bytes = buffered * sizeof(ULong);
         Int fd = VG_(fd_open)(log_path, VKI_O_WRONLY | VKI_O_APPEND | VKI_O_CREAT, 0600);
         broken = fd < 0 || VG_(write)(fd, buffer, bytes) != bytes;
@@ -68,6 +74,7 @@ void begin_log(const HChar *folder) {
     if (length > 0) program[length] = '\0';
     ULong pid = VG_(getpid)();
     VG_(snprintf)(log_path, sizeof log_path, "%s/%020llu-%llu.counts", folder, now_nanos(), pid);
+    VG_(snprintf)(settings_path, sizeof settings_path, "%s/settings", folder);
     buffered = 0;
     broken = False;
     for (UInt i = 0; i < module_count; i++) modules[i].announced = False;

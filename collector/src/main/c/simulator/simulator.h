@@ -97,6 +97,7 @@ IRSB *instrument(VgCallbackClosure *closure, IRSB *block, const VexGuestLayout *
 
 /* output.c */
 void begin_log(const HChar *folder);
+Bool recording_goes_on(void);
 void locate(Instruction *instruction);
 void log_thread(Thread *thread);
 void log_time(void);

@@ -128,9 +128,11 @@ public final class Dataset {
     return programs.isEmpty() ? "no processes" : Names.some(programs, 12);
   }
 
-  /** The estimated events, or seconds; NaN if the event was never counted. */
+  /** The estimated events, or seconds; NaN if the event, or the program, was never counted. */
   public double value(Counts counts, int measure) {
-    return coverage(measure).neverRan() ? Double.NaN : counts.weight(measure) * perWeight(measure);
+    return coverage(measure).neverRan() || processes.isEmpty()
+        ? Double.NaN
+        : counts.weight(measure) * perWeight(measure);
   }
 
   /** The evidence for {@link #value}, in its units. */

@@ -9,8 +9,10 @@ import jcollect.base.Names;
 import jcollect.base.OsText;
 import jcollect.profile.CacheLevel;
 import jcollect.profile.Diagnostic;
+import jcollect.profile.Ending;
 import jcollect.profile.Measure;
 import jcollect.profile.Profile;
+import jcollect.profile.Scope;
 import jcollect.profile.SourceText;
 import jcollect.profile.SystemPaths;
 import jcollect.profile.Unit;
@@ -23,6 +25,7 @@ import jcollect.render.Numbers;
 public final class Caveats {
   private static final int FEW_SAMPLES = 30;
   private static final double NOTABLE_GAP = 0.1;
+  private static final double LARGE_GAP = 0.3;
   private static final double NOTABLE_SHARE = 0.05;
 
   private final Dataset data;
@@ -57,7 +60,7 @@ public final class Caveats {
 
   private void addRecording() {
     found.addAll(profile.diagnostics());
-    if (data.processCount() == 0 && !data.program().isEmpty() && profile.ending().isPresent()) {
+    if (data.processCount() == 0 && !data.program().isEmpty() && !profile.isPartial()) {
       String remedy =
           profile.run().isSimulated()
               ? "Name one of those with -exe, or leave -exe out. (A static program that is started"
@@ -135,7 +138,10 @@ public final class Caveats {
   private void addSampling(int lead) {
     Measure leading = data.measures().get(lead);
     long samples = data.total().samples(lead);
-    if (samples < FEW_SAMPLES && !leading.isExact() && !data.coverage(lead).neverRan()) {
+    if (samples < FEW_SAMPLES
+        && !leading.isExact()
+        && !data.coverage(lead).neverRan()
+        && !missesUserTime(lead)) {
       warn(
           "The run was too short to sample: "
               + leading.name()
@@ -206,7 +212,12 @@ public final class Caveats {
             + " of the counted "
             + measure.name()
             + ". ";
-    if (measure.unit() == Unit.NANOSECONDS) {
+    if (missesUserTime(index)) {
+      warn(
+          start
+              + "User time is missing too: it ran in threads or processes shorter than the"
+              + " interval, so the shares of the others are too high. Lower -interval.");
+    } else if (measure.unit() == Unit.NANOSECONDS) {
       note(start + "The rest is time in the kernel, or in threads shorter than the interval.");
     } else {
       warn(
@@ -214,6 +225,17 @@ public final class Caveats {
               + "The rest fell in threads shorter than its period, or the counter's interrupts came"
               + " late or not at all.");
     }
+  }
+
+  /** Whether sampled time falls well short of the user time that the kernel charged the command. */
+  private boolean missesUserTime(int index) {
+    Measure measure = data.measures().get(index);
+    double user = (double) profile.ending().map(Ending::userNanos).orElse(0L);
+    double missing = user - data.wholeCommand().weight(index);
+    return measure.unit() == Unit.NANOSECONDS
+        && measure.scope() != Scope.KERNEL
+        && missing > LARGE_GAP * user
+        && missing > FEW_SAMPLES * (double) measure.period();
   }
 
   private void addSymbols(int lead, List<Row> routines) {

@@ -134,6 +134,10 @@ final class KeyColumns {
     return columns;
   }
 
+  boolean has(String column) {
+    return cells.containsKey(column);
+  }
+
   Cell cell(String column, Row row) {
     return requireNonNull(cells.get(column)).apply(row);
   }

@@ -85,12 +85,10 @@ final class Tables {
       ranked.add(new Ranked(row, Double.isNaN(value) ? Double.NEGATIVE_INFINITY : value));
     }
     KeyColumns names = KeyColumns.forPrograms(data.profile(), keys);
+    String key = sortsByKey ? view.sort().toLowerCase(Locale.ROOT) : "";
     ranked.sort(
         (a, b) -> {
-          int order =
-              sortsByKey
-                  ? compare(names, view.sort().toLowerCase(Locale.ROOT), a.row(), b.row())
-                  : 0;
+          int order = names.has(key) ? compare(names, key, a.row(), b.row()) : 0;
           order = order != 0 ? order : Double.compare(b.value(), a.value());
           for (int i = 0; i < data.measures().size() && order == 0; i++) {
             order = Long.compare(b.row().counts().weight(i), a.row().counts().weight(i));

@@ -26,6 +26,7 @@ import jcollect.query.Dataset;
 import jcollect.query.Inlining;
 import jcollect.query.Key;
 import jcollect.query.Tally;
+import jcollect.render.Column;
 import jcollect.render.CsvForm;
 import jcollect.render.JsonForm;
 import jcollect.render.MarkdownForm;
@@ -171,6 +172,30 @@ class ReportTest {
     View view =
         new View(List.of(Key.ROUTINE), "ipc", OptionalInt.empty(), "", Inlining.USER, List.of());
     assertEquals(List.of("3", "1", "0.5", ""), column(rows(view), "IPC"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"total", "routine", "line", "file", "module", "thread", "process", "line,thread"})
+  void everyColumnOfEveryTableSortsInEveryForm(String keys) throws IOException {
+    Dataset data = dataset(Example.bytes(), "");
+    int size = rows(by(keys)).size();
+    for (Column column : report(data, by(keys)).data().get().columns()) {
+      if (column.role() != Column.Role.FIGURE && column.role() != Column.Role.DETAIL) {
+        Report sorted =
+            report(
+                data,
+                new View(
+                    Key.parseList(keys),
+                    column.name(),
+                    OptionalInt.empty(),
+                    "",
+                    Inlining.USER,
+                    List.of()));
+        assertEquals(size, sorted.data().get().rows().size());
+        assertContains(TextForm.of(sorted, PIPE), "LLC_MISSES");
+      }
+    }
   }
 
   @Test

@@ -202,8 +202,11 @@ final class Jcollect {
     ProgramFilter filter = new ProgramFilter(given.text("exe", ""), environment);
     Optional<Diagnostic> doubt = filter.check(environment);
     String name = OutputFile.expand(given.text("o", DEFAULT_OUTPUT), environment, host.name());
+    List<String> inUse = new ArrayList<>(filter.files());
+    inUse.add(command.path());
+    inheritance.descriptors().forEach(fd -> inUse.add("/proc/self/fd/" + fd));
     Recorder.Outcome outcome = null;
-    try (OutputFile output = new OutputFile(name)) {
+    try (OutputFile output = new OutputFile(name, inUse)) {
       Plan plan = new Planner(kernel, machine, catalog, request).plan(command, filter, console);
       try (Engine engine = plan.engine()) {
         if (!engine.simulatedCaches().isEmpty()) {
@@ -222,7 +225,7 @@ final class Jcollect {
     if (outcome == null) {
       return OWN_FAILURE;
     }
-    ClosingSummary.tell(console, outcome.file(), given.has("quiet"));
+    outcome.file().ifPresent(file -> ClosingSummary.tell(console, file, given.has("quiet")));
     return endAs(outcome.ending());
   }
 

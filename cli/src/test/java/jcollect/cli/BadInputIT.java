@@ -43,6 +43,9 @@ class BadInputIT extends Workbench {
         "-o /nowhere/x|cannot write /nowhere/x",
         "-o /dev/full|no space left",
         "-o .|it is a folder",
+        "-o /dev/stdout|a file that it has open",
+        "-event cs:u|only in the kernel",
+        "-event faults:1 -event PAGE_FAULTS:9|another period",
         "-o %q{UNSET}|UNSET is not set",
         "-o %z|means nothing",
         "-exe $ROOT/scripts/build|it is a script"

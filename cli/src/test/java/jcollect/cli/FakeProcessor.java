@@ -24,7 +24,8 @@ import jcollect.perf.Reading;
  *
  * <p>Properties under {@code fake.}: {@code misses} and {@code references} (a config, and an
  * address), {@code dead} (a config), {@code multiplexed}, {@code precision} (the best granted),
- * {@code watchdog} (no group runs), {@code old} (Linux 4.18), {@code errno}, {@code root}.
+ * {@code watchdog} (no group runs), {@code old} (an old kernel, whose times enabled are too low),
+ * {@code errno}, {@code root}.
  */
 public final class FakeProcessor implements Kernel {
   private static final int PERF_TYPE_BREAKPOINT = 5;
@@ -105,7 +106,9 @@ public final class FakeProcessor implements Kernel {
     double share = runningShare.get(fd);
     return new Reading(
         share == 0 ? 0 : reading.count(),
-        reading.enabledNanos(),
+        Boolean.getBoolean("fake.old")
+            ? (long) (share * reading.runningNanos())
+            : reading.enabledNanos(),
         (long) (share * reading.runningNanos()),
         reading.lostSamples());
   }

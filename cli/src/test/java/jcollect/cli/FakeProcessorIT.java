@@ -63,7 +63,7 @@ class FakeProcessorIT extends Workbench {
 
   @ParameterizedTest
   @CsvSource({
-    "intel 0x55, 412e, 4f2e, r, 3, prefetches",
+    "intel 0x55, 412e, 4f2e, r, 1, prefetches",
     "amd 25 0x01, 4843, 5e43, r, 0, A proxy",
     "arm 0x41 0xd0c, 37, 36, type 8:0x, 0, Reads only"
   })
@@ -80,13 +80,17 @@ class FakeProcessorIT extends Workbench {
             raw + misses + p + " leader",
             raw + references + p + " member",
             "hardware:0" + p + " leader",
-            "hardware:1" + p + " member"),
+            "hardware:1 precise=" + 2 * precise + " member"),
         openedOn(0));
     assertKnownCounts(2);
     assertEquals(0.5, number(table("-by total").get(0), "LLC_MISSES_coverage"), 0.01);
     String report = output("jprof");
     assertContains(report, "multiplexing", caveat);
-    assertEquals(precise == 0, report.contains("skid"));
+    assertContains(
+        report,
+        precise == 0
+            ? "CPU_CLK_UNHALTED and INST_RETIRED skid"
+            : "LLC_REFS and CPU_CLK_UNHALTED skid");
   }
 
   @Test
@@ -95,10 +99,10 @@ class FakeProcessorIT extends Workbench {
             + "-dcache sh -c 'taskset -c 0 ./counted; taskset -c 1 ./counted'")
         .expect(0);
     assertEquals(
-        List.of("r412e precise=3 leader", "hardware:" + (4L << 32) + " precise=3 leader"),
+        List.of("r412e precise=1 leader", "hardware:" + (4L << 32) + " precise=1 leader"),
         List.of(openedOn(0).get(0), openedOn(0).get(2)));
     assertEquals(
-        List.of("type 10:0x412e precise=3 leader", "hardware:" + (10L << 32) + " precise=3 leader"),
+        List.of("type 10:0x412e precise=1 leader", "hardware:" + (10L << 32) + " precise=1 leader"),
         List.of(openedOn(1).get(0), openedOn(1).get(2)));
     assertEquals(
         List.of("2020", "2020", "1"),
@@ -151,6 +155,12 @@ class FakeProcessorIT extends Workbench {
   }
 
   @Test
+  void multiplexingIsSeenWhereTheKernelsOwnTimesHideIt() {
+    run(intel("-Dfake.old=true -Dfake.multiplexed=true") + "-dcache ./counted").expect(0);
+    assertKnownCounts(2);
+  }
+
+  @Test
   void theParanoidLevelIsNamed() {
     String jcollect = intel("-Dfake.errno=13");
     system.put("proc/sys/kernel/perf_event_paranoid", "4").put("proc/sys/kernel/nmi_watchdog", "1");
@@ -183,7 +193,7 @@ class FakeProcessorIT extends Workbench {
     run("LIBPFM_FORCE_PMU=skx " + intel("") + metric + "-event l2_rqsts:rfo_miss ./counted")
         .expect(0);
     assertEquals(
-        List.of("r2224 precise=3 leader", "r1c5 precise=3 leader", "r1234 precise=3 member"),
+        List.of("r2224 precise=1 leader", "r1c5 precise=2 leader", "r1234 precise=1 member"),
         openedOn(0));
     assertEquals(1, number(table("-by total").get(0), "R"), 0.1);
   }

@@ -9,6 +9,8 @@ import java.util.Map;
 import jcollect.testing.Csv;
 import jcollect.testing.Shell;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class LaunchIT extends Workbench {
   private static final String JCOLLECT = "jcollect -quiet -time ";
@@ -42,7 +44,9 @@ class LaunchIT extends Workbench {
   @Test
   void aBrokenCharacterInAUtf8LocaleAndPosixModeChangeNothing() {
     compile("inherited");
-    String env = "env -i LC_ALL=C.UTF-8 $'A=\\xe9' B=1 a-b=2 POSIXLY_CORRECT=1 SHELLOPTS=errexit ";
+    String env =
+        "env -i LC_ALL=C.UTF-8 $'A=\\xe9' B=$(printf %131060s) a-b=2 POSIXLY_CORRECT=1"
+            + " SHELLOPTS=errexit ";
     assertEquals(
         output(env + "./inherited 2>&1 | cat"),
         output(env + "$ROOT/bin/" + JCOLLECT + "./inherited 2>&1 | cat"));
@@ -161,6 +165,38 @@ class LaunchIT extends Workbench {
     assertLacks(plain, "\033");
     int widest = plain.lines().mapToInt(String::length).max().orElseThrow();
     assertTrue(widest > 60 && widest <= 70, plain);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"-time", "-engine simulate"})
+  void controlZStopsTheProgramAndFgResumesIt(String engine) {
+    write(
+        "job.py",
+        """
+        import os, pty, signal, sys, time
+        def stopped(pid): return open(f'/proc/{pid}/stat').read().rsplit(')')[-1].split()[0] == 'T'
+        shell, terminal = pty.fork()
+        if shell == 0:
+            job = os.fork()
+            if job == 0:
+                os.setpgid(0, 0)
+                signal.signal(signal.SIGTTOU, signal.SIG_IGN)
+                os.tcsetpgrp(0, os.getpid())
+                signal.pthread_sigmask(signal.SIG_SETMASK, [])
+                os.execvp(sys.argv[1], sys.argv[1:])
+            assert os.WIFSTOPPED(os.waitpid(job, os.WUNTRACED)[1])
+            while not stopped(int(open('pid').read())): time.sleep(0.01)
+            open('go', 'w')
+            os.killpg(job, signal.SIGCONT)
+            os._exit(os.waitstatus_to_exitcode(os.waitpid(job, 0)[1]))
+        while not os.path.exists('pid'): time.sleep(0.01)
+        os.write(terminal, b'\\x1a')
+        exit(os.waitstatus_to_exitcode(os.waitpid(shell, 0)[1]))
+        """);
+    run("python3 job.py jcollect -quiet "
+            + engine
+            + " sh -c 'echo $$ > pid; until [ -e go ]; do :; done; exit 6'")
+        .expect(6);
   }
 
   @Test

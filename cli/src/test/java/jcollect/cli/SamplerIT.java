@@ -100,6 +100,38 @@ class SamplerIT extends Workbench {
   }
 
   @Test
+  void workInThreadsShorterThanTheIntervalIsAWarning() {
+    write(
+        "brief.c",
+        """
+        #include <pthread.h>
+        #include "truth.h"
+        static void *work(void *result) { while (clock_ms(CLOCK_THREAD_CPUTIME_ID) < 1) for (volatile int i = 0; i < 20000; i++) {} return result; }
+        int main(void) { for (pthread_t i = 0, t; i < 1500; i++) { pthread_create(&t, 0, work, 0); pthread_join(t, 0); } }
+        """);
+    String said =
+        run("gcc -I$W -pthread brief.c -o brief; jcollect -interval 20 ./brief").expect(0).err();
+    assertContains(said, "warning: Samples account for", "shorter than the interval");
+    assertLacks(said, "Run it for longer");
+  }
+
+  @Test
+  void ranksAndSecondCollectorsDoNotDestroyProfiles() {
+    output(
+        "echo earlier > jprof.out; for r in 0 1 2; do PMI_RANK=$r PMI_SIZE=3 jcollect true & done;"
+            + " wait");
+    assertEquals(
+        "earlier\n",
+        output("for r in 0 1 2; do jprof jprof.out.$r > /dev/null; done; cat jprof.out"));
+    String inner = "until [ -e shared ]; do sleep 0.05; done; jcollect -quiet -o shared true";
+    assertContains(
+        run("jcollect -o shared sh -c '" + inner + "'").expect(0).err(),
+        "replaced or removed",
+        "shared.old");
+    assertLacks(output("jprof shared; jprof shared.old"), "PARTIAL");
+  }
+
+  @Test
   void withoutDebugInformationThereAreRoutinesAndAdvice() {
     assertContains(
         run("gcc -O2 -fopenmp $W/phases.c -o phases; jcollect -event PAGE_FAULTS ./phases")

@@ -218,6 +218,44 @@ class SimulatorIT extends Workbench {
     assertEquals(output("gcc -O2 resume.c -o resume; ./resume"), output(SIMULATE + "./resume"));
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"", "-exe touch"})
+  void aBackgroundJobOutlivesTheRecordingUnharmed(String option) {
+    String job = "(until [ -e go ]; do sleep 0.1; done; touch late; echo status $?) &";
+    assertEquals(
+        "status 0\n",
+        output(
+            "{ TMPDIR=$PWD "
+                + SIMULATE
+                + option
+                + " sh -c '"
+                + job
+                + "'; touch go; } | cat; test -e late"));
+  }
+
+  @Test
+  void whatValgrindCannotStartIsRefusedOrLabelled() {
+    write("big.c", "char big[2400000000]; int main(void) { return big[5]; }");
+    assertContains(
+        run("gcc -mcmodel=medium big.c -o big; " + SIMULATE + "./big").expect(125).err(),
+        "static data");
+    output(
+        "gcc -mcmodel=medium -no-pie -Wl,-Ttext-segment=0x68000000 big.c -o moved; "
+            + SIMULATE
+            + "./moved");
+    assertContains(
+        run("gcc -fsanitize=address $W/stride.c -o checked; " + SIMULATE + "./checked")
+            .expect(125)
+            .err(),
+        "sanitizer");
+    assertContains(run("TMPDIR=/nowhere " + SIMULATE + "true").expect(125).err(), "TMPDIR");
+    assertContains(
+        run(SIMULATE + "-exe late sh -c 'cp big late; ./late'").err(), "Valgrind could not start");
+    assertEquals(
+        List.of("", "simulated, partial"),
+        fields(table("-by total").get(0), "LLC_MISSES", "basis"));
+  }
+
   @Test
   void clangsDwarf5IsNoObstacle() {
     output(

@@ -196,7 +196,7 @@ final class CoreCodes {
   }
 
   private List<HardwareEvent.Target> software(EventCode code) {
-    return List.of(new HardwareEvent.Target(Sampler.SOFTWARE_PMU, machine.cpus(), code, false));
+    return List.of(new HardwareEvent.Target(Sampler.SOFTWARE_PMU, machine.cpus(), code, 0));
   }
 
   private HardwareEvent.Target target(CoreKind kind, EventCode code) {
@@ -207,8 +207,21 @@ final class CoreCodes {
       // Without the PMU's type in the upper half, a generic event counts on one kind of core only.
       placed = new EventCode(code.type(), code.config() | ((long) kind.pmu().type() << 32));
     }
-    // Arm's driver grants any precision and delivers none. AMD's diverts the event to IBS, which
-    // counts something else and cannot join a group.
-    return new HardwareEvent.Target(kind.name(), kind.cpus(), placed, kind.id().isIntel());
+    return new HardwareEvent.Target(kind.name(), kind.cpus(), placed, bestPrecision(kind, code));
+  }
+
+  /**
+   * Arm's driver grants any precision and delivers none. AMD's diverts the event to IBS, which
+   * counts something else and cannot join a group. Intel's grants any since Ice Lake, but only an
+   * event that is counted as an instruction retires (codes 0xc0 to 0xdf) is tied to it. Level 3 is
+   * never asked for: such events compete for one counter, and so would take turns.
+   */
+  private static int bestPrecision(CoreKind kind, EventCode code) {
+    boolean atRetirement =
+        code.isGeneric()
+            ? code.type() == EventCode.PERF_TYPE_HARDWARE
+                && Set.of(1L, 4L, 5L).contains(code.config()) // Instructions and branches.
+            : (code.config() & 0xe0) == 0xc0;
+    return !kind.id().isIntel() ? 0 : atRetirement ? 2 : 1;
   }
 }

@@ -28,7 +28,7 @@ import jcollect.profile.Unit;
  * never run, and a virtual machine's counter may run and never count.
  */
 public final class CounterTrial {
-  private static final int BEST_PRECISION = 3;
+
   private static final long USUAL_INTERVAL_NANOS = 1_000_000;
   private static final long SHORTEST_TIMER_NANOS = 10_000;
 
@@ -187,8 +187,11 @@ public final class CounterTrial {
   }
 
   private Optional<Counter> open(TrialGroup trial, Counter counter) {
-    boolean precise = events.get(counter.measure()).targets().get(0).mayBePrecise();
-    for (int precision = precise ? BEST_PRECISION : 0; precision >= 0; precision--) {
+    int best = 0;
+    for (HardwareEvent.Target target : events.get(counter.measure()).targets()) {
+      best = target.pmu().equals(counter.pmu()) ? target.bestPrecision() : best;
+    }
+    for (int precision = best; precision >= 0; precision--) {
       PerfAttr attr = counter.attr().withPrecision(precision);
       int errno = trial.add(attr);
       if (errno == 0) {

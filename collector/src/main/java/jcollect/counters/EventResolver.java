@@ -102,6 +102,14 @@ public final class EventResolver {
       found = asDefined(found, defined.get());
     }
     Optional<StandardEvent> standard = StandardEvent.find(found.meaning());
+    if (standard.isPresent()
+        && standard.get().scope() != Scope.USER
+        && spec.scope().equals(Optional.of(Scope.USER))) {
+      throw new UserError(
+          "cannot count " + spec.text(),
+          "it happens only in the kernel",
+          "leave out the limit to user code");
+    }
     return new HardwareEvent(
         found.name(),
         found.meaning(),
@@ -121,6 +129,12 @@ public final class EventResolver {
     Optional<String> standard = StandardEvent.find(event.name()).map(StandardEvent::name);
     String caveat = found.caveat();
     if (standard.isPresent() && !standard.get().equals(found.meaning())) {
+      if (!found.meaning().isEmpty()) {
+        throw new UserError(
+            "cannot define " + event.name() + " as " + event.spec().text(),
+            "that counts " + found.meaning() + " here",
+            "give the event a name of your own");
+      }
       caveat = "This is your own definition (" + event.spec().text() + "), not the catalogue's.";
     }
     return new Found(
@@ -211,7 +225,7 @@ public final class EventResolver {
         return codes.standard(event, name);
       }
     }
-    HardwareEvent.Target target = new HardwareEvent.Target(pmu.name(), machine.cpus(), code, false);
+    HardwareEvent.Target target = new HardwareEvent.Target(pmu.name(), machine.cpus(), code, 0);
     return new Found(name, "", about, "", List.of(target), Optional.empty());
   }
 

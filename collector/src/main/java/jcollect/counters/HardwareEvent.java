@@ -36,9 +36,9 @@ public record HardwareEvent(
   /**
    * The event on one kind of core.
    *
-   * @param mayBePrecise whether asking for precision means anything here
+   * @param bestPrecision the highest {@code precise_ip} that would mean what it says
    */
-  public record Target(String pmu, BitSet cpus, EventCode code, boolean mayBePrecise) {}
+  public record Target(String pmu, BitSet cpus, EventCode code, int bestPrecision) {}
 
   public HardwareEvent named(String column) {
     return new HardwareEvent(

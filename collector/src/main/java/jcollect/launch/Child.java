@@ -21,10 +21,10 @@ public final class Child {
   private final SignalRelay relay;
   private volatile int pid;
 
-  private Child(Inheritance inheritance) {
+  private Child(Inheritance inheritance, boolean deafToStops) {
     this.inheritance = inheritance;
     Signals.setHandler(Signals.CHLD, Signals.SIG_DFL);
-    relay = new SignalRelay(inheritance.ignoredSignals());
+    relay = new SignalRelay(inheritance.ignoredSignals(), deafToStops);
   }
 
   /**
@@ -33,7 +33,17 @@ public final class Child {
    * @param prepare runs first on the spawning thread, with the open-file limit raised
    */
   public static Child start(Command command, Inheritance inheritance, Runnable prepare) {
-    Child child = new Child(inheritance);
+    return start(new Child(inheritance, false), command, prepare);
+  }
+
+  /**
+   * Starts a command that Valgrind runs. That ignores Ctrl-Z, so its group gets SIGSTOP instead.
+   */
+  public static Child startSimulated(Command command, Inheritance inheritance) {
+    return start(new Child(inheritance, true), command, () -> {});
+  }
+
+  private static Child start(Child child, Command command, Runnable prepare) {
     Threads.start("spawner", () -> child.run(command, prepare));
     try {
       Threads.result(child.startNanos);

@@ -4,6 +4,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -46,10 +48,20 @@ public record Inheritance(
       }
     }
     return new Inheritance(
-        new Environment(List.copyOf(saved.values())),
+        new Environment(rejoin(saved.values())),
         descriptors,
         Signals.maskIn(status.get(), "SigBlk:"),
         Signals.maskIn(status.get(), "SigIgn:"));
+  }
+
+  /** Each part starts with ":" if it begins an entry, or with "+" if it continues one. */
+  private static List<String> rejoin(Collection<String> parts) {
+    List<String> entries = new ArrayList<>();
+    for (String part : parts) {
+      entries.add(
+          (part.startsWith("+") ? entries.remove(entries.size() - 1) : "") + part.substring(1));
+    }
+    return entries;
   }
 
   /** The arguments that {@code main} got, but with every byte as it was given. */

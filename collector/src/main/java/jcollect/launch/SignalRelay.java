@@ -29,10 +29,12 @@ final class SignalRelay {
   private final int[] pipe = Libc.pipe(Libc.O_NONBLOCK);
   private final long handler = handlerWritingTo(pipe[1]);
   private final GroupWitness witness = new GroupWitness();
+  private final boolean deafToStops;
   private volatile int program;
 
   /** From now on signals are held for the program, but for those that it must start by ignoring. */
-  SignalRelay(long ignored) {
+  SignalRelay(long ignored, boolean deafToStops) {
+    this.deafToStops = deafToStops;
     for (int signal = 1; signal <= Signals.LAST; signal++) {
       if (Signals.contains(ignored & ~Signals.JVM_OWNED, signal) && signal != Signals.CHLD) {
         Signals.setHandler(signal, Signals.SIG_IGN);
@@ -98,6 +100,7 @@ final class SignalRelay {
     long toGroup = witness.takeSeen();
     long delivered = Libc.getpgid(program) == Libc.getpgid(0) ? toGroup : 0;
     boolean suspend = false;
+    boolean fromTerminal = false;
     long[] info = new long[SIGINFO_BYTES / 8];
     while (Libc.read(pipe[0], info, SIGINFO_BYTES) == SIGINFO_BYTES) {
       int signal = (int) info[0];
@@ -107,9 +110,12 @@ final class SignalRelay {
       if (!fromProgram && !ourOwnLimit && !Signals.contains(delivered, signal)) {
         Libc.kill(program, signal);
       }
+      fromTerminal |= signal == Signals.TSTP && code == SI_KERNEL;
       suspend = signal == Signals.TSTP || (suspend && signal != Signals.CONT);
     }
-    if (suspend) { // The shell is waiting to see us stop.
+    if (suspend && fromTerminal && deafToStops) {
+      Libc.kill(0, Signals.STOP);
+    } else if (suspend) { // The shell is waiting to see us stop.
       Signals.setHandler(Signals.TSTP, Signals.SIG_DFL);
       Libc.raise(Signals.TSTP);
       Signals.setHandler(Signals.TSTP, handler);

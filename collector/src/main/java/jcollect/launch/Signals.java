@@ -7,6 +7,7 @@ public final class Signals {
   static final int KILL = 9;
   static final int CHLD = 17;
   static final int CONT = 18;
+  static final int STOP = 19;
   static final int TSTP = 20;
   static final int XCPU = 24;
   static final int LAST = 64;

@@ -24,6 +24,7 @@ public final class Sampler implements Engine {
 
   private static final long FLUSH_NANOS = 1_000_000_000L;
   private static final long LONGEST_GAP_BETWEEN_TOTALS_NANOS = 60 * FLUSH_NANOS;
+  private static final double CLOCKS_AGREE = 0.97;
   private static final int SAMPLE_BYTES = 48;
   private static final int SMALLEST_RING_BYTES = 128 << 10;
   private static final int LARGEST_RING_BYTES = 2 << 20;
@@ -133,9 +134,10 @@ public final class Sampler implements Engine {
         for (Counter counter : group) {
           if (counter.measure() == measure) {
             Reading sum = events.read(counter);
-            boolean alwaysRan =
-                counter.attr().code().isSoftware() || sum.runningNanos() >= sum.enabledNanos();
-            long enabled = alwaysRan ? sum.runningNanos() : nanosOn(counter.cpus(), trackers);
+            long enabled =
+                counter.attr().code().isSoftware()
+                    ? sum.runningNanos()
+                    : enabledNanos(sum, nanosOn(counter.cpus(), trackers));
             writer.add(
                 new Total(
                     measure,
@@ -156,6 +158,17 @@ public final class Sampler implements Engine {
         }
       }
     }
+  }
+
+  /**
+   * Where the event's own times say that it always ran, a small gap to the trackers is only that of
+   * two clocks. A large one is real: some kernels leave out a thread's time on other processors.
+   */
+  private static long enabledNanos(Reading sum, long trackedNanos) {
+    boolean alwaysRan =
+        sum.runningNanos() >= sum.enabledNanos()
+            && sum.runningNanos() >= CLOCKS_AGREE * trackedNanos;
+    return alwaysRan ? sum.runningNanos() : trackedNanos;
   }
 
   private static long nanosOn(BitSet cpus, Map<Integer, Reading> trackers) {

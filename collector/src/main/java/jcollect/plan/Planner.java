@@ -214,9 +214,11 @@ public final class Planner {
   }
 
   private Optional<StandardEvent> simulable(EventSpec asked) {
+    // A standard name means itself here, whatever code a user has given it for the counters.
     EventSpec spec =
         catalog
             .userEvent(asked.name())
+            .filter(event -> StandardEvent.find(event.name()).isEmpty())
             .map(event -> event.spec().overriddenBy(asked))
             .orElse(asked);
     boolean plain = spec.unitMask() == 0 && spec.scope().orElse(Scope.USER) == Scope.USER;

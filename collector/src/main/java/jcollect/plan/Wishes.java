@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import jcollect.base.Names;
+import jcollect.base.UserError;
 import jcollect.catalog.Catalog;
 import jcollect.catalog.EventSet;
 import jcollect.catalog.EventSpec;
@@ -87,6 +88,15 @@ final class Wishes {
     for (int i = 0; i < wishes.size(); i++) {
       Wish earlier = wishes.get(i);
       if (isSame(earlier.spec(), spec)) {
+        if (overrides
+            && spec.period() != 0
+            && earlier.spec().period() != 0
+            && spec.period() != earlier.spec().period()) {
+          throw new UserError(
+              "cannot record " + spec.text(),
+              earlier.spec().text() + " is the same event, with another period",
+              "keep one");
+        }
         EventSpec merged = overrides ? spec : earlier.spec();
         wishes.set(i, new Wish(merged, required || earlier.required()));
         return;

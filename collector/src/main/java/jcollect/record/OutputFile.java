@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
+import java.util.stream.Stream;
 import jcollect.base.OsText;
 import jcollect.base.UserError;
 import jcollect.launch.Environment;
@@ -22,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 public final class OutputFile implements AutoCloseable {
   private static final List<String> RANK_VARIABLES =
       List.of("OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "SLURM_PROCID");
+  private static final List<String> SIZE_VARIABLES =
+      List.of("OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS");
   private static final String REMEDY = "name a place that you can write to with -o FILE";
   private static final int MAX_LINKS = 40;
 
@@ -29,11 +32,21 @@ public final class OutputFile implements AutoCloseable {
   private final Path target;
   private final OutputStream stream;
   private @Nullable Path temporary;
+  private @Nullable Object identity;
 
-  public OutputFile(String name) {
+  /** Takes the name, and the files that must not be displaced. */
+  public OutputFile(String name, List<String> inUse) {
     this.name = name;
     try {
       Path given = OsText.path(name);
+      for (String other : Files.isRegularFile(given) ? inUse : List.<String>of()) {
+        if (Files.exists(OsText.path(other)) && Files.isSameFile(given, OsText.path(other))) {
+          throw new UserError(
+              "cannot write " + name,
+              "that is the program, or a file that it has open",
+              "name another file with -o FILE");
+        }
+      }
       if (name.endsWith("/") || Files.isDirectory(given)) {
         throw new UserError("cannot write " + name, "it is a folder", "name a file with -o FILE");
       }
@@ -90,7 +103,15 @@ public final class OutputFile implements AutoCloseable {
     if (name.length() == 0) {
       throw badPattern(pattern, "it is empty", "give a file's name");
     }
-    return name.toString();
+    // Ranks that share a name would displace one another's profiles, and the earlier one too.
+    boolean unique = Stream.of("%r", "%p", "%q").anyMatch(pattern.replace("%%", "")::contains);
+    boolean parallel =
+        !rank(environment).equals("0")
+            || SIZE_VARIABLES.stream()
+                .anyMatch(size -> !environment.get(size).orElse("1").equals("1"));
+    boolean device =
+        name.toString().startsWith("/dev/") && !name.toString().startsWith("/dev/shm/");
+    return name + (parallel && !unique && !device ? "." + rank(environment) : "");
   }
 
   /** Outside a parallel launcher, the one process is rank 0. */
@@ -111,6 +132,10 @@ public final class OutputFile implements AutoCloseable {
       path = path.resolveSibling(Files.readSymbolicLink(path));
     }
     return path;
+  }
+
+  String name() {
+    return name;
   }
 
   OutputStream stream() {
@@ -136,6 +161,7 @@ public final class OutputFile implements AutoCloseable {
       } catch (NoSuchFileException noEarlierProfile) {
         // There is nothing to keep.
       }
+      identity = identityOf(written);
       Files.move(written, target, StandardCopyOption.ATOMIC_MOVE);
       return name;
     } catch (IOException e) {
@@ -150,6 +176,19 @@ public final class OutputFile implements AutoCloseable {
                   + "."));
       return OsText.name(written);
     }
+  }
+
+  /** Whether the name has since been taken from our file: by a second collector, say. */
+  boolean wasDisplaced() {
+    try {
+      return identity != null && !identity.equals(identityOf(target));
+    } catch (IOException removed) {
+      return true;
+    }
+  }
+
+  private static @Nullable Object identityOf(Path file) throws IOException {
+    return Files.getAttribute(file, "fileKey");
   }
 
   private Path backup() {

@@ -2,6 +2,7 @@ package jcollect.record;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import jcollect.base.OsText;
 import jcollect.base.UserError;
 import jcollect.launch.Child;
@@ -35,8 +36,8 @@ public final class Recorder {
   private final boolean keepSource;
   private final Listener listener;
 
-  /** How the command ended, and the name of its profile. */
-  public record Outcome(Ending ending, String file) {}
+  /** How the command ended, and the name of its profile if it still has one. */
+  public record Outcome(Ending ending, Optional<String> file) {}
 
   public Recorder(
       Inheritance inheritance,
@@ -89,7 +90,17 @@ public final class Recorder {
     if (written && writer.failure().isPresent()) {
       warnOfFailure(writer, file);
     }
-    return new Outcome(ending, file);
+    if (file.equals(output.name()) && output.wasDisplaced()) {
+      listener.say(
+          Diagnostic.warning(
+              file
+                  + " was replaced or removed during the run; if by another jcollect, this profile"
+                  + " may be "
+                  + file
+                  + ".old. Give each run its own -o, such as -o jprof.%p.out."));
+      return new Outcome(ending, Optional.empty());
+    }
+    return new Outcome(ending, Optional.of(file));
   }
 
   private boolean warnOfFailure(ProfileWriter writer, String file) {

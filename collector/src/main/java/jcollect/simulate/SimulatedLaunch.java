@@ -1,6 +1,8 @@
 package jcollect.simulate;
 
+import java.io.File;
 import java.io.IOException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -94,6 +96,45 @@ final class SimulatedLaunch {
     words.add(environment.get("PATH").isPresent() ? command.arguments().get(0) : command.path());
     words.addAll(command.arguments().subList(1, command.arguments().size()));
     return new Command(words.get(0), words, environment.with("VALGRIND_LIB", folder.name("")));
+  }
+
+  /**
+   * Tells the hook and the tool to start no more simulations, and removes the folder. If a
+   * background job is still under Valgrind, the links stay for it: it could not fork or finish
+   * starting without.
+   */
+  void close() {
+    try (DirectoryStream<Path> counts = Files.newDirectoryStream(folder.path(), "*.counts")) {
+      Files.deleteIfExists(folder.path().resolve("settings"));
+      for (Path file : counts) {
+        Files.deleteIfExists(file);
+      }
+    } catch (IOException alreadyGone) {
+      return;
+    }
+    if (!isInUse()) {
+      folder.close();
+    }
+  }
+
+  boolean isValgrind(String program) {
+    return program.equals(OsText.name(build.valgrind.launcher()));
+  }
+
+  private boolean isInUse() {
+    String[] names = new File("/proc").list();
+    for (String name : names == null ? new String[0] : names) {
+      try {
+        if (Character.isDigit(name.charAt(0))
+            && OsText.decode(Files.readAllBytes(Path.of("/proc", name, "cmdline")))
+                .contains("--folder=" + folder.name(""))) {
+          return true;
+        }
+      } catch (IOException ended) {
+        // It was no process of ours, or is no more.
+      }
+    }
+    return false;
   }
 
   private String corePreload() {

@@ -54,6 +54,7 @@ public final class Simulator implements Engine {
   private final Set<String> killed = new TreeSet<>();
   private final List<Diagnostic> warnings = new ArrayList<>();
   private long instructions;
+  private boolean anyStarted;
 
   /**
    * Takes measures whose meanings can all be simulated in this geometry. Builds what is missing.
@@ -77,9 +78,11 @@ public final class Simulator implements Engine {
     Path helpers = build.ensure();
     for (String program : filter.takesAll() ? List.of(command.path()) : filter.files()) {
       if (Files.isRegularFile(OsText.path(program))) {
-        SimulatorFaults.checkProgram(program).ifPresent(warnings::add);
+        SimulatorFaults.checkProgram(program, Long.decode(build.valgrind.loadAddress()))
+            .ifPresent(warnings::add);
       }
     }
+    SimulatorFaults.checkTemporaryFolder(environment);
     folder = new Scratch(environment.temporaryFolders());
     try {
       launch = new SimulatedLaunch(build, helpers, folder, filter, caches);
@@ -142,7 +145,7 @@ public final class Simulator implements Engine {
 
   @Override
   public Child start(Command command, Inheritance inheritance) {
-    return Child.start(launch.wrap(command), inheritance, () -> {});
+    return Child.startSimulated(launch.wrap(command), inheritance);
   }
 
   @Override
@@ -183,6 +186,7 @@ public final class Simulator implements Engine {
   private void readLogs(Child child, Recording recording) throws IOException {
     try (DirectoryStream<Path> files = Files.newDirectoryStream(folder.path(), "*.counts")) {
       for (Path file : files) {
+        anyStarted = true;
         logs.computeIfAbsent(
             file, f -> new SimulatorLog(f, recording, columns, child.startNanos()));
       }
@@ -234,14 +238,23 @@ public final class Simulator implements Engine {
     for (String line :
         Files.exists(others) ? OsText.splitAtNuls(Files.readAllBytes(others)) : List.<String>of()) {
       String[] fields = line.split(" ", 2);
-      if (fields.length == 2 && fields[0].matches("\\d{1,9}") && listed.add(fields[1])) {
+      if (fields.length == 2
+          && fields[0].matches("\\d{1,9}")
+          && listed.add(fields[1])
+          && !launch.isValgrind(fields[1])) {
         writer.add(new ProcessImage(Integer.parseInt(fields[0]), fields[1], false));
       }
+    }
+    if (!anyStarted && (listed.isEmpty() || listed.stream().anyMatch(launch::isValgrind))) {
+      writer.add(
+          Diagnostic.partial(
+              "Valgrind could not start the program, so nothing was counted. Its own message,"
+                  + " above, says why."));
     }
   }
 
   @Override
   public void close() {
-    folder.close();
+    launch.close();
   }
 }

@@ -9,11 +9,16 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import jcollect.base.OsText;
 import jcollect.base.UserError;
+import jcollect.binary.elf.Cursor;
+import jcollect.binary.elf.ElfFile;
+import jcollect.binary.elf.Malformed;
 import jcollect.binary.symbols.Binary;
+import jcollect.launch.Environment;
 import jcollect.linux.Jna;
 import jcollect.profile.Diagnostic;
 import jcollect.profile.Frame;
@@ -22,6 +27,8 @@ import jcollect.profile.Location;
 /** Explains the ways in which a program can go wrong because it is simulated. */
 final class SimulatorFaults {
   private static final int EVEX_PREFIX = 0x62;
+  private static final long HIGHEST_LOAD_BIAS = 4 << 20;
+  private static final Set<String> SANITIZERS = Set.of("__asan_init", "__tsan_init", "__msan_init");
   private static final int UD2 = 0x0b0f;
   private static final String NO_AVX_512 =
       "Valgrind runs no AVX-512: build a copy with -mno-avx512f, or -march=x86-64-v3, to simulate.";
@@ -29,7 +36,7 @@ final class SimulatorFaults {
   private SimulatorFaults() {}
 
   /** Refuses a program that Valgrind cannot start, and warns of one that it may not finish. */
-  static Optional<Diagnostic> checkProgram(String path) {
+  static Optional<Diagnostic> checkProgram(String path, long toolAddress) {
     Path file = OsText.path(path);
     String problem = "cannot simulate " + path;
     try (InputStream in = Files.newInputStream(file)) {
@@ -45,12 +52,49 @@ final class SimulatorFaults {
     } catch (IOException e) {
       throw new UserError(problem, e, "make it readable");
     }
+    checkContents(file, problem, toolAddress);
     return Optional.of(
             Diagnostic.warning(
                 OsText.baseName(path)
                     + " was compiled for AVX-512, and gets SIGILL if it uses it. "
                     + NO_AVX_512))
         .filter(warning -> mayUseAvx512(file));
+  }
+
+  private static void checkContents(Path file, String problem, long toolAddress) {
+    try {
+      ElfFile elf = ElfFile.open(file);
+      if (elf.spans(toolAddress) || elf.spans(toolAddress - HIGHEST_LOAD_BIAS)) {
+        throw new UserError(
+            problem,
+            "its static data reaches the address where Valgrind lives, "
+                + (toolAddress >> 20)
+                + " MiB up",
+            "link a copy above it, with -mcmodel=medium -no-pie -Wl,-Ttext-segment=0x68000000; or"
+                + " allocate the large arrays");
+      }
+      for (Cursor names = elf.read(".dynstr"); names.hasMore(); ) {
+        if (SANITIZERS.contains(names.string())) {
+          throw new UserError(
+              problem,
+              "it is built with a sanitizer, which cannot run under Valgrind",
+              "build a copy without -fsanitize");
+        }
+      }
+    } catch (IOException | Malformed notElf) {
+      // A script, which can have neither fault.
+    }
+  }
+
+  /** Valgrind keeps files of its own there, and does not start without them. */
+  static void checkTemporaryFolder(Environment environment) {
+    String folder = environment.get("TMPDIR").filter(name -> !name.isEmpty()).orElse("/tmp");
+    if (!Files.isDirectory(OsText.path(folder)) || !Files.isWritable(OsText.path(folder))) {
+      throw new UserError(
+          "cannot simulate",
+          "Valgrind cannot write in " + folder,
+          "set TMPDIR to a folder that you can write");
+    }
   }
 
   private static boolean mayUseAvx512(Path file) {

@@ -25,7 +25,8 @@ public final class ElfFile {
   private static final int MAX_SECTIONS = 1 << 20;
   private static final int EDGE_BYTES = 1024;
 
-  private record Segment(int type, long fileOffset, long address, long fileSize, long alignment) {}
+  private record Segment(
+      int type, long fileOffset, long address, long fileSize, long memorySize, long alignment) {}
 
   private final String name;
   private final Image image;
@@ -129,6 +130,16 @@ public final class ElfFile {
       }
     }
     return -1;
+  }
+
+  /** Whether a loaded segment, with the zeros that follow its contents, lies across an address. */
+  public boolean spans(long address) {
+    return segments.stream()
+        .anyMatch(
+            s ->
+                s.type() == PT_LOAD
+                    && s.address() <= address
+                    && address - s.address() < s.memorySize());
   }
 
   public boolean isCode(long address) {
@@ -244,8 +255,9 @@ public final class ElfFile {
       long address = in.unsigned(wordSize);
       in.skip(wordSize);
       long fileSize = in.unsigned(wordSize);
-      in.skip(8);
-      segments.add(new Segment(type, offset, address, fileSize, in.unsigned(wordSize)));
+      long memorySize = in.unsigned(wordSize);
+      in.skip(8 - wordSize); // In ELF32, the flags.
+      segments.add(new Segment(type, offset, address, fileSize, memorySize, in.unsigned(wordSize)));
     }
   }
 
