@@ -64,7 +64,7 @@ public final class Sampler implements Engine {
     return Child.start(command, inheritance, () -> events.open(groups, ringBytes()));
   }
 
-  /** Room for about half a second of samples. */
+  /** Room for about a second of samples. */
   private int ringBytes() {
     long samplesPerSecond = 0;
     for (Measure measure : measures) {
@@ -73,7 +73,7 @@ public final class Sampler implements Engine {
               ? FLUSH_NANOS / measure.period()
               : measure.period() == 0 ? measure.frequencyHz() : RATE_OF_A_FIXED_PERIOD_HZ;
     }
-    long bytes = Long.highestOneBit(samplesPerSecond * SAMPLE_BYTES);
+    long bytes = Long.highestOneBit(2 * samplesPerSecond * SAMPLE_BYTES);
     return (int) Math.max(SMALLEST_RING_BYTES, Math.min(LARGEST_RING_BYTES, bytes));
   }
 

@@ -40,9 +40,14 @@ final class DataFile {
     try (InputStream in =
         requireNonNull(module.getResourceAsStream("jcollect/catalog/" + name), name)) {
       List<String> lines = new ArrayList<>();
-      for (String line : new String(in.readAllBytes(), StandardCharsets.ISO_8859_1).split("\n")) {
-        if (!line.isBlank() && line.charAt(0) != '#') {
-          lines.add(line.strip());
+      byte[] bytes = in.readAllBytes();
+      int start = 0;
+      for (int at = 0; at <= bytes.length; at++) {
+        if (at == bytes.length || bytes[at] == '\n' || bytes[at] == '\r') {
+          if (at > start && bytes[start] != '#') {
+            lines.add(new String(bytes, start, at - start, StandardCharsets.ISO_8859_1));
+          }
+          start = at + 1;
         }
       }
       return lines;
