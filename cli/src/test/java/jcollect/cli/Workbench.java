@@ -11,11 +11,18 @@ import java.util.Map;
 import java.util.stream.Stream;
 import jcollect.testing.Csv;
 import jcollect.testing.Shell;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A folder in which a test builds workloads and runs the two commands, as a user would. */
 abstract class Workbench {
   @TempDir Path folder;
+
+  /** Otherwise whichever test ran first would meet the build, and its messages. */
+  @BeforeAll
+  static void layOutTheProduct() {
+    Shell.output(Shell.ROOT, "scripts/build");
+  }
 
   Shell.Result run(String script) {
     return Shell.run(folder, script);
