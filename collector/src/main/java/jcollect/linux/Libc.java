@@ -17,7 +17,7 @@ public final class Libc {
   public static final int ENOENT = 2;
   public static final int EINTR = 4;
   public static final int ENOEXEC = 8;
-  public static final int ENOMEM = 12;
+
   public static final int EACCES = 13;
   public static final int EBUSY = 16;
   public static final int ENODEV = 19;

@@ -154,7 +154,7 @@ public record EventSpec(
     boolean user = false;
     boolean kernel = false;
     for (String field : fields) {
-      if (isModifiers(field)) { // "p" asks for nothing more: the best precision is always tried.
+      if (isModifiers(field)) { // "p" asks for nothing more: precision is chosen for each event.
         user |= Names.key(field).contains("U");
         kernel |= Names.key(field).contains("K");
       } else {
