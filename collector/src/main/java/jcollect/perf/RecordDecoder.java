@@ -2,7 +2,9 @@ package jcollect.perf;
 
 import com.carrotsearch.hppc.LongObjectHashMap;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.Objects;
 import jcollect.base.OsText;
 import jcollect.record.FileIdentity;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +20,7 @@ public final class RecordDecoder {
   static final int PERF_RECORD_SAMPLE = 9;
   static final int PERF_RECORD_MMAP2 = 10;
   static final int PERF_RECORD_LOST_SAMPLES = 13;
+  static final int PERF_RECORD_CALLCHAIN_DEFERRED = 22;
 
   private static final int PERF_RECORD_MISC_CPUMODE_MASK = 7;
   private static final int PERF_RECORD_MISC_MMAP_DATA = 1 << 13;
@@ -64,7 +67,8 @@ public final class RecordDecoder {
         || (type >= PERF_RECORD_MMAP && type <= PERF_RECORD_THROTTLE)
         || type == PERF_RECORD_FORK
         || type == PERF_RECORD_MMAP2
-        || type == PERF_RECORD_LOST_SAMPLES;
+        || type == PERF_RECORD_LOST_SAMPLES
+        || type == PERF_RECORD_CALLCHAIN_DEFERRED;
   }
 
   public static int size(ByteBuffer bytes, int at) {
@@ -115,6 +119,12 @@ public final class RecordDecoder {
       case PERF_RECORD_EXIT -> sink.exited(pid, bytes.getInt(at + 16));
       case PERF_RECORD_LOST -> sink.lost(bytes.getLong(at + 16));
       case PERF_RECORD_LOST_SAMPLES -> sink.lostSamples(bytes.getLong(at + 8));
+      case PERF_RECORD_CALLCHAIN_DEFERRED -> {
+        long[] chain =
+            new long[(int) Objects.checkIndex(bytes.getLong(at + 16), size(bytes, at) / 8 - 2)];
+        Arrays.setAll(chain, i -> bytes.getLong(at + 24 + 8 * i));
+        sink.deferredChain(bytes.getLong(at + 8), chain);
+      }
       case PERF_RECORD_THROTTLE -> {
         SampleLayout layout = layout(bytes, at + 16, 16);
         if (layout != null && layout.measure() >= 0) {

@@ -11,6 +11,9 @@ public interface RecordSink {
     lost(1);
   }
 
+  /** The user frames of the samples whose call chains end in this cookie, innermost first. */
+  default void deferredChain(long cookie, long[] chain) {}
+
   void mapped(int pid, long start, long length, long fileOffset, FileIdentity file);
 
   /** A mapping that is not executable, where the recording asked for those. */

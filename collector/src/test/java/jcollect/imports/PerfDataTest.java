@@ -193,12 +193,54 @@ ffffffff81000300 T other
   void lossesAndThrottlingAreTold() throws IOException {
     PerfFile file = cycles(ByteOrder.LITTLE_ENDIAN).sample(1, PerfFile.USER, 2, 0x1000, 1);
     file.record(2, 0, 1L, 3L, 7, 7, 3L, 1L)
-        .record(13, 0, 3L, 7, 7, 4L, 1L)
+        .record(13, 0, 3L, 0, 0, 0L, 1L)
         .record(5, 0, 5L, 1L, 1L, 7, 7, 5L, 1L);
     assertContains(
         read(file.asFile()).said(),
         "lost 3 samples or other records (75.0%)",
         "throttled cycles once");
+  }
+
+  @Test
+  void theHardwaresLossesAddToTheRingsAndAFilterLosesNothing() throws IOException {
+    PerfFile file = cycles(ByteOrder.LITTLE_ENDIAN).sample(1, PerfFile.USER, 2, 0x1000, 1);
+    file.record(2, 0, 1L, 3L, 7, 7, 3L, 1L)
+        .record(13, 0, 2L, 0, 0, 4_000L, 1L) // The kernel's, in the idle task.
+        .record(13, 0, 5L, 0, 0, 0L, 1L) // perf's count includes two after the last LOST.
+        .record(13, 1 << 15, 12L, 0, 0, 0L, 1L);
+    assertContains(
+        read(file.asFile()).said(),
+        "lost 5 samples or other records (25.0%)",
+        "processor dropped 2 samples (10.0%)",
+        "--filter left out 12 samples (60.0%)");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void deferredUserFramesCompleteTheirSamplesStacks(boolean big) throws IOException {
+    long deferred = -640;
+    PerfFile file =
+        new PerfFile(big ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN)
+            .event(0, 0, PerfFile.BASIC | CHAIN)
+            .map(PerfFile.USER, 1, 0x1000, 0x1000, 0, "/main")
+            .map(PerfFile.USER, 1, 0x2000, 0x1000, 0, "/libc");
+    // From another processor's ring, so ahead of its samples in the file; and a second copy.
+    file.record(22, PerfFile.USER, 77L, 2L, 0x2010L, 0x1010L, 7, 7, 12L, 1L)
+        .record(22, PerfFile.USER, 77L, 2L, 0x2010L, 0x1010L, 7, 7, 12L, 1L);
+    for (long time : new long[] {10, 11, 13}) {
+      file.sample(1, PerfFile.KERNEL, time, KERNEL_TEXT, 1, 4L, -128L, KERNEL_TEXT, deferred, 77L);
+    }
+    file.sample(1, PerfFile.USER, 20, 0x2020, 10, 2L, deferred, 78L) // Its frames were lost.
+        .sample(1, PerfFile.USER, 30, 0x2020, 100, 2L, deferred, 79L)
+        .record(22, PerfFile.USER, 79L, 2L, 0x2020L, 0x1010L, 7, 7, 31L, 1L)
+        .sample(1, PerfFile.USER, 40, 0x1020, 1000, 2L, deferred, 80L); // The recording ends.
+    Imported read = read(file.asFile());
+    assertEquals(
+        Map.of(
+            "/main>/libc>[kernel]", 3L, "...>/libc", 10L, "/main>/libc", 100L, "...>/main", 1000L),
+        read.stacks());
+    assertContains(read.said(), "deferred callers of 2 samples (33.3%)");
+    assertLacks(read.said(), "newer perf");
   }
 
   @Test

@@ -7,6 +7,8 @@ import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntToLongFunction;
+import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 import jcollect.binary.unwind.CallFrames;
 import jcollect.binary.unwind.Registers;
@@ -23,9 +25,11 @@ import org.jspecify.annotations.Nullable;
 final class Callers {
   private static final long PERF_CONTEXT_KERNEL = -128;
   private static final long PERF_CONTEXT_USER = -512;
+  private static final long PERF_CONTEXT_USER_DEFERRED = -640;
   private static final long PERF_CONTEXT_MAX = -4095;
   private static final long PERF_SAMPLE_BRANCH_CALL_STACK = 1 << 11;
   private static final int USUAL_MAX_STACK = 127;
+  private static final int UNWIND_MAX_ENTRIES = 510;
   private static final int SHALLOWEST_BRANCH_RECORD = 16;
   private static final int PERF_SAMPLE_REGS_ABI_64 = 2;
   private static final int ELSEWHERE = 3;
@@ -46,6 +50,7 @@ final class Callers {
   private final Unwinder x86 = new Unwinder(false, this::placed);
   private final Unwinder arm = new Unwinder(true, this::placed);
   private AddressSpace<Code> space = new AddressSpace<>();
+  private int addresses;
 
   Callers(Places places, Binaries binaries) {
     this.places = places;
@@ -66,7 +71,7 @@ final class Callers {
     space = user;
     frames.elementsCount = 0;
     frames.add(leaf);
-    boolean whole = followChain(sample, !copied && !recorded);
+    boolean whole = followChain(sample, sample.chainLength(), !copied && !recorded);
     if (recorded) {
       whole &= followBranches(sample);
     } else if (copied && sample.registerAbi() != 0) {
@@ -75,17 +80,53 @@ final class Callers {
     return places.stack(frames, !whole);
   }
 
+  /** The cookie of the user frames that a sample waits for; 0 if it has its own. */
+  static long cookie(Sample sample) {
+    int length = sample.chainLength();
+    return length >= 2 && sample.chain(length - 2) == PERF_CONTEXT_USER_DEFERRED
+        ? sample.chain(length - 1)
+        : 0;
+  }
+
+  /** For a sample with a cookie: what makes its stack, once it is given the user frames. */
+  ToIntFunction<long[]> deferredStack(Sample sample, AddressSpace<Code> user, int leaf) {
+    frames.elementsCount = 0;
+    frames.add(leaf);
+    boolean wholeSoFar = followChain(sample, sample.chainLength() - 2, false);
+    int[] inKernel = frames.toArray();
+    int sampledMode = sample.cpuMode();
+    return chain -> {
+      space = user;
+      frames.elementsCount = 0;
+      frames.add(inKernel, 0, inKernel.length);
+      boolean whole =
+          wholeSoFar
+              && chain.length > 0
+              && follow(
+                  i -> chain[i], chain.length, sampledMode, Sample.PERF_RECORD_MISC_USER, true)
+              && chain.length < UNWIND_MAX_ENTRIES;
+      return places.stack(frames, !whole);
+    };
+  }
+
   /** How the stacks came about, where that bears on trusting them. */
   Set<String> notes() {
     return notes;
   }
 
-  private boolean followChain(Sample sample, boolean intoUserCode) {
-    int mode = sample.cpuMode();
+  private boolean followChain(Sample sample, int length, boolean intoUserCode) {
+    return follow(sample::chain, length, sample.cpuMode(), sample.cpuMode(), intoUserCode)
+        && addresses != USUAL_MAX_STACK;
+  }
+
+  /** Adds a chain's frames, and returns whether all were mapped. */
+  private boolean follow(
+      IntToLongFunction chain, int length, int sampledMode, int firstMode, boolean intoUserCode) {
+    int mode = firstMode;
     boolean interrupted = true;
-    int addresses = 0;
-    for (int i = 0; i < sample.chainLength(); i++) {
-      long address = sample.chain(i);
+    addresses = 0;
+    for (int i = 0; i < length; i++) {
+      long address = chain.applyAsLong(i);
       if (address < 0 && address >= PERF_CONTEXT_MAX) {
         mode =
             address == PERF_CONTEXT_KERNEL
@@ -101,9 +142,7 @@ final class Callers {
       // The first is the sample's own instruction; and an interrupt that came late may be in the
       // kernel.
       boolean own =
-          mode == sample.cpuMode()
-              ? interrupted
-              : !user && sample.cpuMode() == Sample.PERF_RECORD_MISC_USER;
+          mode == sampledMode ? interrupted : !user && sampledMode == Sample.PERF_RECORD_MISC_USER;
       if (user) {
         notes.add(
             "Callers were found by frame pointers, which optimised code seldom keeps: they are then"
@@ -116,7 +155,7 @@ final class Callers {
       interrupted = false;
       addresses++;
     }
-    return addresses != USUAL_MAX_STACK;
+    return true;
   }
 
   private boolean followBranches(Sample sample) {

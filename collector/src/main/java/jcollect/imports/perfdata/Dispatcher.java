@@ -5,14 +5,14 @@ import java.util.Set;
 import java.util.TreeSet;
 import jcollect.perf.PerfAttr;
 import jcollect.perf.RecordDecoder;
-import jcollect.perf.RecordSink;
 import jcollect.perf.RecordSorter;
 import jcollect.perf.SampleLayout;
 import org.jspecify.annotations.Nullable;
 
 /** Takes perf's own records, and sends the kernel's to the decoder in order of time. */
 final class Dispatcher implements Records.Visitor {
-  private static final int LAST_KERNEL_RECORD = 21;
+  private static final int PERF_RECORD_LOST_SAMPLES = 13;
+  private static final int LAST_KERNEL_RECORD = 22;
   private static final int PERF_RECORD_HEADER_ATTR = 64;
   private static final int PERF_RECORD_HEADER_BUILD_ID = 67;
   private static final int PERF_RECORD_FINISHED_ROUND = 68;
@@ -27,12 +27,12 @@ final class Dispatcher implements Records.Visitor {
 
   final StatRecords counts = new StatRecords();
   private final Header header;
-  private final RecordSink sink;
+  private final Replay sink;
   private final Set<Integer> unknownTypes = new TreeSet<>();
   private @Nullable RecordDecoder decoder;
   private @Nullable RecordSorter sorter;
 
-  Dispatcher(Header header, RecordSink sink) {
+  Dispatcher(Header header, Replay sink) {
     this.header = header;
     this.sink = sink;
   }
@@ -41,6 +41,8 @@ final class Dispatcher implements Records.Visitor {
   public void record(ByteBuffer bytes, int at, int type, int size) {
     if (type <= 0 || type > LAST_KERNEL_RECORD) {
       perfsOwn(type, bytes.slice(at, size).order(bytes.order()));
+    } else if (type == PERF_RECORD_LOST_SAMPLES) {
+      sink.losses.addSamples(bytes.slice(at, size).order(bytes.order()), header);
     } else if (RecordDecoder.isDecoded(type)) {
       RecordDecoder to = decoder == null ? begin() : decoder;
       if (sorter == null) {

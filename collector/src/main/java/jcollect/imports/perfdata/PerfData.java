@@ -52,6 +52,7 @@ public final class PerfData implements Importer {
         new Replay(header, places, kernel, callers, new Columns(header, options.cpu()), data, to);
     Dispatcher dispatcher = new Dispatcher(header, replay);
     read(input, container, dispatcher, to);
+    replay.finish();
     if (header.attrs.isEmpty()) {
       throw new UserError(
           input.name() + " holds nothing",

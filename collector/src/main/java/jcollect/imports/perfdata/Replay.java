@@ -1,7 +1,9 @@
 package jcollect.imports.perfdata;
 
+import com.carrotsearch.hppc.LongArrayList;
 import com.carrotsearch.hppc.LongLongHashMap;
 import java.util.OptionalLong;
+import java.util.function.ToIntFunction;
 import jcollect.imports.foreign.Destination;
 import jcollect.perf.PerfAttr;
 import jcollect.perf.RecordSink;
@@ -14,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** Takes the decoded records of a recording, and gives each sample its events, thread and stack. */
 final class Replay implements RecordSink {
   private static final int MAX_COUNTERS = 1 << 22;
+  private static final int NO_DATA = Integer.MIN_VALUE;
 
   final Processes processes = new Processes();
   final Columns columns;
@@ -26,6 +29,11 @@ final class Replay implements RecordSink {
   private final @Nullable Callers callers;
   private final Destination to;
   private final LongLongHashMap lastReadings = new LongLongHashMap();
+  private final DeferredStacks deferred = new DeferredStacks();
+
+  /** The present sample's columns, each followed by its weight there. */
+  private final LongArrayList weights = new LongArrayList();
+
   private long firstNanos;
   private long samples;
 
@@ -61,41 +69,68 @@ final class Replay implements RecordSink {
     Processes.Image image = processes.of(sample.pid());
     int found = places.find(image.space, sample.cpuMode(), sample.address());
     int leaf = found == Places.UNMAPPED ? places.unknown() : found;
-    int stack = callers == null ? places.root(leaf) : callers.stack(sample, image.space, leaf);
-    if (sample.dataAddress() != 0) {
-      stack = places.onObject(stack, data.objectOf(sample, image.space, image.data));
-    }
+    int object =
+        sample.dataAddress() == 0 ? NO_DATA : data.objectOf(sample, image.space, image.data);
     int context = processes.context(image, sample.tid());
     long micros = Math.max(0, sample.timeNanos() - firstNanos) / 1000;
-    int event = sample.layout().measure();
-    if (sample.counters() == 0) {
-      add(event, context, stack, micros, sample.period());
-    }
-    for (int i = 0; i < sample.counters(); i++) {
-      SampleLayout member = header.layoutById.get(sample.counterId(i));
-      long gained = member == null ? 0 : gain(sample, i);
-      if (member != null && gained > 0) {
-        add(member.measure(), context, stack, micros, gained);
-      }
-    }
-    if (sample.latency() > 0) {
-      to.addSample(
-          columns.latencyOf(event),
-          context,
-          stack,
-          micros,
-          Math.multiplyExact(sample.latency(), sample.period()),
-          1);
+    weigh(sample);
+    long cookie = Callers.cookie(sample);
+    if (callers == null) {
+      add(weights, context, places.root(leaf), object, micros);
+    } else if (cookie == 0) {
+      add(weights, context, callers.stack(sample, image.space, leaf), object, micros);
+    } else {
+      ToIntFunction<long[]> stack = callers.deferredStack(sample, image.space, leaf);
+      LongArrayList held = new LongArrayList(weights);
+      deferred.hold(
+          sample.tid(),
+          cookie,
+          chain -> add(held, context, stack.applyAsInt(chain), object, micros));
     }
     if (sample.dataSource() != 0) {
       dataSources.add(sample.dataSource(), sample.period());
     }
   }
 
-  private void add(int event, int context, int stack, long micros, long weight) {
-    to.addSample(columns.of(event), context, stack, micros, weight, 1);
+  @Override
+  public void deferredChain(long cookie, long[] chain) {
+    deferred.arrived(cookie, chain);
+  }
+
+  /** Adds the samples that still wait for their callers. */
+  void finish() {
+    losses.userStacks = deferred.finish();
+  }
+
+  private void weigh(Sample sample) {
+    weights.elementsCount = 0;
+    int event = sample.layout().measure();
+    if (sample.counters() == 0) {
+      weigh(event, sample.period());
+    }
+    for (int i = 0; i < sample.counters(); i++) {
+      SampleLayout member = header.layoutById.get(sample.counterId(i));
+      long gained = member == null ? 0 : gain(sample, i);
+      if (member != null && gained > 0) {
+        weigh(member.measure(), gained);
+      }
+    }
+    if (sample.latency() > 0) {
+      weights.add(columns.latencyOf(event), Math.multiplyExact(sample.latency(), sample.period()));
+    }
+  }
+
+  private void weigh(int event, long weight) {
+    weights.add(columns.of(event), weight);
     if (columns.sumOf(event) >= 0) {
-      to.addSample(columns.sumOf(event), context, stack, micros, weight, 1);
+      weights.add(columns.sumOf(event), weight);
+    }
+  }
+
+  private void add(LongArrayList pairs, int context, int stack, int object, long micros) {
+    int node = object == NO_DATA ? stack : places.onObject(stack, object);
+    for (int i = 0; i < pairs.size(); i += 2) {
+      to.addSample((int) pairs.get(i), context, node, micros, pairs.get(i + 1), 1);
     }
   }
 
@@ -167,11 +202,6 @@ final class Replay implements RecordSink {
   @Override
   public void lost(long records) {
     losses.records += (double) Math.max(0, records);
-  }
-
-  @Override
-  public void lostSamples(long count) {
-    losses.samples += (double) Math.max(0, count);
   }
 
   @Override
