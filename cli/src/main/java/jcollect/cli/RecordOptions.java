@@ -34,8 +34,11 @@ final class RecordOptions {
     options.value(
         "engine",
         "WHICH",
-        "hardware, simulate, or auto (the default): simulate a cache\n"
-            + "set only where its counters are missing");
+        """
+        hardware, simulate, or auto (the default): simulate a cache
+        set only where its counters are missing. valgrind: simulate
+        even a program whose results Valgrind may change\
+        """);
     options.value(
         "cache",
         "LEVELS",

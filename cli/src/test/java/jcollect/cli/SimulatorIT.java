@@ -237,14 +237,14 @@ class SimulatorIT extends Workbench {
   void whatValgrindCannotStartIsRefusedOrLabelled() {
     write("big.c", "char big[2400000000]; int main(void) { return big[5]; }");
     assertContains(
-        run("gcc -mcmodel=medium big.c -o big; " + SIMULATE + "./big").expect(125).err(),
+        run("gcc -mcmodel=medium big.c -o big; jcollect -engine valgrind ./big").expect(125).err(),
         "static data");
     output(
         "gcc -mcmodel=medium -no-pie -Wl,-Ttext-segment=0x68000000 big.c -o moved; "
             + SIMULATE
             + "./moved");
     assertContains(
-        run("gcc -fsanitize=address $W/stride.c -o checked; " + SIMULATE + "./checked")
+        run("gcc -fsanitize=address $W/stride.c -o checked; jcollect -engine valgrind ./checked")
             .expect(125)
             .err(),
         "sanitizer");

@@ -36,6 +36,7 @@ import jcollect.record.Listener;
 import jcollect.record.Plan;
 import jcollect.record.ProgramFilter;
 import jcollect.simulate.Geometry;
+import jcollect.simulate.Screening;
 import jcollect.simulate.Simulator;
 
 /** Chooses between counters and the simulator. Every refusal comes before the command starts. */
@@ -60,11 +61,7 @@ public final class Planner {
       sets.add(catalog.set(name));
     }
     if (sets.isEmpty() && request.events().isEmpty() && request.metrics().isEmpty()) {
-      sets.add(
-          catalog.set(
-              request.engine() == Request.EngineChoice.SIMULATE || request.arrays()
-                  ? "dcache"
-                  : "time"));
+      sets.add(catalog.set(request.engine().simulates() || request.arrays() ? "dcache" : "time"));
     }
   }
 
@@ -72,7 +69,7 @@ public final class Planner {
     if (!request.cache().isEmpty()) {
       geometry(); // A wrong one is refused even where it would go unused.
     }
-    if (request.engine() == Request.EngineChoice.SIMULATE) {
+    if (request.engine().simulates()) {
       return simulate(command, filter, listener, "");
     }
     Wishes wishes = wishes(false);
@@ -293,6 +290,12 @@ public final class Planner {
         Arrays.stream(Cause.values()).forEach(cause -> measures.add(cause.measure(level)));
       }
     }
+    Screening screening =
+        new Screening(command, filter, request.engine() == Request.EngineChoice.VALGRIND);
+    if (screening.forbids()) {
+      Planner timing = new Planner(kernel, machine, catalog, request.forTiming());
+      return screening.instead(() -> timing.plan(command, filter, listener), why);
+    }
     Engine engine =
         new DetailPlanner(request.detail(), command, filter)
             .withRuntimes(
@@ -303,6 +306,7 @@ public final class Planner {
                           geometry,
                           command,
                           filter,
+                          screening,
                           request.detail(),
                           request.arrays(),
                           listener);

@@ -37,6 +37,12 @@ public record Request(
   public enum EngineChoice {
     AUTO,
     HARDWARE,
-    SIMULATE
+    SIMULATE,
+    /** As {@link #SIMULATE}, even where Valgrind may change what the program does. */
+    VALGRIND;
+
+    public boolean simulates() {
+      return this == SIMULATE || this == VALGRIND;
+    }
   }
 }

@@ -70,6 +70,7 @@ public final class Simulator implements Engine {
       Geometry geometry,
       Command command,
       ProgramFilter filter,
+      Screening screening,
       Detail detail,
       boolean arrays,
       Listener listener) {
@@ -85,12 +86,7 @@ public final class Simulator implements Engine {
     Environment environment = command.environment();
     SimulatorBuild build = new SimulatorBuild(environment);
     Path helpers = build.ensure();
-    for (String program : filter.takesAll() ? List.of(command.path()) : filter.files()) {
-      if (Files.isRegularFile(OsText.path(program))) {
-        SimulatorFaults.checkProgram(program, Long.decode(build.valgrind.loadAddress()))
-            .ifPresent(warnings::add);
-      }
-    }
+    warnings.addAll(screening.warnings());
     SimulatorFaults.checkTemporaryFolder(environment);
     folder = new Scratch(environment.temporaryFolders());
     try {
