@@ -18,6 +18,15 @@ public final class Shell {
 
   private static final int PATIENCE_MINUTES = 10;
 
+  static {
+    // Ctrl-C does not reach the scripts' sessions.
+    Runtime.getRuntime()
+        .addShutdownHook(
+            new Thread(
+                () ->
+                    ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly)));
+  }
+
   private Shell() {}
 
   /** How a script ended. */
@@ -29,13 +38,19 @@ public final class Shell {
     }
   }
 
-  /** Runs a bash script with no input, our commands on PATH, and the workloads' folder as $W. */
+  /**
+   * Runs a bash script with no input, our commands on PATH, and the workloads' folder as $W.
+   *
+   * <p>It starts the same however the tests were started. A background job ignores SIGINT and
+   * SIGQUIT, and nohup SIGHUP; bash cannot undo that, so env does. A session of its own keeps the
+   * script from any terminal, on which job control would stop it.
+   */
   public static Result run(Path folder, String script) {
     try {
       Path out = Files.createTempFile("jcollect-test", ".out");
       Path err = Files.createTempFile("jcollect-test", ".err");
       ProcessBuilder builder =
-          new ProcessBuilder("bash", "-c", script)
+          new ProcessBuilder("setsid", "env", "--default-signal", "bash", "-c", script)
               .directory(folder.toFile())
               .redirectInput(new File("/dev/null"))
               .redirectOutput(out.toFile())
