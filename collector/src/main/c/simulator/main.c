@@ -228,6 +228,9 @@ static void describe(void) {
     VG_(needs_command_line_options)(take_option, print_usage, print_usage);
     VG_(needs_client_requests)(client_request);
     VG_(needs_syscall_wrapper)(before_system_call, after_system_call);
+    VG_(track_new_mem_startup)(code_mapped);
+    VG_(track_new_mem_mmap)(code_mapped);
+    VG_(track_die_mem_munmap)(code_unmapped);
     VG_(track_pre_thread_ll_create)(thread_created);
     VG_(track_pre_thread_ll_exit)(thread_exits);
     VG_(track_start_client_code)(thread_resumes);

@@ -90,29 +90,28 @@ void begin_log(const HChar *folder) {
     flush_log();
 }
 
-static Bool is_module(const Module *module, const NSegment *mapping, const HChar *path) {
-    return VG_(strcmp)(module->path, path) == 0 &&
-           (!*path || (module->inode == mapping->ino && module->device == mapping->dev));
+static Bool is_module(const Module *module, const CodeMapping *mapping) {
+    return VG_(strcmp)(module->path, mapping->path) == 0 && module->inode == mapping->inode &&
+           module->device == mapping->device;
 }
 
 /* This is done at translation, so a library that later takes the same address is another module. */
 void locate(Instruction *instruction) {
     static UInt recent;
-    const NSegment *mapping = VG_(am_find_nsegment)(instruction->address);
-    const HChar *path = mapping && mapping->kind == SkFileC ? VG_(am_get_filename)(mapping) : NULL;
-    if (!path) path = "";
-    if (recent >= module_count || !is_module(&modules[recent], mapping, path))
-        for (recent = 0; recent < module_count && !is_module(&modules[recent], mapping, path);) recent++;
+    CodeMapping mapping = code_mapping_at(instruction->address);
+    const HChar *path = mapping.path;
+    if (recent >= module_count || !is_module(&modules[recent], &mapping))
+        for (recent = 0; recent < module_count && !is_module(&modules[recent], &mapping);) recent++;
     if (recent == module_count) {
         modules = VG_(realloc)("jcollect.modules", modules, ++module_count * sizeof *modules);
-        modules[recent] = (Module){.device = *path ? mapping->dev : 0,
-                                   .inode = *path ? mapping->ino : 0,
+        modules[recent] = (Module){.device = mapping.device,
+                                   .inode = mapping.inode,
                                    .path = VG_(strdup)("jcollect.path", path),
                                    .is_openmp_runtime = VG_(strstr)(path, "/libgomp") || VG_(strstr)(path, "/libomp") ||
                                                         VG_(strstr)(path, "/libiomp") || VG_(strstr)(path, "/libnvomp")};
     }
     instruction->module = recent;
-    instruction->file_offset = *path ? instruction->address - mapping->start + mapping->offset : 0;
+    instruction->file_offset = instruction->address - mapping.start + mapping.file_offset;
 }
 
 void announce(UInt module) {

@@ -165,6 +165,17 @@ IRSB *instrument(VgCallbackClosure *closure, IRSB *block, const VexGuestLayout *
                  const VexGuestExtents *extents, const VexArchInfo *host, IRType guest_word,
                  IRType host_word);
 
+/* mappings.c */
+typedef struct {
+    Addr start, end;
+    ULong file_offset, device, inode;
+    const HChar *path; /* empty, with all else 0, for generated code */
+} CodeMapping;
+
+void code_mapped(Addr start, SizeT bytes, Bool readable, Bool writable, Bool executable, ULong debug_info);
+void code_unmapped(Addr start, SizeT bytes);
+CodeMapping code_mapping_at(Addr address);
+
 /* output.c */
 void begin_log(const HChar *folder);
 Bool recording_goes_on(void);

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import jcollect.agent.Timeline;
 import jcollect.base.UserError;
+import jcollect.binary.space.AddressSpace;
 import jcollect.binary.unwind.CallFrames;
 import jcollect.binary.unwind.Registers;
 import jcollect.binary.unwind.Unwinder;
@@ -55,11 +56,13 @@ final class LiveProcess implements Unwinder.Code {
     hasCode = true;
     hasOpenMp |= RuntimeFrames.isOpenMpRuntime(path, "");
     long address = code == null ? -1 : code.codeAddressOf(fileOffset);
-    space.map(
+    // What is no binary, and lies over one, is a copy of its code on huge pages.
+    space.mapExcept(
         start,
         length,
         fileOffset,
-        new Code(address == -1 ? null : code, start - address, path.contains("/libjcollect-")));
+        new Code(address == -1 ? null : code, start - address, path.contains("/libjcollect-")),
+        old -> code == null && old.code().frames() != null);
   }
 
   @Override

@@ -15,6 +15,7 @@ import jcollect.arrays.DataSpace;
 import jcollect.arrays.HeapEvent;
 import jcollect.arrays.SampledObjects;
 import jcollect.base.OsText;
+import jcollect.binary.space.AddressSpace;
 import jcollect.profile.CodeModule;
 import jcollect.profile.Context;
 import jcollect.profile.Diagnostic;
@@ -22,6 +23,7 @@ import jcollect.profile.StackNode;
 import jcollect.record.CallPaths;
 import jcollect.record.FileIdentity;
 import jcollect.record.MappedCode;
+import jcollect.record.ProcessCode;
 import jcollect.record.Recording;
 import org.jspecify.annotations.Nullable;
 
@@ -45,7 +47,7 @@ final class ProcessTracker implements RecordSink {
   /** A process between two execs. A fork that only goes on to exec never enters the profile. */
   private final class Image {
     final int pid;
-    final AddressSpace<MappedCode> space;
+    final ProcessCode space;
     final IntIntHashMap contextByTid = new IntIntHashMap();
     final IntIntHashMap numberByTid = new IntIntHashMap();
     final String program;
@@ -55,7 +57,7 @@ final class ProcessTracker implements RecordSink {
     int threadsCreated;
     int threadsAlive = 1;
 
-    Image(int pid, String program, AddressSpace<MappedCode> space) {
+    Image(int pid, String program, ProcessCode space) {
       this.pid = pid;
       this.program = program;
       this.space = space;
@@ -209,7 +211,7 @@ final class ProcessTracker implements RecordSink {
 
   @Override
   public void execed(int pid, String shortName) {
-    begin(pid, shortName, new AddressSpace<>()).awaitsExecutable = true;
+    begin(pid, shortName, new ProcessCode(recording, pid)).awaitsExecutable = true;
   }
 
   @Override
@@ -220,7 +222,7 @@ final class ProcessTracker implements RecordSink {
       parent.addThread(tid);
       parent.threadsAlive++;
     } else {
-      begin(pid, parent.program, parent.space.copy()).data =
+      begin(pid, parent.program, parent.space.forkedTo(pid)).data =
           parent.data == null ? null : parent.data.copy();
     }
   }
@@ -298,10 +300,10 @@ final class ProcessTracker implements RecordSink {
 
   private Image image(int pid) {
     Image image = images.get(pid);
-    return image != null ? image : begin(pid, CodeModule.UNKNOWN, new AddressSpace<>());
+    return image != null ? image : begin(pid, CodeModule.UNKNOWN, new ProcessCode(recording, pid));
   }
 
-  private Image begin(int pid, String program, AddressSpace<MappedCode> space) {
+  private Image begin(int pid, String program, ProcessCode space) {
     Image image = new Image(pid, program, space);
     images.put(pid, image);
     return image;

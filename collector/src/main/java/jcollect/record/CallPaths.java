@@ -43,8 +43,7 @@ public final class CallPaths {
     spanCode = recording.code(FileIdentity.special(CodeModule.SPAN), 0);
   }
 
-  public Place place(MappedCode in, long fileOffset) {
-    long offset = in.path().equals(CodeModule.GENERATED) ? 0 : fileOffset;
+  public Place place(MappedCode in, long offset) {
     int location = recording.location(in, offset);
     Place place = places.get(location);
     if (place == null) {

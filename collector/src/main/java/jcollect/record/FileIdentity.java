@@ -22,12 +22,19 @@ public record FileIdentity(String path, String buildId, long inode) {
     if (name.equals(CodeModule.VDSO)) {
       return special(name);
     }
-    if (!name.startsWith("/") || name.startsWith("//anon") || name.startsWith("/dev/zero")) {
+    if (!name.startsWith("/") || isNamelessMemory(name)) {
       return special(CodeModule.GENERATED);
     }
     String path =
         name.endsWith(DELETED) ? name.substring(0, name.length() - DELETED.length()) : name;
     return new FileIdentity(path, buildId, inode);
+  }
+
+  private static boolean isNamelessMemory(String name) {
+    return name.startsWith("//anon")
+        || name.startsWith("/dev/zero")
+        || name.startsWith("/anon_hugepage")
+        || name.startsWith("/SYSV");
   }
 
   // The generated pair takes 15 ms to link.

@@ -32,6 +32,9 @@ public final class MappedCode {
   final LongIntHashMap locationByOffset = new LongIntHashMap();
   int index = -1;
 
+  /** Null unless it is generated code. */
+  GeneratedCode.@Nullable OfProcess jit;
+
   MappedCode(
       CodeModule module,
       @Nullable Binary binary,

@@ -38,6 +38,7 @@ public final class Recording {
   private final Map<String, MappedCode> code = new HashMap<>();
   private final Map<String, Boolean> selection = new HashMap<>();
   private @Nullable CallPaths paths;
+  private @Nullable GeneratedCode generated;
   private @Nullable Map<String, Integer> firstThreads;
   private @Nullable Runnable beforeFlush;
 
@@ -123,6 +124,9 @@ public final class Recording {
   }
 
   public MappedCode code(FileIdentity identity, int pid) {
+    if (identity.path().equals(CodeModule.GENERATED)) {
+      return generated().of(pid, null);
+    }
     String key = identity.buildId() + " " + identity.inode() + " " + identity.path();
     MappedCode known = code.get(key);
     if (known == null) {
@@ -132,7 +136,16 @@ public final class Recording {
               : MappedCode.oneTooMany(identity);
       code.put(key, known);
     }
-    return known;
+    // Some compilers at run time keep their code in such a file, to map it twice.
+    boolean inMemory = known.binary == null && identity.path().startsWith("/memfd:");
+    return inMemory ? generated().of(pid, null) : known;
+  }
+
+  GeneratedCode generated() {
+    if (generated == null) {
+      generated = new GeneratedCode(writer, startMillis);
+    }
+    return generated;
   }
 
   /** A file that the program itself has named, which the kernel has most likely told of too. */
@@ -148,9 +161,10 @@ public final class Recording {
   }
 
   /** The index of the stack that consists of one instruction. */
-  public int stack(MappedCode in, long fileOffset) {
-    // Generated code has no names to find, and its addresses are without number.
-    long offset = in.path().equals(CodeModule.GENERATED) ? 0 : fileOffset;
+  public int stack(MappedCode in, long offset) {
+    if (in.jit != null) {
+      return paths().child(StackNode.ROOT, in.jit.location(offset));
+    }
     int stack = in.stackByOffset.getOrDefault(offset, -1);
     if (stack < 0) {
       stack = writer.add(new StackNode(StackNode.ROOT, location(in, offset)));
@@ -161,6 +175,9 @@ public final class Recording {
 
   /** The index of an instruction's location. */
   public int location(MappedCode in, long fileOffset) {
+    if (in.jit != null) {
+      return in.jit.location(fileOffset);
+    }
     int index = in.locationByOffset.getOrDefault(fileOffset, -1);
     if (index < 0) {
       index = writer.add(locate(in, fileOffset));
@@ -171,6 +188,9 @@ public final class Recording {
 
   /** What is known of an instruction. */
   public Location locate(MappedCode in, long fileOffset) {
+    if (in.jit != null) {
+      return in.jit.locate(fileOffset);
+    }
     if (in.index < 0) {
       in.index = writer.add(in.module);
       in.problem.ifPresent(writer::add);
@@ -222,6 +242,7 @@ public final class Recording {
   void forget() {
     code.clear();
     paths = null;
+    generated = null;
     firstThreads = null;
     beforeFlush = null;
   }
@@ -230,6 +251,9 @@ public final class Recording {
   public boolean flush() {
     if (beforeFlush != null) {
       beforeFlush.run();
+    }
+    if (generated != null) {
+      generated.readMaps();
     }
     for (MappedCode each : code.values()) {
       if (each.index >= 0 && each.binary != null) {

@@ -26,6 +26,7 @@ public final class SimulatorBuild {
           "simulator/instrument.c",
           "simulator/model.c",
           "simulator/paths.c",
+          "simulator/mappings.c",
           "simulator/output.c",
           "simulator/shadow.c",
           "simulator/symbols.c",

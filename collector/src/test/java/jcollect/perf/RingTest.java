@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
+import jcollect.binary.space.AddressSpace;
 import org.junit.jupiter.api.Test;
 
 class RingTest {

@@ -13,6 +13,7 @@ enum ChunkType {
   MODULES("MODS"),
   SPAN_SITES("site"),
   LOCATIONS("LOCS"),
+  LATE_NAMES("name"),
   OBJECTS("data"),
   STACKS("STAK"),
   ACCESSES("accs"),

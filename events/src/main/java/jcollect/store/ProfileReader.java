@@ -147,6 +147,9 @@ public final class ProfileReader {
       case CONTEXTS -> contexts.add(Rows.context(row, processes.size()));
       case MODULES -> modules.add(Rows.module(row));
       case LOCATIONS -> locations.add(Rows.location(row, modules.size(), strings));
+      case LATE_NAMES ->
+          locations.set(
+              row.index(locations.size()), Rows.location(row.row(), modules.size(), strings));
       case STACKS ->
           stacks.add(
               Rows.stack(

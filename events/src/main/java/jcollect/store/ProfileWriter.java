@@ -117,6 +117,14 @@ public final class ProfileWriter {
     return append(ChunkType.LOCATIONS, Rows.of(location, this::intern));
   }
 
+  /** For a location whose name has only now become known. */
+  public void replace(int index, Location location) {
+    Encoder row = new Encoder();
+    row.number(index);
+    row.row(Rows.of(location, this::intern));
+    append(ChunkType.LATE_NAMES, row);
+  }
+
   public int add(StackNode node) {
     weights.addStack(node.location());
     callers.add(node.caller());

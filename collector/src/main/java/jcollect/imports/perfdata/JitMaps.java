@@ -6,19 +6,21 @@ import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 import jcollect.base.OsText;
+import jcollect.binary.space.JitMap;
 import jcollect.imports.foreign.Input;
+import jcollect.imports.foreign.TextLines;
 
 /** The names that compilers at run time leave in {@code /tmp/perf-PID.map}. */
 final class JitMaps {
   private final Surroundings around;
-  private final IntObjectHashMap<SymbolList> byPid = new IntObjectHashMap<>();
+  private final IntObjectHashMap<JitMap> byPid = new IntObjectHashMap<>();
 
   JitMaps(Surroundings around) {
     this.around = around;
   }
 
-  SymbolList of(int pid) {
-    SymbolList known = byPid.get(pid);
+  JitMap of(int pid) {
+    JitMap known = byPid.get(pid);
     if (known == null) {
       known = read("perf-" + pid + ".map");
       byPid.put(pid, known);
@@ -27,7 +29,7 @@ final class JitMaps {
   }
 
   /** On another machine, the map of that number is another process's. */
-  private SymbolList read(String name) {
+  private JitMap read(String name) {
     List<String> candidates = new ArrayList<>(around.underSymfs("/tmp/" + name));
     candidates.add(around.besideRecording(name));
     if (around.isSameMachine()) {
@@ -36,12 +38,17 @@ final class JitMaps {
     for (String candidate : candidates) {
       if (Files.isRegularFile(OsText.path(candidate))) {
         try (Input map = new Input(candidate, around.options.environment())) {
-          return SymbolList.ofJit(map);
+          JitMap names = new JitMap();
+          TextLines lines = map.lines();
+          for (String line = lines.next(); line != null && !names.isFull(); line = lines.next()) {
+            names.add(line);
+          }
+          return names;
         } catch (IOException unreadable) {
           // The report says that the code has no names, and where a map is looked for.
         }
       }
     }
-    return new SymbolList();
+    return new JitMap();
   }
 }

@@ -8,7 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import jcollect.base.UserError;
-import jcollect.perf.AddressSpace;
+import jcollect.binary.space.AddressSpace;
 import jcollect.perf.Sample;
 import jcollect.profile.CodeModule;
 import jcollect.profile.Diagnostic;

@@ -10,7 +10,7 @@ import java.util.Deque;
 import java.util.List;
 import jcollect.base.OsText;
 import jcollect.base.UserError;
-import jcollect.perf.AddressSpace;
+import jcollect.binary.space.AddressSpace;
 import jcollect.profile.CodeModule;
 import jcollect.profile.Context;
 import jcollect.profile.ProcessImage;
@@ -108,7 +108,13 @@ final class Processes {
       image.space = image.space.copy();
       image.sharesSpace = false;
     }
-    image.space.map(start, length, fileOffset, code);
+    // Nameless memory over the program's own code is a copy of it on huge pages.
+    image.space.mapExcept(
+        start,
+        length,
+        fileOffset,
+        code,
+        old -> code.isGenerated() && old.code().file.path().equals(image.executable));
     if (image.data.size() > 0) {
       mapData(pid, start, length, fileOffset, code);
     }

@@ -3,13 +3,12 @@ package jcollect.imports.perfdata;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.HexFormat;
+import jcollect.binary.space.AddressSpace;
 import jcollect.imports.foreign.Input;
 import jcollect.imports.foreign.TextLines;
-import jcollect.perf.AddressSpace;
 
-/** Names by address, from a text such as {@code kallsyms} or a JIT's map. */
+/** Names by address, from {@code kallsyms}. */
 final class SymbolList {
-  private static final int MAX_SYMBOLS = 2_000_000;
   private static final int MAX_NAME = 1024;
 
   /**
@@ -18,25 +17,6 @@ final class SymbolList {
   private static final long LONGEST_ROUTINE = 1 << 20;
 
   private final AddressSpace<String> names = new AddressSpace<>();
-
-  /** Lines of {@code START SIZE name}. A later line replaces those that it overlaps. */
-  static SymbolList ofJit(Input input) throws IOException {
-    SymbolList list = new SymbolList();
-    TextLines lines = input.lines();
-    for (String line = lines.next();
-        line != null && list.names.size() < MAX_SYMBOLS;
-        line = lines.next()) {
-      String[] fields = line.strip().split(" +", 3);
-      if (fields.length == 3 && isHex(fields[0]) && isHex(fields[1])) {
-        list.names.map(
-            hex(fields[0]),
-            hex(fields[1]),
-            0,
-            fields[2].substring(0, Math.min(MAX_NAME, fields[2].length())));
-      }
-    }
-    return list;
-  }
 
   /**
    * Lines of {@code ADDRESS TYPE name [module]}. Only the routines at some sorted addresses are
@@ -91,12 +71,6 @@ final class SymbolList {
 
   boolean isEmpty() {
     return names.size() == 0;
-  }
-
-  /** Where the symbol around an address starts, or 0. */
-  long startOf(long address) {
-    AddressSpace.Mapping<String> symbol = names.find(address);
-    return symbol == null ? 0 : symbol.start();
   }
 
   /** Empty if no symbol holds the address. */

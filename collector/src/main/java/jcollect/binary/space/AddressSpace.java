@@ -1,8 +1,10 @@
-package jcollect.perf;
+package jcollect.binary.space;
 
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The executable mappings of one process. A new mapping replaces whatever it overlaps. */
@@ -34,6 +36,23 @@ public final class AddressSpace<T> {
       byStart.subMap(start, end).clear();
       byStart.put(start, new Mapping<>(start, end, fileOffset, code));
       recent = null;
+    }
+  }
+
+  /** Maps a range, but leaves those parts of older mappings within it that pass a test. */
+  public void mapExcept(
+      long start, long length, long fileOffset, T code, Predicate<Mapping<T>> stays) {
+    long end = start + length;
+    if (Long.compareUnsigned(start, end) < 0) {
+      splitAt(start);
+      splitAt(end);
+      List<Mapping<T>> older = List.copyOf(byStart.subMap(start, end).values());
+      map(start, length, fileOffset, code);
+      for (Mapping<T> old : older) {
+        if (stays.test(old)) {
+          map(old.start(), old.end() - old.start(), old.fileOffset(), old.code());
+        }
+      }
     }
   }
 
