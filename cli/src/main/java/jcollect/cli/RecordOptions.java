@@ -28,6 +28,7 @@ final class RecordOptions {
             + "cache-misses:u, r412e, cpu/event=0x2e,umask=0x41/. Repeatable");
     UserDefinitions.declare(options);
     options.heading("How");
+    options.flag("count", "Count the events, and take no samples");
     options.value(
         "exe", "PROGRAM", "COMMAND is a wrapper: report on the processes that run PROGRAM");
     options.value("interval", "MS", "Aimed-for time between samples, from 0.01 to 1000 (1)");
@@ -78,7 +79,8 @@ final class RecordOptions {
         String.join(",", given.all("cache")),
         intervalNanos(given.text("interval", "1")),
         DetailOptions.detail(given),
-        given.has("arrays"));
+        given.has("arrays"),
+        given.has("count"));
   }
 
   /** A decimal comma is taken too, unless it could be a separator of thousands. */

@@ -196,7 +196,7 @@ final class CoreCodes {
   }
 
   private List<HardwareEvent.Target> software(EventCode code) {
-    return List.of(new HardwareEvent.Target(Sampler.SOFTWARE_PMU, machine.cpus(), code, 0));
+    return List.of(new HardwareEvent.Target(Sampler.SOFTWARE_PMU, machine.cpus(), code));
   }
 
   private HardwareEvent.Target target(CoreKind kind, EventCode code) {
@@ -207,7 +207,8 @@ final class CoreCodes {
       // Without the PMU's type in the upper half, a generic event counts on one kind of core only.
       placed = new EventCode(code.type(), code.config() | ((long) kind.pmu().type() << 32));
     }
-    return new HardwareEvent.Target(kind.name(), kind.cpus(), placed, bestPrecision(kind, code));
+    return new HardwareEvent.Target(
+        kind.name(), kind.cpus(), placed, bestPrecision(kind, code), false, Optional.empty());
   }
 
   /**

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import jcollect.base.UserError;
+import jcollect.catalog.EventCode;
 import jcollect.linux.Threads;
 import jcollect.machine.Machine;
 import jcollect.perf.Counter;
@@ -30,6 +31,7 @@ import jcollect.profile.Unit;
 public final class CounterTrial {
 
   private static final long USUAL_INTERVAL_NANOS = 1_000_000;
+  private static final long ONLY_COUNT = 0;
   private static final long SHORTEST_TIMER_NANOS = 10_000;
 
   private final Kernel kernel;
@@ -73,6 +75,11 @@ public final class CounterTrial {
     return new CounterTrial(kernel, machine, events, USUAL_INTERVAL_NANOS);
   }
 
+  /** Tries events that are to be counted, and not sampled. */
+  public static CounterTrial counting(Kernel kernel, Machine machine, List<HardwareEvent> events) {
+    return new CounterTrial(kernel, machine, events, ONLY_COUNT);
+  }
+
   /** Why an event counts on no kind of core. */
   public Optional<Refusal> refusal(int event) {
     return counters(event).isEmpty() ? Optional.ofNullable(refusals.get(event)) : Optional.empty();
@@ -91,6 +98,20 @@ public final class CounterTrial {
   /** Describes an event that works, as it was granted. */
   public Measure measure(int index) {
     HardwareEvent event = events.get(index);
+    if (intervalNanos == ONLY_COUNT) {
+      return new Measure(
+          event.name(),
+          event.meaning(),
+          event.opened(),
+          event.unit(),
+          Basis.COUNTED,
+          event.scope(),
+          0,
+          0,
+          Measure.NO_SKID,
+          event.about(),
+          event.caveat());
+    }
     int precision = Measure.NO_SKID;
     for (Counter counter : counters(index)) {
       precision = event.isSoftware() ? precision : Math.min(precision, counter.attr().precision());
@@ -141,20 +162,22 @@ public final class CounterTrial {
   }
 
   private PerfAttr attr(HardwareEvent event, HardwareEvent.Target target) {
-    return PerfAttr.counting(target.code(), event.scope()).sampled(period(event), frequencyHz());
+    PerfAttr attr = PerfAttr.counting(target.code(), event.scope());
+    return intervalNanos == ONLY_COUNT ? attr : attr.sampled(period(event), frequencyHz());
   }
 
   /** Returns the groups into which the working ones of these counters fall. */
   private List<List<Counter>> tryGroup(List<Counter> wanted) {
+    List<Counter> led = withLeader(wanted);
     List<Counter> members = new ArrayList<>();
     List<Counter> left = new ArrayList<>();
     List<Counter> working = new ArrayList<>();
     boolean split = false;
     try (TrialGroup trial = new TrialGroup(kernel)) {
-      for (Counter counter : wanted) {
+      for (Counter counter : led) {
         Optional<Counter> granted = open(trial, counter);
         granted.ifPresent(members::add);
-        if (granted.isEmpty() && !members.isEmpty()) {
+        if (granted.isEmpty() && anyReported(members)) {
           left.add(counter); // It may only be that it does not fit beside the others.
         }
       }
@@ -162,9 +185,10 @@ public final class CounterTrial {
         working.addAll(members);
       } else {
         List<Reading> readings = exercise(trial, members);
-        split = readings.get(0).runningNanos() == 0 && members.size() > 1;
+        split = readings.get(0).runningNanos() == 0 && wanted.size() > 1;
         for (int i = 0; i < members.size() && !split; i++) {
-          if (works(members.get(i), readings.get(i))) {
+          if (members.get(i).measure() == Counter.AUXILIARY
+              || works(members.get(i), readings.get(i))) {
             working.add(members.get(i));
           }
         }
@@ -177,7 +201,7 @@ public final class CounterTrial {
       result.addAll(tryGroup(wanted.subList(half, wanted.size())));
       return result;
     }
-    if (!working.isEmpty()) {
+    if (anyReported(working)) {
       result.add(working);
     }
     if (!left.isEmpty()) {
@@ -186,11 +210,49 @@ public final class CounterTrial {
     return result;
   }
 
-  private Optional<Counter> open(TrialGroup trial, Counter counter) {
-    int best = 0;
-    for (HardwareEvent.Target target : events.get(counter.measure()).targets()) {
-      best = target.pmu().equals(counter.pmu()) ? target.bestPrecision() : best;
+  private static boolean anyReported(List<Counter> group) {
+    return !group.isEmpty() && group.get(group.size() - 1).measure() != Counter.AUXILIARY;
+  }
+
+  /**
+   * Puts first the event that one of these needs for its leader, and adds it if it is not there.
+   */
+  private List<Counter> withLeader(List<Counter> wanted) {
+    List<Counter> led = new ArrayList<>(wanted);
+    for (Counter member : wanted) {
+      Optional<EventCode> code = target(member).leader();
+      if (code.isPresent()) {
+        PerfAttr attr = PerfAttr.counting(code.get(), events.get(member.measure()).scope());
+        Counter leader =
+            wanted.stream()
+                .filter(other -> other.attr().code().equals(code.get()))
+                .findFirst()
+                .orElse(
+                    new Counter(
+                        Counter.AUXILIARY,
+                        member.pmu(),
+                        member.cpus(),
+                        attr.clockedAs(member.attr())));
+        led.remove(leader);
+        led.add(0, leader);
+        break;
+      }
     }
+    return led;
+  }
+
+  private HardwareEvent.Target target(Counter counter) {
+    for (HardwareEvent.Target target : events.get(counter.measure()).targets()) {
+      if (target.pmu().equals(counter.pmu())) {
+        return target;
+      }
+    }
+    throw new IllegalStateException("a counter has no target on " + counter.pmu());
+  }
+
+  private Optional<Counter> open(TrialGroup trial, Counter counter) {
+    boolean counts = intervalNanos == ONLY_COUNT || counter.measure() == Counter.AUXILIARY;
+    int best = counts ? 0 : target(counter).bestPrecision();
     for (int precision = best; precision >= 0; precision--) {
       PerfAttr attr = counter.attr().withPrecision(precision);
       int errno = trial.add(attr);
@@ -216,8 +278,9 @@ public final class CounterTrial {
   }
 
   private boolean mustMove(Counter counter) {
-    HardwareEvent event = events.get(counter.measure());
-    return event.common() && event.scope() != Scope.KERNEL;
+    return counter.measure() != Counter.AUXILIARY
+        && events.get(counter.measure()).common()
+        && events.get(counter.measure()).scope() != Scope.KERNEL;
   }
 
   private boolean works(Counter counter, Reading reading) {

@@ -225,7 +225,7 @@ public final class EventResolver {
         return codes.standard(event, name);
       }
     }
-    HardwareEvent.Target target = new HardwareEvent.Target(pmu.name(), machine.cpus(), code, 0);
+    HardwareEvent.Target target = new HardwareEvent.Target(pmu.name(), machine.cpus(), code);
     return new Found(name, "", about, "", List.of(target), Optional.empty());
   }
 

@@ -37,8 +37,21 @@ public record HardwareEvent(
    * The event on one kind of core.
    *
    * @param bestPrecision the highest {@code precise_ip} that would mean what it says
+   * @param hasAddresses whether its samples, at that precision, give the address of the data
+   * @param leader an event that must lead its group, or the kernel refuses it
    */
-  public record Target(String pmu, BitSet cpus, EventCode code, int bestPrecision) {}
+  public record Target(
+      String pmu,
+      BitSet cpus,
+      EventCode code,
+      int bestPrecision,
+      boolean hasAddresses,
+      Optional<EventCode> leader) {
+    /** An event that is not precise, and needs no leader. */
+    public Target(String pmu, BitSet cpus, EventCode code) {
+      this(pmu, cpus, code, 0, false, Optional.empty());
+    }
+  }
 
   public HardwareEvent named(String column) {
     return new HardwareEvent(

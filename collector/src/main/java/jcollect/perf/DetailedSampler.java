@@ -75,7 +75,11 @@ public final class DetailedSampler implements Engine {
     this.agent = agent;
     this.listener = listener;
     for (List<Counter> group : counters) {
-      groups.add(group.stream().map(c -> withMore(c, sampled.get(c.measure()))).toList());
+      groups.add(
+          group.stream()
+              .map(
+                  c -> c.measure() == Counter.AUXILIARY ? c : withMore(c, sampled.get(c.measure())))
+              .toList());
     }
     sampler = new Sampler(kernel, machine, sampled, groups);
     measures = new ArrayList<>(sampled);

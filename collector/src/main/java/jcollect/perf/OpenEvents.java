@@ -220,7 +220,11 @@ final class OpenEvents {
       attr = attr.withStack(Math.min(attr.stackBytes(), ringBytes / FEWEST_STACKS_IN_A_RING));
       stackBytes = stackBytes == 0 ? attr.stackBytes() : Math.min(stackBytes, attr.stackBytes());
     }
-    String problem = "cannot sample " + measures.get(counter.measure()).name();
+    String problem =
+        "cannot sample "
+            + (counter.measure() == Counter.AUXILIARY
+                ? attr.code().describe()
+                : measures.get(counter.measure()).name());
     int fd = open(tid, attr, cpu, leader);
     if (fd == -Libc.ESRCH) {
       return fd;

@@ -86,6 +86,11 @@ public record PerfAttr(
         code, sampling, sampleType, readFormat, flags | moreFlags, wakeupBytes, stackBytes);
   }
 
+  /** This event, on another's clock, as all of a group must be. */
+  public PerfAttr clockedAs(PerfAttr other) {
+    return with(other.flags & USE_CLOCKID);
+  }
+
   public PerfAttr withPrecision(int level) {
     return with((long) level << PRECISE_IP_SHIFT);
   }

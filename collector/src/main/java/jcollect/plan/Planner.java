@@ -74,7 +74,10 @@ public final class Planner {
     }
     Wishes wishes = wishes(false);
     List<HardwareEvent> events = resolve(wishes);
-    CounterTrial trial = new CounterTrial(kernel, machine, events, request.intervalNanos());
+    CounterTrial trial =
+        request.count()
+            ? CounterTrial.counting(kernel, machine, events)
+            : new CounterTrial(kernel, machine, events, request.intervalNanos());
     for (int i = 0; i < events.size(); i++) {
       Optional<Refusal> refusal = trial.refusal(i);
       if (refusal.isPresent() && wishes.all().get(i).required()) {
@@ -176,12 +179,23 @@ public final class Planner {
       for (Counter counter : group) {
         renumbered.add(
             new Counter(
-                measureOf[counter.measure()], counter.pmu(), counter.cpus(), counter.attr()));
+                counter.measure() == Counter.AUXILIARY
+                    ? Counter.AUXILIARY
+                    : measureOf[counter.measure()],
+                counter.pmu(),
+                counter.cpus(),
+                counter.attr()));
       }
       groups.add(renumbered);
     }
     if (!request.cache().isEmpty()) {
       warn("-cache is ignored, since nothing is simulated. Use it with -dcache -engine simulate.");
+    }
+    if (request.count()) {
+      return planOf(
+          new CountPlanner(kernel, machine, request, filter).engine(measures, groups),
+          wishes,
+          machine.familyMetrics());
     }
     if (request.detail().isPlain() && !request.arrays() && !filter.usesRegions(command)) {
       return planOf(

@@ -9,6 +9,7 @@ import jcollect.record.Detail;
  * @param metrics names of metrics, which bring their events
  * @param cache the text of {@code -cache}, or empty
  * @param arrays whether to attribute counts to data and, when simulating, to find why they miss
+ * @param count whether to count the events, and take no samples
  */
 public record Request(
     List<String> sets,
@@ -18,7 +19,8 @@ public record Request(
     String cache,
     long intervalNanos,
     Detail detail,
-    boolean arrays) {
+    boolean arrays,
+    boolean count) {
 
   /** The same request, for CPU time alone. */
   public Request forTiming() {
@@ -30,6 +32,7 @@ public record Request(
         "",
         intervalNanos,
         detail,
+        false,
         false);
   }
 

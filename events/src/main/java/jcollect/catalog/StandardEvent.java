@@ -13,6 +13,8 @@ public record StandardEvent(
     Unit unit,
     Optional<EventCode> software,
     long period,
+    double ratePerSecond,
+    boolean steady,
     Scope scope,
     String group,
     String simulated,
@@ -65,6 +67,7 @@ public record StandardEvent(
     for (String name : file.entriesWith("about")) {
       String software = file.get(name + ".software");
       String period = file.get(name + ".period");
+      String rate = file.get(name + ".rate");
       events.add(
           new StandardEvent(
               name,
@@ -75,6 +78,8 @@ public record StandardEvent(
                   : Optional.of(
                       new EventCode(EventCode.PERF_TYPE_SOFTWARE, Long.parseLong(software))),
               period.isEmpty() ? 0 : Long.parseLong(period),
+              rate.isEmpty() ? 0 : Double.parseDouble(rate),
+              file.get(name + ".steady").equals("true"),
               file.get(name + ".scope").equals("both") ? Scope.BOTH : Scope.USER,
               file.get(name + ".group"),
               file.get(name + ".simulated"),

@@ -1,0 +1,2 @@
+/** Counts events without sampling them. Choosing the events is left to {@code jcollect.plan}. */
+package jcollect.count;
