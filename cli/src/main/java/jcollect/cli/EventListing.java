@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import jcollect.base.Names;
@@ -40,7 +41,16 @@ final class EventListing {
   private static final String UNAVAILABLE = "unavailable";
   private static final List<String> FIELDS =
       List.of(
-          "kind", "name", "status", "reason", "definition", "about", "caveat", "aliases", "source");
+          "kind",
+          "name",
+          "status",
+          "reason",
+          "definition",
+          "about",
+          "caveat",
+          "aliases",
+          "source",
+          "precision");
 
   private final Catalog catalog;
   private final String word;
@@ -56,9 +66,15 @@ final class EventListing {
       String about,
       String caveat,
       String aliases,
-      String source) {
+      String source,
+      String precision) {
+    Item(String kind, String name, String status, String reason, String definition, String about) {
+      this(kind, name, status, reason, definition, about, "", "", "", "");
+    }
+
     List<String> fields() {
-      return List.of(kind, name, status, reason, definition, about, caveat, aliases, source);
+      return List.of(
+          kind, name, status, reason, definition, about, caveat, aliases, source, precision);
     }
   }
 
@@ -100,11 +116,30 @@ final class EventListing {
                   : entries.stream()
                       .map(Family.Entry::source)
                       .distinct()
-                      .collect(Collectors.joining("; "))));
+                      .collect(Collectors.joining("; ")),
+              refusal.isPresent() ? "" : precision(event)));
     }
     Map<String, String> facts = MachineState.describe(kernel, machine);
     facts.put("Simulator", noSimulator.map(why -> "unavailable: " + why).orElse("available"));
     return listing.report(facts, machine.familyMetrics());
+  }
+
+  /** One text, or one for each kind of core where they differ. */
+  private static String precision(HardwareEvent event) {
+    Map<String, String> byPmu = new LinkedHashMap<>();
+    for (HardwareEvent.Target target : event.targets()) {
+      byPmu.put(target.pmu(), precision(target.bestPrecision() > 0, target.hasAddresses()));
+    }
+    return Set.copyOf(byPmu.values()).size() == 1
+        ? byPmu.values().iterator().next()
+        : byPmu.entrySet().stream()
+            .filter(each -> !each.getValue().isEmpty())
+            .map(each -> each.getValue() + " on " + each.getKey())
+            .collect(Collectors.joining("; "));
+  }
+
+  private static String precision(boolean precise, boolean addresses) {
+    return addresses ? "precise, with data addresses" : precise ? "precise" : "";
   }
 
   /** For a processor that is not here, only the catalogue can speak. */
@@ -137,7 +172,8 @@ final class EventListing {
               event.about(),
               "",
               "",
-              "your definitions"));
+              "your definitions",
+              ""));
     }
     return listing.report(facts, families.get(0).metrics());
   }
@@ -163,7 +199,8 @@ final class EventListing {
               label + found.about(),
               found.caveat(),
               aliases,
-              found.source()));
+              found.source(),
+              precision(family.isPrecise(found.code()), family.givesAddresses(found.code()))));
     } else if (!event.isPartOfASum()) {
       items.add(
           new Item(
@@ -175,6 +212,7 @@ final class EventListing {
               label + event.about(),
               "",
               aliases,
+              "",
               ""));
     }
   }
@@ -220,7 +258,7 @@ final class EventListing {
     }
     items.addAll(metrics);
     for (Constant constant : Constant.values()) {
-      items.add(new Item("constant", constant.name(), "", "", "", constant.about(), "", "", ""));
+      items.add(new Item("constant", constant.name(), "", "", "", constant.about()));
     }
     List<Item> shown =
         items.stream()
@@ -282,7 +320,7 @@ final class EventListing {
       status = UNAVAILABLE;
       reason = "the simulator cannot give all that it needs";
     }
-    return new Item(kind, name, status, reason, definition, about, "", "", "");
+    return new Item(kind, name, status, reason, definition, about);
   }
 
   private static List<Table> tables(List<Item> items) {
@@ -327,7 +365,12 @@ final class EventListing {
               item.about()
                   + " "
                   + item.caveat()
-                  + (item.definition().isEmpty() ? "" : " [" + item.definition() + "]")
+                  + (item.definition().isEmpty()
+                      ? ""
+                      : " ["
+                          + item.definition()
+                          + (item.precision().isEmpty() ? "" : "; " + item.precision())
+                          + "]")
                   + (item.aliases().isEmpty() ? "" : " Also: " + item.aliases());
           case "set" -> (item.about().isEmpty() ? "" : item.about() + ": ") + item.definition();
           case "metric" -> item.about() + " = " + item.definition();

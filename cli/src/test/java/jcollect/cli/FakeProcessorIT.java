@@ -63,7 +63,7 @@ class FakeProcessorIT extends Workbench {
 
   @ParameterizedTest
   @CsvSource({
-    "intel 0x55, 412e, 4f2e, r, 1, prefetches",
+    "intel 0x8f, 412e, 4f2e, r, 1, prefetches",
     "amd 25 0x01, 4843, 5e43, r, 0, A proxy",
     "arm 0x41 0xd0c, 37, 36, type 8:0x, 0, Reads only"
   })
@@ -74,7 +74,7 @@ class FakeProcessorIT extends Workbench {
                 + "-dcache ./counted")
             .expect(0);
     assertLacks(result.err(), "simulat");
-    String p = " precise=" + precise;
+    String p = " precise=0";
     assertEquals(
         List.of(
             raw + misses + p + " leader",
@@ -99,10 +99,10 @@ class FakeProcessorIT extends Workbench {
             + "-dcache sh -c 'taskset -c 0 ./counted; taskset -c 1 ./counted'")
         .expect(0);
     assertEquals(
-        List.of("r412e precise=1 leader", "hardware:" + (4L << 32) + " precise=1 leader"),
+        List.of("r412e precise=0 leader", "hardware:" + (4L << 32) + " precise=0 leader"),
         List.of(openedOn(0).get(0), openedOn(0).get(2)));
     assertEquals(
-        List.of("type 10:0x412e precise=1 leader", "hardware:" + (10L << 32) + " precise=1 leader"),
+        List.of("type 10:0x412e precise=0 leader", "hardware:" + (10L << 32) + " precise=0 leader"),
         List.of(openedOn(1).get(0), openedOn(1).get(2)));
     assertEquals(
         List.of("2020", "2020", "1"),
@@ -148,7 +148,7 @@ class FakeProcessorIT extends Workbench {
     run(intel("-Dfake.old=true -Dfake.watchdog=true -Dfake.precision=1") + "-dcache ./counted")
         .expect(0);
     assertTrue(
-        openedOn(0).stream().allMatch(line -> line.endsWith("precise=1 leader")),
+        openedOn(0).stream().allMatch(line -> line.endsWith("precise=0 leader")),
         openedOn(0).toString());
     assertKnownCounts(1);
     assertContains(output("jprof"), "skid");
@@ -193,7 +193,7 @@ class FakeProcessorIT extends Workbench {
     run("LIBPFM_FORCE_PMU=skx " + intel("") + metric + "-event l2_rqsts:rfo_miss ./counted")
         .expect(0);
     assertEquals(
-        List.of("r2224 precise=1 leader", "r1c5 precise=2 leader", "r1234 precise=1 member"),
+        List.of("r2224 precise=0 leader", "r1c5 precise=2 leader", "r1234 precise=0 member"),
         openedOn(0));
     assertEquals(1, number(table("-by total").get(0), "R"), 0.1);
   }

@@ -28,6 +28,9 @@ import jcollect.perf.Sampler;
 final class CoreCodes {
   private static final long UNIT_MASK_BITS = 0xff00;
 
+  /** Level 3 is never asked for: such events compete for one counter, and so would take turns. */
+  private static final int PRECISE = 2;
+
   private final Machine machine;
 
   CoreCodes(Machine machine) {
@@ -207,22 +210,19 @@ final class CoreCodes {
       // Without the PMU's type in the upper half, a generic event counts on one kind of core only.
       placed = new EventCode(code.type(), code.config() | ((long) kind.pmu().type() << 32));
     }
+    Family family = kind.family();
     return new HardwareEvent.Target(
-        kind.name(), kind.cpus(), placed, bestPrecision(kind, code), false, Optional.empty());
+        kind.name(),
+        kind.cpus(),
+        placed,
+        family.isPrecise(code) ? PRECISE : 0,
+        family.givesAddresses(code),
+        leader(kind, family.leaderOf(code)));
   }
 
-  /**
-   * Arm's driver grants any precision and delivers none. AMD's diverts the event to IBS, which
-   * counts something else and cannot join a group. Intel's grants any since Ice Lake, but only an
-   * event that is counted as an instruction retires (codes 0xc0 to 0xdf) is tied to it. Level 3 is
-   * never asked for: such events compete for one counter, and so would take turns.
-   */
-  private static int bestPrecision(CoreKind kind, EventCode code) {
-    boolean atRetirement =
-        code.isGeneric()
-            ? code.type() == EventCode.PERF_TYPE_HARDWARE
-                && Set.of(1L, 4L, 5L).contains(code.config()) // Instructions and branches.
-            : (code.config() & 0xe0) == 0xc0;
-    return !kind.id().isIntel() ? 0 : atRetirement ? 2 : 1;
+  private static Optional<EventCode> leader(CoreKind kind, String alias) {
+    return alias.isEmpty() || kind.pmu().definition(alias).isEmpty()
+        ? Optional.empty()
+        : Optional.of(kind.pmu().encode(EventSpec.parse(alias), Map.of(alias, "")));
   }
 }

@@ -63,8 +63,12 @@ final class DataFile {
 
   /** A comma-separated value. */
   List<String> list(String key) {
+    return items(get(key));
+  }
+
+  static List<String> items(String value) {
     List<String> items = new ArrayList<>();
-    for (String item : get(key).split(",")) {
+    for (String item : value.split(",")) {
       if (!item.isBlank()) {
         items.add(item.strip());
       }

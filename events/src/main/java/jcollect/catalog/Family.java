@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What the standard events are on one family of processors: one file under {@code families/}. */
 public final class Family {
+  /** Edge, any-thread, invert and counter mask: with one of them, no event is precise. */
+  private static final long X86_FILTER_BITS = 0xffa4_0000L;
+
   private final String id;
   private final List<DataFile> lineage = new ArrayList<>();
 
@@ -89,6 +92,38 @@ public final class Family {
   /** What one of perf's generic names counts here, or empty text. */
   public String about(GenericEvent generic) {
     return inherited("generic." + generic.name() + ".about");
+  }
+
+  /** Whether the processor can tie a sample of this event to the instruction that caused it. */
+  public boolean isPrecise(EventCode code) {
+    return lists("precise", code) && (code.config() & X86_FILTER_BITS) == 0;
+  }
+
+  /** Whether a precise sample of this event holds the address of the data. */
+  public boolean givesAddresses(EventCode code) {
+    return isPrecise(code) && lists("addresses", code);
+  }
+
+  /** The kernel's name for an event that must lead this one's group, or empty text. */
+  public String leaderOf(EventCode code) {
+    for (String leader : List.of("slots", "mem-loads-aux")) {
+      if (lists("follows." + leader, code)) {
+        return leader;
+      }
+    }
+    return "";
+  }
+
+  /** In a list of codes, a raw one without a unit mask stands for every unit mask. */
+  private boolean lists(String key, EventCode code) {
+    for (String item : DataFile.items(inherited(key))) {
+      EventCode listed = EventCode.parse(item);
+      long compared = listed.isGeneric() ? -1 : listed.config() > 0xff ? 0xffff : 0xff;
+      if (listed.type() == code.type() && listed.config() == (code.config() & compared)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Standard quantities that take several events here. */
