@@ -1,4 +1,4 @@
-/* Usage: pretend_cuda LAUNCHES [idle|rival|drop|kill|fork|queue]
+/* Usage: pretend_cuda LAUNCHES [idle|rival|drop|kill|fork|queue|stay]
  *
  * scale<float>: LAUNCHES launches on device 0, stream 7. Launch i runs 2 + i % 3 us, after a call of
  * 5 us, with a grid of 1 + i % 4. main_12_gpu: one launch of 1 ms on device 1, inside a blocking call
@@ -82,5 +82,6 @@ int main(int count, char **arguments) {
     wait(NULL);
     puts("done");
     fflush(stdout);
+    if (strcmp(how, "stay") == 0) getchar();
     return strcmp(how, "kill") == 0 ? raise(SIGKILL) : 0;
 }

@@ -2,6 +2,7 @@
 #define _GNU_SOURCE
 #include <cupti.h>
 #include <dlfcn.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -12,6 +13,7 @@ static struct {
     size_t size, used;
 } buffers[2];
 
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static CUpti_BuffersCallbackRequestFunc request;
 static CUpti_BuffersCallbackCompleteFunc complete;
 static char enabled[CUPTI_ACTIVITY_KIND_COUNT];
@@ -70,8 +72,10 @@ static void hand_over(int which) {
 
 CUptiResult cuptiActivityFlushAll(uint32_t flags) {
     (void)flags;
+    pthread_mutex_lock(&lock);
     hand_over(0);
     hand_over(1);
+    pthread_mutex_unlock(&lock);
     return CUPTI_SUCCESS;
 }
 
@@ -79,6 +83,7 @@ void standin_record(const void *record, size_t size) {
     CUpti_ActivityKind kind = ((const CUpti_Activity *)record)->kind;
     int which = kind == CUPTI_ACTIVITY_KIND_RUNTIME || kind == CUPTI_ACTIVITY_KIND_DRIVER;
     if (!enabled[kind]) return;
+    pthread_mutex_lock(&lock);
     if (buffers[which].used + size > buffers[which].size) {
         size_t most;
         hand_over(which);
@@ -86,4 +91,5 @@ void standin_record(const void *record, size_t size) {
     }
     memcpy(buffers[which].bytes + buffers[which].used, record, size);
     buffers[which].used += size;
+    pthread_mutex_unlock(&lock);
 }

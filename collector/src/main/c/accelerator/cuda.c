@@ -5,16 +5,17 @@
 #include "table.h"
 
 #include <cupti.h>
+#include <pthread.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#pragma weak cuptiActivityFlushPeriod /* Since CUDA 11.1. */
-
 const char helper_name[] = "cuda";
 
-enum { BUFFER_BYTES = 1 << 20, FLUSH_MILLIS = 1000, SLOTS = 1 << 18, DEVICES = 64 };
+enum { LEAST_BUFFER_BYTES = 8 << 10, MOST_BUFFER_BYTES = 1 << 20, FLUSH_NANOS = 250000000 };
+enum { SLOTS = 1 << 18, DEVICES = 64 };
 
 /* A call and the work that it queued share a correlation ID, and either may come back first. */
 typedef struct {
@@ -144,10 +145,18 @@ static void add_record(Table *table, const CUpti_Activity *record) {
     }
 }
 
-/* CUPTI counts a record that has no buffer as dropped. */
+/* CUPTI keeps a buffer for as long as one of its records is unfinished, which with a busy device is
+ * until the buffer is full. So a buffer is about as large as fills between two flushes. A record
+ * that gets no buffer is counted as dropped. */
 static void CUPTIAPI give_buffer(uint8_t **buffer, size_t *size, size_t *most_records) {
-    *buffer = malloc(BUFFER_BYTES);
-    *size = *buffer ? BUFFER_BYTES : 0;
+    static uint64_t last_asked, last_bytes = LEAST_BUFFER_BYTES;
+    uint64_t time = now(), lasted = time - __atomic_exchange_n(&last_asked, time, __ATOMIC_RELAXED);
+    uint64_t bytes = __atomic_load_n(&last_bytes, __ATOMIC_RELAXED);
+    if (lasted < FLUSH_NANOS / 4 && bytes < MOST_BUFFER_BYTES) bytes *= 2;
+    for (; lasted > FLUSH_NANOS && bytes > LEAST_BUFFER_BYTES; lasted /= 2) bytes /= 2;
+    __atomic_store_n(&last_bytes, bytes, __ATOMIC_RELAXED);
+    *buffer = malloc(bytes);
+    *size = *buffer ? bytes : 0;
     *most_records = 0;
 }
 
@@ -176,9 +185,37 @@ static void CUPTIAPI take_buffer(CUcontext context, uint32_t stream, uint8_t *bu
     free(buffer);
 }
 
+static pthread_mutex_t flushing = PTHREAD_MUTEX_INITIALIZER;
+static bool is_finishing;
+
+/* cuptiActivityFlushPeriod would return only full buffers (cupti_activity.h). */
+static void *keep_flushing(void *unused) {
+    for (bool goes_on = true; goes_on;) {
+        usleep(FLUSH_NANOS / 1000);
+        pthread_mutex_lock(&flushing);
+        goes_on = !is_finishing;
+        if (goes_on) cuptiActivityFlushAll(0);
+        pthread_mutex_unlock(&flushing);
+    }
+    return unused;
+}
+
+/* The thread must take none of the program's signals. */
+static void start_flushing(void) {
+    sigset_t all, before;
+    pthread_t thread;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    if (pthread_create(&thread, NULL, keep_flushing, NULL) == 0) pthread_detach(thread);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+}
+
 /* A forked child has no CUDA of its own to flush. */
 static void finish(void) {
     if (getpid() != owner) return;
+    pthread_mutex_lock(&flushing);
+    is_finishing = true;
+    pthread_mutex_unlock(&flushing);
     bool flushed = cuptiActivityFlushAll(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED) == CUPTI_SUCCESS;
     size_t dropped = 0;
     if (cuptiActivityGetNumDroppedRecords(NULL, 0, &dropped) != CUPTI_SUCCESS) dropped = 0;
@@ -204,7 +241,7 @@ static CUptiResult start(void) {
     if (result != CUPTI_SUCCESS) return result;
     atexit(finish);
     for (size_t i = 0; i < sizeof kinds / sizeof *kinds && result == CUPTI_SUCCESS; i++) result = cuptiActivityEnable(kinds[i]);
-    if (cuptiActivityFlushPeriod) cuptiActivityFlushPeriod(FLUSH_MILLIS);
+    if (result == CUPTI_SUCCESS) start_flushing();
     return result;
 }
 

@@ -113,18 +113,34 @@ static bool allocate(long fd, uint64_t from, uint64_t to) {
     return true;
 }
 
-bool make_room(Thread *thread, uint64_t site_bytes) {
-    uint64_t needed = offsetof(Log, sites) + site_bytes;
-    if (needed <= thread->file_bytes) return true;
-    if (needed + GROWTH_BYTES > sizeof(Log)) return false;
+static bool extend_file(Thread *thread, uint64_t from, uint64_t to) {
     int flags = O_RDWR | O_CLOEXEC | (thread->log ? 0 : O_CREAT | O_EXCL);
     long fd = system_call(SYS_openat, AT_FDCWD, (long)thread->path, flags, 0600, 0, 0);
     if (fd < 0) return false;
-    uint64_t size = (needed + GROWTH_BYTES) & ~4095ULL;
-    if (allocate(fd, thread->file_bytes, size) && (thread->log || (thread->log = map(sizeof(Log), MAP_SHARED, fd))))
-        thread->file_bytes = size;
+    bool done = allocate(fd, from, to) && (thread->log || (thread->log = map(sizeof(Log), MAP_SHARED, fd)));
     system_call(SYS_close, fd, 0, 0, 0, 0, 0);
+    return done;
+}
+
+bool make_room(Thread *thread, uint64_t site_bytes) {
+    uint64_t needed = offsetof(Log, sites) + site_bytes, size = (needed + GROWTH_BYTES) & ~4095ULL;
+    if (needed > thread->file_bytes && size <= offsetof(Log, more) && extend_file(thread, thread->file_bytes, size))
+        thread->file_bytes = size;
     return needed <= thread->file_bytes;
+}
+
+/* Gives the timeline's next turn a new block. */
+bool grow_timeline(Thread *thread) {
+    if (thread->cannot_grow || LOAD(control->blocks_taken) >= LOAD(control->blocks_allowed)) return false;
+    Log *log = thread->log;
+    uint64_t mask = block_signals(), from = offsetof(Log, more) + log->more_blocks * sizeof *log->more;
+    thread->cannot_grow = from >= sizeof *log || !extend_file(thread, from, from + sizeof *log->more);
+    if (!thread->cannot_grow) {
+        __atomic_add_fetch(&control->blocks_taken, 1, __ATOMIC_RELAXED);
+        log->block_of[thread->turns++ % MAX_BLOCKS] = FIRST_BLOCKS + log->more_blocks++;
+    }
+    restore_signals(mask);
+    return !thread->cannot_grow;
 }
 
 static void discard(Thread *thread) {
@@ -160,6 +176,7 @@ static Thread *new_thread(void) {
     thread->log->pid = system_call(SYS_getpid, 0, 0, 0, 0, 0, 0);
     thread->log->tid = tid;
     thread->log->cost_picos = cost_picos;
+    for (; thread->turns < FIRST_BLOCKS; thread->turns++) thread->log->block_of[thread->turns] = thread->turns;
     announce_state(thread);
     STORE(thread->log->ready, 1);
     __atomic_add_fetch(&control->threads, 1, __ATOMIC_RELEASE);

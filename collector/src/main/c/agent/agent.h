@@ -53,6 +53,7 @@ typedef struct {
     uint64_t answers_until; /* no process waits for it beyond this time */
     uint64_t questions, features, threads;
     uint64_t threads_seen; /* of those, the ones whose files jcollect has found */
+    uint64_t blocks_taken, blocks_allowed; /* by all timelines, beyond their first */
 } Control;
 
 enum { RECORDING = 1, TRACING = 2, WATCHING_THE_LOADER = 4 };
@@ -78,18 +79,22 @@ typedef struct {
     char name[];
 } Site;
 
-enum { TIMELINE_EVENTS = 1 << 16, SITE_BYTES = 16 << 20, MAX_SITES = 1 << 16 };
+enum { SITE_BYTES = 16 << 20, MAX_SITES = 1 << 16 };
+enum { BLOCK_EVENTS = 1 << 13, FIRST_BLOCKS = 8, MAX_BLOCKS = 512 };
 
 /* A thread's file. Being mapped, it survives exec and SIGKILL. */
 typedef struct {
     uint64_t ready, pid, tid, head, site_bytes, ended;
     uint64_t missed;     /* spans that are in no total */
     uint64_t cost_picos; /* of tracing one call */
-    uint64_t unused[8];
+    uint64_t more_blocks;
+    uint64_t unused[7];
     uint64_t tail; /* jcollect's, on a cache line of its own */
     uint64_t rest_of_page[512 - 17];
-    uint64_t timeline[TIMELINE_EVENTS];
-    char sites[SITE_BYTES]; /* the file grows into this */
+    uint64_t block_of[MAX_BLOCKS]; /* which block holds each BLOCK_EVENTS of the timeline, in turn */
+    uint64_t first[FIRST_BLOCKS][BLOCK_EVENTS];
+    char sites[SITE_BYTES]; /* the file grows into this, and into the next */
+    uint64_t more[MAX_BLOCKS - FIRST_BLOCKS][BLOCK_EVENTS];
 } Log;
 
 typedef struct {
@@ -109,10 +114,11 @@ typedef struct {
 
 typedef struct {
     Log *log;
-    uint64_t file_bytes, known_tail, begun;
+    uint64_t file_bytes, begun;
+    uint64_t turns; /* block_of is filled in up to here */
     uint64_t owed; /* events that the timeline must keep room for */
     uint32_t site_count;
-    bool rehearsing, has_put_off;
+    bool rehearsing, has_put_off, cannot_grow;
     uintptr_t signal_stack, signal_stack_bytes; /* while a handler runs on it */
     struct {
         uint32_t routine, calls; /* the routine's number, plus one */
@@ -139,6 +145,7 @@ void release(void);
 Thread *interrupted(uintptr_t *sp);
 bool is_answered(void);
 bool make_room(Thread *thread, uint64_t site_bytes);
+bool grow_timeline(Thread *thread);
 
 /* spans.c */
 Site *site_of(Thread *thread, Kind kind, uint64_t key, const char *name, size_t length);

@@ -1,11 +1,12 @@
-/* Totals are exact, and take constant room. The timeline is a ring that jcollect empties as it
- * goes; if that falls behind, the program does not wait: spans are left out, the briefest first. */
+/* Totals are exact, and take constant room. The timeline is a ring of blocks that jcollect empties
+ * as it goes. If that falls behind, the program does not wait: the ring grows, and when it can grow
+ * no more, spans are left out, the briefest first. */
 #include "agent.h"
 
 /* An event is the low bits of the time, an operation, and a site's index or a state. */
 enum { ENTER, LEAVE, STATE, INDEX_BITS = 20, TIME_SHIFT = INDEX_BITS + 2 };
 enum { PAUSED, RESUMED };
-enum { ROOM_FOR_THE_REST = 1024, ROOM_FOR_LONG_SPANS = TIMELINE_EVENTS / 4, BRIEF_NANOS = 20000, MANY_CALLS = 64 };
+enum { ROOM_FOR_THE_REST = 1024, ROOM_FOR_LONG_SPANS = 2 * BLOCK_EVENTS, BRIEF_NANOS = 20000, MANY_CALLS = 64 };
 
 static uint64_t own_pause, own_pause_changed;
 
@@ -16,15 +17,28 @@ static bool is_paused(uint64_t *since) {
     return own ? own_pause : control->paused;
 }
 
-static bool has_room(Thread *thread, uint64_t events) {
-    uint64_t last = thread->log->head + thread->owed + events;
-    if (last - thread->known_tail > TIMELINE_EVENTS) thread->known_tail = LOAD(thread->log->tail);
-    return last - thread->known_tail <= TIMELINE_EVENTS;
+/* The next turn gets the oldest block if jcollect has emptied it, and otherwise a new one. */
+static bool add_turn(Thread *thread) {
+    Log *log = thread->log;
+    uint64_t oldest = thread->turns - FIRST_BLOCKS - log->more_blocks;
+    if (LOAD(log->tail) / BLOCK_EVENTS <= oldest) return grow_timeline(thread);
+    log->block_of[thread->turns % MAX_BLOCKS] = log->block_of[oldest % MAX_BLOCKS];
+    IN_THIS_ORDER();
+    thread->turns++;
+    return true;
+}
+
+static inline bool has_room(Thread *thread, uint64_t events) {
+    while (thread->log->head + thread->owed + events > thread->turns * BLOCK_EVENTS)
+        if (!add_turn(thread)) return false;
+    return true;
 }
 
 static void put(Thread *thread, uint64_t time, uint64_t operation, uint64_t index) {
     Log *log = thread->log;
-    log->timeline[log->head % TIMELINE_EVENTS] = time << TIME_SHIFT | operation << INDEX_BITS | index;
+    uint64_t block = log->block_of[log->head / BLOCK_EVENTS % MAX_BLOCKS];
+    uint64_t *events = block < FIRST_BLOCKS ? log->first[block] : log->more[block - FIRST_BLOCKS];
+    events[log->head % BLOCK_EVENTS] = time << TIME_SHIFT | operation << INDEX_BITS | index;
     STORE(log->head, log->head + 1);
 }
 

@@ -7,6 +7,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import jcollect.base.Names;
 import jcollect.base.UserError;
+import jcollect.profile.Diagnostic;
 import jcollect.profile.Ending;
 import jcollect.profile.Limit;
 import jcollect.profile.Measure;
@@ -14,6 +15,7 @@ import jcollect.profile.Profile;
 import jcollect.profile.RoutineName;
 import jcollect.profile.SampleBatch;
 import jcollect.profile.SpanSite;
+import jcollect.profile.SpanTotal;
 import jcollect.profile.Spans;
 import jcollect.profile.StackNode;
 import jcollect.render.Numbers;
@@ -43,7 +45,8 @@ public record Part(String region, long fromNanos, long toNanos) {
     }
     Profile profile = reader.apply(batch -> {});
     check(profile, name);
-    BitSet stacks = stacksWithin(profile, sites(profile, name));
+    BitSet sites = sites(profile, name);
+    BitSet stacks = stacksWithin(profile, sites);
     SampleBatch kept = new SampleBatch();
     Profile unused =
         reader.apply(
@@ -58,7 +61,31 @@ public record Part(String region, long fromNanos, long toNanos) {
               }
               samples.accept(kept);
             });
-    return profile.limitedTo(new Limit(describe(), !region.isEmpty(), fromNanos, toNanos));
+    return profile
+        .annotated(profile.sources(), profile.build(), unmatched(profile, sites))
+        .limitedTo(new Limit(describe(), !region.isEmpty(), fromNanos, toNanos));
+  }
+
+  private List<Diagnostic> unmatched(Profile profile, BitSet sites) {
+    long dropped = 0;
+    long calls = 0;
+    for (SpanTotal total : profile.spans().totals()) {
+      if (sites.get(total.site())) {
+        dropped += total.mishaps().dropped();
+        calls += total.calls();
+      }
+    }
+    return dropped == 0
+        ? List.of()
+        : List.of(
+            Diagnostic.partial(
+                Numbers.whole(dropped)
+                    + " of the "
+                    + Numbers.whole(Math.max(calls, dropped))
+                    + " instances of "
+                    + region
+                    + " could not be matched with the samples, so these figures are too low. Mark"
+                    + " larger pieces of work, or leave jcollect a free processor."));
   }
 
   /** A sample of a thread's clock is a stretch of time, of which only some may lie within. */

@@ -120,8 +120,8 @@ public final class AsmReport {
                   ? "Instructions of this processor are put into words by objdump, and none on PATH"
                       + " reads them. Install binutils for it."
                   : "The profile lacks these instructions, so there are only file offsets. They are"
-                      + " stored when a run ends, for symbols of up to 1 MiB, unless -no-source"
-                      + " is given."));
+                      + " stored for the hottest symbols, up to 1 MiB each and 4 MiB in all, unless"
+                      + " -no-source is given."));
     }
     return new Symbol(
         any.symbol(),

@@ -286,6 +286,21 @@ class GpuRecordingIT extends GpuBench {
     assertTrue(number(row(table("gpu"), "routine", "scale<float>"), "calls") > 40_000);
   }
 
+  /** CUPTI's own periodic flush would leave these few records in their buffer. */
+  @Test
+  void aPartFilledBufferReachesTheFileWhileTheProgramRuns() {
+    buildStandIn();
+    output(
+        STANDIN
+            + """
+            mkfifo in; jcollect -cuda ./pretend 12 stay < in &
+            exec 3> in
+            for try in {1..30}; do sleep 1; jprof gpu 2> /dev/null | grep 'CUDA memset' && break; done
+            kill -9 $!
+            """);
+    assertEquals("12", row(table("gpu"), "routine", "scale<float>").get("calls"));
+  }
+
   private boolean hasGpu() {
     return run("nvidia-smi -L | grep -q GPU").status() == 0;
   }

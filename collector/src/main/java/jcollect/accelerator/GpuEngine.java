@@ -1,6 +1,5 @@
 package jcollect.accelerator;
 
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -143,27 +142,13 @@ public final class GpuEngine implements Engine {
   @Override
   public void collect(Child child, Recording recording) {
     recording.rememberProcesses();
-    sampler.collect(child, recording);
     if (folder == null) {
+      sampler.collect(child, recording);
       return;
     }
-    Harvest harvest = new Harvest(recording, child.startNanos());
-    try (Stream<Path> files = Files.list(folder.path())) {
-      for (Path file : files.sorted().toList()) {
-        harvest.read(file);
-      }
-    } catch (IOException e) {
-      recording
-          .writer()
-          .add(
-              Diagnostic.partial(
-                  "Some accelerator work is missing: "
-                      + folder.name("")
-                      + " cannot be read ("
-                      + UserError.reason(e)
-                      + ")."));
-    }
-    harvest.finish();
+    Harvest harvest = new Harvest(folder.path(), recording, child.startNanos());
+    recording.beforeEachFlush(() -> harvest.copy(false), () -> sampler.collect(child, recording));
+    harvest.copy(true);
     if (variables.containsKey(OPENACC) && !harvest.sawOpenAcc) {
       recording
           .writer()

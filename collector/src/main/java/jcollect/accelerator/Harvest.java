@@ -1,12 +1,16 @@
 package jcollect.accelerator;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import jcollect.base.OsText;
+import jcollect.base.UserError;
 import jcollect.kernels.DeviceTimeline;
 import jcollect.kernels.KernelNames;
 import jcollect.kernels.Launches;
@@ -17,93 +21,172 @@ import jcollect.profile.GpuTotal;
 import jcollect.record.MappedCode;
 import jcollect.record.Recording;
 
-/** Puts the helpers' tables into the profile, with what is doubtful in them. */
+/**
+ * Copies the helpers' tables into the profile as they grow, and at last what is doubtful in them.
+ */
 final class Harvest {
   private static final List<GpuSite.Kind> KINDS =
       List.of(GpuSite.Kind.KERNEL, GpuSite.Kind.TRANSFER, GpuSite.Kind.API, GpuSite.Kind.OPENACC);
 
+  private final Path folder;
   private final Recording recording;
   private final long startNanos;
   private final KernelNames names = new KernelNames();
   private final DeviceTimeline timeline;
-  private final Map<Integer, List<GpuTotal>> byContext = new TreeMap<>();
+  private final Map<Path, Progress> progress = new HashMap<>();
+  private final Map<Integer, List<Written>> totals = new HashMap<>();
+  private final Map<Integer, List<Written>> queuedTotals = new HashMap<>();
   private long missed;
   private long dropped;
 
   boolean sawOpenAcc;
   boolean sawCuda;
 
-  Harvest(Recording recording, long startNanos) {
+  /** How far one table has been copied: the names and places of its rows, and its spans. */
+  private static final class Progress {
+    final List<GpuSite> sites = new ArrayList<>();
+    int spans;
+  }
+
+  private record Written(long serial, GpuTotal total) {}
+
+  Harvest(Path folder, Recording recording, long startNanos) {
+    this.folder = folder;
     this.recording = recording;
     this.startNanos = startNanos;
     timeline = new DeviceTimeline(recording.writer(), site -> recording.paths().site(site));
   }
 
-  void read(Path file) throws IOException {
+  void copy(boolean last) {
+    Map<Integer, List<GpuTotal>> byContext = new TreeMap<>();
+    try (Stream<Path> files = Files.list(folder)) {
+      for (Path file : files.sorted().toList()) {
+        read(file, byContext, last);
+      }
+    } catch (IOException e) {
+      say(
+          Diagnostic.partial(
+              "Some accelerator work is missing: "
+                  + OsText.name(folder)
+                  + " cannot be read ("
+                  + UserError.reason(e)
+                  + ")."));
+    }
+    byContext.forEach(
+        (context, rows) -> {
+          List<GpuTotal> placed = Launches.placed(rows, names);
+          boolean timed = rows.stream().anyMatch(row -> row.device().isKnown());
+          write(totals, context, placed);
+          write(queuedTotals, context, timed ? List.of() : Launches.queued(placed, names));
+        });
+    if (last) {
+      byContext.values().forEach(this::checkOpenAcc);
+      finish();
+    }
+  }
+
+  /** Puts these in the place of the process's earlier rows. */
+  private void write(Map<Integer, List<Written>> written, int context, List<GpuTotal> rows) {
+    List<Written> before = written.computeIfAbsent(context, unseen -> new ArrayList<>());
+    for (int i = 0; i < Math.max(rows.size(), before.size()); i++) {
+      GpuTotal row = i < rows.size() ? rows.get(i) : withoutCalls(before.get(i).total());
+      if (i == before.size()) {
+        before.add(new Written(recording.writer().add(row), row));
+      } else if (!before.get(i).total().equals(row)) {
+        recording.writer().replace(before.get(i).serial(), row);
+        before.set(i, new Written(before.get(i).serial(), row));
+      }
+    }
+  }
+
+  private static GpuTotal withoutCalls(GpuTotal row) {
+    return new GpuTotal(
+        row.site(), row.context(), 0, row.device(), row.host(), 0, 0, row.grid(), row.block());
+  }
+
+  private void read(Path file, Map<Integer, List<GpuTotal>> byContext, boolean last)
+      throws IOException {
     boolean cuda = file.getFileName().toString().startsWith("cuda");
     sawCuda |= cuda;
     sawOpenAcc |= !cuda;
-    TableFile table = TableFile.read(file).orElse(null);
+    Progress copied = progress.computeIfAbsent(file, unseen -> new Progress());
+    TableFile table = TableFile.read(file, copied.spans).orElse(null);
     if (table == null) {
-      say(
-          Diagnostic.partial(
-              "A process's accelerator work is missing: it could not make its 11 MB file in "
-                  + file.resolve("../..").normalize()
-                  + ". Free some space there, or raise ulimit -f or -v."));
+      if (last) {
+        say(
+            Diagnostic.partial(
+                "A process's accelerator work is missing: it could not make its 11 MB file in "
+                    + folder.getParent()
+                    + ". Free some space there, or raise ulimit -f or -v."));
+      }
       return;
     }
     int pid = (int) table.get(TableFile.Header.PID);
-    int context = recording.firstThread(pid, table.text(TableFile.Header.PROGRAM));
+    String program = table.text(TableFile.Header.PROGRAM);
+    if (!last && !recording.knowsProcess(pid, program)) {
+      return; // The kernel's word of it is on its way.
+    }
+    int context = recording.firstThread(pid, program);
     List<GpuTotal> rows = new ArrayList<>();
     for (int i = 0; i < table.rowCount(); i++) {
-      rows.add(row(table, i, pid, context));
+      if (i == copied.sites.size()) {
+        copied.sites.add(site(table, i, pid));
+      }
+      rows.add(row(table, i, copied.sites.get(i), context));
     }
-    rows.stream().filter(row -> row.device().isKnown()).forEach(timeline::expect);
     for (TableFile.Instance each : table.timeline()) {
       timeline.add(
-          rows.get(each.row()).site(),
+          copied.sites.get(each.row()),
           context,
           each.startNanos() - startNanos,
           each.endNanos() - startNanos);
     }
+    copied.spans = table.spanCount();
     byContext
         .computeIfAbsent(context, unseen -> new ArrayList<>())
         .addAll(rows.stream().filter(row -> row.calls() > 0).toList());
-    missed += table.get(TableFile.Header.MISSED);
-    dropped += table.get(TableFile.Header.DROPPED);
-    if (cuda) {
-      checkCuda(table, rows);
+    if (last) {
+      rows.stream().filter(row -> row.device().isKnown()).forEach(timeline::expect);
+      missed += table.get(TableFile.Header.MISSED);
+      dropped += table.get(TableFile.Header.DROPPED);
+      if (cuda) {
+        checkCuda(table, rows);
+      }
     }
   }
 
-  private GpuTotal row(TableFile table, int i, int pid, int context) {
+  /** Without its origin, which may become known later. */
+  private GpuSite site(TableFile table, int i, int pid) {
     GpuSite.Kind kind = KINDS.get((int) (table.get(i, TableFile.Field.KIND) & 3));
     String name = table.text(i, TableFile.Field.NAME);
     String detail = table.text(i, TableFile.Field.DETAIL);
     boolean kernel = kind == GpuSite.Kind.KERNEL;
+    return new GpuSite(
+        kind,
+        kernel
+            ? names.readable(name.isEmpty() ? "[no name]" : name)
+            : name + (detail.isEmpty() ? "" : " (" + detail + ")"),
+        kernel ? names.place(name) : place(table, i, pid),
+        "",
+        number(table.get(i, TableFile.Field.DEVICE)),
+        number(table.get(i, TableFile.Field.STREAM)));
+  }
+
+  private static GpuTotal row(TableFile table, int i, GpuSite site, int context) {
     boolean moves =
-        kind == GpuSite.Kind.TRANSFER
-            || name.equals(Launches.UPLOAD)
-            || name.equals(Launches.DOWNLOAD);
-    long calls =
-        Math.max(table.get(i, TableFile.Field.ON_DEVICE), table.get(i, TableFile.Field.ON_HOST));
-    GpuSite site =
-        new GpuSite(
-            kind,
-            kernel
-                ? names.readable(name.isEmpty() ? "[no name]" : name)
-                : name + (detail.isEmpty() ? "" : " (" + detail + ")"),
-            kernel ? names.place(name) : place(table, i, pid),
-            table.text(i, TableFile.Field.ORIGIN),
-            number(table.get(i, TableFile.Field.DEVICE)),
-            number(table.get(i, TableFile.Field.STREAM)));
+        site.kind() == GpuSite.Kind.TRANSFER
+            || site.name().startsWith(Launches.UPLOAD)
+            || site.name().startsWith(Launches.DOWNLOAD);
+    long onDevice = table.get(i, TableFile.Field.ON_DEVICE);
+    long calls = onDevice > 0 ? onDevice : table.get(i, TableFile.Field.ON_HOST);
+    String origin = table.text(i, TableFile.Field.ORIGIN);
     return new GpuTotal(
-        site,
+        new GpuSite(site.kind(), site.name(), site.place(), origin, site.device(), site.stream()),
         context,
         calls,
         table.times(i, TableFile.Field.ON_DEVICE, calls),
         table.times(i, TableFile.Field.ON_HOST, calls),
-        kind == GpuSite.Kind.OPENACC ? table.get(i, TableFile.Field.SELF) : GpuTotal.UNKNOWN,
+        site.kind() == GpuSite.Kind.OPENACC ? table.get(i, TableFile.Field.SELF) : GpuTotal.UNKNOWN,
         moves ? table.get(i, TableFile.Field.BYTES) : GpuTotal.UNKNOWN,
         table.shape(i, TableFile.Field.GRID),
         table.shape(i, TableFile.Field.BLOCK));
@@ -194,27 +277,23 @@ final class Harvest {
     }
   }
 
-  void finish() {
-    for (List<GpuTotal> rows : byContext.values()) {
-      List<GpuTotal> placed = Launches.placed(rows, names);
-      placed.forEach(recording.writer()::add);
-      if (rows.stream().noneMatch(row -> row.device().isKnown())) {
-        Launches.queued(placed, names).forEach(recording.writer()::add);
-      }
-      if (rows.stream().anyMatch(row -> row.site().device().equals(GpuSite.HOST))) {
-        say(
-            Diagnostic.warning(
-                "OpenACC constructs ran on the host, not on a device, so their launches, transfers,"
-                    + " bytes and waits are not measured. To use a device, build with offloading"
-                    + " (gcc -foffload=nvptx-none, nvc -acc=gpu), and check ACC_DEVICE_TYPE."));
-      } else if (rows.stream().anyMatch(row -> row.site().name().startsWith(Launches.LAUNCH))
-          && rows.stream().noneMatch(row -> row.bytes() >= 0)) {
-        say(
-            Diagnostic.note(
-                "The OpenACC runtime reported no transfers. gcc's never does, nor waits, so with it"
-                    + " they are not measured: add -cuda."));
-      }
+  private void checkOpenAcc(List<GpuTotal> rows) {
+    if (rows.stream().anyMatch(row -> row.site().device().equals(GpuSite.HOST))) {
+      say(
+          Diagnostic.warning(
+              "OpenACC constructs ran on the host, not on a device, so their launches, transfers,"
+                  + " bytes and waits are not measured. To use a device, build with offloading"
+                  + " (gcc -foffload=nvptx-none, nvc -acc=gpu), and check ACC_DEVICE_TYPE."));
+    } else if (rows.stream().anyMatch(row -> row.site().name().startsWith(Launches.LAUNCH))
+        && rows.stream().noneMatch(row -> row.bytes() >= 0)) {
+      say(
+          Diagnostic.note(
+              "The OpenACC runtime reported no transfers. gcc's never does, nor waits, so with it"
+                  + " they are not measured: add -cuda."));
     }
+  }
+
+  private void finish() {
     timeline.finish();
     if (dropped > 0) {
       say(

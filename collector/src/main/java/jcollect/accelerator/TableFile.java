@@ -1,9 +1,10 @@
 package jcollect.accelerator;
 
+import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.file.Files;
+import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,6 +33,7 @@ final class TableFile {
     PROBLEM(2),
     ROW_COUNT(3),
     SPAN_COUNT(4),
+    TEXT_BYTES(5),
     MISSED(6),
     DROPPED(7),
     FINISHED(8);
@@ -72,22 +74,53 @@ final class TableFile {
   /** One kernel or transfer, by the monotonic clock. */
   record Instance(int row, long startNanos, long endNanos) {}
 
-  private final ByteBuffer bytes;
+  private final ByteBuffer header;
+  private final int firstSpan;
+  private final ByteBuffer rows;
+  private final ByteBuffer spans;
+  private final ByteBuffer texts;
 
-  private TableFile(ByteBuffer bytes) {
-    this.bytes = bytes;
+  /** The helper may be writing. It adds what is referred to first, so that is read last. */
+  private TableFile(FileChannel file, int firstSpan) throws IOException {
+    this.firstSpan = firstSpan;
+    header = part(file, 0, 8 * HEADER_WORDS);
+    spans =
+        part(file, SPANS_AT + firstSpan * SPAN_WORDS, 8 * SPAN_WORDS * (spanCount() - firstSpan));
+    rows = part(file, HEADER_WORDS, 8 * ROW_WORDS * usedNow(file, Header.ROW_COUNT, MAX_ROWS));
+    texts = part(file, TEXTS_AT, usedNow(file, Header.TEXT_BYTES, TEXT_BYTES));
   }
 
-  /** Absent if the helper found no room for it. */
-  static Optional<TableFile> read(Path file) throws IOException {
-    ByteBuffer bytes = ByteBuffer.wrap(Files.readAllBytes(file)).order(ByteOrder.nativeOrder());
-    return bytes.limit() == 8 * TEXTS_AT + TEXT_BYTES && bytes.getLong(0) > 0
-        ? Optional.of(new TableFile(bytes))
-        : Optional.empty();
+  private static int usedNow(FileChannel file, Header count, int most) throws IOException {
+    return (int) Math.max(0, Math.min(most, part(file, count.word, 8).getLong(0)));
   }
 
-  long get(Header header) {
-    return bytes.getLong(8 * header.word);
+  private static ByteBuffer part(FileChannel file, int word, int length) throws IOException {
+    ByteBuffer bytes = ByteBuffer.allocate(length).order(ByteOrder.nativeOrder());
+    while (bytes.hasRemaining()) {
+      if (file.read(bytes, 8L * word + bytes.position()) < 0) {
+        throw new EOFException();
+      }
+    }
+    return bytes;
+  }
+
+  /**
+   * With the spans from that one on. Absent if the helper found no room for it, or has only begun.
+   */
+  static Optional<TableFile> read(Path path, int firstSpan) throws IOException {
+    try (FileChannel file = FileChannel.open(path)) {
+      return file.size() == 8 * TEXTS_AT + TEXT_BYTES && part(file, 0, 8).getLong(0) > 0
+          ? Optional.of(new TableFile(file, firstSpan))
+          : Optional.empty();
+    }
+  }
+
+  long get(Header word) {
+    return header.getLong(8 * word.word);
+  }
+
+  int spanCount() {
+    return (int) Math.max(firstSpan, Math.min(MAX_SPANS, get(Header.SPAN_COUNT)));
   }
 
   String text(Header word) {
@@ -95,7 +128,7 @@ final class TableFile {
   }
 
   int rowCount() {
-    return (int) Math.max(0, Math.min(MAX_ROWS, get(Header.ROW_COUNT)));
+    return rows.limit() / (8 * ROW_WORDS);
   }
 
   long get(int row, Field field) {
@@ -103,7 +136,7 @@ final class TableFile {
   }
 
   private long word(int row, Field field, int within) {
-    return bytes.getLong(8 * (HEADER_WORDS + row * ROW_WORDS + field.word + within));
+    return rows.getLong(8 * (row * ROW_WORDS + field.word + within));
   }
 
   String text(int row, Field field) {
@@ -124,24 +157,23 @@ final class TableFile {
 
   List<Instance> timeline() {
     List<Instance> all = new ArrayList<>();
-    for (int i = 0; i < Math.min(MAX_SPANS, get(Header.SPAN_COUNT)); i++) {
-      int at = 8 * (SPANS_AT + i * SPAN_WORDS);
-      long row = bytes.getLong(at);
-      if (row >= 0 && row < rowCount() && bytes.getLong(at + 16) >= bytes.getLong(at + 8)) {
-        all.add(new Instance((int) row, bytes.getLong(at + 8), bytes.getLong(at + 16)));
+    for (int at = 0; at < spans.limit(); at += 8 * SPAN_WORDS) {
+      long row = spans.getLong(at);
+      if (row >= 0 && row < rowCount() && spans.getLong(at + 16) >= spans.getLong(at + 8)) {
+        all.add(new Instance((int) row, spans.getLong(at + 8), spans.getLong(at + 16)));
       }
     }
     return all;
   }
 
   private String textAt(long offset) {
-    int start = 8 * TEXTS_AT + (offset > 0 && offset < TEXT_BYTES ? (int) offset : 0);
+    int start = offset > 0 && offset < texts.limit() ? (int) offset : 0;
     int end = start;
-    while (end < bytes.limit() && bytes.get(end) != 0) {
+    while (end < texts.limit() && texts.get(end) != 0) {
       end++;
     }
     byte[] text = new byte[end - start];
-    bytes.get(start, text);
+    texts.get(start, text);
     return OsText.decode(text);
   }
 }

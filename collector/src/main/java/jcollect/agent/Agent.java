@@ -40,6 +40,7 @@ public final class Agent implements AutoCloseable {
   private static final int FEATURES = 5;
   private static final int THREADS = 6;
   private static final int THREADS_SEEN = 7;
+  private static final int BLOCKS_ALLOWED = 9;
   private static final int CONTROL_BYTES = 4096;
   private static final long RECORDING = 1;
 
@@ -79,6 +80,9 @@ public final class Agent implements AutoCloseable {
               Files.write(folder.path().resolve("control"), new byte[CONTROL_BYTES]),
               CONTROL_BYTES);
       control.release(RECORDER, Libc.getpid());
+      // A backlog longer than one timeline's would keep the samples waiting too long.
+      long spare = folder.path().toFile().getUsableSpace() / 8 / (8 * ThreadLog.BLOCK_EVENTS);
+      allowBlocks(Math.min(ThreadLog.MAX_BLOCKS, spare));
       control.release(FEATURES, features);
     } catch (IOException e) {
       folder.close();
@@ -173,6 +177,11 @@ public final class Agent implements AutoCloseable {
   /** The agent makes only so many files beyond those that have been found. */
   void hasSeen(long news) {
     control.release(THREADS_SEEN, news);
+  }
+
+  /** Lets the threads' timelines grow by so many more blocks in all. */
+  void allowBlocks(long count) {
+    control.release(BLOCKS_ALLOWED, control.word(BLOCKS_ALLOWED) + count);
   }
 
   SpanSite site(int kind, long key, String name) {

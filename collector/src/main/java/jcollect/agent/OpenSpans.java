@@ -34,6 +34,7 @@ final class OpenSpans {
     final int order;
     int open;
     long since;
+    int openedBy;
     long covered;
     long unlisted;
     boolean changed;
@@ -122,6 +123,7 @@ final class OpenSpans {
       shared.process.open.add(shared);
       if (shared.run.open++ == 0) {
         shared.run.since = timeNanos;
+        shared.run.openedBy = shared.process.pid;
       }
     }
   }
@@ -216,11 +218,12 @@ final class OpenSpans {
     return found.stream().map(run -> run.site).toList();
   }
 
-  void writeCovers() {
+  void writeCovers(long timeNanos) {
     for (InRun run : sites.values()) {
-      long covered = run.covered;
+      boolean growing = run.open > 0 && !pauses.isPausedSince(run.openedBy, run.since);
+      long covered = run.covered + (growing ? Math.max(0, timeNanos - run.since) : 0);
       long unlisted = run.unlisted;
-      if (run.changed) {
+      if (run.changed || growing) {
         later.write(
             (recording, contexts) ->
                 recording

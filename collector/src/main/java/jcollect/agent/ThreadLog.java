@@ -16,6 +16,9 @@ final class ThreadLog implements AutoCloseable {
   static final int LEAVE = 1;
   static final int PAUSED = 0;
 
+  static final int BLOCK_EVENTS = 1 << 13;
+  static final int MAX_BLOCKS = 512;
+
   private static final int READY = 0;
   private static final int PID = 1;
   private static final int TID = 2;
@@ -23,11 +26,14 @@ final class ThreadLog implements AutoCloseable {
   private static final int SITE_BYTES = 4;
   private static final int MISSED = 6;
   private static final int COST_PICOS = 7;
+  private static final int MORE_BLOCKS = 8;
   private static final int TAIL = 16;
-  private static final int TIMELINE = 512;
-  private static final int TIMELINE_EVENTS = 1 << 16;
-  private static final int SITES = TIMELINE + TIMELINE_EVENTS;
-  private static final int FILE_BYTES = 8 * SITES + (16 << 20);
+  private static final int BLOCK_OF = 512;
+  private static final int FIRST_BLOCKS = 8;
+  private static final int FIRST = BLOCK_OF + MAX_BLOCKS;
+  private static final int SITES = FIRST + FIRST_BLOCKS * BLOCK_EVENTS;
+  private static final int MORE = SITES + (16 << 20) / 8;
+  private static final int FILE_BYTES = 8 * (MORE + (MAX_BLOCKS - FIRST_BLOCKS) * BLOCK_EVENTS);
   private static final int INDEX_BITS = 20;
   private static final int TIME_SHIFT = INDEX_BITS + 2;
 
@@ -70,6 +76,8 @@ final class ThreadLog implements AutoCloseable {
   private int nextSite = SITES;
   private long head;
   private long tail;
+  private int block;
+  private long next;
   private long nowNanos;
 
   private ThreadLog(Path path, SharedFile file) {
@@ -94,10 +102,10 @@ final class ThreadLog implements AutoCloseable {
     return new ThreadLog(path, file);
   }
 
-  /** Gives back the room of the events that were taken, and sees those that have come since. */
+  /** Sees the events that have come since the last time. */
   void refresh(long timeNanos) {
-    file.release(TAIL, tail);
-    head = Math.min(file.acquire(HEAD), tail + TIMELINE_EVENTS);
+    head = Math.min(file.acquire(HEAD), tail + MAX_BLOCKS * BLOCK_EVENTS);
+    fetch();
     nowNanos = timeNanos;
   }
 
@@ -107,17 +115,33 @@ final class ThreadLog implements AutoCloseable {
 
   /** An event has only the low bits of its time, which lies within half an hour of now. */
   long nextTime() {
-    return nowNanos + (((peek() >>> TIME_SHIFT) - nowNanos) << TIME_SHIFT >> TIME_SHIFT);
+    return nowNanos + (((next >>> TIME_SHIFT) - nowNanos) << TIME_SHIFT >> TIME_SHIFT);
   }
 
   long take() {
-    long event = peek();
+    long event = next;
     tail++;
+    fetch();
     return event;
   }
 
-  private long peek() {
-    return file.word(TIMELINE + (int) (tail & (TIMELINE_EVENTS - 1)));
+  private void fetch() {
+    int within = (int) tail & (BLOCK_EVENTS - 1);
+    if (hasEvent() && within == 0) {
+      file.release(TAIL, tail);
+      int number =
+          (int) file.word(BLOCK_OF + (int) (tail / BLOCK_EVENTS % MAX_BLOCKS)) & (MAX_BLOCKS - 1);
+      block =
+          number < FIRST_BLOCKS
+              ? FIRST + number * BLOCK_EVENTS
+              : MORE + (number - FIRST_BLOCKS) * BLOCK_EVENTS;
+    }
+    next = hasEvent() ? file.word(block + within) : 0;
+  }
+
+  /** The blocks by which its timeline has grown. */
+  long moreBlocks() {
+    return file.word(MORE_BLOCKS);
   }
 
   static int operation(long event) {
@@ -129,7 +153,7 @@ final class ThreadLog implements AutoCloseable {
   }
 
   int siteCount() {
-    long end = Math.min(SITES + file.acquire(SITE_BYTES) / 8, FILE_BYTES / 8);
+    long end = Math.min(SITES + file.acquire(SITE_BYTES) / 8, MORE);
     while (nextSite < end) {
       siteStarts.add(nextSite);
       nextSite += (int) Math.max(Field.NAME.ordinal(), file.word(nextSite) / 8);

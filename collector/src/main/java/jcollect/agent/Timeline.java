@@ -139,7 +139,6 @@ public final class Timeline implements AutoCloseable {
       spans.enter(site(follower, index), timeNanos);
     } else if (operation == ThreadLog.LEAVE) {
       spans.leave(site(follower, index), timeNanos);
-
     } else {
       sawPause = true;
       pauses.set(follower.log.pid, index == ThreadLog.PAUSED, timeNanos);
@@ -232,6 +231,7 @@ public final class Timeline implements AutoCloseable {
     follower.sites.forEach(site -> spans.threadEnded(site, log.tid, timeNanos));
     takeConstants(follower);
     missed += log.missed();
+    agent.allowBlocks(log.moreBlocks());
     follower.ended = true;
     followers.remove(follower.path);
     due.remove(follower);
@@ -241,7 +241,7 @@ public final class Timeline implements AutoCloseable {
   /** Writes the totals so far, for the sake of a profile that is cut short. */
   public void writeTotals(long timeNanos) {
     followers.values().forEach(follower -> writeTotals(follower, timeNanos, false));
-    spans.writeCovers();
+    spans.writeCovers(timeNanos);
   }
 
   private void writeTotals(Follower follower, long timeNanos, boolean last) {
@@ -293,7 +293,7 @@ public final class Timeline implements AutoCloseable {
     for (int pid : List.copyOf(byProcess.keySet())) {
       processEnded(pid, timeNanos);
     }
-    spans.writeCovers();
+    spans.writeCovers(timeNanos);
     Set<SpanSite> entered = new HashSet<>(spans.sites());
     if (sawPause) {
       entered.add(SpanSite.PAUSED);

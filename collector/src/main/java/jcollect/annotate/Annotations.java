@@ -1,10 +1,12 @@
 package jcollect.annotate;
 
+import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
+import jcollect.base.OsText;
 import jcollect.base.UserError;
 import jcollect.binary.elf.ElfFile;
 import jcollect.profile.Build;
@@ -18,6 +20,18 @@ import jcollect.remarks.RemarkFiles;
 /** The remarks that belong to a profile's code, and what went wrong in finding them. */
 public record Annotations(
     List<Remark> remarks, List<Compilation> compilations, List<Diagnostic> diagnostics) {
+
+  /** Leaves out pipes, which can be read only once. */
+  public static Annotations duringRecording(
+      SampledCode code, List<ElfFile> binaries, List<String> logs) {
+    return atRecording(
+        code,
+        binaries,
+        logs.stream()
+            .filter(
+                log -> Files.isRegularFile(OsText.path(log)) || Files.isDirectory(OsText.path(log)))
+            .toList());
+  }
 
   /** The run is over, so a log that cannot be read is only a warning. */
   public static Annotations atRecording(

@@ -29,6 +29,21 @@ public final class SampledCode {
     return code;
   }
 
+  /** For another thread's use. */
+  public SampledCode copy() {
+    SampledCode copy = new SampledCode();
+    copy.files.addAll(files);
+    copy.seen.addAll(seen);
+    copy.routines.addAll(routines);
+    copy.lacksLines = lacksLines;
+    return copy;
+  }
+
+  /** Grows with each new file or routine. */
+  public int size() {
+    return files.size() + routines.size();
+  }
+
   public void add(Location location, CodeModule module) {
     for (Frame frame : location.frames()) {
       if (!frame.file().isEmpty()) {

@@ -28,7 +28,7 @@ public final class DeviceTimeline {
     this.sites = sites;
   }
 
-  /** Counts all of a row's instances as left out, until they are added. */
+  /** Counts all of a row's instances as left out, but for those that are added. */
   public void expect(GpuTotal row) {
     left(site(row.site()), row.context())[0] += row.calls();
   }

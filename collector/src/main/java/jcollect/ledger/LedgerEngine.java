@@ -82,12 +82,7 @@ public final class LedgerEngine implements Engine {
     Path path = requireNonNull(folder).path();
     LedgerDoubts doubts = new LedgerDoubts(path);
     Ledgers ledgers = new Ledgers(path, recording, marks, doubts);
-    recording.beforeFlush(ledgers::copyIfDue);
-    try {
-      inner.collect(child, recording);
-    } finally {
-      recording.beforeFlush(() -> {});
-    }
+    recording.beforeEachFlush(() -> ledgers.copy(false), () -> inner.collect(child, recording));
     boolean ended = child.hasEnded();
     ledgers.copy(true);
     doubts

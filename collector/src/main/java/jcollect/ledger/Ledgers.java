@@ -23,20 +23,15 @@ import jcollect.store.ProfileWriter;
 
 /** Copies the ledgers of one run into its profile, again and again as they grow. */
 final class Ledgers implements ProfileWriter.Watcher {
-  private static final long FIRST_GAP_NANOS = 500_000_000L;
-  private static final long LONGEST_GAP_NANOS = 60_000_000_000L;
-
   private final Path folder;
   private final Recording recording;
   private final RuntimeMarks marks;
   private final Places places;
   private final LedgerDoubts doubts;
-  private final long startNanos = System.nanoTime();
   private final Map<Integer, Map<String, Integer>> processesByPid = new HashMap<>();
   private final Map<List<Integer>, Integer> contexts = new HashMap<>();
   private final Map<Integer, Integer> threadCounts = new HashMap<>();
   private final Map<Path, List<Written>> written = new HashMap<>();
-  private long nextNanos = startNanos + FIRST_GAP_NANOS;
 
   private record Written(long serial, Account account) {}
 
@@ -61,15 +56,6 @@ final class Ledgers implements ProfileWriter.Watcher {
   public void added(int index, Context context) {
     contexts.put(List.of(context.process(), context.tid()), index);
     threadCounts.merge(context.process(), 1, Integer::sum);
-  }
-
-  /** For the sake of a profile that is cut short; less and less often, so that it stays small. */
-  void copyIfDue() {
-    long now = System.nanoTime();
-    if (now >= nextNanos) {
-      nextNanos = now + Math.min(now - startNanos, LONGEST_GAP_NANOS);
-      copy(false);
-    }
   }
 
   /** With {@code last}, whatever is still going on is cut off. */

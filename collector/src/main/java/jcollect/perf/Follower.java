@@ -17,8 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Follower {
   private static final long HAND_OVER_NANOS = 50_000_000;
-  private static final long FIRST_TOTALS_NANOS = 1_000_000_000;
-  private static final long LONGEST_GAP_BETWEEN_TOTALS_NANOS = 60_000_000_000L;
+  private static final long TOTALS_NANOS = 500_000_000;
   private static final int MOST_COMPLAINTS = 5;
 
   private final Detail detail;
@@ -90,7 +89,7 @@ final class Follower {
     }
     List<String> commands = new ArrayList<>();
     long nextHandOver = 0;
-    long nextTotals = startNanos + FIRST_TOTALS_NANOS;
+    long nextTotals = startNanos + TOTALS_NANOS;
     while (!abandoned) {
       boolean ended = child.hasEnded();
       // Read before the clock, so that no command takes effect earlier than it was given.
@@ -114,7 +113,7 @@ final class Follower {
       }
       if (observer.timeline != null && now >= nextTotals) {
         observer.timeline.writeTotals(now);
-        nextTotals = now + Math.min(now - startNanos, LONGEST_GAP_BETWEEN_TOTALS_NANOS);
+        nextTotals = now + TOTALS_NANOS;
       }
       if (now >= nextHandOver) {
         backlog.handOver(now, false);

@@ -2,6 +2,7 @@ package jcollect.record;
 
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -19,9 +20,19 @@ final class HotCode {
 
   private record Symbol(Binary binary, int module, long fileOffset, double share) {}
 
-  private HotCode() {}
+  private final ProfileWriter writer;
+  private final Map<List<Long>, Integer> bytesBySymbol = new HashMap<>();
+  private int storedBytes;
 
-  static void store(Collection<MappedCode> modules, ProfileWriter writer) {
+  HotCode(ProfileWriter writer) {
+    this.writer = writer;
+  }
+
+  /**
+   * Adds the symbols that have become hot. At the end, those that were hot only for a while take no
+   * room from the others.
+   */
+  void store(Collection<MappedCode> modules, boolean last) {
     List<Symbol> symbols = new ArrayList<>();
     for (MappedCode module : modules) {
       if (module.binary != null && module.index >= 0) {
@@ -31,17 +42,28 @@ final class HotCode {
     if (symbols.size() > 1) {
       symbols.sort((a, b) -> Double.compare(b.share(), a.share()));
     }
-    int room = MAX_BYTES;
+    storedBytes = last ? 0 : storedBytes;
     for (Symbol symbol : symbols) {
-      Optional<MachineCode> code =
-          symbol
-              .binary()
-              .code(symbol.module(), symbol.fileOffset(), Math.min(room, MAX_SYMBOL_BYTES));
-      if (code.isPresent()) {
-        writer.add(code.get());
-        room -= code.get().bytes().remaining();
+      List<Long> key = List.of((long) symbol.module(), symbol.fileOffset());
+      int bytes = bytesBySymbol.getOrDefault(key, -1);
+      if (bytes < 0 || (last && bytes == 0)) {
+        bytes = store(symbol);
+        bytesBySymbol.put(key, bytes);
+        storedBytes += bytes;
+      } else if (last) {
+        storedBytes += bytes;
       }
     }
+  }
+
+  /** Returns how many bytes it stored. */
+  private int store(Symbol symbol) {
+    int room = Math.min(MAX_BYTES - storedBytes, MAX_SYMBOL_BYTES);
+    Optional<MachineCode> code = symbol.binary().code(symbol.module(), symbol.fileOffset(), room);
+    if (code.isPresent()) {
+      writer.add(code.get());
+    }
+    return code.isPresent() ? code.get().bytes().remaining() : 0;
   }
 
   private static void addSymbols(

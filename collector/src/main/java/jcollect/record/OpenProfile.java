@@ -40,7 +40,8 @@ public final class OpenProfile {
       if (file == null) {
         file = output.commit(listener);
       }
-      engine.collect(child, recording);
+      recording.beforeEachFlush(
+          () -> recording.updateBuild(remarkFiles), () -> engine.collect(child, recording));
       recording.flush();
     } catch (RuntimeException | Error e) {
       giveUp(Diagnostic.Level.PARTIAL, "Recording stopped early: ", e);

@@ -4,12 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
+import java.util.Optional;
 import jcollect.base.OsText;
 import jcollect.base.UserError;
 import jcollect.launch.Environment;
@@ -30,6 +33,7 @@ public final class OutputFile implements AutoCloseable {
   private final Path target;
   private final @Nullable Launcher sharer;
   private @Nullable OutputStream stream;
+  private @Nullable FileChannel channel;
   private @Nullable Janitor janitor;
   private @Nullable Path temporary;
   private @Nullable Object identity;
@@ -154,13 +158,18 @@ public final class OutputFile implements AutoCloseable {
       if (stream == null) {
         Path file = requireNonNull(temporary);
         janitor = inSeries ? new Janitor(file, -1) : null;
-        stream =
-            Files.newOutputStream(file, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
+        channel = FileChannel.open(file, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
+        stream = Channels.newOutputStream(channel);
       }
       return stream;
     } catch (IOException e) {
       throw unwritable(e);
     }
+  }
+
+  /** What lies behind the open stream, unless that is a device or a pipe. */
+  Optional<FileChannel> channel() {
+    return Optional.ofNullable(channel);
   }
 
   UserError unwritable(IOException cause) {

@@ -64,6 +64,7 @@ public record Recorder(
     if (writer.failure().isPresent()) {
       throw subject.output().unwritable(writer.failure().get());
     }
+    subject.output().channel().ifPresent(writer::keepCheckpointsIn);
     Launcher launcher = Launcher.of(subject.command().environment());
     if (launcher.isParallel()) {
       writer.add(

@@ -5,7 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import jcollect.annotate.Annotations;
+import java.util.function.Consumer;
 import jcollect.annotate.SampledCode;
 import jcollect.binary.elf.ElfFile;
 import jcollect.binary.symbols.Binary;
@@ -17,7 +17,6 @@ import jcollect.profile.Diagnostic;
 import jcollect.profile.Frame;
 import jcollect.profile.Location;
 import jcollect.profile.ProcessImage;
-import jcollect.profile.Remark;
 import jcollect.profile.StackNode;
 import jcollect.store.ProfileWriter;
 import org.jspecify.annotations.Nullable;
@@ -37,10 +36,12 @@ public final class Recording {
   private final SampledCode sampled = new SampledCode();
   private final Map<String, MappedCode> code = new HashMap<>();
   private final Map<String, Boolean> selection = new HashMap<>();
+  private final HotCode hotCode;
+  private final StoredRemarks remarks;
+  private final List<Runnable> beforeFlush = new ArrayList<>();
   private @Nullable CallPaths paths;
   private @Nullable GeneratedCode generated;
   private @Nullable Map<String, Integer> firstThreads;
-  private @Nullable Runnable beforeFlush;
 
   Recording(ProfileWriter writer, ProgramFilter filter, long startMillis, boolean keepSource) {
     this.writer = writer;
@@ -48,6 +49,8 @@ public final class Recording {
     this.startMillis = startMillis;
     this.keepSource = keepSource;
     this.sources = new Sources(writer, keepSource);
+    hotCode = new HotCode(writer);
+    remarks = new StoredRemarks(writer, sampled);
   }
 
   /** For an importer, which adds the processes and samples itself. */
@@ -94,6 +97,10 @@ public final class Recording {
     if (firstThreads != null) {
       firstThreads.put(pid + " " + program, context);
     }
+  }
+
+  public boolean knowsProcess(int pid, String program) {
+    return firstThreads != null && firstThreads.containsKey(pid + " " + program);
   }
 
   /** The context of a process's first thread. A process that has no sample is added now. */
@@ -155,9 +162,14 @@ public final class Recording {
     return known.size() == 1 ? known.get(0) : code(FileIdentity.of(path, "", inode), 0);
   }
 
-  /** For what gathers rows of its own beside the engine. */
-  public void beforeFlush(Runnable next) {
-    beforeFlush = next;
+  /** Runs an engine's collecting, and before each of its flushes what gathers rows beside it. */
+  public void beforeEachFlush(Runnable gather, Runnable collect) {
+    beforeFlush.add(0, gather);
+    try {
+      collect.run();
+    } finally {
+      beforeFlush.remove(gather);
+    }
   }
 
   /** The index of the stack that consists of one instruction. */
@@ -214,26 +226,35 @@ public final class Recording {
     return location;
   }
 
-  /** Adds what had to wait until all the sampled code was known: its instructions and remarks. */
+  /** Adds the instructions and remarks of the code that has been sampled so far. */
+  void updateBuild(List<String> remarkFiles) {
+    storeBuild(remarkFiles, false);
+  }
+
+  /** The same, once all the sampled code is known. */
   public void addBuild(List<String> remarkFiles) {
+    storeBuild(remarkFiles, true);
+  }
+
+  private void storeBuild(List<String> remarkFiles, boolean last) {
     if (keepSource) {
-      HotCode.store(code.values(), writer);
+      hotCode.store(code.values(), last);
     }
     List<ElfFile> annotated = new ArrayList<>();
-    long builtBy = startMillis;
+    long earliest = startMillis;
     for (MappedCode each : code.values()) {
       if (each.index >= 0 && each.binary != null && each.binary.file().has(".CCFF")) {
         annotated.add(each.binary.file());
-        builtBy = Math.min(builtBy, each.modifiedMillis);
+        earliest = Math.min(earliest, each.modifiedMillis);
       }
     }
     if (!annotated.isEmpty() || !remarkFiles.isEmpty()) {
-      Annotations found = Annotations.atRecording(sampled, annotated, remarkFiles);
-      found.remarks().forEach(writer::add);
-      found.compilations().forEach(writer::add);
-      found.diagnostics().forEach(writer::add);
-      for (Remark remark : found.remarks()) {
-        sources.keep(remark.file(), null, builtBy);
+      long builtBy = earliest;
+      Consumer<String> keep = file -> sources.keep(file, null, builtBy);
+      if (last) {
+        remarks.finish(annotated, remarkFiles, keep);
+      } else {
+        remarks.update(annotated, remarkFiles, keep);
       }
     }
   }
@@ -244,14 +265,11 @@ public final class Recording {
     paths = null;
     generated = null;
     firstThreads = null;
-    beforeFlush = null;
   }
 
   /** Writes what is pending, and returns whether the file can still be written. */
   public boolean flush() {
-    if (beforeFlush != null) {
-      beforeFlush.run();
-    }
+    beforeFlush.forEach(Runnable::run);
     if (generated != null) {
       generated.readMaps();
     }

@@ -48,6 +48,18 @@ final class BuildRows {
         in.hasMore() ? Rows.string(in, strings) : "");
   }
 
+  /** Takes an earlier row back. */
+  static Encoder withdrawal(Remark remark, ToIntFunction<String> strings) {
+    Encoder out = of(remark, strings);
+    out.flag(true);
+    return out;
+  }
+
+  /** Of a row whose remark has been read. */
+  static boolean isWithdrawal(Decoder rest) {
+    return rest.hasMore() && rest.flag();
+  }
+
   /** A compilation, or a source's checksum. */
   static Encoder ofFile(String file, String fact) {
     Encoder out = new Encoder();

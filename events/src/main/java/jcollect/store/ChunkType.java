@@ -31,6 +31,7 @@ enum ChunkType {
   TOTALS("TOTL"),
   REPETITIONS("REPS"),
   DIAGNOSTICS("DIAG"),
+  CHECKPOINT("ckpt"),
   END("END ");
 
   private final String tag;

@@ -35,17 +35,24 @@ final class Chunks {
   }
 
   static void write(OutputStream out, String tag, byte[] payload) throws IOException {
+    out.write(encode(tag, payload, 0));
+  }
+
+  /** A whole chunk, with zeros after its deflated payload if it would have fewer bytes. */
+  static byte[] encode(String tag, byte[] payload, int leastBytes) {
     Deflater deflater = new Deflater(Deflater.DEFAULT_COMPRESSION, true);
     deflater.setInput(payload);
     deflater.finish();
-    byte[] chunk = new byte[CHUNK_HEADER_BYTES + payload.length + payload.length / 100 + 64];
+    int mostBytes = CHUNK_HEADER_BYTES + payload.length + payload.length / 100 + 64;
+    byte[] chunk = new byte[Math.max(leastBytes, mostBytes)];
     int stored = deflater.deflate(chunk, CHUNK_HEADER_BYTES, chunk.length - CHUNK_HEADER_BYTES);
     deflater.end();
+    stored = Math.max(stored, leastBytes - CHUNK_HEADER_BYTES);
     ByteBuffer header = little(chunk).put(tag.getBytes(StandardCharsets.US_ASCII));
     header.putInt(stored).putInt(payload.length).putInt(crc(chunk, CHUNK_HEADER_BYTES, stored));
     // The header has its own check, or a damaged length would pass for a torn tail.
     header.putInt(crc(chunk, 0, CHECKED_HEADER_BYTES));
-    out.write(chunk, 0, CHUNK_HEADER_BYTES + stored);
+    return Arrays.copyOf(chunk, CHUNK_HEADER_BYTES + stored);
   }
 
   private static int crc(byte[] bytes, int offset, int length) {
@@ -85,6 +92,11 @@ final class Chunks {
       return chunkOffset;
     }
 
+    /** Where it ends. */
+    long endOffset() {
+      return nextOffset;
+    }
+
     /** The next chunk, or null at the end of the file or at a chunk that was never finished. */
     @Nullable Chunk next() throws IOException {
       chunkOffset = nextOffset;
@@ -108,12 +120,13 @@ final class Chunks {
       if (deflated.length < stored) {
         return null;
       }
-      if (header.getInt(12) != crc(deflated, 0, stored)) {
+      String tag = new String(bytes, 0, 4, StandardCharsets.ISO_8859_1);
+      boolean torn = header.getInt(12) != crc(deflated, 0, stored);
+      if (torn && !tag.equals(ChunkType.CHECKPOINT.tag())) { // Those are written over.
         throw new Damage("a chunk fails its checksum");
       }
       nextOffset += CHUNK_HEADER_BYTES + stored;
-      String tag = new String(bytes, 0, 4, StandardCharsets.ISO_8859_1);
-      return new Chunk(tag, new Decoder(inflate(deflated, size)));
+      return new Chunk(tag, new Decoder(torn || size == 0 ? new byte[0] : inflate(deflated, size)));
     }
 
     private boolean restIsZero() throws IOException {

@@ -7,8 +7,18 @@ import jcollect.base.OsText;
 
 /** Builds a chunk's payload from variable-length numbers and text. */
 final class Encoder {
-  private byte[] bytes = new byte[256];
+  private byte[] bytes;
   private int size;
+
+  Encoder() {
+    bytes = new byte[256];
+  }
+
+  /** Takes over what another has encoded. */
+  Encoder(byte[] encoded) {
+    bytes = encoded;
+    size = encoded.length;
+  }
 
   /** Zigzag, then LEB128: small magnitudes of either sign take one byte. */
   void number(long value) {

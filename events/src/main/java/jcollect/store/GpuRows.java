@@ -9,7 +9,7 @@ import jcollect.profile.GpuTotal;
 final class GpuRows {
   private GpuRows() {}
 
-  static Encoder of(GpuTotal total) {
+  static Encoder of(long serial, GpuTotal total) {
     Encoder out = new Encoder();
     GpuSite site = total.site();
     Frame place = site.place();
@@ -34,6 +34,7 @@ final class GpuRows {
       List.of(shape.minX(), shape.maxX(), shape.minY(), shape.maxY(), shape.minZ(), shape.maxZ())
           .forEach(out::number);
     }
+    out.number(serial + 1);
     return out;
   }
 

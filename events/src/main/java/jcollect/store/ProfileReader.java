@@ -7,9 +7,11 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import jcollect.base.OsText;
 import jcollect.base.UserError;
@@ -54,13 +56,14 @@ public final class ProfileReader {
   private final Map<String, SourceText> sources = new LinkedHashMap<>();
   private final Map<String, String> checksums = new HashMap<>();
   private final List<Compilation> compilations = new ArrayList<>();
-  private final List<Remark> remarks = new ArrayList<>();
+  private final Set<Remark> remarks = new LinkedHashSet<>();
   private final List<MachineCode> code = new ArrayList<>();
   private final List<Repetition> repetitions = new ArrayList<>();
   private final List<Diagnostic> diagnostics = new ArrayList<>();
   private final SpanRows spans = new SpanRows();
   private @Nullable MemoryRows memory;
   private @Nullable AccountRows accounts;
+  private Checkpoint.@Nullable Saved checkpoint;
   private @Nullable Run run;
   private @Nullable Ending ending;
 
@@ -99,6 +102,7 @@ public final class ProfileReader {
     try {
       for (Chunks.Chunk chunk = input.next(); chunk != null; chunk = input.next()) {
         reader.accept(chunk, name);
+        reader.reached(input.endOffset());
       }
     } catch (Damage | IllegalArgumentException e) {
       String what = e instanceof Damage ? e.getMessage() : "a field has an impossible value";
@@ -125,10 +129,21 @@ public final class ProfileReader {
       SampleColumns.decode(payload, batch, measures.size(), contexts.size(), stacks.size());
       checkSums();
       samples.accept(batch);
+    } else if (type == ChunkType.CHECKPOINT) {
+      Checkpoint.Saved saved = payload.hasMore() ? Checkpoint.Saved.read(payload) : null;
+      if (saved != null && (checkpoint == null || saved.sequence() > checkpoint.sequence())) {
+        checkpoint = saved;
+      }
     } else {
       while (payload.hasMore()) {
         accept(type, payload.row());
       }
+    }
+  }
+
+  private void reached(long offset) {
+    if (checkpoint != null && checkpoint.offset() == offset) {
+      checkpoint.forEachRow(this::accept);
     }
   }
 
@@ -166,7 +181,14 @@ public final class ProfileReader {
       }
       case CHECKSUMS -> checksums.put(row.text(), row.text());
       case COMPILATIONS -> compilations.add(new Compilation(row.text(), row.text()));
-      case REMARKS -> remarks.add(BuildRows.remark(row, strings));
+      case REMARKS -> {
+        Remark remark = BuildRows.remark(row, strings);
+        if (BuildRows.isWithdrawal(row)) {
+          remarks.remove(remark);
+        } else {
+          remarks.add(remark);
+        }
+      }
       case CODE -> code.add(BuildRows.code(row, modules.size(), strings));
       case REPETITIONS -> {
         if (repetitions.size() > Run.MAX_REPEATS) {
@@ -183,7 +205,7 @@ public final class ProfileReader {
         accounts.accept(row, contexts.size(), spans.siteCount(), locations.size());
       }
       case END -> ending = Rows.ending(row);
-      case SAMPLES -> throw new IllegalStateException("samples come in columns, not rows");
+      case SAMPLES, CHECKPOINT -> throw new Damage("a checkpoint holds what is not a row");
     }
   }
 

@@ -3,9 +3,11 @@ package jcollect.store;
 import static java.util.Objects.requireNonNull;
 
 import com.carrotsearch.hppc.IntArrayList;
+import com.carrotsearch.hppc.LongHashSet;
 import com.carrotsearch.hppc.LongIntHashMap;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.channels.FileChannel;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -48,6 +50,11 @@ import org.jspecify.annotations.Nullable;
 public final class ProfileWriter {
   private static final int FLUSH_AT_BYTES = 1 << 20;
 
+  /** Newer versions of totals may take this much of the log, and a share of what samples take. */
+  private static final int REPLACING_BYTES_A_FLUSH = 1024;
+
+  private static final int REPLACING_SHARE = 4;
+
   private final OutputStream out;
   private final Map<ChunkType, Encoder> pending = new EnumMap<>(ChunkType.class);
   private final Map<ChunkType, Integer> counts = new EnumMap<>(ChunkType.class);
@@ -57,6 +64,11 @@ public final class ProfileWriter {
   private final LocationWeights weights;
   private final IntArrayList callers = new IntArrayList();
   private final LongIntHashMap stacksOnObjects = new LongIntHashMap();
+  private final LongHashSet spanTotals = new LongHashSet();
+  private final LongHashSet spanCovers = new LongHashSet();
+  private final Checkpoint checkpoint = new Checkpoint();
+  private @Nullable FileChannel file;
+  private long replacingAllowance;
   private int objects;
   private int firstMeasure;
   private boolean abandoned;
@@ -87,6 +99,11 @@ public final class ProfileWriter {
       append(ChunkType.METRICS, Rows.of(metric));
     }
     flush();
+  }
+
+  /** Takes the file behind the stream. Without one, totals are appended whenever they change. */
+  public void keepCheckpointsIn(FileChannel seekable) {
+    file = seekable;
   }
 
   public void watch(Watcher next) {
@@ -163,6 +180,10 @@ public final class ProfileWriter {
     append(ChunkType.REMARKS, BuildRows.of(remark, this::intern));
   }
 
+  public void withdraw(Remark remark) {
+    append(ChunkType.REMARKS, BuildRows.withdrawal(remark, this::intern));
+  }
+
   public void add(Compilation compilation) {
     append(ChunkType.COMPILATIONS, BuildRows.ofFile(compilation.file(), compilation.producer()));
   }
@@ -180,26 +201,46 @@ public final class ProfileWriter {
   }
 
   public void add(SpanTotal total) {
-    append(ChunkType.SPAN_TOTALS, SpanRows.of(total));
+    long key = SpanRows.key(total.site(), total.context());
+    put(ChunkType.SPAN_TOTALS, key, spanTotals.add(key), SpanRows.of(total));
   }
 
-  public void add(GpuTotal total) {
-    append(ChunkType.GPU_TOTALS, GpuRows.of(total));
+  /** Returns the serial number by which a later total can replace this one. */
+  public long add(GpuTotal total) {
+    long serial = counts.getOrDefault(ChunkType.GPU_TOTALS, 0);
+    put(ChunkType.GPU_TOTALS, serial, true, GpuRows.of(serial, total));
+    return serial;
+  }
+
+  /** One without calls takes the earlier one away. */
+  public void replace(long serial, GpuTotal total) {
+    put(ChunkType.GPU_TOTALS, serial, false, GpuRows.of(serial, total));
   }
 
   public void add(SpanCover cover) {
-    append(ChunkType.SPAN_COVERS, SpanRows.of(cover));
+    long key = SpanRows.key(cover.site(), cover.context());
+    put(ChunkType.SPAN_COVERS, key, spanCovers.add(key), SpanRows.of(cover));
   }
 
   /** Returns the serial number by which later sums can replace these. */
   public long add(Account account) {
     long serial = counts.getOrDefault(ChunkType.ACCOUNTS, 0);
-    replace(serial, account);
+    put(ChunkType.ACCOUNTS, serial, true, AccountRows.of(serial, account));
     return serial;
   }
 
   public void replace(long serial, Account account) {
-    append(ChunkType.ACCOUNTS, AccountRows.of(serial, account));
+    put(ChunkType.ACCOUNTS, serial, false, AccountRows.of(serial, account));
+  }
+
+  /** A total's first row pays for its last, so that threads that have ended do not pile up. */
+  private void put(ChunkType type, long key, boolean isFirst, Encoder row) {
+    if (isFirst) {
+      replacingAllowance += 2L * row.size();
+      append(type, row);
+    } else {
+      checkpoint.put(type, key, row);
+    }
   }
 
   public void addChecksum(String source, String md5) {
@@ -222,7 +263,7 @@ public final class ProfileWriter {
     weights.add(firstMeasure + measure, stack, weight);
     samples.add(firstMeasure + measure, context, stack, timeMicros, weight, observations);
     if (samples.isFull()) {
-      flush();
+      writePending();
     }
   }
 
@@ -233,6 +274,7 @@ public final class ProfileWriter {
 
   /** Makes one repetition of the processes and totals that were added since the last. */
   public void endRepetition(boolean simulated, Ending ending) {
+    appendCheckpoint();
     append(ChunkType.REPETITIONS, Rows.ofRepetition(simulated, ending));
     flush();
   }
@@ -241,10 +283,39 @@ public final class ProfileWriter {
     return weights;
   }
 
-  /** Writes all that is pending, each row after those that it refers to. */
+  /** Makes the file say all that has been added. */
   public void flush() {
+    replacingAllowance += REPLACING_BYTES_A_FLUSH;
+    if (file == null || replacingAllowance > 0) {
+      appendCheckpoint();
+    }
+    writePending();
+    try {
+      if (file != null && failure == null && !abandoned && !checkpoint.save(file)) {
+        appendCheckpoint();
+        writePending();
+      }
+    } catch (IOException e) {
+      failure = e;
+    }
+  }
+
+  private void appendCheckpoint() {
+    if (!checkpoint.isEmpty()) {
+      checkpoint.drain(
+          (type, row) -> {
+            replacingAllowance -= row.size();
+            append(type, row);
+          });
+    }
+  }
+
+  /** Each row comes after those that it refers to. */
+  private void writePending() {
     if (samples.size() > 0) {
-      pending.put(ChunkType.SAMPLES, SampleColumns.encode(samples));
+      Encoder columns = SampleColumns.encode(samples);
+      pending.put(ChunkType.SAMPLES, columns);
+      replacingAllowance += columns.size() / REPLACING_SHARE;
       samples.clear();
     }
     // Should memory run out here, no chunk is lost or written twice.
@@ -267,6 +338,7 @@ public final class ProfileWriter {
 
   /** Marks the profile as whole. */
   public void finish(Ending ending) {
+    appendCheckpoint();
     append(ChunkType.END, Rows.of(ending));
     flush();
   }
@@ -298,7 +370,7 @@ public final class ProfileWriter {
     chunk.row(row);
     counts.put(type, count);
     if (chunk.size() >= FLUSH_AT_BYTES) {
-      flush();
+      writePending();
     }
     return index;
   }

@@ -19,7 +19,12 @@ final class SpanRows {
   private final Map<Long, SpanTotal> totals = new LinkedHashMap<>();
   private final Map<Long, SpanCover> covers = new LinkedHashMap<>();
   private final List<Span> timeline = new ArrayList<>();
-  private final List<GpuTotal> gpu = new ArrayList<>();
+  private final Map<Long, GpuTotal> gpu = new LinkedHashMap<>();
+
+  /** A later total or cover with the same key replaces an earlier one. */
+  static long key(int site, int context) {
+    return ((long) site << 32) | context;
+  }
 
   static Encoder of(SpanSite site) {
     Encoder out = new Encoder();
@@ -76,7 +81,11 @@ final class SpanRows {
 
   void accept(ChunkType type, Decoder in, int contexts) {
     if (type == ChunkType.GPU_TOTALS) {
-      gpu.add(GpuRows.total(in, contexts));
+      GpuTotal total = GpuRows.total(in, contexts);
+      long serial = in.hasMore() ? in.amount() : 0;
+      if (gpu.put(serial > 0 ? serial : -(long) gpu.size(), total) != null && total.calls() == 0) {
+        gpu.remove(serial);
+      }
       return;
     }
     if (type == ChunkType.SPAN_SITES) {
@@ -85,7 +94,7 @@ final class SpanRows {
     }
     int site = in.index(sites.size());
     int context = in.index(contexts);
-    long key = ((long) site << 32) | context;
+    long key = key(site, context);
     if (type == ChunkType.SPAN_TOTALS) {
       totals.put(
           key,
@@ -131,7 +140,7 @@ final class SpanRows {
         List.copyOf(totals.values()),
         List.copyOf(covers.values()),
         List.copyOf(timeline),
-        List.copyOf(gpu),
+        List.copyOf(gpu.values()),
         Limit.NONE,
         accounts);
   }

@@ -55,7 +55,7 @@ class ProfileFileTest {
           2,
           128,
           List.of(new CacheLevel("L1D", 32768, 8, 64, CacheLevel.Origin.MACHINE)));
-  private static final Run RUN =
+  static final Run RUN =
       new Run(
           "test",
           List.of("./a", "\udce9"),
@@ -69,7 +69,7 @@ class ProfileFileTest {
           List.of(),
           List.of(),
           0);
-  private static final Measure TIME =
+  static final Measure TIME =
       new Measure(
           "T",
           "CPU_TIME",
