@@ -114,6 +114,7 @@ public final class Trace implements Consumer<SampleBatch> {
     Context thread = context < profile.contexts().size() ? profile.contexts().get(context) : null;
     return thread != null
         && export.data.includes(thread)
+        && !export.data.isUnsampled(thread)
         && export.data.runs().ofProcess(thread.process()) == run;
   }
 

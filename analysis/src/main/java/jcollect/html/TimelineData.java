@@ -90,7 +90,10 @@ final class TimelineData implements Consumer<SampleBatch> {
 
   private boolean isOfThisRun(int context) {
     Context thread = data.profile().contexts().get(context);
-    return run >= 0 && data.includes(thread) && data.runs().ofProcess(thread.process()) == run;
+    return run >= 0
+        && data.includes(thread)
+        && !data.isUnsampled(thread)
+        && data.runs().ofProcess(thread.process()) == run;
   }
 
   /** The simulator's clock says nothing of the program. */

@@ -16,6 +16,7 @@ import jcollect.catalog.EventSpec;
 import jcollect.catalog.StandardEvent;
 import jcollect.naming.ArrayNames;
 import jcollect.profile.Basis;
+import jcollect.profile.CodeModule;
 import jcollect.profile.Context;
 import jcollect.profile.Location;
 import jcollect.profile.Measure;
@@ -46,6 +47,7 @@ public final class Dataset {
   private final double[][] scaleByRun;
   private final Counts total;
   private final Counts wholeCommand;
+  private final Counts unsampled;
 
   /** Takes jprof's own {@code -exe}, or empty text to keep the recording's choice. */
   public Dataset(Profile profile, Tally tally, String program) {
@@ -78,10 +80,14 @@ public final class Dataset {
     }
     total = newCounts();
     wholeCommand = newCounts();
+    unsampled = newCounts();
     for (int cell = 0; cell < tally.cells(); cell++) {
       Context context = profile.contexts().get(tally.context(cell));
       if (runs.ofProcess(context.process()) != Runs.UNFINISHED) {
         add(cell, includes(context) ? total : wholeCommand);
+        if (isUnsampled(context)) {
+          add(cell, unsampled);
+        }
       }
     }
     wholeCommand.add(total);
@@ -195,6 +201,16 @@ public final class Dataset {
     return wholeCommand;
   }
 
+  /** The part of {@link #wholeCommand} that was counted but not sampled. */
+  public Counts unsampled() {
+    return unsampled;
+  }
+
+  /** Whether a context is no thread, and only holds what was counted but not sampled. */
+  public boolean isUnsampled(Context context) {
+    return profile.processes().get(context.process()).isUnsampled();
+  }
+
   /** The number of the thread that is reported on, if it is not all of them. */
   public OptionalInt thread() {
     return thread;
@@ -230,7 +246,8 @@ public final class Dataset {
     int[] byRun = new int[runs.count()];
     int most = 0;
     for (int i = processes.nextSetBit(0); i >= 0; i = processes.nextSetBit(i + 1)) {
-      most = Math.max(most, ++byRun[runs.ofProcess(i)]);
+      most =
+          Math.max(most, profile.processes().get(i).isUnsampled() ? 0 : ++byRun[runs.ofProcess(i)]);
     }
     return most;
   }
@@ -240,7 +257,12 @@ public final class Dataset {
     int[] byRun = new int[runs.count()];
     int most = 0;
     for (Context context : profile.contexts()) {
-      most = Math.max(most, includes(context) ? ++byRun[runs.ofProcess(context.process())] : 0);
+      most =
+          Math.max(
+              most,
+              includes(context) && !isUnsampled(context)
+                  ? ++byRun[runs.ofProcess(context.process())]
+                  : 0);
     }
     return most;
   }
@@ -250,6 +272,7 @@ public final class Dataset {
     for (ProcessImage process : profile.processes()) {
       programs.add(process.program());
     }
+    programs.remove(CodeModule.NOT_SAMPLED);
     return programs.isEmpty() ? "no processes" : Names.some(programs, 12);
   }
 
@@ -280,9 +303,13 @@ public final class Dataset {
 
   /** The evidence for {@link #value}, in its units. */
   public Sampled evidence(Counts counts, int measure) {
-    double fixed = (double) Math.max(1, measures().get(measure).period());
+    long rest = unsampled.weight(measure);
+    double fixed = (double) Math.max(Math.max(1, rest), measures().get(measure).period());
     double usual =
-        Sampled.of((double) wholeCommand.weight(measure), wholeCommand.squares(measure), fixed)
+        Sampled.of(
+                (double) (wholeCommand.weight(measure) - rest),
+                wholeCommand.squares(measure),
+                fixed)
             .eventsPerSample();
     Sampled raw = Sampled.of((double) counts.weight(measure), counts.squares(measure), usual);
     return new Sampled(raw.samples(), raw.eventsPerSample() * perWeight(measure));
@@ -333,7 +360,8 @@ public final class Dataset {
 
   /** Whether a thread is among those reported on. */
   public boolean includes(Context context) {
-    return processes.get(context.process()) && thread.orElse(context.thread()) == context.thread();
+    return processes.get(context.process())
+        && (thread.isEmpty() || (thread.getAsInt() == context.thread() && !isUnsampled(context)));
   }
 
   boolean includes(int context) {

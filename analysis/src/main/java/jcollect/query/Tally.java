@@ -34,10 +34,11 @@ public final class Tally implements Consumer<SampleBatch> {
       }
       sums[at] += weight;
       sums[at + 1] += observations;
-      sums[at + 2] =
-          Double.doubleToRawLongBits(
-              Double.longBitsToDouble(sums[at + 2])
-                  + (double) weight * weight / Math.max(1, observations));
+      if (observations > 0) { // A weight without any is a count, and has no sampling error.
+        sums[at + 2] =
+            Double.doubleToRawLongBits(
+                Double.longBitsToDouble(sums[at + 2]) + (double) weight * weight / observations);
+      }
     }
   }
 

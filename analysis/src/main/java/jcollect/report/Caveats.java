@@ -8,11 +8,13 @@ import java.util.Map;
 import jcollect.base.Names;
 import jcollect.profile.Basis;
 import jcollect.profile.CacheLevel;
+import jcollect.profile.CodeModule;
 import jcollect.profile.Diagnostic;
 import jcollect.profile.Ending;
 import jcollect.profile.Measure;
 import jcollect.profile.Profile;
 import jcollect.profile.Scope;
+import jcollect.profile.Total;
 import jcollect.profile.Unit;
 import jcollect.query.Coverage;
 import jcollect.query.Dataset;
@@ -94,7 +96,10 @@ public final class Caveats {
                 + Names.list(coverage.missedCores(), "or")
                 + ", so it covers "
                 + Numbers.percent(coverage.share())
-                + " of the run. Keep to one kind of core with taskset.");
+                + " of the run. "
+                + (coverage.missedCores().contains(Total.OTHER_PROCESSORS)
+                    ? "The rank left those that it was bound to: bind it before jcollect starts."
+                    : "Keep to one kind of core with taskset."));
       }
       if (coverage.lostSamples() > 0) {
         double share =
@@ -147,7 +152,8 @@ public final class Caveats {
         && (samples > 0 || data.total().weight(lead) == 0)
         && !leading.isExact()
         && !data.coverage(lead).neverRan()
-        && !missesUserTime(lead)) {
+        && !missesUserTime(lead)
+        && !missesManyPeriods(lead)) {
       warn(
           (profile.spans().leaveSamplesOut() ? "This part of the run" : "The run")
               + " was too short to sample: "
@@ -212,6 +218,23 @@ public final class Caveats {
     Measure measure = data.measures().get(index);
     double counted = RunFacts.counted(measure, data.coverage(index)).orElse(0.0);
     double sampled = data.value(data.wholeCommand(), index);
+    double unsampled = data.value(data.unsampled(), index);
+    if (unsampled > NOTABLE_GAP * sampled
+        && missesManyPeriods(index)
+        && data.coverage(index).lostSamples() == 0) {
+      warn(
+          "Samples account for "
+              + Numbers.percent(1 - unsampled / sampled)
+              + " of "
+              + measure.name()
+              + ", and the rest is the row "
+              + CodeModule.NOT_SAMPLED
+              + ". It fell in threads or processes shorter than "
+              + (measure.period() == 0 || measure.unit() == Unit.NANOSECONDS
+                  ? "the interval. Lower -interval."
+                  : "its period. Lower that."));
+      return;
+    }
     double gap = counted - sampled;
     double perSample = data.evidence(data.wholeCommand(), index).eventsPerSample();
     if (profile.ending().isEmpty()
@@ -240,6 +263,17 @@ public final class Caveats {
               + "The rest fell in threads shorter than its period, or the counter's interrupts came"
               + " late or not at all.");
     }
+  }
+
+  /** Whether more went unsampled than the end of a short run explains. */
+  private boolean missesManyPeriods(int index) {
+    long period = data.measures().get(index).period();
+    long samples = data.wholeCommand().samples(index);
+    long rest = data.unsampled().weight(index);
+    return period > 0
+        ? rest > FEW_SAMPLES * (double) period
+        : samples > 0
+            && rest > FEW_SAMPLES * (double) (data.wholeCommand().weight(index) - rest) / samples;
   }
 
   /** Whether sampled time falls well short of the user time that the kernel charged the command. */

@@ -12,7 +12,7 @@ public record Sampled(double samples, double eventsPerSample) {
    * From the sum of the weights and of their squares, with a weight to assume if there are none.
    */
   public static Sampled of(double sum, double sumOfSquares, double usualWeight) {
-    return sum > 0
+    return sumOfSquares > 0
         ? new Sampled(sum * sum / sumOfSquares, sumOfSquares / sum)
         : new Sampled(0, usualWeight);
   }

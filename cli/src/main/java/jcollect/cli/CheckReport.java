@@ -1,6 +1,7 @@
 package jcollect.cli;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -11,6 +12,7 @@ import jcollect.catalog.Catalog;
 import jcollect.catalog.EventSpec;
 import jcollect.check.EventCheck;
 import jcollect.check.MachineState;
+import jcollect.check.SamplingCheck;
 import jcollect.counters.EventResolver;
 import jcollect.counters.HardwareEvent;
 import jcollect.machine.Machine;
@@ -25,6 +27,9 @@ import jcollect.render.Table;
 
 /** The report of {@code -check-events}. */
 final class CheckReport {
+  private static final List<String> SAMPLING_COLUMNS =
+      List.of("sampling", "precision", "samples", "in_place", "weight", "counted");
+
   private CheckReport() {}
 
   /** Checks the standard events, the user's own, and any that {@code -event} names. */
@@ -40,8 +45,8 @@ final class CheckReport {
         events.put(event.name(), event);
       }
     }
-    List<EventCheck.Result> results =
-        new EventCheck(kernel, machine).run(List.copyOf(events.values()));
+    EventCheck check = new EventCheck(kernel, machine);
+    List<EventCheck.Result> results = check.run(List.copyOf(events.values()));
     Map<String, String> facts =
         new LinkedHashMap<>(Map.of("Version", "jcollect " + Main.version()));
     facts.putAll(MachineState.describe(kernel, machine));
@@ -65,10 +70,13 @@ final class CheckReport {
     }
     return new Report(
         facts,
-        () -> List.of(forPeople(results, machine.isHybrid())),
+        () ->
+            List.of(
+                forPeople(results, machine.isHybrid()),
+                sampling(check, results, machine.isHybrid())),
         caveats,
         Map.of("machine", facts),
-        () -> forPrograms(results));
+        () -> forPrograms(check, results));
   }
 
   private static List<String> named(List<EventCheck.Result> results, EventCheck.Verdict verdict) {
@@ -83,7 +91,7 @@ final class CheckReport {
     List<List<Cell>> rows = new ArrayList<>();
     Map<String, Integer> reasons = new LinkedHashMap<>();
     for (EventCheck.Result result : results) {
-      String verdict = word(result);
+      String verdict = word(result.verdict());
       String detail = result.detail();
       if (result.verdict() == EventCheck.Verdict.DIFFERS) {
         verdict +=
@@ -93,10 +101,9 @@ final class CheckReport {
         verdict += " (" + reasons.computeIfAbsent(detail, reason -> reasons.size() + 1) + ")";
         detail = "";
       }
-      String name = result.event() + (hybrid && !result.pmu().isEmpty() ? " " + result.pmu() : "");
       rows.add(
           List.of(
-              Cell.of(name),
+              Cell.of(name(result, hybrid)),
               Cell.of(verdict),
               cell(result.expected()),
               cell(result.measured()),
@@ -116,29 +123,75 @@ final class CheckReport {
     return new Table("Counted against known counts", columns, rows, footnotes);
   }
 
-  private static Table forPrograms(List<EventCheck.Result> results) {
+  private static Table sampling(EventCheck check, List<EventCheck.Result> results, boolean hybrid) {
+    Map<String, List<Cell>> rows = new LinkedHashMap<>();
+    for (EventCheck.Result result : results) {
+      if (check.sampling(result).isPresent()) {
+        List<Cell> row = new ArrayList<>(List.of(Cell.of(name(result, hybrid))));
+        row.addAll(cells(check.sampling(result).get()));
+        rows.put(name(result, hybrid), row);
+      }
+    }
+    List<Column> columns = new ArrayList<>(List.of(Column.of("event", Column.Role.KEY)));
+    SAMPLING_COLUMNS.forEach(
+        name ->
+            columns.add(
+                Column.of(name, columns.size() == 1 ? Column.Role.KEY : Column.Role.FIGURE)));
+    return new Table(
+        "Sampled over the same work",
+        columns,
+        List.copyOf(rows.values()),
+        List.of(
+            "The samples' weight should be what was counted, and they should be in place: on the"
+                + " work's own instructions."));
+  }
+
+  private static List<Cell> cells(SamplingCheck check) {
+    return List.of(
+        Cell.of(word(check.verdict())),
+        new Cell.Whole(check.precision()),
+        new Cell.Whole(check.samples()),
+        new Cell.Whole(check.inPlace()),
+        new Cell.Whole(check.weight()),
+        new Cell.Whole(check.counted()));
+  }
+
+  private static Table forPrograms(EventCheck check, List<EventCheck.Result> results) {
     List<List<Cell>> rows = new ArrayList<>();
     for (EventCheck.Result result : results) {
       Cell difference =
           result.expected().isPresent() ? new Cell.Real(result.difference()) : Cell.MISSING;
-      rows.add(
-          List.of(
-              Cell.of(result.event()),
-              Cell.of(result.pmu()),
-              Cell.of(word(result)),
-              cell(result.expected()),
-              cell(result.measured()),
-              difference,
-              Cell.of(result.detail())));
+      List<Cell> row =
+          new ArrayList<>(
+              List.of(
+                  Cell.of(result.event()),
+                  Cell.of(result.pmu()),
+                  Cell.of(word(result.verdict())),
+                  cell(result.expected()),
+                  cell(result.measured()),
+                  difference,
+                  Cell.of(result.detail())));
+      row.addAll(
+          check
+              .sampling(result)
+              .map(CheckReport::cells)
+              .orElse(Collections.nCopies(SAMPLING_COLUMNS.size(), Cell.MISSING)));
+      rows.add(row);
     }
     List<String> names =
-        List.of("event", "pmu", "verdict", "expected", "measured", "difference", "detail");
+        new ArrayList<>(
+            List.of("event", "pmu", "verdict", "expected", "measured", "difference", "detail"));
+    names.addAll(SAMPLING_COLUMNS);
     return new Table(
         "", names.stream().map(name -> Column.of(name, Column.Role.KEY)).toList(), rows, List.of());
   }
 
-  private static String word(EventCheck.Result result) {
-    return result.verdict().name().toLowerCase(Locale.ROOT);
+  private static String name(EventCheck.Result result, boolean hybrid) {
+    return result.event() + (hybrid && !result.pmu().isEmpty() ? " " + result.pmu() : "");
+  }
+
+  private static String word(Enum<?> verdict) {
+    return verdict.name().toLowerCase(Locale.ROOT).replace('_', ' ');
   }
 
   private static Cell cell(OptionalLong count) {

@@ -87,7 +87,7 @@ final class EventListing {
       Kernel kernel, Machine machine, Catalog catalog, Environment environment, String word) {
     EventListing listing = new EventListing(catalog, word);
     List<HardwareEvent> events = new EventResolver(machine, catalog).listed(!word.isEmpty());
-    CounterTrial trial = CounterTrial.ofEach(kernel, machine, events);
+    CounterTrial trial = CounterTrial.counting(kernel, machine, events);
     Optional<String> noSimulator = SimulatorBuild.obstacle(environment);
     for (int i = 0; i < events.size(); i++) {
       HardwareEvent event = events.get(i);

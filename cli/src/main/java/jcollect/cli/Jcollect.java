@@ -15,7 +15,6 @@ import jcollect.launch.CannotRun;
 import jcollect.launch.Inheritance;
 import jcollect.ledger.Companion;
 import jcollect.linux.Jna;
-import jcollect.linux.Threads;
 import jcollect.machine.Machine;
 import jcollect.perf.Kernel;
 import jcollect.simulate.SimulatorBuild;
@@ -133,7 +132,7 @@ final class Jcollect {
 
   private Machine machine(Catalog catalog, Options.Given given) {
     Jna.load();
-    Machine machine = new Machine(systemRoot, Threads.cpuset());
+    Machine machine = new Machine(systemRoot, kernel.cpuset());
     List<String> named = new ArrayList<>();
     for (String list : given.all("event")) {
       for (String spec : EventSpec.splitList(list)) {

@@ -17,24 +17,24 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** The hardware path of {@code -dcache}, from the options to the report. */
 class FakeProcessorIT extends Workbench {
+  /** Each of the few writes of {@code counted.c} is sampled. */
+  private static final String EVERY_ONE = "-event LLC_MISSES:1,LLC_REFS:1 ";
+
   private FakeSystem system;
 
   private String jcollect(String processor, String misses, String references, String properties) {
     system = FakeSystem.of(folder.resolve("root"), processor);
     compile("counted", "-O1 -no-pie -pthread");
     String address = "@$(nm counted | awk '$3 == \"NAME\" { print $1 }')";
-    return "java -cp $ROOT/cli/target/jcollect.jar:$ROOT/cli/target/test-classes -Dfake.root=root "
-        + "-Dfake.misses="
-        + misses
-        + address.replace("NAME", "misses")
-        + " -Dfake.references="
-        + references
-        + address.replace("NAME", "references")
-        + " "
-        + properties
-        + " "
-        + FakeProcessor.class.getName()
-        + " ";
+    return FakeProcessor.command(
+        "-Dfake.misses="
+            + misses
+            + address.replace("NAME", "misses")
+            + " -Dfake.references="
+            + references
+            + address.replace("NAME", "references")
+            + " "
+            + properties);
   }
 
   private String intel(String properties) {
@@ -71,7 +71,9 @@ class FakeProcessorIT extends Workbench {
       String processor, String misses, String references, String raw, int precise, String caveat) {
     Shell.Result result =
         run(jcollect(processor, misses, references, "-Dfake.multiplexed=true")
-                + "-dcache ./counted")
+                + "-dcache "
+                + EVERY_ONE
+                + "./counted")
             .expect(0);
     assertLacks(result.err(), "simulat");
     String p = " precise=0";
@@ -96,7 +98,9 @@ class FakeProcessorIT extends Workbench {
   @Test
   void onHybridIntelBothKindsOfCoreAreCountedAndNeitherIsScaled() {
     run(jcollect("hybrid 0x97", "412e", "4f2e", "")
-            + "-dcache sh -c 'taskset -c 0 ./counted; taskset -c 1 ./counted'")
+            + "-dcache "
+            + EVERY_ONE
+            + "sh -c 'taskset -c 0 ./counted; taskset -c 1 ./counted'")
         .expect(0);
     assertEquals(
         List.of("r412e precise=0 leader", "hardware:" + (4L << 32) + " precise=0 leader"),
@@ -120,9 +124,19 @@ class FakeProcessorIT extends Workbench {
   }
 
   @ParameterizedTest
-  @CsvSource({"intel 0x55, 412e, 4f2e", "amd 25 0x01, 4843, 5e43", "arm 0x41 0xd0c, 37, 36"})
-  void aDeadCounterIsFoundBeforeTheRun(String processor, String misses, String references) {
-    String jcollect = jcollect(processor, misses, references, "-Dfake.dead=" + misses);
+  @CsvSource({
+    "intel 0x55, 412e, 4f2e, 2724 8d1",
+    "amd 25 0x01, 4843, 5e43, 864 5f43",
+    "arm 0x41 0xd0c, 37, 36, 17 3"
+  })
+  void aDeadCounterIsFoundBeforeTheRun(
+      String processor, String misses, String references, String innerMisses) {
+    String jcollect =
+        jcollect(
+            processor,
+            misses,
+            references,
+            "-Dfake.dead=" + misses + "," + innerMisses.replace(' ', ','));
     assertContains(
         run(jcollect + "-dcache -engine hardware touch ran").expect(125).err(),
         "cannot count LLC_MISSES",
@@ -136,7 +150,7 @@ class FakeProcessorIT extends Workbench {
   @Test
   void aDeadCounterBesideLiveOnesIsLeftOutNotShownAsZero() {
     assertContains(
-        run(intel("-Dfake.dead=4f2e") + "-dcache ./counted").expect(0).err(),
+        run(intel("-Dfake.dead=4f2e") + "-dcache -event LLC_MISSES:1 ./counted").expect(0).err(),
         "LLC_REFS is not counted: its counter is dead");
     Map<String, String> streaming = table("").get(0);
     assertEquals("900", streaming.get("LLC_MISSES"));
@@ -145,7 +159,10 @@ class FakeProcessorIT extends Workbench {
 
   @Test
   void anOldKernelWithAWatchdogAndLittlePrecisionStillRecords() {
-    run(intel("-Dfake.old=true -Dfake.watchdog=true -Dfake.precision=1") + "-dcache ./counted")
+    run(intel("-Dfake.old=true -Dfake.watchdog=true -Dfake.precision=1")
+            + "-dcache "
+            + EVERY_ONE
+            + "./counted")
         .expect(0);
     assertTrue(
         openedOn(0).stream().allMatch(line -> line.endsWith("precise=0 leader")),
@@ -156,7 +173,8 @@ class FakeProcessorIT extends Workbench {
 
   @Test
   void multiplexingIsSeenWhereTheKernelsOwnTimesHideIt() {
-    run(intel("-Dfake.old=true -Dfake.multiplexed=true") + "-dcache ./counted").expect(0);
+    run(intel("-Dfake.old=true -Dfake.multiplexed=true") + "-dcache " + EVERY_ONE + "./counted")
+        .expect(0);
     assertKnownCounts(2);
   }
 
@@ -177,7 +195,7 @@ class FakeProcessorIT extends Workbench {
 
   @Test
   void flopsAreSummedFromTheirPartsOnIntel() {
-    run(intel("") + "-flops ./counted").expect(0);
+    run(intel("") + "-flops -event LLC_MISSES:1 ./counted").expect(0);
     Map<String, String> total = table("-by total").get(0);
     double expected =
         Stream.of(1, 2, 4, 8, 16)

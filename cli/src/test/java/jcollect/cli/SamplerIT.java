@@ -94,9 +94,11 @@ class SamplerIT extends Workbench {
         run("gcc -O1 flood.c -o flood; jcollect -event PAGE_FAULTS:1 ./flood").expect(0).err(),
         "were lost to full buffers");
     Map<String, String> total = table("-by total").get(0);
+    assertTrue(number(total, "PAGE_FAULTS") >= 300_000, total.toString());
+    List<Map<String, String>> rows = table("");
     assertTrue(
-        number(total, "PAGE_FAULTS") < 300_000 && number(total, "PAGE_FAULTS_counted") >= 300_000,
-        total.toString());
+        number(row(rows, "routine", "[not sampled]"), "PAGE_FAULTS_share") > 0.5, rows.toString());
+    assertEquals(total.get("PAGE_FAULTS_counted"), total.get("PAGE_FAULTS"));
   }
 
   @Test
@@ -113,6 +115,11 @@ class SamplerIT extends Workbench {
         run("gcc -I$W -pthread brief.c -o brief; jcollect -interval 20 ./brief").expect(0).err();
     assertContains(said, "warning: Samples account for", "shorter than the interval");
     assertLacks(said, "Run it for longer");
+    assertEquals(
+        List.of("[not sampled]", "0"), fields(table("").get(0), "routine", "CPU_TIME_samples"));
+    assertContains(output("jprof"), "1 process, 1,501 threads");
+    assertLacks(
+        output("jprof -from 0 -to 1000 -format csv; jprof -thread 0 -format csv"), "[not sampled]");
   }
 
   @Test

@@ -8,22 +8,21 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import jcollect.counters.CounterTrial;
 import jcollect.counters.HardwareEvent;
-import jcollect.linux.Libc;
 import jcollect.linux.Threads;
 import jcollect.machine.CoreKind;
 import jcollect.machine.Machine;
 import jcollect.perf.Kernel;
 import jcollect.perf.PerfAttr;
+import jcollect.perf.Reading;
 import jcollect.perf.Refusal;
 import jcollect.perf.TrialGroup;
 import jcollect.profile.Scope;
 
-/** Counts events over known work, and sets what they read against what they should. */
+/** Counts and samples events over known work, and sets what they read against what they should. */
 public final class EventCheck {
-  private static final int CLOCK_THREAD_CPUTIME_ID = 3;
-
   private final Kernel kernel;
   private final Machine machine;
+  private final Map<List<String>, SamplingCheck> sampling = new HashMap<>();
 
   /** What can be said of a counter, worst last. */
   public enum Verdict {
@@ -73,10 +72,15 @@ public final class EventCheck {
     this.machine = machine;
   }
 
+  /** After {@link #run}: how the sampling of a result's event went, if it was tried. */
+  public Optional<SamplingCheck> sampling(Result result) {
+    return Optional.ofNullable(sampling.get(List.of(result.event(), result.pmu())));
+  }
+
   /** Returns each event's results, in the order of the events. */
   public List<Result> run(List<HardwareEvent> events) {
     List<Expectations.Trial> trials = Expectations.of(machine);
-    CounterTrial opening = CounterTrial.ofEach(kernel, machine, events);
+    CounterTrial opening = CounterTrial.counting(kernel, machine, events);
     List<Subject> subjects = new ArrayList<>();
     Map<String, Result> refused = new HashMap<>();
     for (int i = 0; i < events.size(); i++) {
@@ -141,23 +145,53 @@ public final class EventCheck {
     try (KnownWork work = trial.work().get()) {
       for (Subject subject : concerned) {
         work.rewind();
-        try (TrialGroup group = new TrialGroup(kernel)) {
-          if (group.add(PerfAttr.counting(subject.target.code(), subject.event.scope())) == 0) {
-            measure(subject, trial, work, group);
-          }
+        long measured = measure(subject, trial, work);
+        boolean caused =
+            !subject.hasExpectations
+                || trial.perStep().getOrDefault(subject.event.meaning(), 0.0) != 0;
+        List<String> key = List.of(subject.event.name(), subject.target.pmu());
+        if (caused && measured >= SamplingCheck.FEWEST_EVENTS && !sampling.containsKey(key)) {
+          SamplingCheck.of(
+                  kernel,
+                  machine,
+                  subject.event,
+                  subject.target.pmu(),
+                  work,
+                  trial.steps() + 1,
+                  measured)
+              .ifPresent(check -> sampling.put(key, check));
         }
       }
     }
   }
 
+  private long measure(Subject subject, Expectations.Trial trial, KnownWork work) {
+    try (TrialGroup group = new TrialGroup(kernel)) {
+      Scope scope = subject.event.scope();
+      subject
+          .target
+          .leader()
+          .filter(code -> !code.equals(subject.target.code()))
+          .ifPresent(code -> group.add(PerfAttr.counting(code, scope)));
+      return group.add(PerfAttr.counting(subject.target.code(), scope)) == 0
+          ? measure(subject, trial, work, group)
+          : 0;
+    }
+  }
+
+  private static long count(TrialGroup group, Runnable work) {
+    List<Reading> readings = group.count(work);
+    return readings.get(readings.size() - 1).count();
+  }
+
   /** The cost of getting there from Java is measured too, with one step, and taken off. */
-  private static void measure(
+  private static long measure(
       Subject subject, Expectations.Trial trial, KnownWork work, TrialGroup group) {
-    long warm = group.count(() -> work.run(1)).get(0).count();
-    long before = group.count(() -> work.run(1)).get(0).count();
-    long start = threadNanos();
-    long after = group.count(() -> work.run(trial.steps() + 1)).get(0).count();
-    long nanos = threadNanos() - start;
+    long warm = count(group, () -> work.run(1));
+    long before = count(group, () -> work.run(1));
+    long start = Threads.cpuNanos();
+    long after = count(group, () -> work.run(trial.steps() + 1));
+    long nanos = Threads.cpuNanos() - start;
     Double perStep = subject.hasExpectations ? trial.perStep().get(subject.event.meaning()) : null;
     long measured = Math.max(0, (after - before) - (before - warm));
     subject.sum += after;
@@ -179,6 +213,7 @@ public final class EventCheck {
               difference,
               trial.about()));
     }
+    return measured;
   }
 
   private static List<Result> conclude(Subject subject) {
@@ -229,11 +264,5 @@ public final class EventCheck {
             measured,
             0,
             detail));
-  }
-
-  private static long threadNanos() {
-    long[] time = new long[2];
-    Libc.clock_gettime(CLOCK_THREAD_CPUTIME_ID, time);
-    return time[0] * 1_000_000_000 + time[1];
   }
 }

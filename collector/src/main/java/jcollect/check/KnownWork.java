@@ -121,6 +121,11 @@ final class KnownWork implements AutoCloseable {
     return (int) ((slot * LCG_MULTIPLIER + 12345) & (slots - 1));
   }
 
+  /** Whether an instruction is one of its own. */
+  boolean contains(long address) {
+    return Long.compareUnsigned(address - code.address(), code.bytes().capacity()) < 0;
+  }
+
   /** Makes the work ready to be done again. */
   void rewind() {
     if (shape == Shape.LOOP_OVER_FRESH_PAGES && data != null) {

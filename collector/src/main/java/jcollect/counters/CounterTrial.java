@@ -7,9 +7,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import jcollect.base.UserError;
 import jcollect.catalog.EventCode;
+import jcollect.catalog.StandardEvent;
 import jcollect.linux.Threads;
 import jcollect.machine.Machine;
 import jcollect.perf.Counter;
@@ -25,12 +27,14 @@ import jcollect.profile.Unit;
 
 /**
  * Finds out how some events can really be sampled, by opening them on a thread of ours and doing
- * work. Tables do not tell: a group may not fit, a precision may be refused, a group may open and
- * never run, and a virtual machine's counter may run and never count.
+ * work. Tables do not tell: a group may not fit, or open and never run, an event may count and give
+ * no samples, and a virtual machine's counter may run and never count.
  */
 public final class CounterTrial {
 
-  private static final long USUAL_INTERVAL_NANOS = 1_000_000;
+  /** For an event of unknown rate: few can come faster than instructions do. */
+  private static final double HIGHEST_RATE_PER_SECOND = 4e9;
+
   private static final long ONLY_COUNT = 0;
   private static final long SHORTEST_TIMER_NANOS = 10_000;
 
@@ -59,20 +63,15 @@ public final class CounterTrial {
         String group = event.group().isEmpty() || event.isSoftware() ? "#" + index : event.group();
         wanted
             .computeIfAbsent(target.pmu() + " " + group, key -> new ArrayList<>())
-            .add(new Counter(index, target.pmu(), target.cpus(), attr(event, target)));
+            .add(counter(index, target));
       }
     }
     for (List<Counter> group : wanted.values()) {
       groups.addAll(
           group.get(0).attr().code().isSoftware()
               ? tryGroup(group)
-              : Threads.onCpus(group.get(0).cpus(), () -> tryGroup(group)));
+              : Threads.onCpus(group.get(0).cpus(), () -> tryGroup(withPrecisions(group))));
     }
-  }
-
-  /** Tries events in their usual groups at the usual rate, to learn only which of them count. */
-  public static CounterTrial ofEach(Kernel kernel, Machine machine, List<HardwareEvent> events) {
-    return new CounterTrial(kernel, machine, events, USUAL_INTERVAL_NANOS);
   }
 
   /** Tries events that are to be counted, and not sampled. */
@@ -88,6 +87,14 @@ public final class CounterTrial {
   /** Whether an event that need not move in the trial did not, and so may be dead. */
   public boolean stayedAtZero(int event) {
     return unmoved.contains(event);
+  }
+
+  /** Whether a counter's samples can give the address of the data, at the precision that it got. */
+  public boolean hasAddresses(Counter counter) {
+    HardwareEvent event = events.get(counter.measure());
+    return event.isSoftware()
+        ? event.meaning().contains("FAULTS")
+        : target(counter).hasAddresses() && counter.attr().precision() > 0;
   }
 
   /** The groups that work. */
@@ -161,9 +168,51 @@ public final class CounterTrial {
     return Math.min(wanted, machine.setting("perf_event_max_sample_rate", wanted));
   }
 
-  private PerfAttr attr(HardwareEvent event, HardwareEvent.Target target) {
+  /** Without a period of its own, an event starts at the one that suits it when it is frequent. */
+  private Counter counter(int index, HardwareEvent.Target target) {
+    HardwareEvent event = events.get(index);
     PerfAttr attr = PerfAttr.counting(target.code(), event.scope());
-    return intervalNanos == ONLY_COUNT ? attr : attr.sampled(period(event), frequencyHz());
+    if (intervalNanos == ONLY_COUNT || period(event) != 0) {
+      return new Counter(
+          index,
+          target.pmu(),
+          target.cpus(),
+          intervalNanos == ONLY_COUNT ? attr : attr.sampled(period(event)));
+    }
+    Optional<StandardEvent> known =
+        StandardEvent.find(event.meaning()).filter(standard -> standard.ratePerSecond() > 0);
+    double rate = known.map(StandardEvent::ratePerSecond).orElse(HIGHEST_RATE_PER_SECOND);
+    Counter.Period period =
+        known.isEmpty()
+            ? Counter.Period.GUESSED
+            : known.get().steady() ? Counter.Period.FIXED : Counter.Period.USUAL;
+    return new Counter(
+        index,
+        target.pmu(),
+        target.cpus(),
+        attr.sampled(Counter.primePeriod(rate / frequencyHz())),
+        period);
+  }
+
+  /** Those of the counters whose samples arrive, each with the precision at which they do. */
+  private List<Counter> withPrecisions(List<Counter> wanted) {
+    if (intervalNanos == ONLY_COUNT || !machine.hasCorePmu()) {
+      return wanted;
+    }
+    List<Counter> sampling = new ArrayList<>();
+    for (Counter counter : wanted) {
+      List<Counter> led = withLeader(List.of(counter));
+      List<PerfAttr> leaders = led.size() > 1 ? List.of(led.get(0).attr()) : List.of();
+      OptionalInt precision =
+          new SamplingTrial(kernel, leaders, mustMove(counter))
+              .precision(counter.attr(), target(counter).bestPrecision());
+      if (precision.isPresent()) {
+        sampling.add(counter.with(counter.attr().withPrecision(precision.getAsInt())));
+      } else {
+        refusals.put(counter.measure(), Refusal.NO_SAMPLES);
+      }
+    }
+    return sampling;
   }
 
   /** Returns the groups into which the working ones of these counters fall. */
@@ -175,10 +224,13 @@ public final class CounterTrial {
     boolean split = false;
     try (TrialGroup trial = new TrialGroup(kernel)) {
       for (Counter counter : led) {
-        Optional<Counter> granted = open(trial, counter);
-        granted.ifPresent(members::add);
-        if (granted.isEmpty() && anyReported(members)) {
+        int errno = trial.add(counter.attr());
+        if (errno == 0) {
+          members.add(counter);
+        } else if (anyReported(members)) {
           left.add(counter); // It may only be that it does not fit beside the others.
+        } else {
+          refusals.put(counter.measure(), Refusal.of(errno, counter.attr(), machine));
         }
       }
       if (members.isEmpty() || members.get(0).attr().code().isSoftware()) {
@@ -248,22 +300,6 @@ public final class CounterTrial {
       }
     }
     throw new IllegalStateException("a counter has no target on " + counter.pmu());
-  }
-
-  private Optional<Counter> open(TrialGroup trial, Counter counter) {
-    boolean counts = intervalNanos == ONLY_COUNT || counter.measure() == Counter.AUXILIARY;
-    int best = counts ? 0 : target(counter).bestPrecision();
-    for (int precision = best; precision >= 0; precision--) {
-      PerfAttr attr = counter.attr().withPrecision(precision);
-      int errno = trial.add(attr);
-      if (errno == 0) {
-        return Optional.of(new Counter(counter.measure(), counter.pmu(), counter.cpus(), attr));
-      }
-      if (precision == 0) {
-        refusals.put(counter.measure(), Refusal.of(errno, attr, machine));
-      }
-    }
-    return Optional.empty();
   }
 
   private List<Reading> exercise(TrialGroup trial, List<Counter> members) {

@@ -3,6 +3,7 @@ package jcollect.launch;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import jcollect.linux.Libc;
 import jcollect.linux.Poll;
@@ -49,6 +50,13 @@ public final class Child {
   }
 
   /**
+   * Lets jcollect open as many files as it may. A command still gets the limit that we were given.
+   */
+  public static void raiseDescriptorLimit() {
+    Libc.setrlimit(Libc.RLIMIT_NOFILE, new long[] {DESCRIPTOR_LIMIT[1], DESCRIPTOR_LIMIT[1]});
+  }
+
+  /**
    * Starts the command, or throws {@link CannotRun} or what {@code prepare} threw.
    *
    * @param prepare runs first on the spawning thread, with the open-file limit raised
@@ -72,7 +80,7 @@ public final class Child {
     Child child = new Child(inheritance, false);
     child.pid = process.pid();
     child.relay.catchStops();
-    Libc.setrlimit(Libc.RLIMIT_NOFILE, new long[] {DESCRIPTOR_LIMIT[1], DESCRIPTOR_LIMIT[1]});
+    raiseDescriptorLimit();
     try {
       prepare.run();
     } catch (RuntimeException e) {
@@ -141,6 +149,11 @@ public final class Child {
     return ending.isDone();
   }
 
+  /** How it ended, if it has. */
+  public Optional<Ending> ending() {
+    return hasEnded() ? Optional.of(Threads.result(ending)) : Optional.empty();
+  }
+
   /** A descriptor that hangs up when the command ends, for those who poll. */
   public int endDescriptor() {
     return endPipe[0];
@@ -156,14 +169,13 @@ public final class Child {
   private void run(Command command, Runnable prepare) {
     long start;
     long[] limit = DESCRIPTOR_LIMIT;
-    long[] raised = {limit[1], limit[1]};
     try {
-      Libc.setrlimit(Libc.RLIMIT_NOFILE, raised);
+      raiseDescriptorLimit();
       prepare.run();
       start = System.nanoTime();
       int result = spawn(command, limit);
       if (result == -Libc.ENOEXEC && !command.head().contains("\0")) {
-        Libc.setrlimit(Libc.RLIMIT_NOFILE, raised);
+        raiseDescriptorLimit();
         result = spawn(command.throughShell(), limit);
       }
       if (result < 0) {
@@ -174,7 +186,7 @@ public final class Child {
       startNanos.completeExceptionally(e);
       return;
     } finally {
-      Libc.setrlimit(Libc.RLIMIT_NOFILE, raised);
+      raiseDescriptorLimit();
     }
     startNanos.complete(start);
     reap(start);

@@ -44,6 +44,7 @@ public final class Libc {
 
   public static final int RLIMIT_CORE = 4;
   public static final int RLIMIT_NOFILE = 7;
+  public static final int RLIMIT_MEMLOCK = 8;
 
   public static final int SIGKILL = 9;
   public static final int SIGSET_WORDS = 16;

@@ -15,6 +15,7 @@ import jcollect.base.UserError;
  * Threads for work that changes a thread's own state in the kernel, or that must not hold up exit.
  */
 public final class Threads {
+  private static final int CLOCK_THREAD_CPUTIME_ID = 3;
   private static final int MASK_WORDS = 128;
   private static final long MEMORY_PAUSE_NANOS = 50_000_000;
 
@@ -71,6 +72,13 @@ public final class Threads {
             });
     start("bound", task);
     return result(task);
+  }
+
+  /** The calling thread's own time on a processor. */
+  public static long cpuNanos() {
+    long[] time = new long[2];
+    Libc.clock_gettime(CLOCK_THREAD_CPUTIME_ID, time);
+    return time[0] * 1_000_000_000 + time[1];
   }
 
   /** The processors that the calling thread may run on now; empty if the kernel will not say. */

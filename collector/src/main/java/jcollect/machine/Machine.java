@@ -60,6 +60,13 @@ public final class Machine {
     return (BitSet) cpus.clone();
   }
 
+  /** How many processors the whole machine has, whatever the run may use. */
+  public int onlineCpus() {
+    return Math.max(
+        cpus.cardinality(),
+        SystemFiles.ranges(files.read("sys/devices/system/cpu/online")).cardinality());
+  }
+
   public CpuId id() {
     return first.id();
   }

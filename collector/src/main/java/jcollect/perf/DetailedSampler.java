@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
@@ -43,27 +44,30 @@ public final class DetailedSampler implements Engine {
   private static final int LARGEST_RING_BYTES = 8 << 20;
   private static final int ALL_RINGS_BYTES = 128 << 20;
   private static final int SMALLEST_RING_BYTES = 512 << 10;
-  private static final long FLUSH_NANOS = 1_000_000_000L;
-  private static final long LONGEST_GAP_BETWEEN_TOTALS_NANOS = 60 * FLUSH_NANOS;
+
+  /** Stacks beyond the copy are read when a sample is, so that should be soon. */
+  private static final int WAKEUP_BYTES = 256 << 10;
 
   private final Detail detail;
   private final Sampler sampler;
   private final List<List<Counter>> groups = new ArrayList<>();
   private final List<Measure> measures;
   private final Observer.Setup setup;
-  private final int ringBytes;
   private final @Nullable Agent agent;
   private final boolean arrays;
   private final @Nullable HeapRing heap;
   private final Listener listener;
   private @Nullable ControlFifo fifo;
 
-  /** For {@code -elapsed}, one of the measures must be a timer. Takes the agent over. */
+  /**
+   * For {@code -elapsed}, one of the measures must be a timer. Takes the rings and the agent over.
+   */
   public DetailedSampler(
       Kernel kernel,
       Machine machine,
       List<Measure> sampled,
       List<List<Counter>> counters,
+      Rings rings,
       Detail detail,
       @Nullable Agent agent,
       boolean arrays,
@@ -78,10 +82,11 @@ public final class DetailedSampler implements Engine {
       groups.add(
           group.stream()
               .map(
-                  c -> c.measure() == Counter.AUXILIARY ? c : withMore(c, sampled.get(c.measure())))
+                  c ->
+                      c.measure() == Counter.AUXILIARY ? c : withStack(c, sampled.get(c.measure())))
               .toList());
     }
-    sampler = new Sampler(kernel, machine, sampled, groups);
+    sampler = new Sampler(kernel, machine, sampled, groups, rings);
     measures = new ArrayList<>(sampled);
     int timer = detail.elapsed() ? Measure.timerAmong(sampled) : -1;
     if (detail.elapsed()) {
@@ -95,29 +100,15 @@ public final class DetailedSampler implements Engine {
             sampled.size(),
             agent,
             heap);
-    int share = Integer.highestOneBit(ALL_RINGS_BYTES / machine.cpus().cardinality());
-    ringBytes =
+  }
+
+  /** The ring that each of so many processors should have. */
+  public static Rings.Size ringSize(List<Measure> measures, Detail detail, int cpus) {
+    int bytes =
         detail.stacks()
-            ? Math.max(SMALLEST_RING_BYTES, Math.min(LARGEST_RING_BYTES, share))
-            : Math.max(SMALLEST_RING_BYTES, sampler.ringBytes());
-  }
-
-  /** Page faults have them; of a processor's events, only some that are precise. */
-  public static boolean mayHaveAddresses(Measure measure) {
-    return measure.precision() == Measure.NO_SKID
-        ? measure.meaning().contains("FAULTS")
-        : measure.precision() > 0
-            && !measure.meaning().equals("CPU_CLK_UNHALTED")
-            && !measure.meaning().equals("INST_RETIRED");
-  }
-
-  private Counter withMore(Counter counter, Measure measure) {
-    return withStack(
-        arrays && mayHaveAddresses(measure)
-            ? new Counter(
-                counter.measure(), counter.pmu(), counter.cpus(), counter.attr().withAddress())
-            : counter,
-        measure);
+            ? Math.min(LARGEST_RING_BYTES, Integer.highestOneBit(ALL_RINGS_BYTES / cpus))
+            : Sampler.ringSize(measures).bytes();
+    return new Rings.Size(Math.max(SMALLEST_RING_BYTES, bytes), WAKEUP_BYTES);
   }
 
   private Counter withStack(Counter counter, Measure measure) {
@@ -127,10 +118,7 @@ public final class DetailedSampler implements Engine {
         detail.stackBytes() > 0
             ? detail.stackBytes()
             : bursts ? STACK_BYTES_IN_BURSTS : USUAL_STACK_BYTES;
-    return detail.stacks()
-        ? new Counter(
-            counter.measure(), counter.pmu(), counter.cpus(), counter.attr().withStack(bytes))
-        : counter;
+    return detail.stacks() ? counter.with(counter.attr().withStack(bytes)) : counter;
   }
 
   @Override
@@ -153,7 +141,9 @@ public final class DetailedSampler implements Engine {
   @Override
   public Child start(Command command, Inheritance inheritance) {
     OpenEvents events = sampler.events;
-    events.followClosely(detail.elapsed());
+    if (detail.elapsed()) {
+      events.followSwitches();
+    }
     if (!detail.control().isEmpty()) {
       fifo = new ControlFifo(detail.control());
     }
@@ -162,16 +152,13 @@ public final class DetailedSampler implements Engine {
     }
     if (detail.pid() != 0) {
       RunningProcess process = new RunningProcess(detail.pid());
-      return Child.attach(process, inheritance, () -> events.attach(process, groups, ringBytes));
+      return Child.attach(process, inheritance, () -> events.attach(process, groups));
     }
     if (agent != null && (detail.startPaused() || detail.delayNanos() > 0)) {
       agent.setPaused(true, System.nanoTime());
     }
     Command reporting = heap == null ? command : heap.wrap(command);
-    return Child.start(
-        agent == null ? reporting : agent.wrap(reporting),
-        inheritance,
-        () -> events.open(groups, ringBytes));
+    return sampler.start(agent == null ? reporting : agent.wrap(reporting), inheritance);
   }
 
   /**
@@ -232,8 +219,12 @@ public final class DetailedSampler implements Engine {
       Threads.result(task);
       sampler.events.disable();
     }
-    sampler.writeTotals(tracker, recording.writer());
-    sampler.writeDoubts(tracker, recording.writer(), detail.pid() == 0 && follower.sawTheEnd());
+    sampler.finish(
+        tracker,
+        recording.writer(),
+        detail.pid() == 0 && follower.sawTheEnd(),
+        follower.sawTheEnd() && !observer.pauses.everPaused() ? child.ending() : Optional.empty(),
+        setup.timeMeasure());
     if (arrays) {
       tracker.finishData(heap == null || heap.wasLoaded());
     }
@@ -274,8 +265,6 @@ public final class DetailedSampler implements Engine {
       StackWriter writer,
       Recording recording,
       long startNanos) {
-    long nextFlush = FLUSH_NANOS;
-    long nextTotals = FLUSH_NANOS;
     while (true) {
       Backlog.Batch batch = backlog.next(follower);
       batch.entries().forEach(Runnable::run);
@@ -283,17 +272,8 @@ public final class DetailedSampler implements Engine {
       if (batch.last()) {
         return true;
       }
-      long elapsed = System.nanoTime() - startNanos;
-      if (elapsed >= nextFlush) {
-        if (elapsed >= nextTotals) {
-          sampler.writeTotals(writer.tracker, recording.writer());
-          nextTotals = elapsed + Math.min(elapsed, LONGEST_GAP_BETWEEN_TOTALS_NANOS);
-        }
-        writer.tracker.tidy();
-        if (!recording.flush()) {
-          return false;
-        }
-        nextFlush = elapsed + FLUSH_NANOS;
+      if (!sampler.flushIfDue(writer.tracker, recording, startNanos)) {
+        return false;
       }
     }
   }

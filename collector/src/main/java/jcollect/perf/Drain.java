@@ -1,6 +1,8 @@
 package jcollect.perf;
 
 import java.io.ByteArrayOutputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -58,19 +60,25 @@ final class Drain {
   }
 
   private void run(OpenEvents events, Child child) {
-    Poll poll = events.poll(child.endDescriptor());
+    Poll poll = events.rings.poll(child.endDescriptor());
     ByteArrayOutputStream records = new ByteArrayOutputStream();
     try {
       while (!stopped && !child.hasEnded()) {
-        poll.await(ROUND_MILLIS);
-        events.drainTo(records);
+        poll.await(Math.min(ROUND_MILLIS, events.steer()));
+        events.rings.drainTo(records);
         Round round = new Round(records.toByteArray(), false);
         records.reset();
+        if (events.needsRecords()) {
+          ByteBuffer bytes = ByteBuffer.wrap(round.records).order(ByteOrder.nativeOrder());
+          for (int at = 0; at < round.records.length; at += RecordDecoder.size(bytes, at)) {
+            events.notice(bytes, at);
+          }
+        }
         room.acquireUninterruptibly(round.cost());
         rounds.add(round);
       }
       events.disable(); // Processes that outlive the command would go on counting.
-      events.drainTo(records);
+      events.rings.drainTo(records);
     } finally {
       rounds.add(new Round(records.toByteArray(), true));
     }

@@ -80,8 +80,8 @@ final class Follower {
   }
 
   private void follow() {
-    Poll poll = events.poll(child.endDescriptor(), fifo == null ? -1 : fifo.descriptor());
-    RingMerger merger = new RingMerger(events.rings(), observer.decoder);
+    Poll poll = events.rings.poll(child.endDescriptor(), fifo == null ? -1 : fifo.descriptor());
+    RingMerger merger = new RingMerger(events.rings.all(), observer.decoder);
     // Blocked threads must be seen before they wake, and the agent's rings wake no one.
     int roundMillis = detail.elapsed() ? 2 : agent != null || observer.followsHeap() ? 5 : 50;
     if (detail.startPaused() || detail.delayNanos() > 0) {
@@ -120,7 +120,8 @@ final class Follower {
         nextHandOver = now + HAND_OVER_NANOS;
       }
       long untilDue = (Math.min(resumeAt, stopAt) - System.nanoTime()) / 1_000_000 + 1;
-      poll.await(ended ? 0 : (int) Math.max(0, Math.min(roundMillis, untilDue)));
+      poll.await(
+          ended ? 0 : (int) Math.max(0, Math.min(Math.min(roundMillis, events.steer()), untilDue)));
     }
   }
 
@@ -129,7 +130,12 @@ final class Follower {
       observer.timeline.beginRound(now);
     }
     observer.beginRound(now);
-    merger.visitUntil(now, observer);
+    merger.visitUntil(
+        now,
+        (bytes, at, timeNanos) -> {
+          events.notice(bytes, at);
+          observer.visit(bytes, at, timeNanos);
+        });
     observer.advanceHeap(now);
     if (observer.timeline != null) {
       observer.timeline.advanceTo(now);

@@ -8,11 +8,6 @@ public final class LinuxKernel implements Kernel {
   private static final long PERF_FLAG_FD_CLOEXEC = 8;
 
   @Override
-  public int open(PerfAttr attr, int cpu, int groupFd) {
-    return openOn(0, attr, cpu, groupFd);
-  }
-
-  @Override
   public int openOn(int tid, PerfAttr attr, int cpu, int groupFd) {
     long perfEventOpen = Jna.isArm() ? 241 : 298;
     long fd = Libc.syscall(perfEventOpen, attr.bytes(), tid, cpu, groupFd, PERF_FLAG_FD_CLOEXEC);

@@ -130,7 +130,7 @@ final class Observer implements RecordSink, RingMerger.Visitor {
     SampleLayout layout = layouts.get(bytes.getLong(at + SampleLayout.IDENTIFIER_OFFSET));
     int pid = bytes.getInt(at + SampleLayout.PID_OFFSET);
     int tid = bytes.getInt(at + SampleLayout.PID_OFFSET + 4);
-    if (layout == null || pid == ownPid) {
+    if (layout == null || pid == ownPid || !layout.isWanted(bytes, at)) {
       return;
     }
     LiveProcess process = process(pid);
@@ -141,7 +141,7 @@ final class Observer implements RecordSink, RingMerger.Visitor {
             : setup.stacks()
                 ? process.unwind(bytes, at + layout.registersOffset(), address, inKernel)
                 : new Trace(new long[] {address}, Unwinder.Outcome.COMPLETE, inKernel);
-    long period = layout.period(bytes, at);
+    long period = layout.fixedPeriod();
     if (clocks != null && layout.measure() == setup.timeMeasure()) {
       clocks.sampled(process, tid, timeNanos, period, trace);
     }
@@ -255,6 +255,11 @@ final class Observer implements RecordSink, RingMerger.Visitor {
   @Override
   public void lost(long records) {
     backlog.add(() -> writer.tracker.lost(records), 0);
+  }
+
+  @Override
+  public void lostSamples(int measure, long count) {
+    backlog.add(() -> writer.tracker.lostSamples(measure, count), 0);
   }
 
   @Override

@@ -9,11 +9,11 @@ import jcollect.profile.Scope;
 /**
  * A {@code perf_event_attr}.
  *
- * @param sampling the period; with {@link #FREQ}, the frequency; 0 only counts
+ * @param period events between samples; 0 only counts
  */
 public record PerfAttr(
     EventCode code,
-    long sampling,
+    long period,
     long sampleType,
     long readFormat,
     long flags,
@@ -22,13 +22,8 @@ public record PerfAttr(
 
   /** An event whose samples copy no stack. */
   public PerfAttr(
-      EventCode code,
-      long sampling,
-      long sampleType,
-      long readFormat,
-      long flags,
-      int wakeupBytes) {
-    this(code, sampling, sampleType, readFormat, flags, wakeupBytes, 0);
+      EventCode code, long period, long sampleType, long readFormat, long flags, int wakeupBytes) {
+    this(code, period, sampleType, readFormat, flags, wakeupBytes, 0);
   }
 
   public static final long DISABLED = 1;
@@ -53,6 +48,8 @@ public record PerfAttr(
   public static final long PERF_FORMAT_TOTAL_TIMES = 3;
   public static final long PERF_FORMAT_LOST = 1 << 4;
 
+  private static final EventCode PERF_COUNT_SW_DUMMY =
+      new EventCode(EventCode.PERF_TYPE_SOFTWARE, 9);
   private static final int PERF_ATTR_SIZE_VER5 = 112;
   private static final int CLOCK_MONOTONIC = 1;
 
@@ -72,18 +69,33 @@ public record PerfAttr(
     return new PerfAttr(code, 0, 0, PERF_FORMAT_TOTAL_TIMES, excluded, 0);
   }
 
-  /** This event, sampled at a fixed period or, if that is 0, at a frequency. */
-  public PerfAttr sampled(long period, long frequencyHz) {
-    // Asked to report a fixed period, the kernel would sample a software event at every occurrence.
-    long fields = SampleLayout.BASIC_FIELDS | (period == 0 ? SampleLayout.PERF_SAMPLE_PERIOD : 0);
-    long more = SAMPLE_ID_ALL | USE_CLOCKID | (period == 0 ? FREQ : 0);
+  /** An event that counts nothing, for its ring, its records or its clock. */
+  public static PerfAttr dummy() {
+    return counting(PERF_COUNT_SW_DUMMY, Scope.USER);
+  }
+
+  /**
+   * This event, sampled at a fixed period. Its samples do not carry that: asked to report it, the
+   * kernel would sample a software event at every occurrence.
+   */
+  public PerfAttr sampled(long everyEvents) {
     return new PerfAttr(
-        code, period == 0 ? frequencyHz : period, fields, readFormat, flags | more, 0);
+        code,
+        everyEvents,
+        sampleType | SampleLayout.BASIC_FIELDS,
+        readFormat,
+        flags | SAMPLE_ID_ALL | USE_CLOCKID,
+        wakeupBytes,
+        stackBytes);
+  }
+
+  PerfAttr wakingAt(int bytes) {
+    return new PerfAttr(code, period, sampleType, readFormat, flags | WATERMARK, bytes, stackBytes);
   }
 
   public PerfAttr with(long moreFlags) {
     return new PerfAttr(
-        code, sampling, sampleType, readFormat, flags | moreFlags, wakeupBytes, stackBytes);
+        code, period, sampleType, readFormat, flags | moreFlags, wakeupBytes, stackBytes);
   }
 
   /** This event, on another's clock, as all of a group must be. */
@@ -92,7 +104,15 @@ public record PerfAttr(
   }
 
   public PerfAttr withPrecision(int level) {
-    return with((long) level << PRECISE_IP_SHIFT);
+    long others = flags & ~(3L << PRECISE_IP_SHIFT);
+    return new PerfAttr(
+        code,
+        period,
+        sampleType,
+        readFormat,
+        others | (long) level << PRECISE_IP_SHIFT,
+        wakeupBytes,
+        stackBytes);
   }
 
   public int precision() {
@@ -100,31 +120,30 @@ public record PerfAttr(
   }
 
   PerfAttr withReadFormat(long format) {
-    return new PerfAttr(code, sampling, sampleType, format, flags, wakeupBytes, stackBytes);
+    return new PerfAttr(code, period, sampleType, format, flags, wakeupBytes, stackBytes);
   }
 
   /** This event, with the user's registers and so much of the stack in each sample. */
   PerfAttr withStack(int bytes) {
     long fields =
         sampleType | SampleLayout.PERF_SAMPLE_REGS_USER | SampleLayout.PERF_SAMPLE_STACK_USER;
-    return new PerfAttr(code, sampling, fields, readFormat, flags, wakeupBytes, bytes);
+    return new PerfAttr(code, period, fields, readFormat, flags, wakeupBytes, bytes);
   }
 
-  PerfAttr withAddress() {
+  /** This event, with more of {@link SampleLayout}'s fields in each sample. */
+  public PerfAttr withFields(long fields) {
     return new PerfAttr(
-        code,
-        sampling,
-        sampleType | SampleLayout.PERF_SAMPLE_ADDR,
-        readFormat,
-        flags,
-        wakeupBytes,
-        stackBytes);
+        code, period, sampleType | fields, readFormat, flags, wakeupBytes, stackBytes);
+  }
+
+  public boolean hasField(long field) {
+    return (sampleType & field) != 0;
   }
 
   public byte[] bytes() {
     ByteBuffer attr = ByteBuffer.allocate(PERF_ATTR_SIZE_VER5).order(ByteOrder.nativeOrder());
     attr.putInt(code.type()).putInt(PERF_ATTR_SIZE_VER5).putLong(code.config());
-    attr.putLong(sampling).putLong(sampleType).putLong(readFormat).putLong(flags);
+    attr.putLong(period).putLong(sampleType).putLong(readFormat).putLong(flags);
     attr.putInt(wakeupBytes).putInt(0).putLong(code.config1()).putLong(code.config2());
     if ((sampleType & SampleLayout.PERF_SAMPLE_REGS_USER) != 0) {
       attr.putLong(80, Jna.isArm() ? ARM_REGISTERS : X86_REGISTERS).putInt(88, stackBytes);

@@ -16,6 +16,7 @@ import jcollect.arrays.HeapEvent;
 import jcollect.arrays.SampledObjects;
 import jcollect.base.OsText;
 import jcollect.binary.space.AddressSpace;
+import jcollect.linux.Libc;
 import jcollect.profile.CodeModule;
 import jcollect.profile.Context;
 import jcollect.profile.Diagnostic;
@@ -31,11 +32,14 @@ import org.jspecify.annotations.Nullable;
 final class ProcessTracker implements RecordSink {
   private static final long HIGHEST_32_BIT_ADDRESS = 0xffff_ffffL;
 
+  final Unsampled unsampled;
   private final Recording recording;
+  private final int ownPid = Libc.getpid();
   private final long startNanos;
   private final Map<Integer, Image> images = new HashMap<>();
   private final Set<String> hiddenPrograms = new TreeSet<>();
   private final long[] throttles;
+  private final long[] droppedSamples;
   private final MappedCode kernelCode;
   private final MappedCode unknownCode;
   private List<Runnable> forgetNext = new ArrayList<>();
@@ -90,6 +94,8 @@ final class ProcessTracker implements RecordSink {
     this.recording = recording;
     this.startNanos = startNanos;
     throttles = new long[measures];
+    droppedSamples = new long[measures];
+    unsampled = new Unsampled(recording, measures);
     kernelCode = recording.code(FileIdentity.special(CodeModule.KERNEL), 0);
     unknownCode = recording.code(FileIdentity.special(CodeModule.UNKNOWN), 0);
   }
@@ -108,6 +114,11 @@ final class ProcessTracker implements RecordSink {
 
   void sample(
       int measure, int pid, int tid, long timeNanos, long address, boolean inKernel, long period) {
+    unsampled.sampled(measure, period);
+    if (pid
+        == ownPid) { // Steering also starts the events of the thread that waits for the command.
+      return;
+    }
     Image image = image(pid);
     AddressSpace.Mapping<MappedCode> mapping = inKernel ? null : image.space.find(address);
     int stack =
@@ -234,6 +245,7 @@ final class ProcessTracker implements RecordSink {
     if (image == null) {
       return;
     }
+    unsampled.threadEnded(recording.isSelected(image.program));
     image.numberByTid.remove(tid);
     if (image.data != null && tid != pid) {
       image.data.threadEnded(tid);
@@ -257,6 +269,16 @@ final class ProcessTracker implements RecordSink {
   @Override
   public void lost(long records) {
     lostRecords += records;
+  }
+
+  @Override
+  public void lostSamples(int measure, long count) {
+    droppedSamples[measure] += count;
+  }
+
+  /** Samples that the processor itself gave up, which no reading of the counter tells of. */
+  long droppedSamples(int measure) {
+    return droppedSamples[measure];
   }
 
   @Override

@@ -118,7 +118,11 @@ public final class RecordDecoder {
       case PERF_RECORD_FORK -> sink.forked(pid, bytes.getInt(at + 16), bytes.getInt(at + 12));
       case PERF_RECORD_EXIT -> sink.exited(pid, bytes.getInt(at + 16));
       case PERF_RECORD_LOST -> sink.lost(bytes.getLong(at + 16));
-      case PERF_RECORD_LOST_SAMPLES -> sink.lostSamples(bytes.getLong(at + 8));
+      case PERF_RECORD_LOST_SAMPLES -> {
+        SampleLayout layout = layout(bytes, at + size(bytes, at) - idFromEnd, idFromEnd);
+        sink.lostSamples(
+            Math.max(0, (layout == null ? first : layout).measure()), bytes.getLong(at + 8));
+      }
       case PERF_RECORD_CALLCHAIN_DEFERRED -> {
         long[] chain =
             new long[(int) Objects.checkIndex(bytes.getLong(at + 16), size(bytes, at) / 8 - 2)];

@@ -36,9 +36,8 @@ public interface RecordSink {
   /** Records of any kind that found their ring full. */
   void lost(long records);
 
-  default void lostSamples(long count) {
-    lost(count);
-  }
+  /** Samples that were dropped before they reached a ring. */
+  default void lostSamples(int measure, long count) {}
 
   void throttled(int measure);
 }

@@ -1,5 +1,6 @@
 package jcollect.perf;
 
+import jcollect.base.UserError;
 import jcollect.linux.Libc;
 import jcollect.machine.Machine;
 
@@ -15,6 +16,20 @@ public record Refusal(String cause, String remedy) {
           "it opens, but never gets a counter",
           "stop other profilers; an administrator can free a counter with: sysctl"
               + " kernel.nmi_watchdog=0");
+
+  public static final Refusal NO_SAMPLES =
+      new Refusal(
+          "its counter counts, but gives no samples",
+          "ask for a machine whose PMU raises interrupts");
+
+  public static final Refusal NO_LOCKED_MEMORY =
+      new Refusal(
+          "your allowance of locked memory, which samples pass through, is used up",
+          "run fewer collectors at once, or raise ulimit -l or kernel.perf_event_mlock_kb");
+
+  public UserError asError(String problem) {
+    return new UserError(problem, cause, remedy);
+  }
 
   /** Explains an error of {@code perf_event_open}. */
   public static Refusal of(int errno, PerfAttr attr, Machine machine) {
@@ -32,10 +47,9 @@ public record Refusal(String cause, String remedy) {
               "this processor, or its kernel driver, has no such event",
               "see jcollect -list-events");
       case Libc.EOPNOTSUPP ->
-          new Refusal(
-              "its counter cannot be sampled here" + said,
-              "in a virtual machine, ask for one whose PMU raises interrupts; perf stat can count"
-                  + " it");
+          attr.period() > 0
+              ? NO_SAMPLES
+              : new Refusal("the kernel cannot count it so" + said, "see jcollect -list-events");
       case Libc.EMFILE ->
           new Refusal(
               "each event needs a descriptor on each of "
@@ -47,7 +61,7 @@ public record Refusal(String cause, String remedy) {
           new Refusal("another tool holds the counters" + said, "stop it, and try again");
       default ->
           new Refusal(
-              "the kernel rejects it for sampling" + said,
+              "the kernel rejects it" + (attr.period() > 0 ? " for sampling" : "") + said,
               "check its code and period; jcollect -list-events shows what works here");
     };
   }

@@ -1,9 +1,13 @@
 package jcollect.perf;
 
+import com.sun.jna.Native;
+import com.sun.jna.Pointer;
 import java.io.ByteArrayOutputStream;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Optional;
+import jcollect.linux.Libc;
 
 /** One processor's ring buffer: a page of control words, then a power of two of data. */
 final class Ring {
@@ -13,6 +17,20 @@ final class Ring {
   private final ByteBuffer memory;
   private final int dataOffset;
   private final int dataBytes;
+
+  /** Maps an event's ring, unless locked memory is short. */
+  static Optional<Ring> map(int fd, int dataBytes) {
+    int pageBytes = Libc.getpagesize();
+    int bytes = pageBytes + dataBytes;
+    long address = Libc.mmap(0, bytes, Libc.PROT_READ | Libc.PROT_WRITE, Libc.MAP_SHARED, fd, 0);
+    return address == Libc.MAP_FAILED
+        ? Optional.empty()
+        : Optional.of(new Ring(new Pointer(address).getByteBuffer(0, bytes), pageBytes));
+  }
+
+  void unmap() {
+    Libc.munmap(Pointer.nativeValue(Native.getDirectBufferPointer(memory)), memory.capacity());
+  }
 
   Ring(ByteBuffer memory, int pageBytes) {
     this.memory = memory.order(ByteOrder.nativeOrder());

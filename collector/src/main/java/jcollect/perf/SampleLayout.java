@@ -47,6 +47,9 @@ public record SampleLayout(
 
   static final long TRAILING = PERF_SAMPLE_ID | PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU;
 
+  private static final long PERF_MEM_OP_LOAD = 2;
+  private static final long PERF_MEM_LVL_L1_OR_LFB = (0x08 | 0x10) << 5;
+
   /** One of our own events. */
   SampleLayout(int measure, long sampleType, long fixedPeriod) {
     this(measure, sampleType, fixedPeriod, 0, 0, 0, true);
@@ -80,12 +83,18 @@ public record SampleLayout(
     return 8 * Long.bitCount(sampleType & fields);
   }
 
-  long period(ByteBuffer bytes, int at) {
-    if ((sampleType & PERF_SAMPLE_PERIOD) == 0) {
-      return fixedPeriod;
+  /**
+   * Whether one of our own samples counts. AMD's IBS samples every kind of operation, in the kernel
+   * too, and tells where its data came from; of those we keep user code's loads that missed L1D.
+   */
+  boolean isWanted(ByteBuffer bytes, int at) {
+    if (!has(PERF_SAMPLE_DATA_SRC)) {
+      return true;
     }
-    int between = Long.bitCount(sampleType & (PERF_SAMPLE_ADDR | TRAILING));
-    return bytes.getLong(at + TIME_OFFSET + 8 + 8 * between);
+    long source = bytes.getLong(at + RecordDecoder.size(bytes, at) - 8);
+    return (source & PERF_MEM_OP_LOAD) != 0
+        && (source & PERF_MEM_LVL_L1_OR_LFB) == 0
+        && !RecordDecoder.isInKernel(bytes.getShort(at + 4));
   }
 
   /** The address of the data that was touched; 0 if there is none. */

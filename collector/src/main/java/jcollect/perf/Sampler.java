@@ -1,16 +1,16 @@
 package jcollect.perf;
 
-import java.util.BitSet;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 import jcollect.base.Names;
 import jcollect.launch.Child;
 import jcollect.launch.Command;
 import jcollect.launch.Inheritance;
-import jcollect.machine.CoreKind;
+import jcollect.linux.Threads;
 import jcollect.machine.Machine;
 import jcollect.profile.CacheLevel;
 import jcollect.profile.Diagnostic;
+import jcollect.profile.Ending;
 import jcollect.profile.Measure;
 import jcollect.profile.Total;
 import jcollect.profile.Unit;
@@ -23,8 +23,10 @@ public final class Sampler implements Engine {
   public static final String SOFTWARE_PMU = "software";
 
   private static final long FLUSH_NANOS = 1_000_000_000L;
-  private static final long LONGEST_GAP_BETWEEN_TOTALS_NANOS = 60 * FLUSH_NANOS;
-  private static final double CLOCKS_AGREE = 0.97;
+
+  /** Reading the totals interrupts every running thread. It waits this many times what it took. */
+  private static final int TOTALS_THRIFT = 100;
+
   private static final int SAMPLE_BYTES = 48;
   private static final int SMALLEST_RING_BYTES = 128 << 10;
   private static final int LARGEST_RING_BYTES = 2 << 20;
@@ -35,13 +37,23 @@ public final class Sampler implements Engine {
   private final List<List<Counter>> groups;
   final OpenEvents events;
 
-  /** The counters of a group share their processors, and are scheduled together. */
+  private long nextFlushNanos = FLUSH_NANOS;
+  private long nextTotalsNanos = FLUSH_NANOS;
+
+  /**
+   * The counters of a group share their processors, and are scheduled together. Takes the rings
+   * over.
+   */
   public Sampler(
-      Kernel kernel, Machine machine, List<Measure> measures, List<List<Counter>> groups) {
+      Kernel kernel,
+      Machine machine,
+      List<Measure> measures,
+      List<List<Counter>> groups,
+      Rings rings) {
     this.machine = machine;
     this.measures = measures;
     this.groups = groups;
-    this.events = new OpenEvents(kernel, machine, measures);
+    this.events = new OpenEvents(kernel, machine, measures, rings);
   }
 
   @Override
@@ -61,11 +73,13 @@ public final class Sampler implements Engine {
 
   @Override
   public Child start(Command command, Inheritance inheritance) {
-    return Child.start(command, inheritance, () -> events.open(groups, ringBytes()));
+    Child child = Child.start(command, inheritance, () -> events.open(groups));
+    events.started(child.pid());
+    return child;
   }
 
   /** Room for about a second of samples. */
-  int ringBytes() {
+  public static Rings.Size ringSize(List<Measure> measures) {
     long samplesPerSecond = 0;
     for (Measure measure : measures) {
       samplesPerSecond +=
@@ -74,7 +88,9 @@ public final class Sampler implements Engine {
               : measure.period() == 0 ? measure.frequencyHz() : RATE_OF_A_FIXED_PERIOD_HZ;
     }
     long bytes = Long.highestOneBit(2 * samplesPerSecond * SAMPLE_BYTES);
-    return (int) Math.max(SMALLEST_RING_BYTES, Math.min(LARGEST_RING_BYTES, bytes));
+    return new Rings.Size(
+        (int) Math.max(SMALLEST_RING_BYTES, Math.min(LARGEST_RING_BYTES, bytes)),
+        Integer.MAX_VALUE);
   }
 
   @Override
@@ -90,101 +106,75 @@ public final class Sampler implements Engine {
       drain.stop();
       events.disable();
     }
-    writeTotals(tracker, recording.writer());
-    writeDoubts(tracker, recording.writer(), true);
+    finish(tracker, recording.writer(), true, child.ending(), -1);
   }
 
   /** Returns false if the recording could not be written to the end. */
   private boolean follow(Drain drain, ProcessTracker tracker, Child child, Recording recording) {
     RecordSorter sorter = new RecordSorter(new RecordDecoder(events.layoutById(), tracker));
-    long nextFlush = FLUSH_NANOS;
-    long nextTotals = FLUSH_NANOS;
     while (true) {
       Drain.Round round = drain.next();
       sorter.accept(round.records, round.last);
       if (round.last) {
         return true;
       }
-      long elapsed = System.nanoTime() - child.startNanos();
-      if (elapsed >= nextFlush) {
-        if (elapsed >= nextTotals) {
-          // A partial profile needs these to scale multiplexed events. Reading them interrupts
-          // every running thread, so it is done ever more rarely.
-          writeTotals(tracker, recording.writer());
-          nextTotals = elapsed + Math.min(elapsed, LONGEST_GAP_BETWEEN_TOTALS_NANOS);
-        }
-        tracker.tidy();
-        if (!recording.flush()) {
-          return false;
-        }
-        nextFlush = elapsed + FLUSH_NANOS;
+      if (!flushIfDue(tracker, recording, child.startNanos())) {
+        return false;
       }
     }
   }
 
+  /** Returns false if the recording can no longer be written. */
+  boolean flushIfDue(ProcessTracker tracker, Recording recording, long startNanos) {
+    long elapsed = System.nanoTime() - startNanos;
+    if (elapsed < nextFlushNanos) {
+      return true;
+    }
+    if (elapsed >= nextTotalsNanos) { // A partial profile needs these to scale multiplexed events.
+      long before = Threads.cpuNanos();
+      Totals totals = new Totals(machine, events, groups);
+      for (int measure = 0; measure < measures.size(); measure++) {
+        write(totals, measure, tracker, recording.writer());
+      }
+      nextTotalsNanos = elapsed + TOTALS_THRIFT * (Threads.cpuNanos() - before);
+    }
+    tracker.tidy();
+    nextFlushNanos = elapsed + FLUSH_NANOS;
+    return recording.flush();
+  }
+
+  private static List<Total> write(
+      Totals totals, int measure, ProcessTracker tracker, ProfileWriter writer) {
+    List<Total> own =
+        totals.of(measure, tracker.throttles(measure), tracker.droppedSamples(measure));
+    own.forEach(writer::add);
+    return own;
+  }
+
   /**
-   * A per-processor event's own "time enabled" also runs while its thread is on other processors.
-   * The trackers never lose their place, so their running time is the time that could be counted.
+   * Writes the last totals, what they have beyond the samples, and what went wrong.
+   *
+   * @param ending the command's, if every sample of all its run was kept
+   * @param wallClockTimer the measure whose missing samples {@code -elapsed} makes up for, or -1
    */
-  void writeTotals(ProcessTracker tracker, ProfileWriter writer) {
-    Map<Integer, Reading> trackers = events.readTrackers();
+  void finish(
+      ProcessTracker tracker,
+      ProfileWriter writer,
+      boolean commandEnded,
+      Optional<Ending> ending,
+      int wallClockTimer) {
+    Totals totals = new Totals(machine, events, groups);
     for (int measure = 0; measure < measures.size(); measure++) {
-      long throttles = tracker.throttles(measure);
-      BitSet uncovered = machine.cpus();
-      for (List<Counter> group : groups) {
-        for (Counter counter : group) {
-          if (counter.measure() == measure) {
-            Reading sum = events.read(counter);
-            long enabled =
-                counter.attr().code().isSoftware()
-                    ? sum.runningNanos()
-                    : enabledNanos(sum, nanosOn(counter.cpus(), trackers));
-            writer.add(
-                new Total(
-                    measure,
-                    counter.pmu(),
-                    sum.count(),
-                    Math.max(enabled, sum.runningNanos()),
-                    sum.runningNanos(),
-                    sum.lostSamples(),
-                    throttles));
-            throttles = 0;
-            uncovered.andNot(counter.cpus());
-          }
-        }
-      }
-      for (CoreKind kind : machine.kinds()) {
-        if (kind.cpus().intersects(uncovered)) {
-          writer.add(new Total(measure, kind.name(), 0, nanosOn(kind.cpus(), trackers), 0, 0, 0));
-        }
+      List<Total> own = write(totals, measure, tracker, writer);
+      if (ending.isPresent() && measure != wallClockTimer) {
+        tracker.unsampled.write(measure, measures.get(measure), own, ending.get());
       }
     }
+    writeWarnings(tracker, writer, totals.lostRecords(), commandEnded);
   }
 
-  /**
-   * Where the event's own times say that it always ran, a small gap to the trackers is only that of
-   * two clocks. A large one is real: some kernels leave out a thread's time on other processors.
-   */
-  private static long enabledNanos(Reading sum, long trackedNanos) {
-    boolean alwaysRan =
-        sum.runningNanos() >= sum.enabledNanos()
-            && sum.runningNanos() >= CLOCKS_AGREE * trackedNanos;
-    return alwaysRan ? sum.runningNanos() : trackedNanos;
-  }
-
-  private static long nanosOn(BitSet cpus, Map<Integer, Reading> trackers) {
-    long nanos = 0;
-    for (Map.Entry<Integer, Reading> tracker : trackers.entrySet()) {
-      nanos += cpus.get(tracker.getKey()) ? tracker.getValue().runningNanos() : 0;
-    }
-    return nanos;
-  }
-
-  void writeDoubts(ProcessTracker tracker, ProfileWriter writer, boolean commandEnded) {
-    long lostMaps = 0;
-    for (Reading reading : events.readTrackers().values()) {
-      lostMaps += reading.lostSamples();
-    }
+  private void writeWarnings(
+      ProcessTracker tracker, ProfileWriter writer, long lostMaps, boolean commandEnded) {
     String remedy = " Raise -interval or the events' periods.";
     if (lostMaps > 0) {
       writer.add(

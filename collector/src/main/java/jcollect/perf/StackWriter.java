@@ -51,6 +51,7 @@ final class StackWriter {
       frames.add(tracker.place(pid, addresses[i], i == 0 && trace.inKernel()));
     }
     if (measure < firstClock) {
+      tracker.unsampled.sampled(measure, weight);
       all++;
       late += trace.outcome() == Unwinder.Outcome.COMPLETED_LATE ? 1 : 0;
       outOfReach += trace.outcome() == Unwinder.Outcome.OUT_OF_REACH ? 1 : 0;

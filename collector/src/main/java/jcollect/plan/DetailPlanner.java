@@ -16,9 +16,9 @@ import jcollect.ledger.Companion;
 import jcollect.ledger.LedgerEngine;
 import jcollect.ledger.RuntimeMarks;
 import jcollect.machine.Machine;
-import jcollect.perf.Counter;
 import jcollect.perf.DetailedSampler;
 import jcollect.perf.Kernel;
+import jcollect.perf.Rings;
 import jcollect.profile.Diagnostic;
 import jcollect.profile.Measure;
 import jcollect.record.Detail;
@@ -70,30 +70,24 @@ final class DetailPlanner {
   Engine sampler(
       Kernel kernel,
       Machine machine,
-      List<Measure> measures,
-      List<List<Counter>> groups,
+      CounterChoice choice,
+      Rings rings,
       boolean arrays,
       Listener listener,
       List<Diagnostic> notes) {
-    if (detail.elapsed() && Measure.timerAmong(measures) < 0) {
+    if (detail.elapsed() && Measure.timerAmong(choice.measures) < 0) {
       throw new UserError(
           "cannot use -elapsed",
           "it needs samples of CPU_TIME in user code",
           "add -event CPU_TIME:u");
     }
-    if (arrays && measures.stream().noneMatch(DetailedSampler::mayHaveAddresses)) {
-      throw new UserError(
-          "cannot use -arrays",
-          "none of these events is sampled with the address of its data",
-          "use -arrays -engine simulate; or -event PAGE_FAULTS:1; or a precise event of loads or"
-              + " stores");
-    }
     Agent agent = agent(notes);
     return new DetailedSampler(
         kernel,
         machine,
-        measures,
-        groups,
+        choice.measures,
+        choice.groups,
+        rings,
         detail,
         agent,
         arrays,

@@ -2,13 +2,8 @@ package jcollect.plan;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.Predicate;
-import java.util.stream.Collectors;
-import jcollect.base.Names;
 import jcollect.base.UserError;
 import jcollect.catalog.Catalog;
 import jcollect.catalog.EventSet;
@@ -17,12 +12,15 @@ import jcollect.catalog.StandardEvent;
 import jcollect.counters.CounterTrial;
 import jcollect.counters.EventResolver;
 import jcollect.counters.HardwareEvent;
+import jcollect.counters.Ibs;
 import jcollect.launch.Command;
 import jcollect.linux.Libc;
 import jcollect.machine.Machine;
-import jcollect.perf.Counter;
+import jcollect.perf.DetailedSampler;
 import jcollect.perf.Kernel;
 import jcollect.perf.Refusal;
+import jcollect.perf.RingBudget;
+import jcollect.perf.Rings;
 import jcollect.perf.Sampler;
 import jcollect.profile.Basis;
 import jcollect.profile.Cause;
@@ -51,6 +49,9 @@ public final class Planner {
   private final List<EventSet> sets = new ArrayList<>();
   private final List<Diagnostic> notes = new ArrayList<>();
 
+  /** The sets as the counters record them. */
+  private List<EventSet> counted = sets;
+
   public Planner(Kernel kernel, Machine machine, Catalog catalog, Request request) {
     this.kernel = kernel;
     this.machine = machine;
@@ -72,23 +73,117 @@ public final class Planner {
     if (request.engine().simulates()) {
       return simulate(command, filter, listener, "");
     }
-    Wishes wishes = wishes(false);
-    List<HardwareEvent> events = resolve(wishes);
-    CounterTrial trial =
-        request.count()
-            ? CounterTrial.counting(kernel, machine, events)
-            : new CounterTrial(kernel, machine, events, request.intervalNanos());
-    for (int i = 0; i < events.size(); i++) {
-      Optional<Refusal> refusal = trial.refusal(i);
-      if (refusal.isPresent() && wishes.all().get(i).required()) {
-        return withoutCounter(events.get(i).name(), refusal.get(), command, filter, listener);
+    CounterChoice choice = choose(sets, request.count());
+    Optional<CounterChoice.Missing> missing = choice.missing();
+    if (missing.isPresent()) {
+      Optional<CounterChoice> inner = innerLevel(missing.get());
+      if (inner.isEmpty()) {
+        return missing.get().refusal().equals(Refusal.NO_SAMPLES) && !request.arrays()
+            ? countInstead(missing.get(), filter)
+            : withoutCounter(
+                missing.get().event(), missing.get().refusal(), command, filter, listener);
       }
+      choice = inner.get();
     }
-    return sample(wishes, events, trial, command, filter, listener);
+    if (request.arrays() && !request.count() && !choice.hasAddresses()) {
+      Optional<CounterChoice> addressed = withAddresses(choice);
+      if (addressed.isEmpty()) {
+        return withoutAddresses(command, filter, listener);
+      }
+      choice = addressed.get();
+    }
+    if (!request.cache().isEmpty()) {
+      warn("-cache is ignored, since nothing is simulated. Use it with -dcache -engine simulate.");
+    }
+    return request.count()
+        ? planOf(
+            new CountPlanner(kernel, machine, request, filter)
+                .engine(choice.measures, choice.groups),
+            choice)
+        : sample(choice, command, filter, listener);
   }
 
-  private Wishes wishes(boolean simulated) {
-    List<EventSet> wanted = new ArrayList<>(sets);
+  private CounterChoice choose(List<EventSet> from, boolean count) {
+    return new CounterChoice(
+        wishes(from, false),
+        resolver,
+        events ->
+            count
+                ? CounterTrial.counting(kernel, machine, events)
+                : new CounterTrial(kernel, machine, events, request.intervalNanos()),
+        request.arrays() && !count);
+  }
+
+  /**
+   * Cloud machines of less than a socket may count the core's own caches, and not the shared one.
+   */
+  private Optional<CounterChoice> innerLevel(CounterChoice.Missing missing) {
+    if (!machine.hasCorePmu()
+        || !missing.event().equals("LLC_MISSES")
+        || missing.refusal().equals(Refusal.NO_SAMPLES)) {
+      return Optional.empty();
+    }
+    for (String level : List.of("L2", "L1D")) {
+      List<EventSet> inner = sets.stream().map(set -> withLastLevel(set, level)).toList();
+      CounterChoice choice = choose(inner, request.count());
+      if (choice.missing().isEmpty()) {
+        counted = inner;
+        choice.warnings.add(
+            0,
+            Diagnostic.warning(
+                "LLC_MISSES cannot be counted: "
+                    + missing.refusal().cause()
+                    + ". "
+                    + level
+                    + " is the outermost cache that can, and stands in its place. For the last"
+                    + " level, add -engine simulate."));
+        return Optional.of(choice);
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static EventSet withLastLevel(EventSet set, String level) {
+    if (!set.builtIn() || !set.events().get(0).equals("LLC_MISSES")) {
+      return set;
+    }
+    List<String> events =
+        set.events().stream().map(event -> event.replaceFirst("^LLC_", level + "_")).toList();
+    return new EventSet(set.name(), set.about(), events, set.simulated(), set.metrics(), true);
+  }
+
+  /** The same events, behind one of loads whose samples say which data they were of. */
+  private Optional<CounterChoice> withAddresses(CounterChoice plain) {
+    for (String event : List.of("LLC_LOAD_MISSES", "L1D_MISSES")) {
+      if (resolver.resolve(EventSpec.parse(event)).targets().stream()
+          .anyMatch(HardwareEvent.Target::hasAddresses)) {
+        List<EventSet> led = new ArrayList<>(counted);
+        led.add(0, new EventSet("", "", List.of(event), List.of(), List.of(), true));
+        CounterChoice choice = choose(led, false);
+        if (choice.missing().isEmpty() && choice.hasAddresses()) {
+          plain.warnings.stream()
+              .filter(said -> !choice.warnings.contains(said))
+              .forEach(notes::add);
+          return Optional.of(choice);
+        }
+      }
+    }
+    return Ibs.ifPermitted(kernel, machine, request.intervalNanos()).map(plain::ledBy);
+  }
+
+  private Plan withoutAddresses(Command command, ProgramFilter filter, Listener listener) {
+    String why = "no event that can be sampled here gives the address of its data";
+    boolean can =
+        wishes(sets, true).all().stream().allMatch(wish -> simulable(wish.spec()).isPresent());
+    if (can && request.engine() == Request.EngineChoice.AUTO) {
+      return simulate(command, filter, listener, "-arrays is simulated, since " + why + ".");
+    }
+    throw new UserError(
+        "cannot use -arrays", why, "use -arrays -engine simulate, or -event PAGE_FAULTS:1");
+  }
+
+  private Wishes wishes(List<EventSet> from, boolean simulated) {
+    List<EventSet> wanted = new ArrayList<>(from);
     if (request.detail().elapsed() && !simulated) {
       wanted.add(catalog.set("time"));
     }
@@ -104,115 +199,62 @@ public final class Planner {
     return wishes;
   }
 
-  private List<HardwareEvent> resolve(Wishes wishes) {
-    List<HardwareEvent> events = new ArrayList<>();
-    Set<String> columns = new HashSet<>();
-    for (Wishes.Wish wish : wishes.all()) {
-      HardwareEvent event = resolver.resolve(wish.spec());
-      String column = event.name();
-      if (columns.contains(Names.key(column))) {
-        column += event.scope().suffix();
-      }
-      if (!columns.add(Names.key(column))) {
-        throw new UserError(
-            "cannot record " + wish.spec().text(),
-            "another event is called " + event.name(),
-            "remove or rename one");
-      }
-      events.add(event.named(column));
-    }
-    for (List<String> ratio : wishes.ratios()) {
-      joinGroups(events, ratio);
-    }
-    return events;
-  }
-
-  /** Puts the named events, with the groups that they are in already, into one group. */
-  private static void joinGroups(List<HardwareEvent> events, List<String> names) {
-    Predicate<HardwareEvent> named =
-        event ->
-            names.stream()
-                .anyMatch(
-                    name ->
-                        name.equalsIgnoreCase(event.name())
-                            || name.equalsIgnoreCase(event.meaning()));
-    Set<String> joined =
-        events.stream()
-            .filter(named)
-            .map(HardwareEvent::group)
-            .filter(g -> !g.isEmpty())
-            .collect(Collectors.toSet());
-    events.replaceAll(
-        event ->
-            named.test(event) || joined.contains(event.group())
-                ? event.inGroup(names.toString())
-                : event);
-  }
-
   private Plan sample(
-      Wishes wishes,
-      List<HardwareEvent> events,
-      CounterTrial trial,
-      Command command,
-      ProgramFilter filter,
-      Listener listener) {
-    List<Measure> measures = new ArrayList<>();
-    int[] measureOf = new int[events.size()];
-    for (int i = 0; i < events.size(); i++) {
-      measureOf[i] = measures.size();
-      Optional<Refusal> refusal = trial.refusal(i);
-      if (refusal.isPresent()) {
-        warn(events.get(i).name() + " is not counted: " + refusal.get().cause() + ".");
-        continue;
-      }
-      measures.add(trial.measure(i));
-      if (trial.stayedAtZero(i) && events.get(i).meaning().isEmpty()) {
-        warn(
-            events.get(i).name()
-                + " read 0 in a trial before the run. If it stays 0, suspect its code or a dead"
-                + " counter.");
-      }
+      CounterChoice choice, Command command, ProgramFilter filter, Listener listener) {
+    boolean plain = request.detail().isPlain() && !request.arrays() && !filter.usesRegions(command);
+    RingBudget budget = RingBudget.of(machine, command, !filter.takesAll());
+    Rings.Size size =
+        plain
+            ? Sampler.ringSize(choice.measures)
+            : DetailedSampler.ringSize(
+                choice.measures, request.detail(), budget.cpus().cardinality());
+    Optional<Rings> rings = Rings.reserve(kernel, machine, budget, size);
+    if (rings.isEmpty()) {
+      return countInstead(
+          new CounterChoice.Missing(choice.measures.get(0).name(), Refusal.NO_LOCKED_MEMORY),
+          filter);
     }
-    List<List<Counter>> groups = new ArrayList<>();
-    for (List<Counter> group : trial.groups()) {
-      List<Counter> renumbered = new ArrayList<>();
-      for (Counter counter : group) {
-        renumbered.add(
-            new Counter(
-                counter.measure() == Counter.AUXILIARY
-                    ? Counter.AUXILIARY
-                    : measureOf[counter.measure()],
-                counter.pmu(),
-                counter.cpus(),
-                counter.attr()));
-      }
-      groups.add(renumbered);
-    }
-    if (!request.cache().isEmpty()) {
-      warn("-cache is ignored, since nothing is simulated. Use it with -dcache -engine simulate.");
-    }
-    if (request.count()) {
+    if (plain) {
       return planOf(
-          new CountPlanner(kernel, machine, request, filter).engine(measures, groups),
-          wishes,
-          machine.familyMetrics());
-    }
-    if (request.detail().isPlain() && !request.arrays() && !filter.usesRegions(command)) {
-      return planOf(
-          new Sampler(kernel, machine, measures, groups), wishes, machine.familyMetrics());
+          new Sampler(kernel, machine, choice.measures, choice.groups, rings.get()), choice);
     }
     DetailPlanner detailed = new DetailPlanner(request.detail(), command, filter);
-    Engine engine =
+    return planOf(
         detailed.withRuntimes(
             () ->
                 detailed.sampler(
-                    kernel, machine, measures, groups, request.arrays(), listener, notes));
-    return planOf(engine, wishes, machine.familyMetrics());
+                    kernel, machine, choice, rings.get(), request.arrays(), listener, notes)),
+        choice);
+  }
+
+  /** A job that has waited for its turn must start, even if only totals can be had of it. */
+  private Plan countInstead(CounterChoice.Missing unsampled, ProgramFilter filter) {
+    Refusal why = unsampled.refusal();
+    CounterChoice choice = choose(counted, true);
+    if (choice.missing().isPresent() || request.detail().pid() != 0) {
+      throw why.asError("cannot sample " + unsampled.event());
+    }
+    warn(
+        "Only the whole command's totals are counted, with no routines, since "
+            + unsampled.event()
+            + " cannot be sampled: "
+            + why.cause()
+            + ". For samples, "
+            + why.remedy()
+            + ".");
+    return planOf(
+        new CountPlanner(kernel, machine, request, filter).totals(choice.measures, choice.groups),
+        choice);
+  }
+
+  private Plan planOf(Engine engine, CounterChoice choice) {
+    notes.addAll(0, choice.warnings);
+    return planOf(engine, choice.wishes, machine.familyMetrics());
   }
 
   private Plan withoutCounter(
       String event, Refusal refusal, Command command, ProgramFilter filter, Listener listener) {
-    List<Wishes.Wish> simulated = wishes(true).all();
+    List<Wishes.Wish> simulated = wishes(sets, true).all();
     boolean can = simulated.stream().allMatch(wish -> simulable(wish.spec()).isPresent());
     boolean cacheSet =
         !sets.isEmpty() && simulated.stream().anyMatch(wish -> !isInstructions(wish.spec()));
@@ -264,7 +306,7 @@ public final class Planner {
 
   private Plan simulate(Command command, ProgramFilter filter, Listener listener, String why) {
     new DetailPlanner(request.detail(), command, filter).checkSimulated(why);
-    Wishes wishes = wishes(true);
+    Wishes wishes = wishes(sets, true);
     Geometry geometry = geometry();
     List<Measure> measures = new ArrayList<>();
     for (Wishes.Wish wish : wishes.all()) {

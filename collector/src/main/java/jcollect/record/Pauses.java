@@ -21,6 +21,7 @@ public final class Pauses {
   private final Map<Integer, State> states = new HashMap<>();
   private boolean paused;
   private boolean everMeasured;
+  private boolean everPaused;
 
   private final class State {
     final IntSupplier context;
@@ -55,6 +56,10 @@ public final class Pauses {
   }
 
   /** Whether any process was resumed, or never paused. */
+  public boolean everPaused() {
+    return everPaused;
+  }
+
   public boolean everMeasured() {
     return everMeasured || !paused;
   }
@@ -95,6 +100,7 @@ public final class Pauses {
   }
 
   private void change(State state, boolean pause, long timeNanos) {
+    everPaused |= pause;
     if (state.isPaused == pause) {
       return;
     }

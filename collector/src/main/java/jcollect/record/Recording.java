@@ -81,11 +81,15 @@ public final class Recording {
 
   /** Adds a process that runs the given executable, and returns its index. */
   public int addProcess(int pid, String program) {
+    return writer.add(new ProcessImage(pid, program, isSelected(program)));
+  }
+
+  /** Whether {@code -exe} keeps the processes of an executable. */
+  public boolean isSelected(String program) {
     if (selection.size() > MAX_LISTED_PROGRAMS) {
       selection.clear();
     }
-    return writer.add(
-        new ProcessImage(pid, program, selection.computeIfAbsent(program, filter::matches)));
+    return selection.computeIfAbsent(program, filter::matches);
   }
 
   /** From now on, {@link #firstThread} can find each process that the sampler adds. */

@@ -53,6 +53,7 @@ public final class Side implements AutoCloseable {
     } else {
       nativeMeasures = List.copyOf(measures);
       nativeEngine = () -> plans.asked().engine();
+      plan.engine().close(); // Each run gets its own, and needs the locked memory.
     }
     profile = recorder.open(subject, plan, measures, repeats);
     notes.forEach(profile.writer()::add);

@@ -150,16 +150,16 @@ class EncodingTest {
         #include <time.h>
         int main(void) {
           struct perf_event_attr a = {.type = 4, .size = PERF_ATTR_SIZE_VER5, .config = 0x412e, .config1 = 5, .config2 = 6,
-            .freq = 1, .sample_freq = 1000, .precise_ip = 2, .exclude_kernel = 1, .exclude_hv = 1, .sample_id_all = 1,
+            .sample_period = 1000, .precise_ip = 2, .exclude_kernel = 1, .exclude_hv = 1, .sample_id_all = 1,
             .disabled = 1, .inherit = 1, .enable_on_exec = 1, .build_id = 1, .use_clockid = 1, .clockid = CLOCK_MONOTONIC,
             .read_format = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING,
-            .sample_type = PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_PERIOD};
+            .sample_type = PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME};
           for (int i = 0; i < PERF_ATTR_SIZE_VER5; i++) printf("%02x", ((unsigned char *)&a)[i]);
         }
         """);
     PerfAttr attr =
         PerfAttr.counting(new EventCode(4, 0x412e, 5, 6), Scope.USER)
-            .sampled(0, 1000)
+            .sampled(1000)
             .withPrecision(2)
             .with(
                 PerfAttr.DISABLED | PerfAttr.INHERIT | PerfAttr.ENABLE_ON_EXEC | PerfAttr.BUILD_ID);

@@ -43,7 +43,7 @@ class RingTest {
             getClass().getClassLoader(),
             new Class<?>[] {RecordSink.class},
             (proxy, method, arguments) ->
-                method.isDefault()
+                method.isDefault() && !method.getName().equals("lostSamples")
                     ? java.lang.reflect.InvocationHandler.invokeDefault(proxy, method, arguments)
                     : heard.add(
                         method.getName()
@@ -98,8 +98,32 @@ class RingTest {
 
   @Test
   void lossesAndThrottlesAreReportedAndNewerRecordsSkipped() {
-    sorter().accept(join(other(2, 77, 12), other(83, 0, 0), other(5, 0, 77)), true);
-    assertEquals(List.of("lost[12]", "throttled[3]"), heard);
+    sorter()
+        .accept(join(other(2, 77, 12), other(83, 0, 0), other(5, 0, 77), other(13, 9, 0)), true);
+    assertEquals(List.of("lost[12]", "throttled[3]", "lostSamples[3, 9]"), heard);
+  }
+
+  /** The sources are those that arch/x86/events/amd/ibs.c makes: an operation, then a level. */
+  @Test
+  void ofIbsSamplesOnlyUserLoadsThatMissedAreKept() {
+    long load = 2;
+    long hit = 2 << 5;
+    assertEquals(
+        List.of(true, true, false, false, false, false, false),
+        List.of(
+            isKept(2, load | hit | 0x20 << 5),
+            isKept(2, load | hit | 0x80 << 5),
+            isKept(2, load | hit | 0x08 << 5),
+            isKept(2, load | hit | 0x10 << 5),
+            isKept(2, 4 | hit | 0x20 << 5),
+            isKept(2, 1),
+            isKept(1, load | hit | 0x80 << 5)));
+  }
+
+  private static boolean isKept(int cpuMode, long source) {
+    ByteBuffer record = ByteBuffer.wrap(sample(1, source)).order(ByteOrder.nativeOrder());
+    return new SampleLayout(0, SampleLayout.BASIC_FIELDS | SampleLayout.PERF_SAMPLE_DATA_SRC, 1)
+        .isWanted(record.putShort(4, (short) cpuMode), 0);
   }
 
   private static byte[] other(int type, long first, long second) {

@@ -20,6 +20,9 @@ public record CodeModule(String path, String buildId) {
   /** No code: where totals stand that were only counted. */
   public static final String WHOLE_RUN = "[whole run]";
 
+  /** No code: what was counted but not sampled. It has a process of this name too, and no time. */
+  public static final String NOT_SAMPLED = "[not sampled]";
+
   public boolean isFile() {
     return !path.startsWith("[");
   }

@@ -13,6 +13,11 @@ public record ProcessImage(int pid, String program, boolean selected, int rank) 
     this(pid, program, selected, -1);
   }
 
+  /** Whether it is no process, and only holds what was counted but not sampled. */
+  public boolean isUnsampled() {
+    return program.equals(CodeModule.NOT_SAMPLED);
+  }
+
   public ProcessImage ofRank(int number) {
     return new ProcessImage(pid, program, selected, number);
   }

@@ -14,4 +14,7 @@ public record Total(
     long enabledNanos,
     long runningNanos,
     long lostSamples,
-    long throttles) {}
+    long throttles) {
+  /** In place of a PMU: the processors that a rank moved to, away from those it was bound to. */
+  public static final String OTHER_PROCESSORS = "other processors";
+}
