@@ -213,7 +213,7 @@ class CounterPathIT extends Workbench {
     assertContains(
         run("ulimit -l 0; "
                 + user
-                + "./hog jcollect -stacks -event PAGE_FAULTS sh -c './fill; echo ran"
+                + "./hog jcollect -stacks -event PAGE_FAULTS sh -c './fill; echo finished"
                 + " >&2'")
             .expect(0)
             .err(),
