@@ -77,6 +77,12 @@ public final class Pprof {
   }
 
   private void write() throws IOException {
+    // At the file's start, so that a later export knows that it may replace this one.
+    string("Written by jprof");
+    int early = strings.size();
+    for (String text : strings.keySet()) {
+      out.writeString(STRING_TABLE, text);
+    }
     for (Measure measure : export.measures) {
       new Message()
           .number(1, string(measure.name()))
@@ -112,7 +118,7 @@ public final class Pprof {
       }
     }
     out.writeInt64(DEFAULT_SAMPLE_TYPE, string(export.measures.get(export.lead).name()));
-    for (String text : strings.keySet()) {
+    for (String text : strings.keySet().stream().skip(early).toList()) {
       out.writeString(STRING_TABLE, text);
     }
     out.flush();

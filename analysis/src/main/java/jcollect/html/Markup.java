@@ -92,6 +92,14 @@ final class Markup {
     }
   }
 
+  void names(String title, List<String> names) {
+    if (!names.isEmpty()) {
+      card(title).open("ul", "class", "caveats");
+      names.forEach(name -> open("li").text("span", name).close("li"));
+      close("ul", "section");
+    }
+  }
+
   private void list(List<Diagnostic> caveats) {
     open("ul", "class", "caveats");
     for (Diagnostic caveat : caveats) {

@@ -106,6 +106,11 @@ public final class Page {
     out.write(("</script>\n<script>" + script + "</script></body></html>\n").getBytes(UTF_8));
   }
 
+  /** The files whose text it holds. */
+  public List<String> sources() {
+    return profiles.stream().flatMap(profile -> profile.sources().stream()).distinct().toList();
+  }
+
   public String text() {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     try {

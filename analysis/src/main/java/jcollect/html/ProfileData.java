@@ -16,7 +16,8 @@ import jcollect.report.ProfileReport;
 import jcollect.report.RunFacts;
 
 /** All that a page holds of one profile: its summary as HTML, and the data of its other views. */
-record ProfileData(String summary, Map<String, Object> data, List<String> badges) {
+record ProfileData(
+    String summary, Map<String, Object> data, List<String> badges, List<String> sources) {
   static ProfileData of(ShownProfile subject, int side) {
     ProfileReport report = subject.report();
     Dataset data = report.data();
@@ -37,6 +38,7 @@ record ProfileData(String summary, Map<String, Object> data, List<String> badges
             });
     new Thread(reading::quietlyInvoke).start();
     Report around = report.full();
+    List<String> sources = new ArrayList<>();
     Map<String, Object> fields =
         object(
             "name",
@@ -58,7 +60,7 @@ record ProfileData(String summary, Map<String, Object> data, List<String> badges
             "calls",
             calls.map(tree -> tree.describe(figures, around.caveats())),
             "sources",
-            SourceData.of(report, code, thinned),
+            SourceData.of(report, code, sources, thinned),
             "symbols",
             new InstructionData(report, code, figures, subject.disassembler()).symbols(),
             "skids",
@@ -73,7 +75,8 @@ record ProfileData(String summary, Map<String, Object> data, List<String> badges
     List<Finding> findings = new ArrayList<>(Findings.of(report, code, threads, peers));
     subject.sections().forEach(section -> findings.addAll(section.findings()));
     Map<String, String> missing = missing(data, code, calls.isPresent(), times.isPresent());
-    String summary = new Summary(report, code, side).write(around, findings, missing, thinned);
+    String summary =
+        new Summary(report, code, side).write(around, findings, missing, thinned, sources);
     List<String> badges = new ArrayList<>(List.of(RunFacts.basis(data).split(", ", -1)));
     if (!data.profile().spans().limit().isEmpty()) {
       badges.add("only " + data.profile().spans().limit().words());
@@ -88,7 +91,7 @@ record ProfileData(String summary, Map<String, Object> data, List<String> badges
             "missing", missing,
             "thinned", thinned,
             "badges", badges));
-    return new ProfileData(summary, fields, badges);
+    return new ProfileData(summary, fields, badges, sources);
   }
 
   /** What the profile lacks, and how to record it. */

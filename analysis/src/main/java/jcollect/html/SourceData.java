@@ -23,8 +23,12 @@ final class SourceData {
 
   private SourceData() {}
 
-  /** By the number of the file. Adds a sentence to {@code thinned} if some text is left out. */
-  static Map<Integer, Object> of(ProfileReport report, CodeData code, List<String> thinned) {
+  /**
+   * By the number of the file. Adds their names to {@code held}, and a sentence to {@code thinned}
+   * if some text is left out.
+   */
+  static Map<Integer, Object> of(
+      ProfileReport report, CodeData code, List<String> held, List<String> thinned) {
     Dataset data = report.data();
     int lead = report.leadingEvent().index();
     Map<String, Long> heat = new TreeMap<>();
@@ -42,6 +46,7 @@ final class SourceData {
       if (source != null && source.text().length() > room) {
         leftOut++;
       } else if (source != null) {
+        held.add(file);
         room -= source.text().length();
         sources.put(
             code.file(file),

@@ -42,7 +42,11 @@ final class Summary {
   }
 
   String write(
-      Report around, List<Finding> findings, Map<String, String> missing, List<String> thinned) {
+      Report around,
+      List<Finding> findings,
+      Map<String, String> missing,
+      List<String> thinned,
+      List<String> sources) {
     html.warnings(around.caveats().stream().filter(Summary::isWarning).toList());
     tiles();
     html.open("div", "class", "columns").open("div");
@@ -62,6 +66,7 @@ final class Summary {
       measures();
     }
     html.facts("Not in this profile", missing);
+    html.names("Source text in this page", sources);
     html.caveats("Thinned for this page", thinned.stream().map(Diagnostic::note).toList());
     return html.close("div", "div").toString();
   }

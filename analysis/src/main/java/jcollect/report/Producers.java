@@ -10,6 +10,7 @@ import java.util.Set;
 import jcollect.profile.Compilation;
 import jcollect.profile.Location;
 import jcollect.profile.Profile;
+import jcollect.profile.Secrets;
 import jcollect.profile.SystemPaths;
 import jcollect.query.Counts;
 import jcollect.query.Dataset;
@@ -52,14 +53,14 @@ public final class Producers {
     for (Compilation compilation : profile.build().compilations()) {
       // A compiler's version is recorded in both places, but in other words.
       if (ranked.stream().noneMatch(each -> each.getKey().contains(" -"))) {
-        producers.add(compilation.producer());
+        producers.add(Secrets.maskedText(compilation.producer()));
       }
     }
     return List.copyOf(producers);
   }
 
   static String brief(String producer) {
-    return producer.replaceAll(NOISE, "").replaceAll(NATIVE, "$1");
+    return Secrets.maskedText(producer.replaceAll(NOISE, "").replaceAll(NATIVE, "$1"));
   }
 
   /** The flags that make a compiler give remarks; those of all compilers if it is unknown. */

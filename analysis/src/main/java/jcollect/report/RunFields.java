@@ -38,6 +38,7 @@ final class RunFields {
     }
     Map<String, Object> run = fields(data);
     run.put("compilers", producers);
+    run.put("sources", List.copyOf(data.profile().sources().keySet()));
     if (data.profile().run().isImported()) {
       ImportedFacts.amendFields(run, data);
     }

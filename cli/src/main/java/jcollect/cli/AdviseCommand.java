@@ -24,7 +24,7 @@ final class AdviseCommand implements Subcommand {
   @Override
   public int run(Options.Given given, Console console, Environment environment) {
     TableOptions table = new TableOptions(given, environment).flat();
-    String name = table.oneProfile();
+    String name = table.oneProfile(console);
     console.print(new AdviceReport(table.open(name), name).full(), table.format());
     return 0;
   }

@@ -43,7 +43,8 @@ final class CallsCommand implements Subcommand {
             table.view().routine(),
             given.has("all-frames"));
     console.print(
-        new CallReport(openTree(table, table.oneProfile()), choice).report(), table.format());
+        new CallReport(openTree(table, table.oneProfile(console)), choice).report(),
+        table.format());
     return 0;
   }
 

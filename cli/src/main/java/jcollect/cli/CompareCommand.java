@@ -35,6 +35,12 @@ final class CompareCommand implements Subcommand {
   private static final int GATE_FAILED = 1;
   private static final int MAX_PROFILES = 100;
 
+  private final HtmlCommand html;
+
+  CompareCommand(HtmlCommand html) {
+    this.html = html;
+  }
+
   @Override
   public String usage() {
     return """
@@ -94,7 +100,10 @@ final class CompareCommand implements Subcommand {
         names(
             given.words().size() == 1 && Files.exists(OsText.path(given.words().get(0)))
                 ? table.separateRuns(given.words().get(0))
-                : given.words());
+                : given.words().isEmpty()
+                    ? List.of(
+                        table.latest("before.out", console), table.latest("after.out", console))
+                    : given.words());
     boolean sweep = names.size() > 2 || given.has("sweep");
     if (sweep && (asked.source() || !asked.gates().isEmpty())) {
       throw new UserError(
@@ -138,7 +147,7 @@ final class CompareCommand implements Subcommand {
     Consumer<Page> save =
         made ->
             HtmlCommand.save(
-                made, HtmlCommand.outputOf(given), names, given.has("open"), console, environment);
+                made, html.outputOf(given), names, given.has("open"), console, environment);
     Consumer<Report> print =
         page
             ? tables -> save.accept(Page.of(String.join(", ", names), tables))
@@ -182,7 +191,7 @@ final class CompareCommand implements Subcommand {
           "it takes from 2 to " + MAX_PROFILES,
           "write: jprof compare BEFORE AFTER. The run before the last is kept as jprof.out.old");
     }
-    return words.isEmpty() ? List.of("before.out", "after.out") : words;
+    return words;
   }
 
   private static OptionalDouble threshold(Options.Given given) {

@@ -35,7 +35,7 @@ final class ElapsedCommand implements Subcommand {
           "only routines and regions have one",
           "give -by routine or -by thread");
     }
-    String name = table.oneProfile();
+    String name = table.oneProfile(console);
     ElapsedReport report =
         new ElapsedReport(
             CallsCommand.openWhole(table, name, ""),

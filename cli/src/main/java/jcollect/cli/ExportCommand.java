@@ -6,6 +6,7 @@ import java.io.BufferedWriter;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
 import jcollect.base.Names;
 import jcollect.base.UserError;
@@ -16,6 +17,8 @@ import jcollect.export.Pprof;
 import jcollect.export.Speedscope;
 import jcollect.export.Trace;
 import jcollect.launch.Environment;
+import jcollect.output.FileKind;
+import jcollect.output.OutputName;
 import jcollect.profile.Diagnostic;
 import jcollect.query.Key;
 import jcollect.render.Printable;
@@ -57,7 +60,7 @@ final class ExportCommand implements Subcommand {
   public void declare(Options options) {
     options.heading("What to write");
     options.value("to", "FORMAT", "pprof, callgrind, folded, speedscope or trace");
-    options.value("o", "FILE", "An earlier one is kept as FILE.old");
+    options.value("o", "FILE", "An earlier export is kept as FILE.old");
     options.value("event", "NAME", "Only this event");
     options.value("by", "routine|line", "Whether the frames of flame graphs keep lines apart");
     options.value("inline", "WHICH", "The innermost frame kept: user, innermost or outermost");
@@ -96,28 +99,30 @@ final class ExportCommand implements Subcommand {
           "a frame is a routine or a line",
           "give -by routine or -by line");
     }
-    String name = table.oneProfile();
+    String name = table.oneProfile(console);
     ProfileReport report = table.open(name);
     Export export = new Export(report, given.text("event", ""));
     Set<String> notes = new LinkedHashSet<>();
-    SavedFile.write(
-        output,
-        name,
-        out -> {
-          Writer text = new BufferedWriter(new OutputStreamWriter(out, UTF_8));
-          switch (target) {
-            case PPROF -> Pprof.write(export, out);
-            case CALLGRIND -> CallgrindForm.write(export, text);
-            case FOLDED -> Folded.write(export, text);
-            case SPEEDSCOPE -> Speedscope.write(export, text);
-            case TRACE -> {
-              Trace trace = new Trace(export);
-              table.readAgain(name, trace);
-              notes.addAll(trace.write(text, table.part().fromNanos(), table.part().toNanos()));
-            }
-          }
-          text.flush();
-        });
+    String written =
+        SavedFile.write(
+            OutputName.given(output),
+            FileKind.EXPORT,
+            List.of(name),
+            out -> {
+              Writer text = new BufferedWriter(new OutputStreamWriter(out, UTF_8));
+              switch (target) {
+                case PPROF -> Pprof.write(export, out);
+                case CALLGRIND -> CallgrindForm.write(export, text);
+                case FOLDED -> Folded.write(export, text);
+                case SPEEDSCOPE -> Speedscope.write(export, text);
+                case TRACE -> {
+                  Trace trace = new Trace(export);
+                  table.readAgain(name, trace);
+                  notes.addAll(trace.write(text, table.part().fromNanos(), table.part().toNanos()));
+                }
+              }
+              text.flush();
+            });
     report.caveats().stream()
         .filter(caveat -> caveat.level() != Diagnostic.Level.NOTE)
         .forEach(console::say);
@@ -133,12 +138,12 @@ final class ExportCommand implements Subcommand {
     if (!output.equals(SavedFile.STANDARD_OUTPUT)) {
       console.tell(
           "wrote "
-              + output
+              + written
               + " ("
               + RunFacts.basis(report.data())
               + "). Open it with "
               + target.reader
-              + Printable.shellWord(output));
+              + Printable.shellWord(written));
     }
     return 0;
   }

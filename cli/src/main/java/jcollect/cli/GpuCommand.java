@@ -41,7 +41,7 @@ final class GpuCommand implements Subcommand {
     List<Split> splits =
         given.has("by") ? Split.parseList(String.join(",", given.all("by"))) : List.of();
     TableOptions table = new TableOptions(given, environment, List.of()).flat();
-    String name = table.oneProfile();
+    String name = table.oneProfile(console);
     List<ProfileReport> runs =
         table.separateRuns(name).stream()
             .map(run -> CallsCommand.openWhole(table, run, ""))

@@ -1,9 +1,6 @@
 package jcollect.cli;
 
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
 import jcollect.base.OsText;
@@ -14,13 +11,24 @@ import jcollect.html.Sections;
 import jcollect.html.ShownProfile;
 import jcollect.imports.ProfileSource;
 import jcollect.launch.Environment;
+import jcollect.output.FileKind;
+import jcollect.output.OutputName;
 import jcollect.profile.SampleBatch;
 import jcollect.report.ProfileReport;
-import jcollect.store.ProfileReader;
 
 /** {@code jprof html}. */
 final class HtmlCommand implements Subcommand {
   private static final String USUAL_NAME = "jprof.html";
+
+  private final String usualName;
+
+  HtmlCommand() {
+    this(USUAL_NAME);
+  }
+
+  private HtmlCommand(String usualName) {
+    this.usualName = usualName;
+  }
 
   @Override
   public String usage() {
@@ -44,6 +52,7 @@ final class HtmlCommand implements Subcommand {
     options.value(
         "o", "FILE", "Where to write the page (" + USUAL_NAME + "); - for standard output");
     options.flag("open", "Open it in a browser");
+    options.flag("no-source", "Keep source text and instructions out of it");
   }
 
   @Override
@@ -57,10 +66,16 @@ final class HtmlCommand implements Subcommand {
             "leave it out, and search or sort on the page");
       }
     }
-    String name = table.oneProfile();
+    String name = table.oneProfile(console);
     ProfileReport report = CallsCommand.openWhole(table, name, table.view().sort());
     Page page = Page.of(shown(table, name, report, 0, 1, environment));
-    save(page, given.text("o", USUAL_NAME), List.of(name), given.has("open"), console, environment);
+    save(
+        page,
+        SavedFile.name(given, usualName),
+        List.of(name),
+        given.has("open"),
+        console,
+        environment);
     return 0;
   }
 
@@ -89,46 +104,37 @@ final class HtmlCommand implements Subcommand {
   }
 
   /** Where {@code compare} puts its page: on standard output, unless it must be a file. */
-  static String outputOf(Options.Given given) {
-    return given.text("o", given.has("open") ? USUAL_NAME : SavedFile.STANDARD_OUTPUT);
+  OutputName outputOf(Options.Given given) {
+    return SavedFile.name(given, given.has("open") ? usualName : SavedFile.STANDARD_OUTPUT);
   }
 
   static void save(
       Page page,
-      String file,
+      OutputName file,
       List<String> inputs,
       boolean open,
       Console console,
       Environment environment) {
-    boolean piped = file.equals(SavedFile.STANDARD_OUTPUT);
+    boolean piped = file.text().equals(SavedFile.STANDARD_OUTPUT);
     if (piped && open) {
       throw new UserError(
           "cannot use -open with -o -", "a browser needs a file", "name one with -o FILE");
     }
-    Path target = OsText.path(file).toAbsolutePath().normalize();
-    String input =
-        inputs.stream()
-            .filter(name -> OsText.path(name).toAbsolutePath().normalize().equals(target))
-            .findFirst()
-            .orElse(inputs.get(0));
-    if (!piped
-        && !file.equals(input)
-        && Files.isRegularFile(target)
-        && ProfileReader.isProfile(file)) {
-      throw new UserError(
-          "cannot write " + file, "it is a profile", "name the page with -o FILE.html");
-    }
-    SavedFile.write(file, input, page::writeTo);
+    String written = SavedFile.write(file, FileKind.PAGE, inputs, page::writeTo);
     if (!piped) {
-      console.tell("wrote " + file + (open ? Browser.open(target, environment) : ""));
+      console.tell(
+          "wrote "
+              + written
+              + (open ? Browser.open(OsText.path(written).normalize(), environment) : ""));
+      SavedFile.tellOfSources(console, page.sources(), "its summary");
     }
   }
 
   /** For {@code jcollect -open}: the page goes beside the profile, or the last of two. */
   static void openRecorded(List<String> files, Console console, Environment environment) {
-    List<String> words = new ArrayList<>(List.of(files.size() == 1 ? "html" : "compare"));
-    Collections.addAll(words, "-open", "-o", files.get(files.size() - 1) + ".html", "--");
+    HtmlCommand html = new HtmlCommand(files.get(files.size() - 1) + ".html");
+    List<String> words = new ArrayList<>(List.of("-open", "--"));
     words.addAll(files);
-    new Jprof(console, environment).run(words);
+    new Jprof(console, environment).run(files.size() == 1 ? html : new CompareCommand(html), words);
   }
 }

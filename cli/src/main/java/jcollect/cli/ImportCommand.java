@@ -1,10 +1,12 @@
 package jcollect.cli;
 
 import java.nio.file.Files;
+import java.util.List;
 import jcollect.base.OsText;
 import jcollect.base.UserError;
 import jcollect.imports.ProfileSource;
 import jcollect.launch.Environment;
+import jcollect.output.FileKind;
 import jcollect.profile.Diagnostic;
 import jcollect.profile.Profile;
 import jcollect.render.Numbers;
@@ -48,10 +50,15 @@ final class ImportCommand implements Subcommand {
           "cannot use -I with -no-source", "one adds what the other keeps out", "leave one out");
     }
     String name = given.words().get(0);
-    String output = given.text("o", Jcollect.DEFAULT_OUTPUT);
+    String output;
     try (ProfileSource source =
         new ProfileSource(name, ForeignOptions.of(given, 0, 1, true, environment))) {
-      SavedFile.write(output, name, out -> source.save(out, given.all("remarks"), given.all("I")));
+      output =
+          SavedFile.write(
+              SavedFile.name(given, Jcollect.DEFAULT_OUTPUT),
+              FileKind.PROFILE,
+              List.of(name),
+              out -> source.save(out, given.all("remarks"), given.all("I")));
     }
     if (Files.isRegularFile(OsText.path(output)) && !output.equals(SavedFile.STANDARD_OUTPUT)) {
       Profile saved = ProfileReader.read(output, batch -> {});
@@ -67,6 +74,7 @@ final class ImportCommand implements Subcommand {
               + Numbers.of(saved.sources().size(), "source file")
               + ". Read it with: jprof "
               + Printable.shellWord(output));
+      SavedFile.tellOfSources(console, List.copyOf(saved.sources().keySet()), "jprof -format json");
     }
     return 0;
   }

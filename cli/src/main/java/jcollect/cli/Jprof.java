@@ -3,6 +3,7 @@ package jcollect.cli;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntSupplier;
 import java.util.stream.Stream;
 import jcollect.base.UserError;
 import jcollect.launch.Environment;
@@ -28,34 +29,51 @@ final class Jprof {
   }
 
   int run(List<String> words) {
+    return guarded(() -> dispatch(words));
+  }
+
+  /** For a view that jcollect has set up. */
+  int run(Subcommand view, List<String> words) {
+    return guarded(() -> show("jprof", view, words));
+  }
+
+  private int guarded(IntSupplier work) {
     try {
-      if (!words.isEmpty() && words.get(0).matches("--?open") && placeOfView(words) < 0) {
-        return run(Stream.concat(Stream.of("html"), words.stream()).toList());
-      }
-      List<String> rest = new ArrayList<>(words);
-      int at = placeOfView(words);
-      boolean pgprof = at < 0 && PgprofCommand.isMeant(words);
-      rest = pgprof ? PgprofCommand.withValues(rest) : rest;
-      Subcommand view =
-          pgprof
-              ? new PgprofCommand()
-              : at < 0 ? new ReportCommand() : Views.named(rest.remove(at)).orElseThrow();
-      Options options = options(at < 0 ? "jprof" : "jprof " + words.get(at), view);
-      Options.Given given = options.parse(rest);
-      if (given.has("help")) {
-        console.print(view.usage() + options.help());
-      } else if (given.has("version")) {
-        console.print("jprof " + Main.version() + "\n");
-      } else {
-        return view.run(given, console, environment);
-      }
-      return 0;
+      return work.getAsInt();
     } catch (UserError e) {
       console.fail(e);
     } catch (RuntimeException | Error e) {
       console.crash(e);
     }
     return BAD_USAGE_OR_INPUT;
+  }
+
+  private int dispatch(List<String> words) {
+    if (!words.isEmpty() && words.get(0).matches("--?open") && placeOfView(words) < 0) {
+      return dispatch(Stream.concat(Stream.of("html"), words.stream()).toList());
+    }
+    List<String> rest = new ArrayList<>(words);
+    int at = placeOfView(words);
+    boolean pgprof = at < 0 && PgprofCommand.isMeant(words);
+    rest = pgprof ? PgprofCommand.withValues(rest) : rest;
+    Subcommand view =
+        pgprof
+            ? new PgprofCommand()
+            : at < 0 ? new ReportCommand() : Views.named(rest.remove(at)).orElseThrow();
+    return show(at < 0 ? "jprof" : "jprof " + words.get(at), view, rest);
+  }
+
+  private int show(String name, Subcommand view, List<String> words) {
+    Options options = options(name, view);
+    Options.Given given = options.parse(words);
+    if (given.has("help")) {
+      console.print(view.usage() + options.help());
+    } else if (given.has("version")) {
+      console.print("jprof " + Main.version() + "\n");
+    } else {
+      return view.run(given, console, environment);
+    }
+    return 0;
   }
 
   /** The words for jcollect, if these are PGPROF's for a recording. */

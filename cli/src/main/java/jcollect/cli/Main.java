@@ -9,6 +9,8 @@ import jcollect.perf.LinuxKernel;
 
 /** The jar's entry. The first argument says which command is meant. */
 public final class Main {
+  static final long START_MILLIS = System.currentTimeMillis();
+
   private Main() {}
 
   public static void main(String[] arguments) {

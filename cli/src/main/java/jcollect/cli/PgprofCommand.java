@@ -120,7 +120,7 @@ final class PgprofCommand implements Subcommand {
           "-i has named the profile",
           "leave it out");
     }
-    String name = given.has("i") ? given.text("i", "") : table.oneProfile();
+    String name = given.has("i") ? given.text("i", "") : table.oneProfile(console);
     if (!given.has("i")
         && Files.isExecutable(OsText.path(name))
         && !ProfileReader.isProfile(name)) {

@@ -14,6 +14,9 @@ import jcollect.launch.Inheritance;
 import jcollect.launch.RunningProcess;
 import jcollect.launch.Signals;
 import jcollect.machine.Machine;
+import jcollect.output.ArrayTask;
+import jcollect.output.Author;
+import jcollect.output.OutputName;
 import jcollect.perf.Kernel;
 import jcollect.plan.Planner;
 import jcollect.plan.Request;
@@ -83,7 +86,8 @@ final class RecordCommand {
   /** Runs the command once, and returns the status to end with. */
   int once() {
     Subject subject =
-        subject(given.words(), given.text("exe", ""), given.text("o", Jcollect.DEFAULT_OUTPUT));
+        subject(
+            given.words(), given.text("exe", ""), SavedFile.name(given, Jcollect.DEFAULT_OUTPUT));
     Ending ending;
     Optional<String> file;
     try {
@@ -110,7 +114,7 @@ final class RecordCommand {
   }
 
   /** Finds the command and begins its file, which the caller must {@link #close}. */
-  Subject subject(List<String> words, String program, String outputPattern) {
+  Subject subject(List<String> words, String program, OutputName outputPattern) {
     Environment environment = inheritance.environment();
     int pid = request.detail().pid();
     Command command = pid != 0 ? new RunningProcess(pid).check() : Command.find(words, environment);
@@ -122,8 +126,10 @@ final class RecordCommand {
     inUse.add(command.path());
     inUse.addAll(given.all("remarks"));
     inheritance.descriptors().forEach(fd -> inUse.add("/proc/self/fd/" + fd));
-    return new Subject(
-        command, filter, OutputFile.of(outputPattern, environment, recorder.host().name(), inUse));
+    Author author =
+        new Author(
+            recorder.host().name(), Main.START_MILLIS, ArrayTask.nameIn(environment.entries()));
+    return new Subject(command, filter, new OutputFile(outputPattern, environment, author, inUse));
   }
 
   Plan plan(Subject subject) {

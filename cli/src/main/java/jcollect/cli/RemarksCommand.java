@@ -13,6 +13,7 @@ import jcollect.launch.Environment;
 import jcollect.listing.RemarkFilter;
 import jcollect.listing.RemarkList;
 import jcollect.listing.RemarkReport;
+import jcollect.output.LatestProfile;
 import jcollect.profile.Diagnostic;
 import jcollect.profile.Remark;
 import jcollect.query.Dataset;
@@ -65,7 +66,7 @@ final class RemarksCommand implements Subcommand {
     boolean onlyLogs =
         given.words().isEmpty()
             && given.has("remarks")
-            && !Files.exists(OsText.path(Jcollect.DEFAULT_OUTPUT));
+            && !Files.exists(OsText.path(LatestProfile.of(Jcollect.DEFAULT_OUTPUT, "").name()));
     if (onlyLogs
         || (!given.words().isEmpty()
             && given.words().stream()
@@ -78,7 +79,7 @@ final class RemarksCommand implements Subcommand {
           "one of them is a profile",
           "name the profile alone, and give logs with -remarks");
     }
-    Dataset data = table.read(table.oneProfile());
+    Dataset data = table.read(table.oneProfile(console));
     // A routine with remarks may have no counts, so the filter alone knows its name.
     View view = table.view().withRoutine("");
     console.print(

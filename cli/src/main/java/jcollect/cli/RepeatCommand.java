@@ -8,6 +8,7 @@ import java.util.Optional;
 import jcollect.base.Names;
 import jcollect.base.UserError;
 import jcollect.launch.Inheritance;
+import jcollect.output.OutputName;
 import jcollect.profile.Run;
 import jcollect.record.Plan;
 import jcollect.record.Subject;
@@ -132,7 +133,19 @@ final class RepeatCommand {
     return command.subject(
         paired ? CommandText.words(given.text(label, "")) : given.words(),
         value("exe", label, ""),
-        value("o", label, paired ? label + ".out" : Jcollect.DEFAULT_OUTPUT));
+        output(label));
+  }
+
+  private OutputName output(String label) {
+    if (given.has("o")) {
+      return OutputName.given(value("o", label, ""));
+    } else if (!paired) {
+      return OutputName.chosen(Jcollect.DEFAULT_OUTPUT);
+    }
+    // A command may be about to write there, as in -before './old >before.out'.
+    String name = label + ".out";
+    boolean named = (given.text("before", "") + " " + given.text("after", "")).contains(name);
+    return new OutputName(name, named ? OutputName.Origin.SPOKEN_FOR : OutputName.Origin.DEFAULT);
   }
 
   private Side side(String label, Subject subject, int repeats) {

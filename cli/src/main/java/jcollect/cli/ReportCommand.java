@@ -33,7 +33,7 @@ final class ReportCommand implements Subcommand {
   @Override
   public int run(Options.Given given, Console console, Environment environment) {
     TableOptions table = new TableOptions(given, environment).flat();
-    String name = table.oneProfile();
+    String name = table.oneProfile(console);
     List<String> runs = ProfileReader.isProfile(name) ? List.of(name) : table.separateRuns(name);
     List<ProfileReport> reports = runs.stream().map(table::open).toList();
     print(

@@ -26,7 +26,7 @@ final class ReuseCommand implements Subcommand {
   public int run(Options.Given given, Console console, Environment environment) {
     TableOptions table = new TableOptions(given, environment).flat();
     console.print(
-        new ReuseReport(table.open(table.oneProfile()), String.join(",", given.all("cache")))
+        new ReuseReport(table.open(table.oneProfile(console)), String.join(",", given.all("cache")))
             .full(),
         table.format());
     return 0;

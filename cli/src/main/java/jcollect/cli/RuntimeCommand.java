@@ -75,7 +75,7 @@ final class RuntimeCommand implements Subcommand {
       by.remove("total");
     }
     TableOptions table = new TableOptions(given, environment, List.of()).flat();
-    String name = table.oneProfile();
+    String name = table.oneProfile(console);
     ProfileReport whole = CallsCommand.openWhole(table, name, "");
     console.print(
         openMp

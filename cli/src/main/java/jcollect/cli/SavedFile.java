@@ -5,16 +5,18 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
-import jcollect.base.OsText;
+import java.util.List;
+import jcollect.base.Names;
 import jcollect.base.UserError;
+import jcollect.output.Author;
+import jcollect.output.FileKind;
+import jcollect.output.NewFile;
+import jcollect.output.OutputName;
 
-/** A file that jprof writes: whole or not at all, with an earlier one kept as FILE.old. */
+/** What jprof writes: to standard output, or to a {@link NewFile}, whole or not at all. */
 final class SavedFile {
   static final String STANDARD_OUTPUT = "-";
+  private static final int SOURCES_TOLD = 10;
 
   /** What goes into it. */
   interface Content {
@@ -23,46 +25,41 @@ final class SavedFile {
 
   private SavedFile() {}
 
-  /** Takes the name of the input as well, which is never displaced. */
-  static void write(String output, String source, Content content) {
+  /** What {@code -o} names; or else our own choice. */
+  static OutputName name(Options.Given given, String otherwise) {
+    return given.has("o") ? OutputName.given(given.text("o", "")) : OutputName.chosen(otherwise);
+  }
+
+  /** Takes the names of the inputs as well, which are never displaced. Returns the name it got. */
+  static String write(OutputName output, FileKind kind, List<String> inputs, Content content) {
     try {
-      Path target = OsText.path(output);
-      if (output.equals(STANDARD_OUTPUT)) {
+      if (output.text().equals(STANDARD_OUTPUT)) {
         fill(new FileOutputStream(FileDescriptor.out), content);
-      } else if (Files.exists(target) && !Files.isRegularFile(target)) {
-        try (OutputStream device = Files.newOutputStream(target, StandardOpenOption.WRITE)) {
-          fill(device, content);
+        return STANDARD_OUTPUT;
+      }
+      try (NewFile file = new NewFile(output, kind, Author.READER, null, inputs)) {
+        try (OutputStream out = file.open()) {
+          fill(out, content);
         }
-      } else if (Files.exists(target)
-          && Files.exists(OsText.path(source))
-          && Files.isSameFile(target, OsText.path(source))) {
-        throw new UserError(
-            "cannot write " + output, "that is the file being read", "name another with -o FILE");
-      } else {
-        replace(Files.exists(target) ? target.toRealPath() : target, content);
+        return file.commit();
       }
     } catch (IOException e) {
       if (!UserError.reason(e).contains("pipe")) {
         throw new UserError(
-            "cannot write " + output, e, "name a place that you can write to with -o FILE");
+            "cannot write " + output.text(), e, "name a place that you can write to with -o FILE");
       }
+      return output.text();
     }
   }
 
-  private static void replace(Path target, Content content) throws IOException {
-    Path temporary =
-        target.resolveSibling(".jprof-" + ProcessHandle.current().pid() + "-" + System.nanoTime());
-    try {
-      try (OutputStream out = Files.newOutputStream(temporary, StandardOpenOption.CREATE_NEW)) {
-        fill(out, content);
-      }
-      if (Files.exists(target)) {
-        Files.move(
-            target, OsText.path(OsText.name(target) + ".old"), StandardCopyOption.ATOMIC_MOVE);
-      }
-      Files.move(temporary, target, StandardCopyOption.ATOMIC_MOVE);
-    } finally {
-      Files.deleteIfExists(temporary);
+  /** Says whose text a file holds, before it is shared. Takes what lists them all. */
+  static void tellOfSources(Console console, List<String> sources, String fullList) {
+    if (!sources.isEmpty()) {
+      console.tell(
+          "it holds the text of "
+              + Names.some(sources, SOURCES_TOLD)
+              + (sources.size() > SOURCES_TOLD ? ", which " + fullList + " lists" : "")
+              + "; -no-source leaves text out");
     }
   }
 

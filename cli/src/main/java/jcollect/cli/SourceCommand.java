@@ -37,7 +37,7 @@ final class SourceCommand implements Subcommand {
             given.text("file", ""),
             given.has("all"),
             given.count("context", "lines").orElse(USUAL_CONTEXT));
-    ProfileReport report = table.openWithCode(table.oneProfile());
+    ProfileReport report = table.openWithCode(table.oneProfile(console));
     console.print(
         given.has("asm")
             ? new AsmReport(report, view, new Objdump(environment)).full()

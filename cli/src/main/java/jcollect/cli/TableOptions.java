@@ -2,6 +2,7 @@ package jcollect.cli;
 
 import java.nio.file.Files;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -14,6 +15,8 @@ import jcollect.elapsed.Part;
 import jcollect.formula.MetricBook;
 import jcollect.imports.ProfileSource;
 import jcollect.launch.Environment;
+import jcollect.output.ArrayTask;
+import jcollect.output.LatestProfile;
 import jcollect.profile.Measure;
 import jcollect.profile.Metric;
 import jcollect.profile.Profile;
@@ -127,7 +130,7 @@ final class TableOptions {
   }
 
   /** The name of the profile, for a view that takes just one. */
-  String oneProfile() {
+  String oneProfile(Console console) {
     List<String> words = given.words();
     if (!words.isEmpty()
         && !Files.exists(OsText.path(words.get(0)))
@@ -143,7 +146,22 @@ final class TableOptions {
           "this view reads one profile at a time",
           "name one; or set them side by side with jprof compare");
     }
-    return words.isEmpty() ? Jcollect.DEFAULT_OUTPUT : words.get(0);
+    return words.isEmpty() ? latest(Jcollect.DEFAULT_OUTPUT, console) : words.get(0);
+  }
+
+  /** The profile that a default name means. If there is a choice, the user is told of it. */
+  String latest(String usualName, Console console) {
+    LatestProfile latest = LatestProfile.of(usualName, ArrayTask.nameIn(environment.entries()));
+    if (!latest.others().isEmpty()) {
+      console.tell(
+          "reading "
+              + latest.name()
+              + ", the latest; also here: "
+              + Names.some(latest.others(), 8));
+    } else if (!latest.name().equals(usualName)) {
+      console.tell("reading " + latest.name());
+    }
+    return latest.name();
   }
 
   /**
@@ -197,6 +215,9 @@ final class TableOptions {
               profile,
               given.valuesFor("remarks", index, count),
               given.valuesFor("I", index, count));
+    }
+    if (given.has("no-source")) {
+      profile = profile.annotated(Map.of(), profile.build().withoutCode(), List.of());
     }
     return new Dataset(
         profile,

@@ -25,7 +25,7 @@ final class Views {
         new Entry(
             "compare",
             "Whether a change helped: two profiles, or a sweep of many",
-            () -> new CompareCommand()),
+            () -> new CompareCommand(new HtmlCommand())),
         new Entry("advise", "Why the hot loops miss, and what to try", () -> new AdviseCommand()),
         new Entry(
             "reuse", "Working sets, and misses in caches of other sizes", () -> new ReuseCommand()),

@@ -110,11 +110,9 @@ class BadInputIT extends Workbench {
 
   @Test
   void anEarlierProfileIsKeptAndPatternsAreFilledIn() {
-    assertEquals(
-        "earlier\n",
-        output(
-            "echo earlier > real; ln -s real link; jcollect -o link true; test -L link; jprof real"
-                + " > /dev/null; cat real.old"));
+    output(
+        "P=$ROOT/test-data/profiles/format-1.out; cp $P real; ln -s real link; jcollect -o link"
+            + " true; test -L link; jprof real; cmp real.old $P");
     output(
         "PMI_RANK=3 V=x jcollect -o 'p.%h.%r.%q{V}.%%.%p' true & wait $!; test -f \"p.$(uname"
             + " -n).3.x.%.$!\"");

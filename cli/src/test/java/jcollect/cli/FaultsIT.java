@@ -130,11 +130,11 @@ class FaultsIT extends Workbench {
         withDisks(
             "-regions",
             """
-            echo earlier > disk/p; cat /dev/zero > disk/filler; cat /dev/zero > temp/filler
+            cp $ROOT/test-data/profiles/format-1.out disk/p; cat /dev/zero > disk/filler; cat /dev/zero > temp/filler
             for options in -time '-engine simulate' '-repeat 2' -openmp; do
               jcollect $options -o disk/p touch ran; echo $?
             done
-            ls -A disk | xargs; cat disk/p; test ! -e ran && jcollect $MODE ./hostage
+            ls -A disk | xargs; cmp disk/p $ROOT/test-data/profiles/format-1.out && echo earlier; test ! -e ran && jcollect $MODE ./hostage
             """);
     assertEquals("125\n".repeat(4) + "filler p\nearlier\n", result.out());
     assertContains(result.err(), "cannot write disk/p cause: no space left on device remedy:");
@@ -209,13 +209,6 @@ class FaultsIT extends Workbench {
         4);
     assertContains(output("jprof"), "SIGSEGV");
     assertLacks(output("jprof"), "PARTIAL");
-  }
-
-  @Test
-  void collectorsThatShareAnOutputLeaveWholeProfiles() {
-    output("for i in 1 2 3 4; do jcollect -event PAGE_FAULTS:1 sh -c \"exit $i\" & done; wait");
-    assertEquals("jprof.out\njprof.out.old\n", output("ls -A"));
-    assertLacks(output("jprof; jprof jprof.out.old"), "PARTIAL");
   }
 
   @Test

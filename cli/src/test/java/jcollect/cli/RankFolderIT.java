@@ -23,7 +23,8 @@ class RankFolderIT extends Workbench {
   }
 
   private String listing() {
-    return output("find jprof.out* .jcollect* -type f 2> /dev/null | sort | xargs || :")
+    return output(
+            "find jprof.out* .jcollect* -type f ! -name '.job-*' 2> /dev/null | sort | xargs || :")
         .strip()
         .replace(".jprof", "")
         .replace("jprof.", "");
@@ -31,10 +32,10 @@ class RankFolderIT extends Workbench {
 
   @Test
   void whateverHadTheNameIsKeptAsOld() {
-    output("echo earlier > jprof.out");
+    output("cp $ROOT/test-data/profiles/format-1.out jprof.out");
     launch("1", 3, "0 1 2", "true");
     assertEquals("out.old out/rank-0 out/rank-1 out/rank-2", listing());
-    assertEquals("earlier\n", output("cat jprof.out.old"));
+    output("cmp jprof.out.old $ROOT/test-data/profiles/format-1.out");
     launch("2", 2, "0 1", "true");
     assertEquals("out.old/rank-0 out.old/rank-1 out.old/rank-2 out/rank-0 out/rank-1", listing());
     assertLacks(output("jprof; jprof jprof.out.old"), "PARTIAL", "more than one run");

@@ -123,24 +123,6 @@ class SamplerIT extends Workbench {
   }
 
   @Test
-  void ranksAndSecondCollectorsDoNotDestroyProfiles() {
-    output(
-        "echo earlier > jprof.out; for r in 0 1 2; do PMI_RANK=$r PMI_SIZE=3 jcollect true & done;"
-            + " wait");
-    assertEquals(
-        "earlier\n",
-        output(
-            "for r in 0 1 2; do jprof jprof.out/rank-$r.jprof > /dev/null; done; cat"
-                + " jprof.out.old"));
-    String inner = "until [ -e shared ]; do sleep 0.05; done; jcollect -quiet -o shared true";
-    assertContains(
-        run("jcollect -o shared sh -c '" + inner + "'").expect(0).err(),
-        "replaced or removed",
-        "shared.old");
-    assertLacks(output("jprof shared; jprof shared.old"), "PARTIAL");
-  }
-
-  @Test
   void withoutDebugInformationThereAreRoutinesAndAdvice() {
     assertContains(
         run("gcc -O2 -fopenmp $W/phases.c -o phases; jcollect -event PAGE_FAULTS ./phases")

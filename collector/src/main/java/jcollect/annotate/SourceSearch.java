@@ -35,6 +35,7 @@ final class SourceSearch {
   private final Profile profile;
   private final List<String> folders;
   private final List<Diagnostic> diagnostics = new ArrayList<>();
+  private final Set<String> namedFiles = new HashSet<>();
 
   SourceSearch(Profile profile, List<String> folders) {
     this.profile = profile;
@@ -117,14 +118,14 @@ final class SourceSearch {
     for (String found : closest) {
       try {
         long started = profile.run().startEpochMillis();
+        long builtBy =
+            started == Run.UNKNOWN_START || profile.sources().containsKey(file)
+                ? Long.MAX_VALUE
+                : started;
         texts.add(
-            SourceFile.read(
-                file,
-                OsText.path(found),
-                md5,
-                started == Run.UNKNOWN_START || profile.sources().containsKey(file)
-                    ? Long.MAX_VALUE
-                    : started));
+            namedFiles.contains(found)
+                ? SourceFile.readNamed(file, OsText.path(found), md5, builtBy)
+                : SourceFile.read(file, OsText.path(found), md5, builtBy));
       } catch (IOException e) {
         diagnostics.add(
             Diagnostic.warning("Cannot read " + found + ": " + UserError.reason(e) + "."));
@@ -148,9 +149,13 @@ final class SourceSearch {
     return Optional.of(texts.get(0));
   }
 
-  /** By name, the files under a folder. */
+  /** By name, the files under a folder; or the one file that was named instead. */
   private Map<String, List<String>> list(String folder, Set<String> names) {
     Path top = OsText.path(folder);
+    if (Files.isRegularFile(top)) {
+      namedFiles.add(OsText.name(top));
+      return Map.of(OsText.baseName(folder), List.of(OsText.name(top)));
+    }
     if (!Files.isDirectory(top)) {
       throw new UserError(
           "cannot use -I " + folder,

@@ -29,6 +29,7 @@ import jcollect.imports.foreign.Input;
 import jcollect.imports.perfdata.PerfData;
 import jcollect.imports.ranks.RankFiles;
 import jcollect.launch.Environment;
+import jcollect.output.Privacy;
 import jcollect.profile.Diagnostic;
 import jcollect.profile.Profile;
 import jcollect.profile.SampleBatch;
@@ -67,7 +68,9 @@ public final class ProfileSource implements AutoCloseable {
       return;
     }
     try {
-      file = open(numbered ? name.substring(0, mark) : name, options.environment());
+      String path = numbered ? name.substring(0, mark) : name;
+      Privacy.noteInput(OsText.path(path.equals("-") ? "/dev/stdin" : path));
+      file = open(path, options.environment());
       importer = input().head().startsWith("JPROF", 1) ? null : Formats.of(input()).orElse(null);
     } catch (IOException e) {
       throw unreadable(e);

@@ -66,14 +66,8 @@ public final class OpenProfile {
       giveUp(Diagnostic.Level.PARTIAL, "Recording stopped early: ", e);
     }
     warnOfFailure();
-    if (file.equals(output.name()) && output.wasDisplaced()) {
-      listener.say(
-          Diagnostic.warning(
-              file
-                  + " was replaced or removed during the run; if by another jcollect, this profile"
-                  + " may be "
-                  + file
-                  + ".old. Give each run its own -o, such as -o jprof.%p.out."));
+    if (output.wasDisplaced()) {
+      listener.say(Diagnostic.warning(file + " was replaced or removed during the run."));
       return Optional.empty();
     }
     return Optional.of(file);

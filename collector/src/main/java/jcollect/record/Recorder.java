@@ -5,6 +5,7 @@ import java.util.List;
 import jcollect.base.OsText;
 import jcollect.launch.Environment;
 import jcollect.launch.Inheritance;
+import jcollect.output.ArrayTask;
 import jcollect.profile.Account;
 import jcollect.profile.Host;
 import jcollect.profile.Measure;
@@ -92,6 +93,9 @@ public record Recorder(
         }
       }
     }
+    ArrayTask.entriesIn(environment.entries()).stream()
+        .filter(entry -> !kept.contains(entry))
+        .forEach(kept::add);
     return kept;
   }
 }

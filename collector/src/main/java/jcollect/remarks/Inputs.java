@@ -24,6 +24,7 @@ import java.util.List;
 import jcollect.base.OsText;
 import jcollect.base.UserError;
 import jcollect.binary.elf.ElfFile;
+import jcollect.output.Privacy;
 
 /** Walks folders, and gives each file to the reader that its first bytes call for. */
 final class Inputs {
@@ -74,6 +75,7 @@ final class Inputs {
   }
 
   private void readFile(String name, Path path, boolean named) throws IOException {
+    Privacy.noteInput(path);
     try (PushbackInputStream in = peekable(Files.newInputStream(path))) {
       String head = head(in);
       if (head.startsWith("\177ELF")) {

@@ -20,4 +20,8 @@ public record Build(
   public Build withRemarks(List<Remark> newRemarks, List<Compilation> newCompilations) {
     return new Build(newRemarks, newCompilations, code, checksums);
   }
+
+  public Build withoutCode() {
+    return new Build(remarks, compilations, List.of(), checksums);
+  }
 }

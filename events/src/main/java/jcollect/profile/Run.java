@@ -33,6 +33,11 @@ public record Run(
   public static final int MAX_REPEATS = 1000;
   public static final long UNKNOWN_START = 0;
 
+  /** Here, so that neither a new profile nor any report of an older one has a secret. */
+  public Run {
+    command = Secrets.masked(command);
+  }
+
   /** A run that jcollect recorded. */
   public Run(
       String recorder,

@@ -16,6 +16,7 @@ import java.util.stream.Stream;
 import jcollect.base.Names;
 import jcollect.base.OsText;
 import jcollect.base.UserError;
+import jcollect.output.Privacy;
 import jcollect.profile.Account;
 import jcollect.profile.Diagnostic;
 import jcollect.profile.Profile;
@@ -68,6 +69,7 @@ public final class RankFiles {
               "Left out, as unreadable or no rank's: " + Names.some(others, 6) + "."));
     }
     members = latestRun(all);
+    members.forEach(member -> Privacy.noteInput(OsText.path(member.file())));
   }
 
   private static Optional<Member> head(String file) {
