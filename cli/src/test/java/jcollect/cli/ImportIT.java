@@ -302,7 +302,7 @@ class ImportIT extends Witnesses {
     agree("callgrind_annotate", shared("callgrind/" + name + ".callgrind"), "Ir");
   }
 
-  /** Our names fold clones and drop return types, so the annotator's are put through the same. */
+  /** Our names fold clones and recursion, and drop return types; so must the annotator's. */
   private void agree(String annotator, String file, String event) {
     Map<String, Long> theirs = annotated(annotator, file, event);
     long all = theirs.values().stream().mapToLong(count -> count).sum();
@@ -321,8 +321,7 @@ class ImportIT extends Witnesses {
             expected.merge(
                 name.equals("???")
                     ? CodeModule.UNKNOWN
-                    : names.of(name.replaceFirst("'.*", ""), "").fullName()
-                        + name.replaceFirst("^[^']*", ""),
+                    : names.of(name.replaceFirst("'.*", ""), "").fullName(),
                 count,
                 Long::sum));
     assertEquals(expected, ours);

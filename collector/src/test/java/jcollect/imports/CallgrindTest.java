@@ -9,8 +9,10 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import jcollect.base.UserError;
 import jcollect.profile.CacheLevel;
 import jcollect.profile.Frame;
@@ -88,6 +90,76 @@ class CallgrindTest {
     assertEquals(Map.of("Ir", 429L, "D1mr", 40L, "D2mr", 3L), read.weights());
     assertEquals(12L, read.stacks().get("[in no routine]"), read.stacks().toString());
     assertFalse(read.profile().isPartial());
+  }
+
+  private static final String HEAD = "# callgrind format\ncreator: callgrind-3.19.0\nevents: Ir\n";
+
+  /** Each line is a function, its own cost, and then callees with the cost of those calls. */
+  private static String graph(String... functions) {
+    StringBuilder text = new StringBuilder(HEAD);
+    long total = 0;
+    for (String function : functions) {
+      String[] words = function.split(" ");
+      text.append("fn=" + words[0] + "\n1 " + words[1] + "\n");
+      total += Long.parseLong(words[1]);
+      for (int i = 2; i < words.length; i += 2) {
+        text.append("cfn=" + words[i] + "\ncalls=1 1\n1 " + words[i + 1] + "\n");
+      }
+    }
+    return text + "totals: " + total + "\n";
+  }
+
+  private static double inclusive(Map<String, Long> stacks, String routine) {
+    return stacks.entrySet().stream()
+        .filter(stack -> (">" + stack.getKey() + ">").contains(">" + routine + ">"))
+        .mapToDouble(Map.Entry::getValue)
+        .sum();
+  }
+
+  @Test
+  void theCallersOfARecursionKeepTheirWholeCost() throws IOException {
+    // The calls within the recursion are 500 deep, so they cost far more than the whole run.
+    Map<String, Long> stacks =
+        read(graph(
+                "main 1 a 30000 b 10000",
+                "a 0 even 30000",
+                "b 0 odd 10000",
+                "even 10000 odd 10000000 leaf 20000",
+                "odd 10000 even 10000000",
+                "leaf 20000"))
+            .stacks();
+    assertEquals(40_001, inclusive(stacks, "main"));
+    assertEquals(30_000, inclusive(stacks, "a"), 30);
+    assertEquals(10_000, inclusive(stacks, "b"), 30);
+    assertEquals(20_000, inclusive(stacks, "leaf"));
+  }
+
+  @Test
+  void pathsTooManyToKeepLoseNoCost() throws IOException {
+    List<String> functions = new ArrayList<>();
+    for (int level = 0; level < 30; level++) {
+      String callees = " left" + level + " 300000 right" + level + " 100000";
+      functions.add("f" + level + " 0" + callees);
+      functions.add("left" + level + " 0 f" + (level + 1) + " 300000");
+      functions.add("right" + level + " 0 f" + (level + 1) + " 100000");
+    }
+    functions.add("f30 400000");
+    Map<String, Long> stacks = read(graph(functions.toArray(String[]::new))).stacks();
+    assertEquals(400_000, inclusive(stacks, "f0"));
+    // Paths are drawn by chance, but none is favoured.
+    assertEquals(
+        100_000,
+        IntStream.range(0, 30).mapToDouble(i -> inclusive(stacks, "right" + i)).sum() / 30,
+        5_000);
+  }
+
+  @Test
+  void levelsOfRecursionAndCallersAreNoPartOfAName() throws IOException {
+    Imported read =
+        read(graph("main 1 descend'main 110", "descend'main 10 descend'2 100", "descend'2 100"));
+    assertEquals(
+        Map.of("main", 1L, "main>descend", 10L, "main>descend>descend", 100L), read.stacks());
+    assertEquals(Map.of("of<'a>", 5L), read(graph("of<'a>'2 5")).stacks());
   }
 
   @Test

@@ -82,11 +82,19 @@ public final class Callgrind implements Importer {
         measures.stream()
             .mapToInt(measure -> byKind[mixed && measure.basis() == Basis.SIMULATED ? 1 : 0])
             .toArray();
-    CostProfile profile = new CostProfile(events, to, writer, contexts);
+    CostProfile profile =
+        new CostProfile(
+            events, to, writer, contexts, file.isValgrinds() && format.equals("callgrind"));
     boolean hasCalls =
         file.functions.values().stream().anyMatch(function -> !function.calls.isEmpty());
     CallShares shares = hasCalls && options.stacks() ? new CallShares(file) : null;
     file.functions.values().forEach(function -> profile.write(function, shares));
+    if (shares != null && profile.isFull()) {
+      to.add(
+          Diagnostic.warning(
+              "The file has too many lines and calls to give each its paths, so the later ones"
+                  + " count as truncated."));
+    }
     if (options.keepSource()) {
       Sources sources = new Sources(writer, true);
       profile.files().forEach(source -> sources.keep(source, null, input.modifiedMillis()));
@@ -120,7 +128,7 @@ public final class Callgrind implements Importer {
           Diagnostic.note(
               "Call paths are ESTIMATED: the file has only each caller's calls of each callee, so a"
                   + " routine's cost is shared among longer paths in proportion. Each routine's own"
-                  + " cost is exact; light and cyclic paths count as truncated."));
+                  + " cost is exact. The total of one that takes part in a recursion is rough."));
     }
     if (!file.header.getOrDefault("thread", "").isEmpty()) {
       to.add(

@@ -1,12 +1,17 @@
 package jcollect.imports.callgrind;
 
+import static java.util.Objects.requireNonNull;
+
 import com.carrotsearch.hppc.LongIntHashMap;
+import java.util.ArrayDeque;
 import java.util.Arrays;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 import jcollect.binary.symbols.ForeignNames;
 import jcollect.imports.foreign.Destination;
 import jcollect.profile.CodeModule;
@@ -20,21 +25,37 @@ import org.jspecify.annotations.Nullable;
 final class CostProfile {
   private static final String NAMELESS = "???";
   private static final int MAX_SHARED_ROWS = 2_000_000;
+  private static final long MAX_SHARED_PARTS = 100_000_000;
+
+  /**
+   * Callgrind appends the depth of recursion, and callers if asked, after an apostrophe. One of
+   * Rust's lifetimes follows a sign or a space.
+   */
+  private static final Pattern SUFFIX = Pattern.compile("(?s)(?<=[^\\s&<(,:])'.+");
 
   private final CostEvents events;
   private final Destination to;
   private final ProfileWriter writer;
   private final int[] contexts;
+  private final boolean hasSuffixes;
   private final ForeignNames names = new ForeignNames();
   private final Map<String, Integer> modules = new HashMap<>();
   private final Map<Procedure, Frame> routines = new HashMap<>();
+  private final Map<Procedure, String> symbols = new HashMap<>();
   private final Map<List<Object>, Integer> locations = new HashMap<>();
   private final Map<CallShares.Route, Integer> callers = new HashMap<>();
   private final LongIntHashMap nodes = new LongIntHashMap();
   private final Set<String> files = new TreeSet<>();
+  private long parts;
 
-  /** Takes the context of each measure. */
-  CostProfile(CostEvents events, Destination to, ProfileWriter writer, int[] contexts) {
+  /** Takes the context of each measure, and whether the names are callgrind's own. */
+  CostProfile(
+      CostEvents events,
+      Destination to,
+      ProfileWriter writer,
+      int[] contexts,
+      boolean hasSuffixes) {
+    this.hasSuffixes = hasSuffixes;
     this.events = events;
     this.to = to;
     this.writer = writer;
@@ -46,6 +67,11 @@ final class CostProfile {
     return files;
   }
 
+  /** Whether some lines came too late to be shared among paths. */
+  boolean isFull() {
+    return nodes.size() >= MAX_SHARED_ROWS || parts >= MAX_SHARED_PARTS;
+  }
+
   void write(Procedure function, @Nullable CallShares shares) {
     function.own.forEach(
         (line, costs) -> {
@@ -53,7 +79,8 @@ final class CostProfile {
           long[] left = costs.clone();
           double[] reached = new double[costs.length];
           for (CallShares.Route route :
-              shares == null ? List.<CallShares.Route>of() : shares.to(function)) {
+              shares == null || isFull() ? List.<CallShares.Route>of() : shares.to(function)) {
+            parts++;
             long[] part = new long[costs.length];
             for (int i = 0; i < part.length; i++) {
               reached[i] += route.shares[i];
@@ -61,7 +88,7 @@ final class CostProfile {
               long due = reached[i] > 1 - 1e-9 ? costs[i] : Math.round(reached[i] * costs[i]);
               part[i] = Math.max(0, Math.min(left[i], due - (costs[i] - left[i])));
             }
-            if (nodes.size() < MAX_SHARED_ROWS) {
+            if (Arrays.stream(part).anyMatch(cost -> cost > 0)) {
               add(caller(route), location, part, left);
             }
           }
@@ -88,15 +115,19 @@ final class CostProfile {
 
   /** The stack of the call by which a route enters its function. */
   private int caller(CallShares.Route route) {
-    if (route.caller == null) {
-      return StackNode.ROOT;
+    Deque<CallShares.Route> unwritten = new ArrayDeque<>();
+    for (CallShares.Route at = route; at != null && !callers.containsKey(at); at = at.caller) {
+      unwritten.push(at);
     }
-    Integer known = callers.get(route);
-    if (known == null) {
-      known = node(caller(route.caller), location(route.caller.function, route.site));
-      callers.put(route, known);
+    for (CallShares.Route each : unwritten) {
+      CallShares.Route above = each.caller;
+      callers.put(
+          each,
+          above == null
+              ? StackNode.ROOT
+              : node(requireNonNull(callers.get(above)), location(above.function, each.site)));
     }
-    return known;
+    return requireNonNull(callers.get(route));
   }
 
   private int node(int caller, int location) {
@@ -125,7 +156,9 @@ final class CostProfile {
                   file,
                   file.isEmpty() ? 0 : line.number(),
                   0);
-          return writer.add(new Location(module, 0, known(function.name), List.of(frame)));
+          return writer.add(
+              new Location(
+                  module, 0, symbols.computeIfAbsent(function, this::symbol), List.of(frame)));
         });
   }
 
@@ -134,12 +167,12 @@ final class CostProfile {
     if (!function.routine.isEmpty()) {
       return new Frame(function.routine, function.name, file, file, 0, 0);
     }
-    // Callgrind appends the depth of recursion, and callers if asked, after an apostrophe.
-    int mark = function.name.indexOf('\'');
-    String suffix = mark > 0 ? function.name.substring(mark) : "";
-    Frame plain =
-        names.of(known(mark > 0 ? function.name.substring(0, mark) : function.name), file);
-    return new Frame(plain.routine() + suffix, plain.fullName() + suffix, file, file, 0, 0);
+    Frame plain = names.of(symbol(function), file);
+    return new Frame(plain.routine(), plain.fullName(), file, file, 0, 0);
+  }
+
+  private String symbol(Procedure function) {
+    return known(hasSuffixes ? SUFFIX.matcher(function.name).replaceFirst("") : function.name);
   }
 
   private static String known(String name) {
