@@ -235,9 +235,14 @@ public final class Commentary {
                           || (vectorised.contains(own.line())
                               && remark.subject() == Remark.Subject.OUTER_LOOP))
               .isPresent();
+      // gcc may place a vector loop's peel or epilogue at any exit, and often unrolls those.
+      boolean remainder =
+          remark.compiler().equals("gcc")
+              && remark.gist().equals("unrolled completely")
+              && loop.filter(own -> vectorised.contains(own.line())).isPresent();
       placed.add(
           new Placed(
-              remark,
+              remainder ? remark.ofRemainder() : remark,
               routine,
               loop,
               outer

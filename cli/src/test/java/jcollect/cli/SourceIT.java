@@ -80,6 +80,30 @@ class SourceIT extends SourceBench {
     assertContains(output("jprof source -asm"), ">> mgrid.f90:85: + u(i-1,j-1,k+1)");
   }
 
+  /** gcc 16 places the scalar loop after a vector one at its early exit. */
+  @Test
+  void aVectorisedLoopIsNotCalledUnrolledCompletelyForItsEpilogue() {
+    output(
+        """
+        cat >find.c <<'END'
+        int a[1 << 16];
+        int main(int argc, char **argv) {
+          for (long n = 0; n < 3000; n++)
+            for (long i = 0; i < 1 << 16; i++)
+              if (((volatile int *)a)[i] == argc) return 1;
+        }
+        END
+        cat >build.log <<'END'
+        find.c:4:24: optimized: loop vectorized using 32 byte vectors and unroll factor 8
+        find.c:4:24: optimized: loop with 15 iterations completely unrolled
+        find.c:5:10: optimized: loop with 7 iterations completely unrolled
+        END
+        gcc -O1 -g find.c -o find; jcollect -remarks build.log ./find
+        """);
+    assertEquals("vectorised, 32-byte vectors", row(table("-by loop"), "line", "4").get("remarks"));
+    assertLacks(output("jprof remarks -format csv"), "unrolled completely");
+  }
+
   @Test
   void aHotLoopInAHeaderMeetsClangsRemarks() {
     output("mkdir inc");

@@ -20,6 +20,8 @@ final class GccRemarks {
 
   private static final int MAX_HELD = 2000;
   private static final int REMEMBERED_LOOPS = 256;
+  private static final List<String> CAUSES =
+      List.of("not vectorized", "bad data dependence", "function is not vectorizable");
 
   private final Findings findings;
   private @Nullable Wording wording;
@@ -32,6 +34,9 @@ final class GccRemarks {
 
   private @Nullable Draft awaitingReason;
   private @Nullable Draft lastSuccess;
+
+  /** In records: what ended the first attempt on the present loop. */
+  private @Nullable Draft firstCause;
 
   /** Before gcc 9: a failure that may yet turn out to concern straight-line code. */
   private @Nullable Draft unconfirmed;
@@ -92,6 +97,11 @@ final class GccRemarks {
   void addWorking(Draft draft, Kind said) {
     draft.kind = said;
     draft.gist = "";
+    if (said == Kind.MISSED
+        && (firstCause == null || !firstCause.isAt(draft))
+        && CAUSES.stream().anyMatch(draft.text::startsWith)) {
+      firstCause = draft;
+    }
     pass(draft);
   }
 
@@ -146,6 +156,11 @@ final class GccRemarks {
     if (!reason.saysNotVectorised()) {
       reason.gist = wording().notVectorisedBecause(reason.text);
     }
+    // The last vectors that gcc tries are too small for most types, whatever stopped the others.
+    if (reason.text.contains("no vectype") && firstCause != null && firstCause.isAt(verdict)) {
+      reason.gist = wording().notVectorisedBecause(firstCause.text.replace("not vectorized: ", ""));
+    }
+    firstCause = null;
     boolean outer = reason.subject == Subject.OUTER_LOOP || verdict.subject == Subject.OUTER_LOOP;
     reason.topic = Topic.VECTORISATION;
     reason.subject = outer ? Subject.OUTER_LOOP : Subject.LOOP;
@@ -172,6 +187,7 @@ final class GccRemarks {
       draft.subject = Subject.REMAINDER;
     }
     lastSuccess = draft;
+    firstCause = null;
     vectorised[draft.line % REMEMBERED_LOOPS] = draft;
     nextLoopHoldsLoops = false;
     inStraightLineCode = false;

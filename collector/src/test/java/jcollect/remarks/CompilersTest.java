@@ -4,6 +4,7 @@ import static jcollect.testing.Texts.assertContains;
 import static jcollect.testing.Texts.assertLacks;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertLinesMatch;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
@@ -49,9 +50,27 @@ class CompilersTest {
     assertFalse(text.gistsAt("mgrid.f90", stencil - 1).contains("unrolled completely"));
 
     Reading records = Reading.of(folder.resolve("mgrid.f90.opt-record.json.gz"));
-    assertEquals(text.digest(), records.digest());
+    assertLinesMatch(
+        text.digest().lines().map(line -> line.replaceFirst("gcc tells only .*", ".+")),
+        records.digest().lines());
     assertEquals("resid", records.at("mgrid.f90", stencil - 1).get(0).routine());
     assertTrue(text.digest().lines().count() * 5 < text.remarks().size(), "most is chatter");
+  }
+
+  @Test
+  void recordsTellWhatStoppedTheWidestVectors() throws IOException {
+    Files.writeString(
+        folder.resolve("scan.c"),
+        """
+        void scan(double *p, int n) {
+          for (int i = 1; i < n; i++)
+            p[i] += p[i - 1] * 0.5;
+        }
+        """);
+    Shell.output(folder, "gcc -O3 -g -c scan.c -fsave-optimization-record");
+    assertEquals(
+        List.of("not vectorised: iterations may depend on one another"),
+        Reading.of(folder.resolve("scan.c.opt-record.json.gz")).gistsAt("scan.c", 2));
   }
 
   @Test

@@ -25,7 +25,7 @@ class FormatsTest {
     Reading reading = read(Reading.fixture("mixed.log"));
     assertEquals(
         """
-        a.c:8 missed LOOP not vectorised: no vector form was found for an access
+        a.c:8 missed LOOP not vectorised: gcc tells only that its last vector size did not fit
         a.c:14 done LOOP vectorised, 32-byte vectors
         a.c:14 note LOOP versioned: in case arrays overlap
         a.c:14 done REMAINDER vectorised, 16-byte vectors

@@ -103,6 +103,12 @@ public record Remark(
         newFile, line, column, newRoutine, compiler, kind, topic, subject, gist, text, symbol);
   }
 
+  /** The same words, known to be of what a loop left over, and so to decide nothing. */
+  public Remark ofRemainder() {
+    return new Remark(
+        file, line, column, routine, compiler, kind, topic, Subject.REMAINDER, "", text, symbol);
+  }
+
   /** The same remark, at a call that stands for its loop. */
   public Remark at(Frame call) {
     return new Remark(
