@@ -86,3 +86,28 @@ print("\n".join(map(hex, sorted(found))))' >addresses
     report "  the same, peak memory" "< 0.25" rounds '$8 / $6'
   done
 }
+
+refuse() {
+  ! jprof "$1"
+}
+
+# Files of 2 GB that are no profiles. The peer is the refusal of a tiny one.
+bench_refusal() {
+  local kind
+  echo hello >tiny
+  for kind in zeros random core archive text; do
+    case $kind in
+      zeros) truncate -s 2G large ;;
+      random) head -c 2G /dev/urandom >large ;;
+      core) cp /bin/sh large && truncate -s 2G large ;;
+      archive) truncate -s 2G member && tar cf large member ;;
+      text) head -c 2G < <(yes "120  1.234567e-05 iter, residual of step-7 is 0.50") >large ;;
+    esac
+    for _ in $(seq 5); do
+      echo "$(seconds refuse tiny) $(seconds refuse large)"
+    done >rounds
+    rm -f large member
+    report "refusing 2 GB of $kind, seconds" "< 1" rounds '$2'
+    report "  / refusing 6 bytes" "" rounds '$2 / $1'
+  done
+}

@@ -1,7 +1,6 @@
 package jcollect.imports;
 
 import java.io.IOException;
-import java.util.List;
 import java.util.Optional;
 import jcollect.base.UserError;
 import jcollect.imports.callgrind.Callgrind;
@@ -13,23 +12,50 @@ import jcollect.imports.perfstat.PerfStat;
 
 /** The foreign formats that are read, and those that are only known by sight. */
 final class Formats {
-  private Formats() {}
+  /** A larger text is read whole only if one of its ends has figures. */
+  static final long MAX_SEARCHED_BYTES = 256L << 20;
 
-  /** Those that the first bytes give away come before those that search the text. */
-  private static List<Importer> importers() {
-    return List.of(new PerfData(), new Callgrind(), new GpuLog(), new PerfStat());
-  }
+  static final int END_BYTES = 4 << 20;
+
+  private Formats() {}
 
   /** Throws for a format that is only known by sight. */
   static Optional<Importer> of(Input input) throws IOException {
-    for (Importer importer : importers()) {
-      if (importer.recognises(input)) {
-        return Optional.of(importer);
-      }
+    Optional<Importer> found = first(input, new PerfData(), new Callgrind());
+    boolean unsearched =
+        found.isEmpty()
+            && input.storedBytes() > MAX_SEARCHED_BYTES
+            && inLog(input.ends(END_BYTES)).isEmpty();
+    if (found.isEmpty() && !unsearched) {
+      found = inLog(input);
+    }
+    if (found.isPresent()) {
+      return found;
     }
     Optional<UserError> refusal = Unreadable.explain(input);
     if (refusal.isPresent()) {
       throw refusal.get();
+    }
+    if (unsearched && input.isText() && input.head().indexOf('\n') >= 0) {
+      throw new UserError(
+          input.name() + " is not a profile",
+          "it is text of over 256 MiB, so only its ends were searched for the figures of perf stat"
+              + " or a GPU",
+          "if they stand in its middle, pipe it in to search it all: jprof - < FILE");
+    }
+    return Optional.empty();
+  }
+
+  /** The formats that may stand anywhere in a job's output. */
+  private static Optional<Importer> inLog(Input input) throws IOException {
+    return first(input, new GpuLog(), new PerfStat());
+  }
+
+  private static Optional<Importer> first(Input input, Importer... importers) throws IOException {
+    for (Importer importer : importers) {
+      if (importer.recognises(input)) {
+        return Optional.of(importer);
+      }
     }
     return Optional.empty();
   }

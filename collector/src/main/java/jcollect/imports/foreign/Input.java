@@ -31,10 +31,13 @@ public final class Input implements AutoCloseable {
   private final String name;
   private final FileChannel channel;
   private final long modifiedMillis;
+  private final long storedBytes;
   private final String head;
   private @Nullable InputStream rest;
   private @Nullable Counting packed;
   private boolean cutShort;
+  private long excerptBytes = Long.MAX_VALUE;
+  private long skippedBytes;
 
   /** Takes the file's name, or {@link #STANDARD_INPUT}. */
   public Input(String file, Environment environment) throws IOException {
@@ -43,6 +46,7 @@ public final class Input implements AutoCloseable {
     boolean regular = !standard && Files.isRegularFile(OsText.path(file));
     modifiedMillis =
         regular ? Files.getLastModifiedTime(OsText.path(file)).toMillis() : Long.MAX_VALUE;
+    storedBytes = regular ? Files.size(OsText.path(file)) : 0;
     PushbackInputStream in =
         new PushbackInputStream(standard ? System.in : Files.newInputStream(OsText.path(file)), 2);
     byte[] magic = in.readNBytes(2);
@@ -59,6 +63,30 @@ public final class Input implements AutoCloseable {
     ByteBuffer first = ByteBuffer.allocate(HEAD_BYTES);
     read(first, 0);
     head = new String(first.array(), 0, first.position(), StandardCharsets.ISO_8859_1);
+  }
+
+  private Input(Input whole, int endBytes) {
+    name = whole.name;
+    channel = whole.channel;
+    modifiedMillis = whole.modifiedMillis;
+    storedBytes = 0;
+    head = whole.head;
+    excerptBytes = whole.packed == null ? 2L * endBytes : endBytes;
+    skippedBytes = whole.packed == null ? (whole.storedBytes - excerptBytes) & -2 : 0;
+  }
+
+  /** The size of the file as it is stored; 0 for a pipe. */
+  public long storedBytes() {
+    return storedBytes;
+  }
+
+  /**
+   * So many bytes from each end of a larger file; of a gzipped one, only from its start. It serves
+   * for {@link #stream}, and is closed with the whole.
+   */
+  public Input ends(int bytes) throws IOException {
+    copyUpTo(bytes);
+    return new Input(this, bytes);
   }
 
   /** An empty file that is gone once it is closed, or the process ends. */
@@ -85,9 +113,9 @@ public final class Input implements AutoCloseable {
     return head;
   }
 
-  /** Whether the head could be text. */
+  /** Whether the head could be text. Ranks that append to one file over NFS leave NULs in it. */
   public boolean isText() {
-    return head.indexOf(0) < 0 || isWide();
+    return head.indexOf(0) < 0 || isWide() || head.chars().noneMatch(c -> c > 0 && c < 7);
   }
 
   /** Whether it starts with UTF-16's byte-order mark. */
@@ -138,8 +166,10 @@ public final class Input implements AutoCloseable {
 
       @Override
       public int read(byte[] bytes, int offset, int length) throws IOException {
-        ByteBuffer to = ByteBuffer.wrap(bytes, offset, length);
-        Input.this.read(to, position);
+        boolean first = position < excerptBytes / 2;
+        long left = (first ? excerptBytes / 2 : excerptBytes) - position;
+        ByteBuffer to = ByteBuffer.wrap(bytes, offset, (int) Math.min(length, left));
+        Input.this.read(to, first ? position : position + skippedBytes);
         int count = to.position() - offset;
         position += count;
         return count == 0 && length > 0 ? -1 : count;

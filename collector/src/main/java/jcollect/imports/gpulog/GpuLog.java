@@ -1,7 +1,7 @@
 package jcollect.imports.gpulog;
 
 import java.io.IOException;
-import java.nio.ByteBuffer;
+import java.io.InputStream;
 import java.util.List;
 import jcollect.imports.foreign.Destination;
 import jcollect.imports.foreign.ImportOptions;
@@ -22,9 +22,7 @@ public final class GpuLog implements Importer {
 
   @Override
   public boolean recognises(Input input) throws IOException {
-    return (input.isText() || hasOnlyStrayNuls(input.head()))
-        && (input.isWide() || hasSign(input))
-        && !read(input).runs().isEmpty();
+    return input.isText() && (input.isWide() || hasSign(input)) && !read(input).runs().isEmpty();
   }
 
   @Override
@@ -48,21 +46,16 @@ public final class GpuLog implements Importer {
     return log;
   }
 
-  /** Ranks that append to one file over NFS leave holes in it. */
-  private static boolean hasOnlyStrayNuls(String head) {
-    return head.chars().noneMatch(c -> c > 0 && c < 7);
-  }
-
   /** So that a large log of another kind is hardly delayed. */
   private static boolean hasSign(Input input) throws IOException {
-    ByteBuffer block = ByteBuffer.allocate(BLOCK_BYTES);
-    for (long position = 0;
-        position == 0 || !block.hasRemaining();
-        position += BLOCK_BYTES - OVERLAP_BYTES) {
-      input.read(block.clear(), position);
-      if (SIGNS.anyIn(block.array(), block.position())) {
+    InputStream in = input.stream();
+    byte[] block = new byte[BLOCK_BYTES];
+    for (int count;
+        (count = in.readNBytes(block, OVERLAP_BYTES, BLOCK_BYTES - OVERLAP_BYTES)) > 0; ) {
+      if (SIGNS.anyIn(block, OVERLAP_BYTES + count)) {
         return true;
       }
+      System.arraycopy(block, count, block, 0, OVERLAP_BYTES);
     }
     return false;
   }
