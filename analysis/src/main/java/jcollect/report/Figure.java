@@ -30,6 +30,11 @@ public sealed interface Figure {
   /** Whether the forms that people read show it unasked. */
   boolean featured();
 
+  /** Whether it is there only for a metric to show, as a ratio that another tool worked out. */
+  default boolean isOnlyAnInput() {
+    return this instanceof OfEvent event && event.measure().unit() == Unit.MILLIONTHS;
+  }
+
   String format(double value);
 
   /** All that a dataset has: events in the order recorded, then metrics. */
@@ -88,10 +93,12 @@ public sealed interface Figure {
       }
       // One kind of core's share of an event is a detail, where their sum is there too.
       String opened = measure().opened();
-      return !opened.startsWith("cpu_")
-          || data.measures().stream()
-              .noneMatch(
-                  sum -> opened.endsWith("/" + sum.opened()) && sum.scope() == measure().scope());
+      return !isOnlyAnInput()
+          && (!opened.startsWith("cpu_")
+              || data.measures().stream()
+                  .noneMatch(
+                      sum ->
+                          opened.endsWith("/" + sum.opened()) && sum.scope() == measure().scope()));
     }
 
     @Override

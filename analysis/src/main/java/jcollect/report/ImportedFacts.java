@@ -14,6 +14,7 @@ import jcollect.profile.Ending;
 import jcollect.profile.Host;
 import jcollect.profile.Measure;
 import jcollect.profile.Run;
+import jcollect.profile.Unit;
 import jcollect.query.Coverage;
 import jcollect.query.Dataset;
 import jcollect.render.Numbers;
@@ -117,7 +118,9 @@ final class ImportedFacts {
                     + " was not counted on "
                     + Names.list(coverage.missedCores(), "or")
                     + ", so it lacks that part of the run."));
-      } else if (!coverage.neverRan() && coverage.share() < 1) {
+      } else if (!coverage.neverRan()
+          && coverage.share() < 1
+          && measure.unit() != Unit.MILLIONTHS) {
         partly.add(measure.name());
       }
       if (!measure.caveat().isEmpty()) {

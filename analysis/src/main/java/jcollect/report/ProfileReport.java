@@ -1,6 +1,7 @@
 package jcollect.report;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -147,7 +148,12 @@ public final class ProfileReport {
   }
 
   public List<Diagnostic> caveats() {
-    return Caveats.all(data, leadingEvent().index(), tables.rows(List.of(Key.ROUTINE)));
+    List<Diagnostic> all =
+        new ArrayList<>(
+            Caveats.all(data, leadingEvent().index(), tables.rows(List.of(Key.ROUTINE))));
+    all.addAll(ImpossibleRatios.of(data, figures, tables.rows(keys)));
+    all.sort(Comparator.comparing(Diagnostic::level));
+    return all;
   }
 
   /** The few heaviest routines. */
@@ -168,9 +174,10 @@ public final class ProfileReport {
     if (keys.contains(Key.TOTAL)) {
       String title = view.routine().isEmpty() ? "Totals" : "Totals in " + view.routine();
       Counts counts = tables.rows(keys).get(0).counts();
-      Table totals = TotalsTable.of(title, data, figures, counts, view.routine().isEmpty(), true);
+      List<Figure> shown = figures.stream().filter(figure -> !figure.isOnlyAnInput()).toList();
+      Table totals = TotalsTable.of(title, data, shown, counts, view.routine().isEmpty(), true);
       return data.runs().nativeCount() > 1
-          ? List.of(totals, RunTable.of(data, figures, counts))
+          ? List.of(totals, RunTable.of(data, shown, counts))
           : List.of(totals);
     }
     List<Table> all = new ArrayList<>();

@@ -101,7 +101,10 @@ final class RunFields {
         "name", measure.name(),
         "basis", measure.basis().word(),
         "meaning", Optional.of(measure.meaning()).filter(meaning -> !meaning.isEmpty()),
-        "unit", measure.unit() == Unit.NANOSECONDS ? "seconds" : "events",
+        "unit",
+            measure.unit() == Unit.NANOSECONDS
+                ? "seconds"
+                : measure.unit().name().toLowerCase(Locale.ROOT),
         "scope", lower(measure.scope()),
         "opened", sampled.map(Measure::opened),
         "period", sampled.map(Measure::period).filter(period -> period > 0),

@@ -20,6 +20,9 @@ import java.util.stream.Stream;
 import jcollect.base.UserError;
 import jcollect.catalog.Catalog;
 import jcollect.catalog.Definitions;
+import jcollect.formula.MetricBook;
+import jcollect.profile.Diagnostic;
+import jcollect.profile.Metric;
 import jcollect.profile.Profile;
 import jcollect.profile.Total;
 import jcollect.query.Dataset;
@@ -72,6 +75,24 @@ class ReportTest {
 
   private static List<String> column(List<Map<String, String>> rows, String name) {
     return rows.stream().map(row -> row.get(name)).toList();
+  }
+
+  @Test
+  void aSampledShareIsQuestionedOnlyBeyondItsInterval() throws IOException {
+    // Of the sweep's samples, 930 are misses and 1,000 references.
+    for (String factor : List.of("1.12", "1.5")) {
+      MetricBook book = new MetricBook();
+      book.addAll(List.of(new Metric("SHARE", factor + " * LLC_MISSES / LLC_REFS", "", "%", true)));
+      List<Diagnostic> caveats =
+          new ProfileReport(dataset(Example.bytes(), ""), book, View.OVERVIEW).caveats();
+      assertEquals(
+          factor.equals("1.5"),
+          caveats.stream().anyMatch(caveat -> caveat.text().contains("SHARE is 140% in a row of")),
+          caveats.toString());
+      assertEquals(
+          factor.equals("1.5"),
+          caveats.stream().anyMatch(caveat -> caveat.text().contains("impossible")));
+    }
   }
 
   /** The saved file keeps the promise that released profiles go on opening: never rewrite it. */

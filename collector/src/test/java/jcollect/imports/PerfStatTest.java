@@ -15,10 +15,12 @@ import java.util.List;
 import java.util.Map;
 import jcollect.base.UserError;
 import jcollect.profile.Ending;
+import jcollect.profile.Total;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class PerfStatTest {
   static final String PLAIN =
@@ -144,6 +146,65 @@ class PerfStatTest {
             """);
     assertEquals(4000 + 8000 / 2 + 2000 / 2, read.weight("cycles"));
     assertLacks(read.said(), "no counter");
+  }
+
+  private static String hybridIntervals(String... shares) {
+    StringBuilder text = new StringBuilder();
+    for (int i = 0; i < shares.length; i++) {
+      text.append(i / 2 + 1)
+          .append(
+              i % 2 == 0 ? ".001000000   1,000,000   cpu_core" : ".001000000   400,000   cpu_atom")
+          .append("/instructions/   (")
+          .append(shares[i])
+          .append(".00%)\n");
+    }
+    return text.toString().replace("400,000", "400000");
+  }
+
+  @Test
+  void withoutAHeadingTheSharesTellProcessorsFromACommand() throws IOException {
+    String steady = hybridIntervals("50", "50", "50", "50");
+    assertEquals(2_800_000, read(steady).weight("instructions"));
+    assertEquals(
+        500_000_000, read(steady).profile().totals().stream().mapToLong(Total::runningNanos).sum());
+    assertContains(read(steady).said(), "does not say whether", "look like whole processors'");
+    Map<String, Long> proven =
+        Map.of(
+            hybridIntervals("80", "60", "70", "50"),
+            2_800_000L,
+            steady + "2.001000000   8000.00 msec cpu-clock\n",
+            2_800_000L,
+            steady + "2.001000000   1000.00 msec task-clock\n",
+            1_400_000L,
+            hybridIntervals("75", "25", "75", "25"),
+            1_700_000L,
+            // Enabled for 12 s and 8 s, as only the counters of processors can be.
+            "100,,cpu_core/instructions/,6000,50.00,,\n40,,cpu_atom/instructions/,4000,50.00,,\n",
+            140L);
+    for (Map.Entry<String, Long> text : proven.entrySet()) {
+      assertEquals(text.getValue(), read(text.getKey()).weight("instructions"), text.getKey());
+      assertLacks(read(text.getKey()).said(), "does not say whether");
+    }
+    assertContains(read(hybridIntervals("10", "40", "40", "10")).said(), "look like a command's");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"0x1234", "4:0x2e", "4k_alias", "_mine", "mem:0x1000/8:w"})
+  void anEventMayBeNamedByItsCode(String name) throws IOException {
+    String human = PLAIN.replace("cache-references", name);
+    for (String text :
+        List.of(human, human.replaceAll(" +", " "), "250000,," + name + ",9,100.00,,\n")) {
+      assertEquals(250_000, read(text).weight(name), text);
+    }
+  }
+
+  @Test
+  void aCountThatCannotBeReadIsNotDroppedInSilence() throws IOException {
+    assertContains(
+        read(PLAIN.replace("cache-references", "e".repeat(1000))).said(), "Line 7", "left out");
+    assertContains(
+        read("9,,cycles,5,100.00,,\n7,," + "e".repeat(1000) + ",5,100.00,,\n").said(), "Line 2");
+    assertLacks(read(PLAIN).said(), "left out");
   }
 
   @Test

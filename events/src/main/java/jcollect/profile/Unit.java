@@ -3,7 +3,9 @@ package jcollect.profile;
 /** What a weight of 1 stands for. */
 public enum Unit {
   EVENTS(1),
-  NANOSECONDS(1e9);
+  NANOSECONDS(1e9),
+  /** Of a ratio that another tool worked out, and gave without its counts. */
+  MILLIONTHS(1);
 
   private final double perShown;
 

@@ -8,21 +8,26 @@ import jcollect.profile.Measure;
 import jcollect.profile.Metric;
 
 /** The ratios that perf prints of its generic events, where those are no standard events. */
-final class GenericRatios {
-  private static final List<List<String>> RATIOS =
+public final class GenericRatios {
+  /**
+   * One event over another.
+   *
+   * @param printedAs the name that recent versions of perf give it, or empty
+   */
+  public record Ratio(String name, String top, String bottom, String printedAs) {}
+
+  private static final List<Ratio> RATIOS =
       List.of(
-          List.of(
-              "CACHE_MISS_RATE",
-              "cache-misses",
-              "cache-references",
-              "cache-misses per cache reference, at an unknown level of cache."),
-          List.of("L1D_LOAD_MISS_RATE", "L1-dcache-load-misses", "L1-dcache-loads", ""),
-          List.of("L1I_LOAD_MISS_RATE", "L1-icache-load-misses", "L1-icache-loads", ""),
-          List.of("LLC_LOAD_MISS_RATE", "LLC-load-misses", "LLC-loads", ""),
-          List.of("LLC_STORE_MISS_RATE", "LLC-store-misses", "LLC-stores", ""),
-          List.of("DTLB_LOAD_MISS_RATE", "dTLB-load-misses", "dTLB-loads", ""),
-          List.of("FRONTEND_IDLE", "stalled-cycles-frontend", "cycles", ""),
-          List.of("BACKEND_IDLE", "stalled-cycles-backend", "cycles", ""));
+          new Ratio("CACHE_MISS_RATE", "cache-misses", "cache-references", ""),
+          new Ratio(
+              "L1D_LOAD_MISS_RATE", "L1-dcache-load-misses", "L1-dcache-loads", "l1d_miss_rate"),
+          new Ratio(
+              "L1I_LOAD_MISS_RATE", "L1-icache-load-misses", "L1-icache-loads", "l1i_miss_rate"),
+          new Ratio("LLC_LOAD_MISS_RATE", "LLC-load-misses", "LLC-loads", "llc_miss_rate"),
+          new Ratio("LLC_STORE_MISS_RATE", "LLC-store-misses", "LLC-stores", ""),
+          new Ratio("DTLB_LOAD_MISS_RATE", "dTLB-load-misses", "dTLB-loads", "dtlb_miss_rate"),
+          new Ratio("FRONTEND_IDLE", "stalled-cycles-frontend", "cycles", "frontend_cycles_idle"),
+          new Ratio("BACKEND_IDLE", "stalled-cycles-backend", "cycles", "backend_cycles_idle"));
   private static final List<String> TOP_DOWN =
       List.of("topdown-retiring", "topdown-bad-spec", "topdown-fe-bound", "topdown-be-bound");
   private static final List<String> TOP_DOWN_METRICS =
@@ -30,22 +35,34 @@ final class GenericRatios {
 
   private GenericRatios() {}
 
+  public static Optional<Ratio> printedAs(String name) {
+    return RATIOS.stream().filter(ratio -> ratio.printedAs().equals(name)).findFirst();
+  }
+
+  /** Whether both counts are there of a ratio that perf printed. */
+  public static boolean hasCounts(String printedAs, List<Measure> measures) {
+    return printedAs(printedAs)
+        .flatMap(
+            ratio -> find(measures, ratio.top()).flatMap(top -> find(measures, ratio.bottom())))
+        .isPresent();
+  }
+
   static List<Metric> of(List<Measure> measures) {
     List<Metric> metrics = new ArrayList<>();
-    for (List<String> ratio : RATIOS) {
-      Optional<Measure> top = find(measures, ratio.get(1));
-      Optional<Measure> bottom = find(measures, ratio.get(2));
+    for (Ratio ratio : RATIOS) {
+      Optional<Measure> top = find(measures, ratio.top());
+      Optional<Measure> bottom = find(measures, ratio.bottom());
       if (top.isPresent()
           && bottom.isPresent()
           && top.get().scope() == bottom.get().scope()
           && (top.get().meaning().isEmpty() || bottom.get().meaning().isEmpty())) {
         String about =
-            ratio.get(3).isEmpty()
-                ? "As perf gives it; the kernel chooses the events."
-                : ratio.get(3);
+            ratio.top().equals("cache-misses")
+                ? "cache-misses per cache reference, at an unknown level of cache."
+                : "As perf gives it; the kernel chooses the events.";
         metrics.add(
             new Metric(
-                ratio.get(0), quoted(top.get()) + " / " + quoted(bottom.get()), about, "%", true));
+                ratio.name(), quoted(top.get()) + " / " + quoted(bottom.get()), about, "%", true));
       }
     }
     List<String> slots =

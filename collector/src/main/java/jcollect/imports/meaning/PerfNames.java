@@ -17,10 +17,19 @@ public final class PerfNames {
 
   /** The code of a generic or raw name, with no PMU or modifiers around it. */
   public static Optional<EventCode> codeOf(String name) {
-    OptionalLong raw = EventSpec.rawCode(name);
-    return raw.isPresent() && name.length() > 2
+    OptionalLong raw = mayBeRaw(name) ? EventSpec.rawCode(name) : OptionalLong.empty();
+    return raw.isPresent()
         ? Optional.of(new EventCode(EventCode.PERF_TYPE_RAW, raw.getAsLong()))
         : Optional.ofNullable(CODES.get(name));
+  }
+
+  /** Quick, since every word of a long log is looked up. */
+  private static boolean mayBeRaw(String name) {
+    return name.length() > 2
+        && Character.toLowerCase(name.charAt(0)) == 'r'
+        && Character.digit(name.charAt(1), 16) >= 0
+        && Character.digit(name.charAt(name.length() - 1), 16) >= 0
+        && (name.charAt(1) == '0' || Character.digit(name.charAt(2), 16) >= 0);
   }
 
   /** As perf would name a code. */

@@ -61,6 +61,6 @@ final class StatRecords {
               clock,
               ""));
     }
-    return new CountedRun("", false, counts, Ending.UNKNOWN, List.of());
+    return new CountedRun("", false, counts, List.of(), Ending.UNKNOWN, List.of());
   }
 }

@@ -31,6 +31,8 @@ final class Block {
   private final String file;
   private final String command;
   private final boolean headed;
+  private final Target target;
+  private final PrintedRatios ratios = new PrintedRatios();
   private final Map<String, Sum> sums = new LinkedHashMap<>();
   private final Map<String, Integer> seen = new HashMap<>();
   private final Set<DecimalMark> possible = EnumSet.allOf(DecimalMark.class);
@@ -40,8 +42,10 @@ final class Block {
   private @Nullable Sum latest;
   private String time = "";
   private String doubtful = "";
-  private boolean everyCpu;
+  private long firstUnread;
+  private long unread;
   private boolean cutShort;
+  private long lastLine = -1;
   private boolean lacksShares;
   private int meanOf;
 
@@ -85,7 +89,7 @@ final class Block {
     boolean named = form.matches();
     command = named ? form.group(1) + form.group(2) : "";
     meanOf = named && form.group(3) != null ? Integer.parseInt(form.group(3)) : 0;
-    everyCpu = command.equals("system wide") || command.startsWith("CPU(s) ");
+    target = new Target(command);
   }
 
   boolean isHeaded() {
@@ -124,20 +128,18 @@ final class Block {
     first = first == null ? row : first;
     if (!row.time().equals(time)) {
       seen.clear();
+      target.endInterval();
       time = row.time();
     }
-    everyCpu |= row.place().matches("(?:CPU|S|N)?\\d.*");
+    target.add(row);
+    ratios.add(line, row);
+    lastLine = lineNumber;
     lacksShares |= row.percent().isEmpty() && line.chars().noneMatch(Character::isWhitespace);
     int turn = seen.merge(row.place() + " " + row.event(), 1, Integer::sum);
     Sum sum =
         sums.computeIfAbsent(
             row.event() + (turn > 1 ? "#" + turn : ""), name -> new Sum(row.unit()));
-    if (sums.size() > MAX_EVENTS || seen.size() > MAX_PLACES) {
-      throw error(
-          lineNumber,
-          "a run has over " + MAX_EVENTS + " events, or " + MAX_PLACES + " lines for one interval",
-          "keep only the lines that you need");
-    }
+    checkLimits(lineNumber);
     sum.supported |= !row.value().equals(StatRow.NOT_SUPPORTED);
     latest = null;
     if (!row.value().startsWith("<")) {
@@ -156,10 +158,31 @@ final class Block {
         .ifPresent(hinted::add);
   }
 
+  private void checkLimits(long lineNumber) {
+    if (sums.size() + ratios.size() > MAX_EVENTS || seen.size() > MAX_PLACES) {
+      throw error(
+          lineNumber,
+          "a run has over " + MAX_EVENTS + " events, or " + MAX_PLACES + " lines for one interval",
+          "keep only the lines that you need");
+    }
+  }
+
+  /** Takes a line that is no count, and may hold more of perf's ratios. */
+  void addOther(String line, long lineNumber) {
+    if (headed || lineNumber == lastLine + 1) {
+      lastLine = ratios.add(line, null) ? lineNumber : lastLine;
+      checkLimits(lineNumber);
+    }
+    if (headed ? StatRow.seemsCount(line) : isCertain() && StatRow.seemsSeparated(line)) {
+      firstUnread = unread++ == 0 ? lineNumber : firstUnread;
+    }
+  }
+
   /** perf puts the share of an event that has two ratios after the second. */
   void amendPercent(String percent) {
     if (latest != null) {
       latest.cover(DecimalMark.ungrouped(percent) - 100);
+      target.setShare(percent);
       latest = null;
     }
   }
@@ -217,6 +240,7 @@ final class Block {
               + " file tells which",
           "include perf's line 'seconds time elapsed', or run it with LC_ALL=C");
     }
+    target.endInterval();
     List<Count> counts = new ArrayList<>();
     sums.forEach((event, sum) -> counts.add(count(event, sum, settled.orElse(DecimalMark.POINT))));
     long wall = times[0];
@@ -230,8 +254,9 @@ final class Block {
     boolean timed = times[1] != 0 || times[2] != 0;
     return new CountedRun(
         command,
-        everyCpu,
+        target.isEveryCpu(),
         counts,
+        ratios.known(),
         new Ending(
             Ending.STATUS_NOT_GIVEN,
             0,
@@ -271,9 +296,10 @@ final class Block {
           "the count of " + event + " passes 63 bits",
           "paste perf's lines unchanged");
     }
-    // A share that rounds to 0.00% still gave a count.
     double share =
-        sum.rows == 0 ? 0 : Math.max(1e-5, Math.min(1, sum.percents / (double) rows / 100));
+        sum.rows == 0
+            ? 0
+            : Math.max(Count.LEAST_SHARE, Math.min(1, sum.percents / (double) rows / 100));
     return new Count(
         event,
         value.setScale(0, RoundingMode.HALF_EVEN).longValueExact(),
@@ -284,7 +310,7 @@ final class Block {
   }
 
   private boolean movesBetweenKinds(String event) {
-    return !everyCpu && EventName.parse(event.replaceFirst("#\\d+$", "")).isOnOneKind();
+    return !target.isEveryCpu() && EventName.parse(event.replaceFirst("#\\d+$", "")).isOnOneKind();
   }
 
   private List<Diagnostic> diagnostics() {
@@ -309,6 +335,16 @@ final class Block {
               "perf's output stops before its last line, so events, or the share of time that one"
                   + " was counted, may be missing."));
     }
+    if (unread > 0) {
+      found.add(
+          Diagnostic.warning(
+              "Line "
+                  + firstUnread
+                  + (unread > 1 ? ", like " + (unread - 1) + " more," : "")
+                  + " looks like one of perf's counts, but cannot be read and is left out."));
+    }
+    target.doubt().ifPresent(found::add);
+    ratios.leftOut().ifPresent(found::add);
     if (lacksShares) {
       found.add(
           Diagnostic.warning(

@@ -8,4 +8,7 @@ package jcollect.imports.perfstat;
  * @param unit perf's word for it, if it is neither events nor time
  */
 public record Count(
-    String event, long value, double share, boolean supported, boolean isTime, String unit) {}
+    String event, long value, double share, boolean supported, boolean isTime, String unit) {
+  /** A share that perf rounds to 0.00% still gave a count. */
+  static final double LEAST_SHARE = 1e-5;
+}

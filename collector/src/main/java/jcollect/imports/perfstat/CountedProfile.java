@@ -1,11 +1,14 @@
 package jcollect.imports.perfstat;
 
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.ToLongFunction;
@@ -13,6 +16,7 @@ import java.util.regex.Pattern;
 import jcollect.base.Names;
 import jcollect.imports.foreign.Destination;
 import jcollect.imports.foreign.ImportedRun;
+import jcollect.imports.meaning.GenericRatios;
 import jcollect.imports.meaning.Meaning;
 import jcollect.imports.meaning.PerfNames;
 import jcollect.imports.meaning.RecordedCpu;
@@ -22,6 +26,7 @@ import jcollect.profile.Diagnostic;
 import jcollect.profile.Ending;
 import jcollect.profile.Location;
 import jcollect.profile.Measure;
+import jcollect.profile.Metric;
 import jcollect.profile.ProcessImage;
 import jcollect.profile.Scope;
 import jcollect.profile.StackNode;
@@ -52,7 +57,17 @@ public final class CountedProfile {
 
   /** Takes repeats of one command, which all have the same events. */
   public void write(ImportedRun described, List<CountedRun> runs) throws IOException {
-    List<Measure> measures = CoreKinds.join(runs.get(0)).stream().map(this::measure).toList();
+    List<Measure> measures =
+        new ArrayList<>(CoreKinds.join(runs.get(0)).stream().map(this::measure).toList());
+    List<Metric> metrics = new ArrayList<>(cpu.metrics(measures));
+    Map<String, Integer> printed = new LinkedHashMap<>();
+    for (PrintedRatio ratio : runs.stream().flatMap(run -> run.ratios().stream()).toList()) {
+      if (!GenericRatios.hasCounts(ratio.name(), measures)
+          && printed.putIfAbsent(ratio.column(), measures.size()) == null) {
+        measures.add(ratio.measure(measures.get(0).scope()));
+        metrics.add(ratio.metric());
+      }
+    }
     String lead =
         measures.stream()
             .filter(measure -> measure.opened().equals("hardware:3"))
@@ -61,9 +76,7 @@ public final class CountedProfile {
             .name();
     ProfileWriter writer =
         to.begin(
-            described.repeated(runs.size() > 1 ? runs.size() : 0).ledBy(lead),
-            measures,
-            cpu.metrics(measures));
+            described.repeated(runs.size() > 1 ? runs.size() : 0).ledBy(lead), measures, metrics);
     int module = writer.add(new CodeModule(CodeModule.WHOLE_RUN, ""));
     int stack =
         writer.add(
@@ -84,22 +97,23 @@ public final class CountedProfile {
       for (int i = 0; i < events.size(); i++) {
         Count count = events.get(i).count();
         to.addSample(i, context, stack, 0, count.value(), 0);
-        // The file gives only the ratio of the two times.
         for (Map.Entry<String, double[]> kind : events.get(i).shares().entrySet()) {
           double running = dead.contains(count.event()) ? 0 : kind.getValue()[1];
-          writer.add(
-              new Total(
-                  i,
-                  kind.getKey(),
-                  Math.round(count.value() * running),
-                  Math.round(kind.getValue()[0] * NOMINAL_NANOS),
-                  Math.round(running * NOMINAL_NANOS),
-                  0,
-                  0));
+          writer.add(total(i, kind.getKey(), count.value(), kind.getValue()[0], running));
         }
       }
+      printed.forEach(
+          (column, measure) -> {
+            Optional<PrintedRatio> ratio =
+                run.ratios().stream().filter(each -> each.column().equals(column)).findFirst();
+            long value = ratio.map(PrintedRatio::millionths).orElse(0L);
+            to.addSample(measure, context, stack, 0, value, 0);
+            double share =
+                ratio.map(known -> Math.max(Count.LEAST_SHARE, known.share())).orElse(0.0);
+            writer.add(total(measure, "", value, 1, share));
+          });
       run.diagnostics().forEach(to::add);
-      explain(events, dead);
+      explain(run, events, dead);
       if (runs.size() > 1) {
         writer.endRepetition(false, run.ending());
       }
@@ -112,6 +126,18 @@ public final class CountedProfile {
             mean(runs, Ending::wallNanos),
             mean(runs, Ending::userNanos),
             mean(runs, Ending::systemNanos)));
+  }
+
+  /** Takes the two times as parts of the run, since the file gives only their ratio. */
+  private static Total total(int measure, String kind, long value, double enabled, double running) {
+    return new Total(
+        measure,
+        kind,
+        Math.round(value * running),
+        Math.round(enabled * NOMINAL_NANOS),
+        Math.round(running * NOMINAL_NANOS),
+        0,
+        0);
   }
 
   private Measure measure(CoreKinds.Joined event) {
@@ -162,7 +188,7 @@ public final class CountedProfile {
     return dead;
   }
 
-  private void explain(List<CoreKinds.Joined> events, Set<String> dead) {
+  private void explain(CountedRun run, List<CoreKinds.Joined> events, Set<String> dead) {
     List<Count> absent =
         events.stream().map(CoreKinds.Joined::count).filter(count -> count.share() == 0).toList();
     warn(
@@ -178,8 +204,11 @@ public final class CountedProfile {
     if (events.stream().anyMatch(event -> event.shares().size() > 1)) {
       to.add(
           Diagnostic.note(
-              "The kinds of core are added up, each for the time that the command spent on it."
-                  + " perf's own lines scale each kind to the whole run, so their sum is higher."));
+              run.everyCpu()
+                  ? "The kinds of core are added up."
+                  : "The kinds of core are added up, each for the time that the command spent on"
+                      + " it. perf's own lines scale each kind to the whole run, so their sum is"
+                      + " higher."));
     }
   }
 

@@ -14,6 +14,7 @@ public record CountedRun(
     String command,
     boolean everyCpu,
     List<Count> counts,
+    List<PrintedRatio> ratios,
     Ending ending,
     List<Diagnostic> diagnostics) {
   /** What two runs must share to be repeats of one. */

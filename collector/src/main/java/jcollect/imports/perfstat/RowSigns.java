@@ -1,5 +1,8 @@
 package jcollect.imports.perfstat;
 
+import java.nio.charset.StandardCharsets;
+import jcollect.imports.meaning.PerfNames;
+
 /**
  * What a line must have to be a row at all. Any text is searched for rows, and {@link StatRow}'s
  * patterns are too slow for every line of a large one.
@@ -10,7 +13,44 @@ final class RowSigns {
   /** Of a thread, before its ID. */
   private static final int LONGEST_NAME = 32;
 
+  private static final int DIGITS_OF_A_TIME = 9;
+
   private RowSigns() {}
+
+  /** With no heading, a run begins at a line that only perf writes, or with one of its events. */
+  static boolean mayBeginRun(String line) {
+    byte[] bytes = line.getBytes(StandardCharsets.ISO_8859_1);
+    int point = afterDigits(bytes, 0);
+    if (line.startsWith("{")
+        || (point > 0 && afterDigits(bytes, point + 1) == point + 1 + DIGITS_OF_A_TIME)
+        || hasRunTime(bytes)) {
+      return true;
+    }
+    for (int start = 0, end; start < bytes.length; start = end + 1) {
+      for (end = start; end < bytes.length && isInName(bytes[end]); ) {
+        end++;
+      }
+      if (end - start > 1
+          && bytes[start] >= 'A'
+          && (PerfNames.codeOf(line.substring(start, end)).isPresent()
+              || line.startsWith("raw 0x", start))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static boolean isInName(byte c) {
+    return c == '-' || Character.isLetterOrDigit(c);
+  }
+
+  private static int afterDigits(byte[] line, int from) {
+    int at = from;
+    while (isDigit(line, at)) {
+      at++;
+    }
+    return at;
+  }
 
   /** Whether it has a field such as {@code 100.00} after one of digits, as under {@code -x}. */
   static boolean hasRunTime(byte[] line) {
@@ -46,10 +86,7 @@ final class RowSigns {
   }
 
   private static boolean isThenCount(byte[] line, int from) {
-    int at = from;
-    while (isDigit(line, at)) {
-      at++;
-    }
+    int at = afterDigits(line, from);
     int gap = at;
     while (at < line.length && line[at] <= ' ') {
       at++;
@@ -59,11 +96,16 @@ final class RowSigns {
 
   private static boolean hasWord(byte[] line) {
     for (int at = 1; at < line.length; at++) {
-      if (line[at] >= 'A' && line[at - 1] <= ' ') {
+      if (line[at] >= 'A' && (line[at - 1] <= ' ' || isInCode(line, at))) {
         return true;
       }
     }
     return false;
+  }
+
+  /** As in 0x1234 or 4k_alias; but not in 1e5, of which a program's output may be full. */
+  private static boolean isInCode(byte[] line, int at) {
+    return (line[at] | 0x20) != 'e' && (line[at] | 0x20) != 'd' && isDigit(line, at - 1);
   }
 
   private static boolean hasLetter(byte[] line, int before) {

@@ -19,6 +19,7 @@ import jcollect.imports.meaning.PerfNames;
  *
  * @param time the end of its interval, under {@code -I}
  * @param place the processor, core, socket or thread, where they are not added up
+ * @param nanos for how long it had a counter
  * @param percent how much of the time it had a counter
  * @param spread the standard error of the mean under {@code -r}, in percent
  * @param certain whether it could be nothing but perf's
@@ -29,17 +30,22 @@ record StatRow(
     String value,
     String unit,
     String event,
+    String nanos,
     String percent,
     String spread,
     boolean certain) {
   static final String NOT_COUNTED = "<not counted>";
   static final String NOT_SUPPORTED = "<not supported>";
-  private static final int MAX_LENGTH = 1000;
+  static final int MAX_LENGTH = 1000;
   private static final String ABSENT = NOT_COUNTED + "|" + NOT_SUPPORTED;
   private static final String TIME = "\\d+[.,]\\d{9}";
   private static final String GROUP = "[SN]\\d+(?:-[A-Z]+\\d+)*";
   private static final String UNITS =
-      "[mun]?sec|[mun]s|[mu]?Joules|m?Watts|[KMG]i?B|[Bb]ytes|C|rpm";
+      "[mun]?sec|[mun]s|[mu]?Joules|m?Watts|[KMG]i?B|[Bb]ytes|'?C|rpm|[MG]?Hz|[VAWJ]|M";
+
+  /** An event may be named by its code, as 0x1234 or 4:0x2e, and a name may start with a digit. */
+  private static final String EVENT_START = "(?:[A-Za-z_]|\\d++(?::\\d|:?[A-Za-z_]))";
+
   private static final Pattern HUMAN =
       Pattern.compile(
           "(?:(?<time>"
@@ -51,10 +57,16 @@ record StatRow(
               + ABSENT
               + "|\\d{1,3}(?: \\d{3})+(?:[.,]\\d+)?|\\d[\\d.,'_]*+)(?<gap> +)(?:(?<unit>"
               + UNITS
-              + ") +)?(?<event>(?:[A-Za-z]|9p:)\\S*+)(?: \\((?<oldUnit>msec)\\))?(?:"
+              + ") +)?(?<event>"
+              + EVENT_START
+              + "\\S*+)(?: \\((?<oldUnit>msec)\\))?(?:"
               + " +(?<cgroup>[^\\s#(\\[]\\S*+))? *(?<rest>[#(\\[].*)?");
   private static final Pattern PERCENT =
       Pattern.compile("[(\\[](?:scaled from)? *(\\d+[.,]\\d+)%[)\\]]");
+  private static final Pattern COUNT_START =
+      Pattern.compile("(?:" + ABSENT + "|\\d[\\d.,']*+) {3,}[^\\s#(]");
+  private static final Pattern SEPARATED_START =
+      Pattern.compile("(?:" + TIME + ".)?(?:" + ABSENT + "|\\d++)([,;])\\1[A-Za-z]");
   private static final Pattern SPREAD = Pattern.compile("\\( *\\+- *(\\d+[.,]\\d+)% *\\)");
   private static final Pattern JSON_FIELD =
       Pattern.compile("\"([a-z-]+)\" *: *(?:\"([^\"]*)\"|(\\d+(?:[.,]\\d+)?))");
@@ -70,7 +82,9 @@ record StatRow(
               + ABSENT
               + "|\\d++(?:\\.\\d++)?)(?<mark>[,;])(?:(?<unit>|"
               + UNITS
-              + ")\\k<mark>)?(?<event>[A-Za-z][\\w.:/-]*+)"
+              + ")\\k<mark>)?(?<event>"
+              + EVENT_START
+              + "[\\w.:/-]*+)"
               + "(?:\\k<mark>(?<spread>\\d++\\.\\d++)%)?");
 
   private static Pattern separatedBy(String mark) {
@@ -82,14 +96,16 @@ record StatRow(
                 + ")~\\d+~|(?<place>CPU\\d+|[^\\s\\d][^~]{0,30}?-\\d+)~)?"
                 + "(?<value>"
                 + ABSENT
-                + "|\\d+(?:[.,]\\d+)?)~(?<unit>[A-Za-z]*+)~"
-                + "(?<event>[\\w.-]+/[^/]*/\\w*|[A-Za-z]\\S*?)"
-                + "(?:(?:~(?<cgroup>[^~\\d][^~]*+|))??(?:~(?<spread>\\d+[.,]\\d+)%)?~\\d+~(?<percent>\\d+[.,]\\d\\d)(?:~.*)?)")
+                + "|\\d+(?:[.,]\\d+)?)~(?<unit>[A-Za-z']*+)~"
+                + "(?<event>[\\w.-]+/[^/]*/\\w*|"
+                + EVENT_START
+                + "\\S*?)"
+                + "(?:(?:~(?<cgroup>[^~\\d][^~]*+|))??(?:~(?<spread>\\d+[.,]\\d+)%)?~(?<nanos>\\d+)~(?<percent>\\d+[.,]\\d\\d)(?:~.*)?)")
             .replace("~", mark));
   }
 
-  /** Takes a line with plain spaces, and none at its ends. */
-  static Optional<StatRow> parse(String line) {
+  /** Takes a line with plain spaces and none at its ends, and whether it is under a heading. */
+  static Optional<StatRow> parse(String line, boolean headed) {
     if (line.isEmpty() || line.length() > MAX_LENGTH) {
       return Optional.empty();
     }
@@ -101,7 +117,13 @@ record StatRow(
       Matcher row = separated.matcher(line);
       if (row.matches()) {
         return Optional.of(
-            of(row, text(row, "unit"), text(row, "percent"), text(row, "spread"), true));
+            of(
+                row,
+                text(row, "unit"),
+                text(row, "nanos"),
+                text(row, "percent"),
+                text(row, "spread"),
+                true));
       }
     }
     if (!RowSigns.startsWithCount(bytes)) {
@@ -109,7 +131,7 @@ record StatRow(
     }
     Matcher row = HUMAN.matcher(line.replace('\t', ' ').replace(" raw 0x", " r"));
     if (!row.matches() || row.group("event").equals("seconds")) {
-      return line.startsWith("<") ? shortForm(line) : Optional.empty();
+      return shortForm(line);
     }
     String rest = text(row, "rest");
     boolean aligned =
@@ -117,7 +139,7 @@ record StatRow(
             || !text(row, "unit").isEmpty()
             || row.group("value").startsWith("<");
     boolean plausible =
-        (aligned && row.group("cgroup") == null)
+        ((aligned || headed) && row.group("cgroup") == null)
             || rest.startsWith("#")
             || !first(PERCENT, rest).isEmpty()
             || (row.group("event").matches(".+[._:/-].+")
@@ -126,6 +148,7 @@ record StatRow(
         of(
             row,
             text(row, "unit") + text(row, "oldUnit"),
+            "",
             first(PERCENT, rest),
             first(SPREAD, rest),
             plausible && !text(row, "time").isEmpty());
@@ -146,6 +169,7 @@ record StatRow(
                 text(row, "unit"),
                 row.group("event"),
                 "",
+                "",
                 text(row, "spread"),
                 false))
         .filter(
@@ -162,19 +186,34 @@ record StatRow(
         : "";
   }
 
+  static String percentIn(String line) {
+    return first(PERCENT, line);
+  }
+
+  /** Whether a line that is no row starts as one in the human form does. */
+  static boolean seemsCount(String line) {
+    return COUNT_START.matcher(line).lookingAt();
+  }
+
+  /** Likewise under {@code -x} or {@code -j}. */
+  static boolean seemsSeparated(String line) {
+    return SEPARATED_START.matcher(line).lookingAt() || line.contains("\"counter-value\"");
+  }
+
   /** Whether it is one of the events that perf has everywhere. */
   boolean isKnown() {
     return PerfNames.codeOf(EventName.parse(event).bare()).isPresent();
   }
 
   private static StatRow of(
-      Matcher row, String unit, String percent, String spread, boolean certain) {
+      Matcher row, String unit, String nanos, String percent, String spread, boolean certain) {
     return new StatRow(
         text(row, "time"),
         text(row, "group") + text(row, "place"),
         row.group("value"),
         unit,
         within(row.group("event"), text(row, "cgroup")),
+        nanos,
         percent,
         spread,
         certain);
@@ -203,6 +242,7 @@ record StatRow(
             get.apply("counter-value").replaceFirst("[.,]0+$", ""),
             get.apply("unit"),
             within(get.apply("event"), get.apply("cgroup")),
+            get.apply("event-runtime").replaceFirst("(?s)\\D.*", ""),
             get.apply("pcnt-running"),
             get.apply("variance"),
             true));

@@ -17,7 +17,6 @@ import org.jspecify.annotations.Nullable;
 final class StatText {
   static final String HEADING = "Performance counter stats for ";
   private static final int MAX_RUNS = 10_000;
-  private static final int MAX_SCANNED_LINE = 4096;
   private static final Pattern SECONDS =
       Pattern.compile(
           "(\\d{1,9}[.,]\\d{1,12})(?: +\\+- +\\S+)? +seconds +(time elapsed|user|sys)\\b.*");
@@ -33,7 +32,7 @@ final class StatText {
     file = input.name();
     TextLines lines = input.lines();
     for (String line = lines.next(); line != null; line = lines.next()) {
-      accept(lines.wasPlain() && line.length() <= MAX_SCANNED_LINE ? line : plain(line), lines);
+      accept(lines.wasPlain() ? line : plain(line), lines);
     }
   }
 
@@ -77,8 +76,15 @@ final class StatText {
           List.of("time elapsed", "user", "sys").indexOf(seconds.group(2)), seconds.group(1));
       return;
     }
-    StatRow row = StatRow.parse(line).orElse(null);
+    boolean within = current != null && !current.hasElapsed();
+    if (!within && !RowSigns.mayBeginRun(line)) {
+      return;
+    }
+    StatRow row = StatRow.parse(line, current != null && within && current.isHeaded()).orElse(null);
     if (row == null) {
+      if (current != null && within && !lines.wasUnended()) {
+        current.addOther(line, lines.number());
+      }
       if (current != null && !StatRow.strayPercent(line).isEmpty()) {
         current.amendPercent(StatRow.strayPercent(line));
       } else if (current != null && line.contains("Topdown")) {
@@ -147,7 +153,7 @@ final class StatText {
 
   /** French groups digits by no-break spaces, and Swiss by apostrophes. */
   private static String plain(String line) {
-    char[] chars = line.substring(0, Math.min(line.length(), MAX_SCANNED_LINE)).toCharArray();
+    char[] chars = line.toCharArray();
     for (int i = 0; i < chars.length; i++) {
       chars[i] =
           switch (chars[i]) {
