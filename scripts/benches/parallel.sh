@@ -13,6 +13,19 @@ bench_openmp() {
   done
 }
 
+bench_fine_openmp() {
+  gcc -O2 -g -fopenmp "$root/test-data/workloads/omp_fine.c" -o fine
+  local kind
+  for kind in chunks locks critical tasks; do
+    for _ in $(seq 5); do
+      echo "$(OMP_NUM_THREADS=1 ./fine "$kind" 20000000)" \
+        "$(OMP_NUM_THREADS=1 jcollect -quiet -openmp ./fine "$kind" 20000000)"
+    done >rounds
+    report "empty $kind: CPU time with -openmp / without" "" rounds '$4 / $2'
+    report "  ns added to each" "<= 20" rounds '($4 - $2) * 50'
+  done
+}
+
 bench_mgrid_openmp() {
   gfortran -cpp -O3 -g -fopenmp "$root/test-data/workloads/mgrid.f90" -o mgrid
   for _ in $(seq 5); do

@@ -44,6 +44,7 @@ void set_paused(bool paused);
 /* For the companions in ../parallel, which keep their own totals and read the clock themselves. */
 EXPORTED void jcollect_mark(int kind, uint64_t place, uint64_t time, bool begins);
 EXPORTED bool jcollect_is_measuring(void);
+EXPORTED const uint64_t *jcollect_ticks(void); /* NULL if there are none */
 bool is_observed(void);
 
 /* The file "control", which all processes share with jcollect; see Control.java. */
@@ -54,6 +55,7 @@ typedef struct {
     uint64_t questions, features, threads;
     uint64_t threads_seen; /* of those, the ones whose files jcollect has found */
     uint64_t blocks_taken, blocks_allowed; /* by all timelines, beyond their first */
+    uint64_t tick;                         /* the time, as jcollect writes it every 2 ms or so */
 } Control;
 
 enum { RECORDING = 1, TRACING = 2, WATCHING_THE_LOADER = 4 };

@@ -218,6 +218,8 @@ bool jcollect_is_measuring(void) {
     return is_observed() && !is_paused(&since);
 }
 
+const uint64_t *jcollect_ticks(void) { return control ? &control->tick : NULL; }
+
 void end_all(Thread *thread) {
     uint64_t time = now();
     while (thread->named.depth) span_end(thread, &thread->named, thread->named.depth - 1, time, UNFINISHED);

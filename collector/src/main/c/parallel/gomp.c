@@ -16,6 +16,7 @@
 #define TAKES_8 TAKES_7, Word h
 #define TAKES_9 TAKES_8, Word i
 #define TAKES_10 TAKES_9, Word j
+#define TAKES_16 TAKES_10, Word k, Word l, Word m, Word n, Word o, Word p
 #define GIVES_0
 #define GIVES_1 a
 #define GIVES_2 a, b
@@ -27,6 +28,7 @@
 #define GIVES_8 a, b, c, d, e, f, g, h
 #define GIVES_9 a, b, c, d, e, f, g, h, i
 #define GIVES_10 a, b, c, d, e, f, g, h, i, j
+#define GIVES_16 GIVES_10, k, l, m, n, o, p
 
 /* A name, and how many arguments follow the body and its data. */
 #define REGIONS(X)                                                                                            \
@@ -57,6 +59,21 @@
     SCHEDULE(X, prefix##ordered_static, chunked, LOCK) SCHEDULE(X, prefix##ordered_dynamic, chunked, LOCK)    \
     SCHEDULE(X, prefix##ordered_guided, chunked, LOCK) SCHEDULE(X, prefix##ordered_runtime, unchunked, LOCK)
 
+#define DOACROSS(X, prefix)                                                                                   \
+    X(GOMP_loop_##prefix##doacross_static_start, 5, OVERHEAD, NOTHING)                                        \
+    X(GOMP_loop_##prefix##doacross_dynamic_start, 5, OVERHEAD, NOTHING)                                       \
+    X(GOMP_loop_##prefix##doacross_guided_start, 5, OVERHEAD, NOTHING)                                        \
+    X(GOMP_loop_##prefix##doacross_runtime_start, 4, OVERHEAD, NOTHING)                                       \
+    X(GOMP_loop_##prefix##doacross_start, 8, OVERHEAD, NOTHING)                                               \
+    X(GOMP_doacross_##prefix##wait, 16, LOCK, FOR_ORDERED) /* one for each loop of the nest */
+
+/* Version GOMP_6.0.2 may yet change, so these pass on all that registers can hold. Its other
+ * calls only tell tools where constructs begin and end, and wait for nothing. */
+#define NEWEST(X)                                                                                             \
+    X(GOMP_barrier_ext, 6, BARRIER, FOR_BARRIER) X(GOMP_barrier_cancel_ext, 6, BARRIER, FOR_BARRIER)          \
+    X(GOMP_reduction_start, 6, REDUCTION, NOTHING) X(GOMP_single_start_with_end, 6, OVERHEAD, NOTHING)        \
+    X(GOMP_scope_start_with_end, 6, OVERHEAD, NOTHING)
+
 /* A name, its arguments, the state of a thread within it, and what it waits for. */
 #define OTHERS(X)                                                                                             \
     X(GOMP_barrier, 0, BARRIER, FOR_BARRIER) X(GOMP_barrier_cancel, 0, BARRIER, FOR_BARRIER)                  \
@@ -72,7 +89,10 @@
     X(GOMP_taskgroup_end, 0, OTHER_SYNC, FOR_TASKS) X(GOMP_single_start, 0, OVERHEAD, NOTHING)                \
     X(GOMP_sections_start, 1, OVERHEAD, NOTHING) X(GOMP_sections2_start, 3, OVERHEAD, NOTHING)                \
     X(GOMP_sections_next, 0, OVERHEAD, NOTHING) X(GOMP_loop_start, 9, OVERHEAD, NOTHING)                      \
-    X(GOMP_loop_ull_start, 10, OVERHEAD, NOTHING) SCHEDULES(X, , 6, 5) SCHEDULES(X, ull_, 7, 6)
+    X(GOMP_loop_ull_start, 10, OVERHEAD, NOTHING) X(GOMP_loop_ordered_start, 9, OVERHEAD, NOTHING)            \
+    X(GOMP_loop_ull_ordered_start, 10, OVERHEAD, NOTHING) X(GOMP_scope_start, 1, OVERHEAD, NOTHING)           \
+    X(GOMP_taskwait_depend_nowait, 1, OVERHEAD, NOTHING) SCHEDULES(X, , 6, 5) SCHEDULES(X, ull_, 7, 6)        \
+    DOACROSS(X, ) DOACROSS(X, ull_) NEWEST(X)
 
 #define HELPERS(X) X(GOMP_parallel_end, 0) X(omp_get_thread_num, 0) X(omp_get_num_threads, 0) X(__kmpc_fork_call, 0)
 #define ALL(X) REGIONS(X) SPLIT_REGIONS(X) TASKS(X) OTHERS(X) HELPERS(X)
@@ -167,15 +187,43 @@ EXPORTED void GOMP_parallel_end(void) {
     if (is_ours) pop_team();
 }
 
+/* OMPT does not tell a wait for a lock from a test, so those waits are followed here in any case. */
+static inline Member *follower(Cause cause) { return cause == FOR_LOCK ? member() : own_member(); }
+
+static PER_THREAD const void *last_caller;
+
+static __attribute__((noinline)) Activity begin_call(Member *self, State state, Cause cause, const void *caller) {
+    return self ? enter(self, state, cause, caller) : (Activity){WORK, NULL};
+}
+
+static __attribute__((noinline)) Word end_call(Member *self, State state, Cause cause, Activity before, Word result) {
+    if (self && cause == FOR_BARRIER) barrier_passed(self);
+    if (self) resume(self, state, before);
+    return result;
+}
+
+/* A tail call with 16 arguments would write over the frame of a caller that has passed fewer. */
 #define OTHER(name, count, state, cause)                                                                      \
+    static __attribute__((noinline)) Word follow_##name(TAKES_##count) {                                      \
+        const void *caller = last_caller;                                                                     \
+        Word (*real)(TAKES_##count) = import(ID_##name, caller);                                              \
+        Member *self = follower(cause);                                                                       \
+        if (!self && count < 16) return real(GIVES_##count);                                                  \
+        Activity before = begin_call(self, state, cause, caller);                                             \
+        return end_call(self, state, cause, before, real(GIVES_##count));                                     \
+    }                                                                                                         \
     EXPORTED Word name(TAKES_##count) {                                                                       \
-        Word (*real)(TAKES_##count) = import(ID_##name, CALLER);                                              \
-        Member *self = own_member();                                                                          \
-        if (!self) return real(GIVES_##count);                                                                \
-        Activity before = change(self, waiting(self, state, cause, CALLER), now());                           \
+        Word (*real)(TAKES_##count) = LOAD(global_imports[ID_##name]);                                        \
+        Member *self = state == BARRIER || state == OTHER_SYNC ? NULL : own_member();                         \
+        if (!self || !is_quick(self) || (Word)real <= (Word)ABSENT) {                                         \
+            last_caller = CALLER;                                                                             \
+            Word result = follow_##name(GIVES_##count);                                                       \
+            if (count == 16) __asm__ volatile("");                                                            \
+            return result;                                                                                    \
+        }                                                                                                     \
+        if (state == LOCK) self->account->untimed = LOCK; /* It may never end. */                             \
         Word result = real(GIVES_##count);                                                                    \
-        if (cause == FOR_BARRIER) barrier_passed(self);                                                       \
-        resume(self, before);                                                                                 \
+        passed_through(self, state, cause, CALLER);                                                           \
         return result;                                                                                        \
     }
 OTHERS(OTHER)
@@ -188,9 +236,9 @@ extern const char task_stand_ins[] __attribute__((visibility("hidden")));
 
 __attribute__((used)) void run_task(void *data, unsigned slot) {
     Member *self = own_member();
-    Activity before = self ? change(self, (Activity){WORK, NULL}, now()) : (Activity){WORK, NULL};
+    Activity before = self ? pass(self, (Activity){WORK, NULL}) : (Activity){WORK, NULL};
     task_bodies[slot](data);
-    if (self) change(self, before, now());
+    if (self) pass(self, before);
 }
 
 static void *stand_in_for(void (*body)(void *)) {
@@ -209,9 +257,9 @@ static void *stand_in_for(void (*body)(void *)) {
         void (*real)(void *, TAKES_##count) = import(ID_##name, (void *)body);                                \
         Member *self = own_member();                                                                          \
         Activity before = {ID_##name == ID_GOMP_task ? OVERHEAD : OTHER_SYNC, NULL};                          \
-        if (self) before = change(self, before, now());                                                       \
+        if (self) before = pass(self, before);                                                                \
         real(self ? stand_in_for(body) : (void *)body, GIVES_##count);                                        \
-        if (self) change(self, before, now());                                                                \
+        if (self) pass(self, before);                                                                         \
         __asm__ volatile("");                                                                                 \
     }
 TASKS(TASK)

@@ -4,6 +4,7 @@
  *
  *   ledger.c   each thread's accounts, in a mapped file that survives exec and SIGKILL
  *   modules.c  where an address lies, and which function its module meant to call
+ *   absent.c   hides our names from a program that asks whether it has such a library
  *   teams.c    what each thread of an OpenMP team is doing
  *   gomp.c     libgomp, by interposition
  *   ompt.c     libomp and its kin, by their tools interface
@@ -28,16 +29,17 @@
 typedef uintptr_t Word;
 
 /* The order is that of Account.Kind in Java, which also says what each amount is. */
-typedef enum { RUNTIME, TEAM, MEMBER, WAIT, RANK, CALL, SIZE, PEER } Kind;
+typedef enum { RUNTIME, TEAM, MEMBER, WAIT, RANK, CALL, SIZE, PEER, IN_MPI } Kind;
 
 typedef struct {
     uint64_t kind, place, index, count;
     uint64_t since, running; /* unless since is 0, that amount has been growing since then */
-    uint64_t amounts[10];
+    uint64_t untimed_since, untimed; /* likewise, but this one has been growing in its place */
+    uint64_t amounts[11];
     char name[32];
 } Account;
 
-enum { MAX_ACCOUNTS = 1 << 17, KNOWN_PLACES = 512, ROOM_BYTES = 128 << 10 };
+enum { MAX_ACCOUNTS = 1 << 17, KNOWN_PLACES = 512, ROOM_BYTES = 192 << 10 };
 
 typedef struct {
     uint64_t ready, pid, tid, created, process_began, count;
@@ -83,6 +85,7 @@ uint64_t place_named(const char *text);
 enum { MARK_OF_REGION = 32, MARK_OF_CALL };
 extern void jcollect_mark(int kind, uint64_t place, uint64_t time, bool begins) __attribute__((weak)) EXPORTED;
 extern bool jcollect_is_measuring(void) __attribute__((weak)) EXPORTED;
+extern const uint64_t *jcollect_ticks(void) __attribute__((weak)) EXPORTED;
 
 static inline bool is_measuring(void) { return !jcollect_is_measuring || jcollect_is_measuring(); }
 
@@ -91,7 +94,7 @@ static inline void mark(const Ledger *ledger, int kind, uint64_t place, uint64_t
 }
 
 /* modules.c. Each companion lists the names that it looks up. */
-enum { MAX_IMPORTS = 1024 };
+enum { MAX_IMPORTS = 2560 };
 #define ABSENT ((void *)1)
 extern const char COMPANION[];
 extern const char *const IMPORTS[];

@@ -6,6 +6,7 @@
  *   POST               source (0 if there is none); its last argument is a request. So is RECEIVE_LATER
  *   AWAIT, TEST        requests, flag, indices, number completed (0 for each that it lacks); statuses come last
  *   EXCHANGE           count, type, destination, communicator; its last argument is a status
+ *   POST_EXCHANGE      the same; its last argument is a request
  *   ALIKE              count, type, root (0 if there is none)
  *   TO_ALL             count, type, 0, communicator: that much from every rank
  *   ROOTED             the others' count and type, the root's count and type; root and communicator follow
@@ -15,6 +16,8 @@
  *   FETCH              as ONE_SIDED, with data that comes to the caller */
 
 #define AND_IMMEDIATE(X, Name, name, count, ...) X(Name, name, count, __VA_ARGS__) X(I##name, i##name, count + 1, __VA_ARGS__)
+#define COLLECTIVE(X, Name, name, count, role, ...)                                                           \
+    AND_IMMEDIATE(X, Name, name, count, role, __VA_ARGS__) X(Name##_init, name##_init, count + 2, role + LATER, __VA_ARGS__)
 
 #define POINT_TO_POINT(X)                                                                                     \
     AND_IMMEDIATE(X, Send, send, 6, SEND, 2, 3, 4, 6) AND_IMMEDIATE(X, Ssend, ssend, 6, SEND, 2, 3, 4, 6)     \
@@ -22,6 +25,8 @@
     X(Recv, recv, 7, RECEIVE, 7, 6) X(Mrecv, mrecv, 5, RECEIVE, 5, 0)                                         \
     X(Irecv, irecv, 7, POST, 4) X(Imrecv, imrecv, 5, POST, 0)                                                 \
     X(Sendrecv, sendrecv, 12, EXCHANGE, 2, 3, 4, 11) X(Sendrecv_replace, sendrecv_replace, 9, EXCHANGE, 2, 3, 4, 8) \
+    X(Isendrecv, isendrecv, 12, POST_EXCHANGE, 2, 3, 4, 11)                                                   \
+    X(Isendrecv_replace, isendrecv_replace, 9, POST_EXCHANGE, 2, 3, 4, 8)                                     \
     X(Probe, probe, 4, PLAIN, 0) X(Mprobe, mprobe, 5, PLAIN, 0)                                               \
     X(Iprobe, iprobe, 5, POLL, 0) X(Improbe, improbe, 6, POLL, 0)                                             \
     X(Send_init, send_init, 7, SEND_LATER, 2, 3, 4, 6) X(Ssend_init, ssend_init, 7, SEND_LATER, 2, 3, 4, 6)   \
@@ -34,22 +39,25 @@
     X(Request_get_status, request_get_status, 3, POLL, 0) X(Buffer_detach, buffer_detach, 2, PLAIN, 0)
 
 #define COLLECTIVES(X)                                                                                        \
-    AND_IMMEDIATE(X, Barrier, barrier, 1, PLAIN, 0) AND_IMMEDIATE(X, Bcast, bcast, 5, ALIKE, 2, 3, 4)         \
-    AND_IMMEDIATE(X, Reduce, reduce, 7, ALIKE, 3, 4, 6) AND_IMMEDIATE(X, Allreduce, allreduce, 6, ALIKE, 3, 4) \
-    AND_IMMEDIATE(X, Scan, scan, 6, ALIKE, 3, 4) AND_IMMEDIATE(X, Exscan, exscan, 6, ALIKE, 3, 4)             \
-    AND_IMMEDIATE(X, Reduce_scatter_block, reduce_scatter_block, 6, ALIKE, 3, 4)                              \
-    AND_IMMEDIATE(X, Reduce_scatter, reduce_scatter, 6, OWN_V, 3, 4, 0, 6)                                    \
-    AND_IMMEDIATE(X, Gather, gather, 8, ROOTED, 2, 3, 5, 6) AND_IMMEDIATE(X, Gatherv, gatherv, 9, ROOTED_V, 2, 3, 5, 7) \
-    AND_IMMEDIATE(X, Scatter, scatter, 8, ROOTED, 5, 6, 2, 3)                                                 \
-    AND_IMMEDIATE(X, Scatterv, scatterv, 9, ROOTED_V, 6, 7, 2, 4)                                             \
-    AND_IMMEDIATE(X, Allgather, allgather, 7, ALIKE, 5, 6) AND_IMMEDIATE(X, Allgatherv, allgatherv, 8, OWN_V, 5, 7, 0, 8) \
-    AND_IMMEDIATE(X, Alltoall, alltoall, 7, TO_ALL, 5, 6, 0, 7)                                               \
-    AND_IMMEDIATE(X, Alltoallv, alltoallv, 9, SUM_V, 6, 8, 0, 9) AND_IMMEDIATE(X, Alltoallw, alltoallw, 9, PLAIN, 0) \
-    AND_IMMEDIATE(X, Neighbor_allgather, neighbor_allgather, 7, PLAIN, 0)                                     \
-    AND_IMMEDIATE(X, Neighbor_allgatherv, neighbor_allgatherv, 8, PLAIN, 0)                                   \
-    AND_IMMEDIATE(X, Neighbor_alltoall, neighbor_alltoall, 7, PLAIN, 0)                                       \
-    AND_IMMEDIATE(X, Neighbor_alltoallv, neighbor_alltoallv, 9, PLAIN, 0)                                     \
-    AND_IMMEDIATE(X, Neighbor_alltoallw, neighbor_alltoallw, 9, PLAIN, 0)
+    COLLECTIVE(X, Barrier, barrier, 1, PLAIN, 0) COLLECTIVE(X, Bcast, bcast, 5, ALIKE, 2, 3, 4)               \
+    COLLECTIVE(X, Reduce, reduce, 7, ALIKE, 3, 4, 6) COLLECTIVE(X, Allreduce, allreduce, 6, ALIKE, 3, 4)      \
+    COLLECTIVE(X, Scan, scan, 6, ALIKE, 3, 4) COLLECTIVE(X, Exscan, exscan, 6, ALIKE, 3, 4)                   \
+    COLLECTIVE(X, Reduce_scatter_block, reduce_scatter_block, 6, ALIKE, 3, 4)                                 \
+    COLLECTIVE(X, Reduce_scatter, reduce_scatter, 6, OWN_V, 3, 4, 0, 6)                                       \
+    COLLECTIVE(X, Gather, gather, 8, ROOTED, 2, 3, 5, 6)                                                      \
+    COLLECTIVE(X, Gatherv, gatherv, 9, ROOTED_V, 2, 3, 5, 7)                                                  \
+    COLLECTIVE(X, Scatter, scatter, 8, ROOTED, 5, 6, 2, 3)                                                    \
+    COLLECTIVE(X, Scatterv, scatterv, 9, ROOTED_V, 6, 7, 2, 4)                                                \
+    COLLECTIVE(X, Allgather, allgather, 7, ALIKE, 5, 6)                                                       \
+    COLLECTIVE(X, Allgatherv, allgatherv, 8, OWN_V, 5, 7, 0, 8)                                               \
+    COLLECTIVE(X, Alltoall, alltoall, 7, TO_ALL, 5, 6, 0, 7)                                                  \
+    COLLECTIVE(X, Alltoallv, alltoallv, 9, SUM_V, 6, 8, 0, 9)                                                 \
+    COLLECTIVE(X, Alltoallw, alltoallw, 9, PLAIN, 0)                                                          \
+    COLLECTIVE(X, Neighbor_allgather, neighbor_allgather, 7, PLAIN, 0)                                        \
+    COLLECTIVE(X, Neighbor_allgatherv, neighbor_allgatherv, 8, PLAIN, 0)                                      \
+    COLLECTIVE(X, Neighbor_alltoall, neighbor_alltoall, 7, PLAIN, 0)                                          \
+    COLLECTIVE(X, Neighbor_alltoallv, neighbor_alltoallv, 9, PLAIN, 0)                                        \
+    COLLECTIVE(X, Neighbor_alltoallw, neighbor_alltoallw, 9, PLAIN, 0)
 
 #define WINDOWS(X)                                                                                            \
     X(Put, put, 8, ONE_SIDED, 2, 3, 4, 8) X(Rput, rput, 9, ONE_SIDED, 2, 3, 4, 8)                             \
@@ -104,5 +112,5 @@
     X(PMPI_Comm_rank) X(PMPI_Comm_size) X(PMPI_Comm_test_inter) X(PMPI_Comm_group) X(PMPI_Comm_remote_group)  \
     X(PMPI_Win_get_group) X(PMPI_Group_translate_ranks) X(PMPI_Group_free) X(PMPI_Type_size_x)                \
     X(PMPI_Comm_f2c) X(PMPI_Type_f2c) X(PMPI_Win_f2c) X(PMPI_Request_f2c) X(PMPI_Get_library_version)         \
-    X(ompi_mpi_comm_world) X(MPI_F_STATUS_IGNORE) X(MPI_F_STATUSES_IGNORE) X(MPI_F08_STATUS_IGNORE)           \
-    X(MPI_F08_STATUSES_IGNORE)
+    X(ompi_mpi_comm_world) X(ompi_mpi_integer) X(MPI_F_STATUS_IGNORE) X(MPI_F_STATUSES_IGNORE)                \
+    X(MPI_F08_STATUS_IGNORE) X(MPI_F08_STATUSES_IGNORE)

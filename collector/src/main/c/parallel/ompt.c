@@ -49,13 +49,13 @@ static void sync_wait(int kind, int endpoint, Data *parallel, Data *task, const 
     Member *self = member();
     if (!self) return;
     bool for_tasks = kind == SYNC_TASKWAIT || kind == SYNC_TASKGROUP, is_barrier = !for_tasks && kind != SYNC_REDUCTION;
+    State state = is_barrier ? BARRIER : for_tasks ? OTHER_SYNC : REDUCTION;
     if (endpoint == SCOPE_BEGIN) {
-        State state = is_barrier ? BARRIER : for_tasks ? OTHER_SYNC : REDUCTION;
         Cause cause = kind == SYNC_END_OF_PARALLEL ? NOTHING : is_barrier ? FOR_BARRIER : for_tasks ? FOR_TASKS : NOTHING;
-        change(self, waiting(self, state, cause, caller), now());
+        enter(self, state, cause, caller);
     } else if (!is_barrier || (parallel && kind != SYNC_END_OF_PARALLEL)) { /* A region's last has no team. */
         if (is_barrier) barrier_passed(self);
-        resume(self, WORKING);
+        resume(self, state, WORKING);
     }
 }
 
@@ -63,31 +63,34 @@ static void reduction(int kind, int endpoint, Data *parallel, Data *task, const 
     (void)kind, (void)parallel, (void)task, (void)caller;
     Member *self = member();
     if (self && endpoint == SCOPE_BEGIN)
-        self->before_reduction = change(self, (Activity){REDUCTION, NULL}, now());
+        self->before_reduction = pass(self, (Activity){REDUCTION, NULL});
     else if (self && self->activity.state == REDUCTION)
-        change(self, self->before_reduction, now());
+        pass(self, self->before_reduction);
 }
 
-/* libomp reports omp_test_lock like omp_set_lock, and no end if it fails. So a wait for a lock is
- * booked only once it is over. */
+/* libomp reports omp_test_lock like omp_set_lock, and no end if it fails. So a wait for a lock that
+ * gomp.c has not seen begin, as with a static runtime, is booked only once it is over. */
 static void mutex_acquire(int kind, unsigned hint, unsigned implementation, uint64_t id, const void *caller) {
     (void)hint, (void)implementation, (void)id;
     Member *self = member();
-    if (!self) return;
-    self->lock_asked_at = now();
     Cause cause = kind == MUTEX_CRITICAL ? FOR_CRITICAL : kind == MUTEX_ATOMIC ? FOR_ATOMIC : FOR_ORDERED;
-    if (kind >= MUTEX_CRITICAL)
-        self->before_mutex = change(self, waiting(self, kind == MUTEX_ATOMIC ? ATOMIC : LOCK, cause, caller), self->lock_asked_at);
+    if (self && kind >= MUTEX_CRITICAL)
+        self->before_mutex = enter(self, kind == MUTEX_ATOMIC ? ATOMIC : LOCK, cause, caller);
+    else if (self && self->activity.state == WORK)
+        pass(self, WORKING);
 }
 
 static void mutex_acquired(int kind, uint64_t id, const void *caller) {
     (void)id;
     Member *self = member();
-    if (!self || self->lock_asked_at < self->since) return;
-    if (kind == MUTEX_LOCK || kind == MUTEX_NEST_LOCK)
-        resume(self, change(self, waiting(self, LOCK, FOR_LOCK, caller), self->lock_asked_at));
-    else if (kind >= MUTEX_CRITICAL)
-        resume(self, self->before_mutex);
+    if (!self) return;
+    if ((kind == MUTEX_LOCK || kind == MUTEX_NEST_LOCK) && self->activity.state == WORK) {
+        self->activity = waiting(self, LOCK, FOR_LOCK, caller);
+        if (!self->is_estimating) self->timed = self->activity;
+        resume(self, LOCK, WORKING);
+    } else if (kind >= MUTEX_CRITICAL && (self->activity.state == LOCK || self->activity.state == ATOMIC)) {
+        resume(self, LOCK, self->before_mutex);
+    }
 }
 
 /* A task that is set aside keeps its state in the low bits of its wait's address. */
@@ -98,7 +101,7 @@ static void task_schedule(Data *prior, int status, Data *next) {
     /* An untied task may come from another thread. */
     if ((Word)activity.wait - (Word)self->ledger->page >= sizeof(Page)) activity.wait = NULL;
     next->value = 0;
-    Activity before = change(self, activity, now());
+    Activity before = pass(self, activity);
     if (prior && prior != next) prior->value = (Word)before.wait | before.state;
 }
 

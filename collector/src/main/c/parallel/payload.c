@@ -50,6 +50,12 @@ bool meet_library(const void *user, int *rank, int *size) {
     return family != UNKNOWN && ASK_ABOUT(PMPI_Comm_rank, world, rank) == 0 && ASK_ABOUT(PMPI_Comm_size, world, size) == 0;
 }
 
+int fortran_integer_bytes(void) {
+    int64_t size = 0;
+    if (family == OPEN_MPI && helpers[ID_ompi_mpi_integer]) ASK_ABOUT(PMPI_Type_size_x, (Word)helpers[ID_ompi_mpi_integer], &size);
+    return size;
+}
+
 int integer(const Call *call, int place) {
     Word argument = call->arguments[place - 1];
     return call->is_fortran ? *(const int *)argument : (int)argument;
@@ -74,6 +80,12 @@ static int64_t bytes_of(const Call *call, int64_t count, int type_place) {
     int64_t size = 0;
     if (count > 0) ASK_ABOUT(PMPI_Type_size_x, handle(call, type_place, ID_PMPI_Type_f2c), &size);
     return count > 0 && size > 0 ? count * size : 0;
+}
+
+/* Takes the places of a count and a type. */
+static int64_t bytes_at(const Call *call, const uint8_t *at) {
+    Word count = call->arguments[at[0] - 1];
+    return bytes_of(call, !call->is_large ? integer(call, at[0]) : call->is_fortran ? *(const int64_t *)count : (int64_t)count, at[1]);
 }
 
 static bool is_inter(Word communicator) {
@@ -128,7 +140,7 @@ static int64_t outgoing(const Call *call, bool is_window, int *peer) {
     const uint8_t *at = call->signature->at;
     if (integer(call, at[2]) < 0) return -1;
     *peer = world_rank(call, handle(call, at[3], is_window ? ID_PMPI_Win_f2c : ID_PMPI_Comm_f2c), is_window, integer(call, at[2]));
-    return bytes_of(call, integer(call, at[0]), at[1]);
+    return bytes_at(call, at);
 }
 
 static int64_t sent(const Call *call, bool is_window, int amount) {
@@ -185,12 +197,13 @@ static int64_t shared(const Call *call) {
     if (is_inter(communicator)) return -1;
     ASK_ABOUT(PMPI_Comm_rank, communicator, &rank);
     ASK_ABOUT(PMPI_Comm_size, communicator, &size);
-    if (is_rooted && integer(call, root_place) != rank) return bytes_of(call, integer(call, at[0]), at[1]);
+    if (is_rooted && integer(call, root_place) != rank) return bytes_at(call, at);
     if (is_rooted) at += 2;
-    if (role == ROOTED || role == TO_ALL) return bytes_of(call, integer(call, at[0]), at[1]) * (role == TO_ALL ? size : 1);
-    const int *counts = (const int *)call->arguments[at[0] - 1];
+    if (role == ROOTED || role == TO_ALL) return bytes_at(call, at) * (role == TO_ALL ? size : 1);
+    Word counts = call->arguments[at[0] - 1];
     int64_t count = 0;
-    for (int i = role == SUM_V ? 0 : rank; i < (role == SUM_V ? size : rank + 1); i++) count += counts[i];
+    for (int i = role == SUM_V ? 0 : rank; i < (role == SUM_V ? size : rank + 1); i++)
+        count += call->is_large ? ((const int64_t *)counts)[i] : ((const int *)counts)[i];
     return bytes_of(call, count, at[1]);
 }
 
@@ -216,7 +229,7 @@ void before_call(Call *call) {
     }
 }
 
-int64_t after_call(Call *call) {
+static int64_t moved(Call *call) {
     const uint8_t *at = call->signature->at;
     Role role = family == UNKNOWN ? PLAIN : call->signature->role;
     /* MPICH learns Fortran's MPI_STATUS_IGNORE only in the first call from Fortran. */
@@ -228,8 +241,11 @@ int64_t after_call(Call *call) {
     case FETCH: return sent(call, true, FETCHED);
     case RECEIVE: return received(call, at[0], at[1]);
     case EXCHANGE: return sent(call, false, SENT) + received(call, call->signature->count, at[3]);
+    case POST_EXCHANGE: /* MPICH leaves the status of its receive as an earlier request had it. */
+        ADD(call->account->amounts[UNCOUNTED], 1);
+        return sent(call, false, SENT);
     case START: return started(call);
-    case ALIKE: return at[2] && integer(call, at[2]) < 0 ? 0 : bytes_of(call, integer(call, at[0]), at[1]);
+    case ALIKE: return at[2] && integer(call, at[2]) < 0 ? 0 : bytes_at(call, at);
     case TO_ALL: case ROOTED: case ROOTED_V: case OWN_V: case SUM_V: return shared(call);
     case SEND_LATER: case RECEIVE_LATER: made_persistent(call); return -1;
     case POST:
@@ -237,4 +253,11 @@ int64_t after_call(Call *call) {
         return 0;
     default: return -1;
     }
+}
+
+int64_t after_call(Call *call) {
+    int64_t bytes = moved(call);
+    if (!call->signature->is_persistent || family == UNKNOWN) return bytes;
+    if (bytes >= 0) remember_persistent(call, bytes, COLLECTIVE_PEER, false);
+    return -1;
 }

@@ -9,19 +9,22 @@
  * known number of bytes. POLL and TEST are too brief for the timeline. */
 typedef enum {
     PLAIN, POLL, INIT, FINALIZE, ABORT, FREE_GROUP, FREE_REQUEST, AWAIT, TEST, SEND_LATER, RECEIVE_LATER,
-    SEND, START, RECEIVE, POST, EXCHANGE, ALIKE, TO_ALL, ROOTED, ROOTED_V, OWN_V, SUM_V, ONE_SIDED, FETCH
+    SEND, START, RECEIVE, POST, EXCHANGE, POST_EXCHANGE, ALIKE, TO_ALL, ROOTED, ROOTED_V, OWN_V, SUM_V, ONE_SIDED, FETCH
 } Role;
+
+/* Added to the role of a collective that only makes a persistent request. */
+enum { LATER = 64 };
 
 /* The amounts of a CALL. Any thread may complete a receive, and so add to its BYTES and UNCOUNTED. */
 enum { NANOS, LEAST, MOST, BYTES, CALLS_WITH_BYTES, UNCOUNTED };
 
 typedef struct {
     const char *name;
-    uint8_t count, role, at[4];
+    uint8_t count, role, is_persistent, at[4];
 } Signature;
 
 /* MPI_Rget_accumulate has 13, and Fortran adds one for the error. */
-enum { MAX_ARGUMENTS = 14, BINDINGS = 4 };
+enum { MAX_ARGUMENTS = 14 };
 
 /* One of the requests of a wait or a test. Only a receive has a poster. */
 typedef struct {
@@ -31,7 +34,7 @@ typedef struct {
 
 typedef struct {
     const Signature *signature;
-    bool is_fortran, is_allocated;
+    bool is_fortran, is_large, is_allocated;
     Word *arguments;
     Ledger *ledger;
     Account *account; /* NULL during a pause */
@@ -45,6 +48,8 @@ enum { MPI_HELPERS(AS_HELPER_ID) FIRST_CALL };
 
 /* payload.c. After MPI_Init. Returns false if the library's handles are of no known kind. */
 bool meet_library(const void *user, int *rank, int *size);
+/* 0 if that is unknown. */
+int fortran_integer_bytes(void);
 void before_call(Call *call);
 /* After a call that succeeded, and so had valid arguments. Returns its bytes, or -1 if unknown. */
 int64_t after_call(Call *call);
@@ -56,6 +61,7 @@ int64_t status_bytes(Word statuses, int index);
 int64_t book_send(const Call *call, int peer, int64_t bytes);
 
 /* requests.c */
+enum { COLLECTIVE_PEER = INT32_MIN };
 void expect(const Call *call, Word request);
 void before_completion(Call *call);
 void after_completion(Call *call, bool has_succeeded);

@@ -3,41 +3,52 @@
  * the call that posted it. */
 #include "payload.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 
-/* Receives under way. A slot is written only by the thread that holds its request. */
-enum { SETS = 1 << 13, WAYS = 8 };
-static _Alignas(64) Word posted[SETS][WAYS];
-static Account *posters[SETS][WAYS];
-static bool has_posted;
+/* What is known of a handle. Only the thread that holds the request writes here. */
+typedef struct Request {
+    struct Request *below[4];
+    Word handle;
+    Account *poster; /* of a receive under way */
+    int64_t bytes;   /* that each start of a persistent one moves; -1 if none */
+    int peer;
+    bool is_persistent, receives;
+} Request;
 
-static Account *take(Word request) {
-    unsigned set = scatter(request) % SETS;
-    for (int way = 0; request && way < WAYS; way++) {
-        if (LOAD(posted[set][way]) != request) continue;
-        Account *poster = posters[set][way];
-        STORE(posted[set][way], 0);
-        return poster;
+/* A tree by the bits of the handles' hashes. Libraries use their handles again, so it only grows,
+ * and needs no lock. */
+static Request *requests;
+
+static Request *find(Word handle, bool adds) {
+    Request **link = &requests, *made = NULL;
+    for (uint64_t hash = handle * 0x9e3779b97f4a7c15;; hash <<= 2) {
+        Request *node = LOAD(*link);
+        if (!node && adds && (made || (made = calloc(1, sizeof *made)))) {
+            made->handle = handle;
+            if (__atomic_compare_exchange_n(link, &node, made, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE)) return made;
+        }
+        if (!node || node->handle == handle) {
+            if (made) free(made);
+            return node;
+        }
+        link = &node->below[hash >> 62];
     }
-    return NULL;
 }
 
-/* One that finds no room stays among its poster's UNCOUNTED. */
-static void put(Word request, Account *poster) {
-    unsigned set = scatter(request) % SETS;
-    for (int way = 0; way < WAYS; way++) {
-        Word *slot = &posted[set][way], vacant = 0;
-        if (LOAD(*slot) || !__atomic_compare_exchange_n(slot, &vacant, request, false, __ATOMIC_ACQ_REL, __ATOMIC_RELAXED)) continue;
-        posters[set][way] = poster;
-        return;
-    }
+static Account *take(Word handle) {
+    Request *known = find(handle, false);
+    Account *poster = known ? known->poster : NULL;
+    if (poster) known->poster = NULL;
+    return poster;
+}
+
+static void put(Word handle, Account *poster) {
+    Request *known = find(handle, true);
+    if (known) known->poster = poster;
 }
 
 void expect(const Call *call, Word request) {
-    if (!LOAD(has_posted)) STORE(has_posted, true);
     ADD(call->account->amounts[UNCOUNTED], 1);
-    take(request);
     put(request, call->account);
 }
 
@@ -49,7 +60,7 @@ static Word *status_argument(const Call *call) { return &call->arguments[call->s
  * before the call, and those that it did not complete are put back. */
 void before_completion(Call *call) {
     int place = call->signature->at[0];
-    if (!LOAD(has_posted) || !call->arguments[place - 1]) return;
+    if (!LOAD(requests) || !call->arguments[place - 1]) return;
     int count = request_count(call);
     for (int i = 0; i < count; i++) {
         Word handle = request(call, place, i);
@@ -104,39 +115,18 @@ void after_completion(Call *call, bool has_succeeded) {
     if (call->is_allocated) free(call->awaited);
 }
 
-typedef struct Persistent {
-    struct Persistent *next;
-    Word request;
-    int64_t bytes; /* -1 if it sends nothing */
-    int peer;
-    bool receives;
-} Persistent;
-
-enum { CHAINS = 4096 };
-static Persistent *persistent[CHAINS];
-static pthread_mutex_t persistent_lock = PTHREAD_MUTEX_INITIALIZER;
-
-/* Takes the lock. */
-static Persistent **find_persistent(Word wanted) {
-    pthread_mutex_lock(&persistent_lock);
-    Persistent **link = &persistent[scatter(wanted) % CHAINS];
-    while (*link && (*link)->request != wanted) link = &(*link)->next;
-    return link;
-}
-
-void forget_request(Word wanted) {
-    take(wanted);
-    Persistent **link = find_persistent(wanted), *old = *link;
-    if (old) *link = old->next;
-    pthread_mutex_unlock(&persistent_lock);
-    free(old);
+void forget_request(Word handle) {
+    Request *known = find(handle, false);
+    if (known) known->poster = NULL, known->is_persistent = false;
 }
 
 void remember_persistent(const Call *call, int64_t bytes, int peer, bool receives) {
-    Word made = request(call, call->signature->count, 0);
-    Persistent **link = find_persistent(made), *next = *link ? (*link)->next : NULL;
-    if (*link || (*link = malloc(sizeof **link))) **link = (Persistent){next, made, bytes, peer, receives};
-    pthread_mutex_unlock(&persistent_lock);
+    Request *known = find(request(call, call->signature->count, 0), true);
+    if (!known) return;
+    known->bytes = bytes;
+    known->peer = peer;
+    known->receives = receives;
+    known->is_persistent = true;
 }
 
 int64_t started(const Call *call) {
@@ -144,12 +134,11 @@ int64_t started(const Call *call) {
     int64_t bytes = 0;
     bool knows_any = false;
     for (int i = 0; i < count; i++) {
-        const Persistent *found = *find_persistent(request(call, place, i));
-        Persistent known = found ? *found : (Persistent){.bytes = -1};
-        pthread_mutex_unlock(&persistent_lock);
-        knows_any |= found != NULL;
-        if (known.receives) expect(call, known.request);
-        if (known.bytes >= 0) bytes += book_send(call, known.peer, known.bytes);
+        const Request *known = find(request(call, place, i), false);
+        if (!known || !known->is_persistent) continue;
+        knows_any = true;
+        if (known->receives) expect(call, known->handle);
+        if (known->bytes >= 0) bytes += known->peer == COLLECTIVE_PEER ? known->bytes : book_send(call, known->peer, known->bytes);
     }
     return knows_any ? bytes : -1;
 }

@@ -11,6 +11,9 @@ enum { LIFE, CLOCK_NANOS };
 /* Below this, telling the team would cost more than the imbalance that it could show. */
 enum { WORTH_TELLING_NANOS = 2000, MAX_NESTING = 256 };
 
+/* A thread may time a change every so often, which costs it about 1%, and save up for so many. */
+enum { NANOS_A_CHANGE = 4000, CHANGES_SAVED = 1024 };
+
 typedef struct {
     unsigned depth, team_depth;
     bool has_runtime;
@@ -22,6 +25,8 @@ _Static_assert(sizeof(Nest) <= ROOM_BYTES, "a thread's teams fit beside its ledg
 
 const char COMPANION[] = "openmp";
 Owner owner;
+PER_THREAD Member *innermost_member;
+const uint64_t *ticks;
 static char runtime_name[32];
 
 bool claim(Owner kind, const char *runtime) {
@@ -37,9 +42,9 @@ static Member *innermost(Nest *nest) {
     return nest && nest->depth - 1 < MAX_NESTING ? &nest->members[nest->depth - 1] : NULL;
 }
 
-Member *member(void) {
-    Member *self = innermost(own_nest());
-    return self && self->account ? self : NULL;
+static Member *find_innermost(Nest *nest) {
+    Member *self = innermost(nest);
+    return innermost_member = self && self->account ? self : NULL;
 }
 
 Team *push_team(void) {
@@ -60,8 +65,9 @@ void pop_team(void) {
 }
 
 static void set_mark(Member *self, bool wanted, uint64_t time) {
-    if (self && self->account && self->is_marked != wanted)
-        mark(self->ledger, MARK_OF_REGION, self->account->place, time, self->is_marked = wanted);
+    if (!self || !self->account || self->is_marked == wanted) return;
+    if (wanted) self->marked_at = time;
+    mark(self->ledger, MARK_OF_REGION, self->account->place, time < self->marked_at ? self->marked_at : time, self->is_marked = wanted);
 }
 
 static void tell_team(Member *self) {
@@ -70,8 +76,27 @@ static void tell_team(Member *self) {
     while (seen < self->busy && !__atomic_compare_exchange_n(busiest, &seen, self->busy, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {}
 }
 
+/* The amounts may go below 0 for a while. Barriers have none: they are what is left. */
+static void sample_state(Member *self) {
+    uint64_t tick = LOAD(*ticks), length = tick - self->tick, *amounts = self->account->amounts;
+    amounts[UNTIMED_CHANGES] += self->untimed_changes - self->changes_booked;
+    self->changes_booked = self->untimed_changes;
+    if (length == 0) return;
+    if (self->activity.wait) self->activity.wait->amounts[0] += length;
+    if (self->timed.wait) self->timed.wait->amounts[0] -= length;
+    if (self->activity.state != self->timed.state) {
+        amounts[self->activity.state] += length;
+        if (self->timed.state == BARRIER) amounts[BUSY] += length;
+        else amounts[self->timed.state] -= length;
+    }
+    self->is_estimating = (self->untimed_changes - self->changes_at_tick) * NANOS_A_CHANGE >= length;
+    self->changes_at_tick = self->untimed_changes;
+    self->account->untimed_since = self->tick = tick;
+}
+
 Activity change(Member *self, Activity activity, uint64_t time) {
-    Activity before = self->activity;
+    if (self->is_estimating) sample_state(self);
+    Activity was = self->activity, before = self->timed;
     Account *account = self->account;
     uint64_t length = time - self->since;
     account->amounts[CHANGES]++;
@@ -82,28 +107,41 @@ Activity change(Member *self, Activity activity, uint64_t time) {
         self->busy += length;
         if (activity.state == BARRIER) tell_team(self);
     }
-    self->activity = activity;
+    self->activity = self->timed = activity;
     self->since = time;
-    account->running = activity.state;
+    account->running = account->untimed = activity.state;
+    account->untimed_since = self->is_estimating ? self->tick : 0;
     account->since = activity.state == BARRIER ? 0 : time;
     set_mark(self, activity.state != BARRIER, time);
+    return was;
+}
+
+Activity pass_slowly(Member *self, Activity activity) {
+    if (self->is_estimating) sample_state(self);
+    if (!needs_clock(self, activity)) {
+        if (!self->is_marked) set_mark(self, true, now()); /* for all the tasks within this barrier */
+        return pass_untimed(self, activity);
+    }
+    uint64_t time = now(), saved = time - CHANGES_SAVED * NANOS_A_CHANGE;
+    Activity before = change(self, activity, time);
+    self->paid_until = (self->paid_until > saved ? self->paid_until : saved) + NANOS_A_CHANGE;
+    if (self->paid_until > time && activity.state == WORK && ticks && !self->is_estimating) {
+        self->is_estimating = true;
+        self->changes_at_tick = self->untimed_changes - CHANGES_SAVED;
+        self->account->untimed_since = self->tick = LOAD(*ticks);
+    }
     return before;
 }
 
-Activity waiting(Member *self, State state, Cause cause, const void *caller) {
-    static const char *const NAMES[] = {"", "barrier", "lock", "critical", "ordered", "tasks", "atomic"};
-    Account *wait = NULL;
-    if (cause != NOTHING && caller) {
-        /* After a tail call, all that is known is the region. */
-        uint64_t place = is_ours(caller) ? self->account->place : place_of(self->ledger, (const char *)caller - 1);
-        wait = account_of(self->ledger, WAIT, place, cause, NAMES[cause]);
-    }
-    return (Activity){state, wait};
+void sample_call(Member *self, State state, Account *wait) {
+    pass_slowly(self, pass_untimed(self, (Activity){state, wait}));
 }
 
-void resume(Member *self, Activity before) {
-    Account *wait = change(self, before, now()).wait;
-    if (wait) wait->count++;
+Account *find_wait(Member *self, Cause cause, const void *caller) {
+    static const char *const NAMES[] = {"", "barrier", "lock", "critical", "ordered", "tasks", "atomic"};
+    /* After a tail call, all that is known is the region. */
+    uint64_t place = is_ours(caller) ? self->account->place : place_of(self->ledger, (const char *)caller - 1);
+    return account_of(self->ledger, WAIT, place, cause, NAMES[cause]);
 }
 
 void barrier_passed(Member *self) {
@@ -130,6 +168,7 @@ static uint64_t cost_of_clock(void) {
 
 static bool open_runtime_account(Ledger *ledger) {
     Account *account = account_of(ledger, RUNTIME, 0, owner, runtime_name);
+    if (jcollect_ticks) ticks = jcollect_ticks();
     if (account && !account->amounts[CLOCK_NANOS]) account->amounts[CLOCK_NANOS] = cost_of_clock();
     return account;
 }
@@ -158,21 +197,23 @@ void member_begin(Team *team, unsigned number, unsigned size) {
     Ledger *ledger = own_ledger();
     if (!ledger) return;
     Nest *nest = ledger->room;
-    if (number != 0) nest->depth = 0; /* A worker's part in its last team ended unseen. */
+    if (number != 0 && nest->depth) { /* A worker's part in its last team ended unseen. */
+        set_mark(nest->members, false, nest->members->tick);
+        nest->depth = 0;
+    }
     Member *outer = innermost(nest);
     nest->depth++;
     Member *self = innermost(nest);
     ledger->page->missed += !self;
-    if (!self) return;
-    self->account = team && team->place ? account_of(ledger, MEMBER, team->place, number, "") : NULL;
-    if (!self->account) return;
+    if (self) self->account = team && team->place ? account_of(ledger, MEMBER, team->place, number, "") : NULL;
+    if (!find_innermost(nest)) return;
     if (number == 0) open_team_account(ledger, team, size);
     uint64_t time = now();
     self->account->count++;
     self->account->amounts[number == 0 ? OVERHEAD : IDLE] += time - team->start;
     self->ledger = ledger;
     self->team = team;
-    self->activity = (Activity){BARRIER, NULL};
+    self->activity = self->timed = (Activity){BARRIER, NULL};
     self->busy = self->barriers = 0;
     self->leads = number == 0;
     self->is_marked = false;
@@ -190,13 +231,15 @@ void team_end(Team *team) {
     Nest *nest = own_nest();
     if (!nest || nest->depth <= team->depth) return; /* The child of a fork. */
     nest->depth = team->depth + 1;
-    Member *self = member();
+    Member *self = find_innermost(nest);
+    if (self && self->is_estimating) sample_state(self);
     if (self) barrier_passed(self);
+    set_mark(self, false, time);
     nest->depth--;
     if (team->account) {
         team->account->amounts[ELAPSED] += time - team->start;
         team->account->since = team->outer_since;
     }
-    Member *outer = member();
+    Member *outer = find_innermost(nest);
     if (outer) set_mark(outer, outer->activity.state != BARRIER, time);
 }

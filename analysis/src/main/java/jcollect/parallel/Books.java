@@ -22,6 +22,7 @@ import jcollect.query.Grouping;
 import jcollect.query.Inlining;
 import jcollect.query.Routines;
 import jcollect.render.Cell;
+import org.jspecify.annotations.Nullable;
 
 /** The accounts of the processes that are reported on, and which runs have times to believe. */
 public final class Books {
@@ -29,6 +30,7 @@ public final class Books {
   final Profile profile;
   private final Grouping grouping;
   private final Map<Integer, Frame> frames = new HashMap<>();
+  private @Nullable AgentCost agentCost;
 
   public Books(Dataset data, Inlining inlining) {
     this.data = data;
@@ -216,6 +218,20 @@ public final class Books {
 
   /** Times here are measured one by one, not sampled. */
   String basis() {
-    return (hasTimes() ? "traced" : "simulated") + (profile.isPartial() ? ", partial" : "");
+    return basis(List.of());
+  }
+
+  /** Of figures that rest on these regions. */
+  String basis(List<TeamRecord> records) {
+    return (hasTimes() ? "traced" : "simulated")
+        + (records.stream().anyMatch(TeamRecord::isEstimated) ? ", estimated" : "")
+        + (profile.isPartial() ? ", partial" : "");
+  }
+
+  AgentCost agentCost() {
+    if (agentCost == null) {
+      agentCost = AgentCost.of(this);
+    }
+    return agentCost;
   }
 }

@@ -35,15 +35,18 @@ final class Laggard {
   private final Map<Integer, Long> inMpi = new HashMap<>();
   private final Map<Integer, Double> caused = new TreeMap<>();
   private final Map<Integer, Map<String, Double>> where = new HashMap<>();
+  private final RankTimes times;
   private double inFinalize;
 
   Laggard(Books books, List<Account> calls) {
     this.books = books;
+    times = new RankTimes(books, calls);
     List<CallRow> lines = CallRow.of(books, calls, Set.of("line"));
     for (CallRow line : lines) {
       line.nanosByRank.forEach(
           (rank, nanos) ->
-              inMpi.merge(rank, line.call.startsWith("MPI_Init") ? 0 : nanos, Long::sum));
+              inMpi.merge(
+                  rank, line.call.startsWith("MPI_Init") ? 0 : once(rank, nanos), Long::sum));
     }
     // Ranks may meet in one collective from different lines, as a root and the others often do.
     Map<Object, List<CallRow>> meetings = new LinkedHashMap<>();
@@ -62,15 +65,26 @@ final class Laggard {
         blame(
             peer.index(),
             "messages to and from it",
-            books.seconds((double) peer.amount(Account.WAITED)));
+            books.seconds((double) once(books.rank(peer), peer.amount(Account.WAITED))));
       }
     }
+  }
+
+  /** Threads that wait together are one rank that waits. */
+  private long once(int rank, long nanos) {
+    double part = times.unshared(rank);
+    return part < 1 ? (long) ((double) nanos * part) : nanos;
   }
 
   /** In a reduction only the root waits; of the others, the late one is least in MPI overall. */
   private void blameLast(List<CallRow> lines) {
     Map<Integer, Long> byRank = new TreeMap<>();
-    lines.forEach(line -> line.nanosByRank.forEach((rank, n) -> byRank.merge(rank, n, Long::sum)));
+    for (CallRow line : lines) {
+      line.nanosByRank.forEach(
+          (rank, n) ->
+              byRank.merge(
+                  rank, CallRow.isCommunication(line.call) ? once(rank, n) : n, Long::sum));
+    }
     LongSummaryStatistics nanos = byRank.values().stream().mapToLong(n -> n).summaryStatistics();
     double tied = nanos.getMin() + TIE * (nanos.getMax() - nanos.getMin());
     int last =

@@ -35,9 +35,14 @@ record Loss(double seconds, String sentence) {
     double whole =
         Double.isNaN(overview.profileTime()) ? overview.inside() : overview.profileTime();
     List<RegionRow> outer = regions.stream().filter(row -> !row.isNested()).toList();
+    // What the agent costs is no fault of the runtime or the program.
     ToDoubleFunction<RegionRow> friction =
         row ->
-            Math.max(0, row.spent(Spent.BARRIER, Spent.IDLE, Spent.OTHER_OVERHEAD) - row.saving());
+            Math.max(
+                0,
+                row.spent(Spent.BARRIER, Spent.IDLE, Spent.OTHER_OVERHEAD)
+                    - row.saving()
+                    - row.agentsTime());
     Predicate<RegionRow> small =
         row -> row.spent(Spent.WORK) < LITTLE_WORK_SECONDS * row.instances();
     Predicate<RegionRow> starved =
@@ -62,7 +67,7 @@ record Loss(double seconds, String sentence) {
     add(
         losses,
         regions,
-        row -> row.spent(Spent.LOCK, Spent.ATOMIC),
+        row -> Math.max(0, row.spent(Spent.LOCK, Spent.ATOMIC) - row.agentsTime()),
         (all, worst) ->
             "A contended lock: threads wait "
                 + part(all, whole)

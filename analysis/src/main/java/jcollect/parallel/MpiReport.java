@@ -38,6 +38,7 @@ public final class MpiReport {
   private final List<Account> chosen;
   private final Map<Integer, Long> lifeByRank = new TreeMap<>();
   private final BitSet ranks = new BitSet();
+  private final RankTimes rankTimes;
   private final Laggard laggard;
 
   /** Takes some of {@link #KEYS}, or none for every table. */
@@ -63,6 +64,7 @@ public final class MpiReport {
     for (Account rank : books.counted(Account.Kind.RANK)) {
       lifeByRank.merge(books.rank(rank), rank.amount(Account.TIME), Long::sum);
     }
+    rankTimes = new RankTimes(books, chosen);
     laggard = new Laggard(books, all);
   }
 
@@ -87,15 +89,18 @@ public final class MpiReport {
         : Optional.empty();
   }
 
-  /** Empty where threads were in MPI at once, or pauses leave the whole unknown. */
+  /** Empty where pauses, or threads of an older profile, leave it unknown. */
   private String share(double whole) {
-    List<CallRow> lines =
-        CallRow.of(
-            books,
-            all.stream().filter(account -> CallRow.isCommunication(account.name())).toList(),
-            Set.of("line"));
-    double share = lines.stream().mapToDouble(CallRow::time).sum() / whole;
-    return lines.isEmpty() || share > 1 || books.hasPauses()
+    List<Account> calls =
+        all.stream().filter(account -> CallRow.isCommunication(account.name())).toList();
+    List<CallRow> lines = CallRow.of(books, calls, Set.of("line"));
+    RankTimes times = new RankTimes(books, all);
+    double share =
+        CallRow.of(books, calls, Set.of("rank")).stream()
+                .mapToDouble(row -> row.time() * times.unshared(row.rank))
+                .sum()
+            / whole;
+    return lines.isEmpty() || Double.isNaN(share) || share > 1 || books.hasPauses()
         ? ""
         : "Ranks spend "
             + Numbers.percent(share)
@@ -173,7 +178,7 @@ public final class MpiReport {
     if (forPeople && !books.hasTimes()) {
       return sheet.count("bytes", CallRow::bytes);
     }
-    sheet.seconds(forPeople && ofRanks ? "in MPI" : "time", CallRow::time);
+    sheet.seconds(forPeople && ofRanks ? "in MPI" : "time", ofRanks ? this::inside : CallRow::time);
     if (!forPeople || (!ofRanks && !keys.contains("line"))) {
       sheet
           .seconds("min", CallRow::least)
@@ -181,9 +186,9 @@ public final class MpiReport {
           .seconds("max", CallRow::most);
     }
     if (ofRanks) {
-      sheet.share("share", row -> row.time() / life(row));
+      sheet.share("share", row -> inside(row) / life(row));
       if (forPeople) {
-        sheet.bar("", row -> row.time() / life(row));
+        sheet.bar("", row -> inside(row) / life(row));
       }
       sheet.seconds("outside", this::outside).seconds("elapsed", this::life);
       boolean compares = waitedFor().isPresent();
@@ -207,16 +212,21 @@ public final class MpiReport {
     return nanos == null || books.hasPauses() ? Double.NaN : books.seconds((double) nanos);
   }
 
-  /** Unknown where several threads were in MPI at once, or only one routine's calls are shown. */
+  /** The time in which at least one of a rank's threads was in MPI. */
+  private double inside(CallRow row) {
+    return row.time() * rankTimes.unshared(row.rank);
+  }
+
+  /** Unknown where only one routine's calls are shown. */
   private double outside(CallRow row) {
-    return row.time() > life(row) || !view.routine().isEmpty()
+    return inside(row) > life(row) || !view.routine().isEmpty()
         ? Double.NaN
-        : life(row) - row.time();
+        : life(row) - inside(row);
   }
 
   private String spread(List<CallRow> rows) {
-    DoubleSummaryStatistics times = rows.stream().mapToDouble(CallRow::time).summaryStatistics();
-    return rows.size() < 2 || !books.hasTimes()
+    DoubleSummaryStatistics times = rows.stream().mapToDouble(this::inside).summaryStatistics();
+    return rows.size() < 2 || Double.isNaN(times.getSum())
         ? ""
         : "In MPI, over "
             + Numbers.of(rows.size(), "rank")
@@ -255,13 +265,19 @@ public final class MpiReport {
           Diagnostic.note(
               "The command ran several MPI jobs, and ranks of one number are added together."));
     }
+    if (rankTimes.anyThreaded() && books.hasTimes()) {
+      caveats.add(
+          Diagnostic.note(
+              "Several threads of a rank called MPI. The times of calls are summed over them; a"
+                  + " rank's time in MPI is that in which at least one was in a call."));
+    }
     long uncounted = all.stream().mapToLong(account -> account.amount(Account.UNCOUNTED)).sum();
     if (uncounted > 0) {
       caveats.add(
           Diagnostic.note(
               "Bytes leave out "
                   + Numbers.of(uncounted, "posted receive")
-                  + " that no wait or test was seen to complete."));
+                  + " whose size no wait or test was seen to give."));
     }
     return caveats;
   }

@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import jcollect.base.Names;
 import jcollect.base.UserError;
 import jcollect.profile.Account;
 import jcollect.profile.Diagnostic;
@@ -134,7 +135,8 @@ public final class OpenMpReport {
         .seconds("saving", RegionRow::saving);
     addSpread(sheet);
     report.figures().forEach(figure -> addEvent(sheet, figure));
-    return sheet.add(Column.of("basis", Column.Role.DETAIL), row -> Cell.of(books.basis()));
+    return sheet.add(
+        Column.of("basis", Column.Role.DETAIL), row -> Cell.of(books.basis(row.records())));
   }
 
   private Sheet<RegionRow> keys(boolean forPeople) {
@@ -186,15 +188,18 @@ public final class OpenMpReport {
       report
           .figures()
           .forEach(figure -> sheet.add(figure.column(), row -> figure.cell(row.counts)));
-      sheet.add(Column.of("basis", Column.Role.DETAIL), row -> Cell.of(books.basis()));
+      sheet.add(Column.of("basis", Column.Role.DETAIL), row -> Cell.of(row.basis()));
     }
-    return sheet.build("Ranks (" + books.basis() + ")", sheet.sorted(rows, view.sort()), most);
+    return sheet.build("Ranks (" + overview.basis() + ")", sheet.sorted(rows, view.sort()), most);
   }
 
   private Table waitTable(boolean forPeople, int most) {
     Sheet<WaitRow> sheet = new Sheet<WaitRow>(forPeople).key("wait", row -> Cell.of(row.kind()));
     Books.addPlace(sheet, forPeople, WaitRow::frame);
     sheet.count("count", WaitRow::count).seconds("time", WaitRow::seconds);
+    if (!forPeople) {
+      sheet.add(Column.of("basis", Column.Role.DETAIL), row -> Cell.of(overview.basis()));
+    }
     List<WaitRow> rows =
         by.isEmpty()
             ? waits.stream()
@@ -261,7 +266,7 @@ public final class OpenMpReport {
         .share("imbalance", row -> row.saving() / row.elapsed())
         .seconds("saving", RegionRow::saving);
     return sheet.build(
-        "Regions (" + books.basis() + "; means over each team)",
+        "Regions (" + books.basis(chosen) + "; means over each team)",
         regions,
         most,
         "saving: what perfect balance would save; imbalance: that as a share of elapsed."
@@ -345,16 +350,30 @@ public final class OpenMpReport {
               "Atomics and reductions that the compiler puts inline make no call to the runtime, so"
                   + " they cannot be measured, and count as work."));
     }
+    List<String> estimated =
+        chosen.stream()
+            .filter(TeamRecord::isEstimated)
+            .map(record -> Books.describe(record.frame))
+            .distinct()
+            .toList();
+    if (!estimated.isEmpty()) {
+      caveats.add(
+          Diagnostic.note(
+              "Chunks, locks or tasks came too fast to time each in "
+                  + Names.some(estimated, 3)
+                  + ". How its time divides into work, waits and overhead is estimated, from each"
+                  + " thread's state every 2 ms. Elapsed times and counts are exact."));
+    }
     double agentsShare = overview.agentsTime() / overview.threadsTime();
     if (agentsShare > NOTABLE_COST) {
       caveats.add(
           Diagnostic.warning(
-              "The program calls the runtime so often that timing the calls took at least "
+              "The program calls the runtime so often that following it took about "
                   + Numbers.seconds(overview.agentsTime())
                   + " ("
                   + Numbers.percent(agentsShare)
-                  + " of the threads' time in regions). That is within these figures, so overhead"
-                  + " and locks seem dearer than they are without -openmp."));
+                  + " of the threads' time in regions). That cost is jcollect's: the tables include"
+                  + " it, and the largest loss does not."));
     }
     if (overview.ranks > 1) {
       caveats.add(

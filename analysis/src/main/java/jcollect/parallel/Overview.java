@@ -82,6 +82,10 @@ final class Overview {
         .forEach(counts::add);
   }
 
+  String basis() {
+    return books.basis(records);
+  }
+
   private double perProcess(Map<Integer, ? extends Number> values) {
     return processes.stream()
             .filter(values::containsKey)
@@ -146,19 +150,14 @@ final class Overview {
     return Stream.of(Spent.values()).mapToDouble(this::spent).sum();
   }
 
-  /** The least that the agent added to that. */
+  /** What the agent added to that. */
   double agentsTime() {
-    long clock =
-        books.counted(Account.Kind.RUNTIME).stream()
-            .mapToLong(runtime -> runtime.amount(Account.CLOCK))
-            .min()
-            .orElse(0);
-    double readings =
+    return books.seconds(
         records.stream()
-            .flatMap(record -> record.members.values().stream())
-            .mapToDouble(member -> (double) member.clockReadings)
-            .sum();
-    return books.seconds(readings * (double) clock / ranks);
+                .flatMap(record -> record.members.values().stream())
+                .mapToDouble(books.agentCost()::nanos)
+                .sum()
+            / ranks);
   }
 
   /** The workers of the largest team, while the first thread runs alone. */
@@ -211,7 +210,7 @@ final class Overview {
                     : Cell.BLANK)
         .add(Column.of("", Column.Role.EXCERPT), line -> Cell.of(line.remark()))
         .build(
-            "Overview (" + books.basis() + (ranks > 1 ? "; the mean of " + ranks + " ranks)" : ")"),
+            "Overview (" + basis() + (ranks > 1 ? "; the mean of " + ranks + " ranks)" : ")"),
             lines,
             0,
             Numbers.of(Math.round(threadsCreated()), "thread")

@@ -111,6 +111,11 @@ record RegionRow(Books books, List<TeamRecord> records, int rank, int thread, in
     return seconds == 0 && (part == Spent.REDUCTION || part == Spent.ATOMIC) ? Double.NaN : seconds;
   }
 
+  /** What the agent added to a mean thread's time. */
+  double agentsTime() {
+    return books.seconds(nanos(record -> record.mean(books.agentCost()::nanos)));
+  }
+
   double saving() {
     return thread < 0 ? books.seconds(nanos(TeamRecord::imbalance)) : Double.NaN;
   }

@@ -34,6 +34,7 @@ final class TeamRecord {
     long elapsed;
     long busy;
     long clockReadings;
+    long untimedChanges;
   }
 
   private TeamRecord(Books books, Account first) {
@@ -77,6 +78,7 @@ final class TeamRecord {
     member.instances += account.count();
     member.busy += account.amount(Account.BUSY);
     member.clockReadings += account.amount(Account.CHANGES);
+    member.untimedChanges += account.amount(Account.UNTIMED_CHANGES);
     Arrays.setAll(member.parts, i -> member.parts[i] + account.amount(i));
   }
 
@@ -89,9 +91,20 @@ final class TeamRecord {
           long others = Arrays.stream(member.parts).sum();
           long teams =
               elapsedBySize.tailMap(number, false).values().stream().mapToLong(n -> n).sum();
+          if (member.untimedChanges > 0 && others > teams) { // Estimates can overshoot.
+            double scale = (double) teams / (double) others;
+            Arrays.setAll(member.parts, i -> (long) ((double) member.parts[i] * scale));
+            others = Arrays.stream(member.parts).sum();
+            member.busy = Math.min(member.busy, others);
+          }
           member.elapsed = Math.max(teams, others);
           member.parts[Spent.BARRIER.index] += member.elapsed - others;
         });
+  }
+
+  /** Whether some of its chunks, locks or tasks were sampled, and not timed. */
+  boolean isEstimated() {
+    return members.values().stream().anyMatch(member -> member.untimedChanges > 0);
   }
 
   int threads() {

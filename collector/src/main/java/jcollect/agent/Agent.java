@@ -41,6 +41,7 @@ public final class Agent implements AutoCloseable {
   private static final int THREADS = 6;
   private static final int THREADS_SEEN = 7;
   private static final int BLOCKS_ALLOWED = 9;
+  private static final int TICK = 10;
   private static final int CONTROL_BYTES = 4096;
   private static final long RECORDING = 1;
 
@@ -138,6 +139,7 @@ public final class Agent implements AutoCloseable {
       environment = environment.with(variable.getKey(), variable.getValue());
     }
     control.release(ANSWERS_UNTIL, System.nanoTime() + PROMISE_NANOS);
+    control.release(TICK, System.nanoTime());
     FutureTask<Boolean> task = new FutureTask<>(this::serve, true);
     Threads.start("agent", task);
     server = task;
@@ -284,6 +286,7 @@ public final class Agent implements AutoCloseable {
       boolean able =
           faults.isEmpty() && fault == null && (idle || now - asked < LONGEST_ANSWER_NANOS);
       control.release(ANSWERS_UNTIL, able ? now + PROMISE_NANOS : 0);
+      control.release(TICK, System.nanoTime());
       LockSupport.parkNanos(LOOK_NANOS);
     }
   }

@@ -20,7 +20,7 @@ public enum Companion {
 
   Companion(String word, List<String> sources, List<String> headers) {
     this.word = word;
-    this.sources = "ledger.c modules.c " + String.join(" ", sources);
+    this.sources = "ledger.c modules.c absent.c " + String.join(" ", sources);
     this.headers = "ledger.h " + String.join(" ", headers);
   }
 

@@ -141,6 +141,10 @@ final class LedgerDoubts {
     warn.accept(
         "unknown-mpi",
         "{} is neither Open MPI nor of MPICH's family, so calls are timed without bytes or peers.");
+    warn.accept(
+        "wide-integers",
+        "{} has Fortran integers of 8 bytes, so calls from Fortran are timed without bytes or"
+            + " peers.");
     if (unmarkedThreads > 0) {
       warnings.add(
           "The program keeps starting threads. All are timed, but the events of "

@@ -27,11 +27,15 @@ record LedgerFile(
     List<Entry> entries) {
   private static final int PROGRAM_AT = 64;
   private static final int HEADER_BYTES = 4096;
-  private static final int AMOUNTS = 10;
-  private static final int NAME_AT = 8 * (6 + AMOUNTS);
+  private static final int AMOUNTS = 11;
+  private static final int AMOUNTS_AT = 8;
+  private static final int NAME_AT = 8 * (AMOUNTS_AT + AMOUNTS);
   private static final int ENTRY_BYTES = NAME_AT + 32;
 
-  /** {@code Account} in ledger.h. Unless {@code since} is 0, amount {@code running} is growing. */
+  /**
+   * {@code Account} in ledger.h. Unless {@code since} is 0, amount {@code running} is growing.
+   * Estimated amounts may be negative.
+   */
   record Entry(
       Account.Kind kind,
       long place,
@@ -39,6 +43,8 @@ record LedgerFile(
       long count,
       long since,
       int running,
+      long untimedSince,
+      int untimed,
       List<Long> amounts,
       String name) {}
 
@@ -55,7 +61,7 @@ record LedgerFile(
         at += ENTRY_BYTES) {
       List<Long> amounts = new ArrayList<>();
       for (int i = 0; i < AMOUNTS; i++) {
-        amounts.add(Math.max(0, bytes.getLong(at + 8 * (6 + i))));
+        amounts.add(bytes.getLong(at + 8 * (AMOUNTS_AT + i)));
       }
       // The program can write anywhere in its own memory, so nothing here is trusted as an index.
       entries.add(
@@ -66,6 +72,8 @@ record LedgerFile(
               Math.max(0, bytes.getLong(at + 24)),
               bytes.getLong(at + 32),
               Math.floorMod(bytes.getLong(at + 40), AMOUNTS),
+              bytes.getLong(at + 48),
+              Math.floorMod(bytes.getLong(at + 56), AMOUNTS),
               amounts,
               text(bytes, at + NAME_AT, at + ENTRY_BYTES)));
     }

@@ -134,6 +134,12 @@ final class Ledgers implements ProfileWriter.Watcher {
     long count = entry.count();
     long open = entry.since() == 0 ? 0 : Math.max(0, endNanos - entry.since());
     amounts.set(entry.running(), amounts.get(entry.running()) + open);
+    if (entry.untimedSince() != 0 && entry.untimed() != entry.running()) {
+      long moved = Math.max(0, endNanos - entry.untimedSince());
+      amounts.set(entry.untimed(), amounts.get(entry.untimed()) + moved);
+      amounts.set(entry.running(), amounts.get(entry.running()) - moved);
+    }
+    amounts.replaceAll(amount -> Math.max(0, amount));
     if (kind == Account.Kind.RUNTIME) {
       amounts.set(Account.TIME, Math.max(0, endNanos - file.processBeganNanos()));
     } else if (kind == Account.Kind.CALL && entry.since() != 0) {

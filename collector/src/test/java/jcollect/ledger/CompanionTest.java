@@ -39,9 +39,10 @@ class CompanionTest {
               ? "MPI_|mpi_"
               : "GOMP_|omp_set_|ompt_start_tool|__kmpc_fork_call";
       assertEquals(
-          "dlclose\n",
+          "__gmon_start__\ndlclose\ndlsym\n",
           Shell.output(
-              folder, "nm -Dj --defined-only " + library + " | grep -vE '^(" + own + ")'"));
+              folder,
+              "LC_ALL=C nm -Dj --defined-only " + library + " | grep -vE '^(" + own + ")'"));
     }
   }
 

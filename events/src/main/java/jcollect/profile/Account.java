@@ -37,6 +37,9 @@ public record Account(
 
   public static final int CLOCK = 1;
 
+  /** Of a member: the changes of state that were too frequent to time, and were sampled. */
+  public static final int UNTIMED_CHANGES = 10;
+
   /** Of a call. */
   public static final int LEAST = 1;
 
@@ -77,6 +80,8 @@ public record Account(
     SIZE,
     /** Messages to rank {@code index}. */
     PEER,
+    /** The time in which at least one of a rank's threads was in a call, after MPI_Init. */
+    IN_MPI,
     /** The whole file is that of rank {@code index} of {@code count}, in the named job. */
     LAUNCH
   }

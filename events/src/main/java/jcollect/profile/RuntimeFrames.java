@@ -30,6 +30,10 @@ public final class RuntimeFrames {
     return MPI_LIBRARY.matcher(OsText.baseName(module)).matches();
   }
 
+  public static boolean isOpenMpAgent(String module) {
+    return module.endsWith("/libjcollect-openmp.so");
+  }
+
   /** Our own agent, which stands between the runtime and the program, counts as the runtime. */
   public static boolean isOpenMpRuntime(String module, String symbol) {
     return OPENMP_LIBRARY.matcher(OsText.baseName(module)).matches()
