@@ -12,14 +12,17 @@ import java.util.stream.Stream;
 import jcollect.base.Names;
 import jcollect.catalog.Catalog;
 import jcollect.catalog.Definitions;
+import jcollect.catalog.EventCode;
 import jcollect.catalog.EventSet;
 import jcollect.catalog.EventSpec;
 import jcollect.catalog.Family;
 import jcollect.catalog.StandardEvent;
+import jcollect.catalog.TopDown;
 import jcollect.check.MachineState;
 import jcollect.counters.CounterTrial;
 import jcollect.counters.EventResolver;
 import jcollect.counters.HardwareEvent;
+import jcollect.counters.TopDownEvents;
 import jcollect.formula.Constant;
 import jcollect.formula.MetricBook;
 import jcollect.launch.Environment;
@@ -55,6 +58,12 @@ final class EventListing {
   private final Catalog catalog;
   private final String word;
   private final List<Item> items = new ArrayList<>();
+
+  /** The events behind the top-down shares. Only a word brings them into the list. */
+  private final List<Item> shareInputs = new ArrayList<>();
+
+  private List<Metric> shares = List.of();
+  private String noShares = "the catalogue has no formulas for it";
 
   /** One row, with its fields in the order of {@link #FIELDS}. */
   private record Item(
@@ -119,9 +128,60 @@ final class EventListing {
                       .collect(Collectors.joining("; ")),
               refusal.isPresent() ? "" : precision(event)));
     }
+    listing.addTopDown(kernel, machine, new EventResolver(machine, catalog));
     Map<String, String> facts = MachineState.describe(kernel, machine);
     facts.put("Simulator", noSimulator.map(why -> "unavailable: " + why).orElse("available"));
     return listing.report(facts, machine.familyMetrics());
+  }
+
+  private void addTopDown(Kernel kernel, Machine machine, EventResolver resolver) {
+    TopDownEvents topDown = resolver.topDown();
+    shares = topDown.metrics();
+    noShares = topDown.refusal().cause();
+    List<HardwareEvent> events =
+        topDown.inputs().stream()
+            .filter(name -> StandardEvent.find(name).isEmpty())
+            .map(name -> resolver.resolve(EventSpec.parse(name)))
+            .toList();
+    CounterTrial trial = CounterTrial.counting(kernel, machine, events);
+    for (int i = 0; i < events.size(); i++) {
+      HardwareEvent event = events.get(i);
+      String reason = trial.refusal(i).map(Refusal::cause).orElse("");
+      shareInputs.add(
+          new Item(
+              "event",
+              event.name(),
+              reason.isEmpty() ? COUNTED : UNAVAILABLE,
+              reason,
+              event.opened(),
+              event.about(),
+              "",
+              "",
+              topDown.source(),
+              ""));
+    }
+  }
+
+  private void addTopDown(TopDown model) {
+    shares = model.metrics();
+    for (String name : TopDown.inputs(shares, false)) {
+      model
+          .event(name)
+          .ifPresent(
+              event ->
+                  shareInputs.add(
+                      new Item(
+                          "event",
+                          name,
+                          "listed",
+                          "",
+                          event.code().map(EventCode::describe).orElse(""),
+                          event.about(),
+                          "",
+                          "",
+                          model.source(),
+                          "")));
+    }
   }
 
   /** One text, or one for each kind of core where they differ. */
@@ -175,6 +235,8 @@ final class EventListing {
               "your definitions",
               ""));
     }
+    (families.size() > 1 ? Optional.of(TopDown.ofSlots()) : families.get(0).topDown())
+        .ifPresent(listing::addTopDown);
     return listing.report(facts, families.get(0).metrics());
   }
 
@@ -218,7 +280,10 @@ final class EventListing {
   }
 
   private Report report(Map<String, String> facts, List<Metric> familyMetrics) {
-    MetricBook book = catalog.metrics(familyMetrics);
+    MetricBook book =
+        catalog.metrics(Stream.concat(familyMetrics.stream(), shares.stream()).toList());
+    items.removeIf(
+        item -> shareInputs.stream().anyMatch(input -> input.name().equals(item.name())));
     items.removeIf(item -> item.status().equals(UNAVAILABLE) && book.find(item.name()).isPresent());
     Map<String, String> statuses = new HashMap<>();
     for (Item item : items) {
@@ -226,6 +291,8 @@ final class EventListing {
         statuses.put(Names.key(name), item.status());
       }
     }
+    shareInputs.forEach(input -> statuses.put(Names.key(input.name()), input.status()));
+    items.addAll(word.isEmpty() ? List.of() : shareInputs);
     List<Item> metrics = new ArrayList<>();
     for (Metric metric : book.all()) {
       List<String> inputs =
@@ -235,6 +302,10 @@ final class EventListing {
     }
     metrics.forEach(metric -> statuses.put(Names.key(metric.name()), metric.status()));
     for (EventSet set : catalog.sets()) {
+      if (set.isTopDown()) {
+        items.add(topDownSet(set, statuses));
+        continue;
+      }
       List<String> members = Stream.concat(set.events().stream(), set.metrics().stream()).toList();
       Item item =
           derived(
@@ -284,6 +355,19 @@ final class EventListing {
     }
     return new Report(
         facts, () -> tables(shown), caveats, Map.of("machine", facts), () -> data(shown));
+  }
+
+  private Item topDownSet(EventSet set, Map<String, String> statuses) {
+    List<String> names = shares.stream().filter(Metric::featured).map(Metric::name).toList();
+    return shares.isEmpty()
+        ? new Item("set", set.name(), UNAVAILABLE, noShares, "", set.about())
+        : derived(
+            "set",
+            set.name(),
+            String.join(", ", names),
+            set.about(),
+            List.copyOf(TopDown.inputs(shares, true)),
+            statuses);
   }
 
   /**
@@ -372,7 +456,10 @@ final class EventListing {
                           + (item.precision().isEmpty() ? "" : "; " + item.precision())
                           + "]")
                   + (item.aliases().isEmpty() ? "" : " Also: " + item.aliases());
-          case "set" -> (item.about().isEmpty() ? "" : item.about() + ": ") + item.definition();
+          case "set" ->
+              item.about()
+                  + (item.about().isEmpty() || item.definition().isEmpty() ? "" : ": ")
+                  + item.definition();
           case "metric" -> item.about() + " = " + item.definition();
           default -> item.about();
         };

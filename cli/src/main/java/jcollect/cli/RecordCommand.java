@@ -58,7 +58,7 @@ final class RecordCommand {
     this.kernel = kernel;
     this.machine = machine;
     this.catalog = catalog;
-    request = RecordOptions.request(given);
+    request = RecordOptions.request(given, catalog);
     for (String log : given.all("remarks")) {
       if (log.isEmpty() || !Files.isReadable(OsText.path(log))) {
         throw new UserError(

@@ -4,6 +4,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import jcollect.base.UserError;
+import jcollect.catalog.Catalog;
 import jcollect.catalog.EventSet;
 import jcollect.plan.Request;
 
@@ -59,7 +60,7 @@ final class RecordOptions {
     GpuOptions.declare(options);
   }
 
-  static Request request(Options.Given given) {
+  static Request request(Options.Given given, Catalog catalog) {
     Set<String> sets = new LinkedHashSet<>();
     for (String option : given.names()) {
       if (option.equals("set")) {
@@ -71,6 +72,10 @@ final class RecordOptions {
         }
       }
     }
+    boolean count = given.has("count");
+    for (String set : sets) {
+      count |= catalog.set(set).isTopDown();
+    }
     return new Request(
         List.copyOf(sets),
         given.all("event"),
@@ -80,7 +85,7 @@ final class RecordOptions {
         intervalNanos(given.text("interval", "1")),
         DetailOptions.detail(given),
         given.has("arrays"),
-        given.has("count"));
+        count);
   }
 
   /** A decimal comma is taken too, unless it could be a separator of thousands. */

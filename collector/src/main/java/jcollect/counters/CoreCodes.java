@@ -69,6 +69,14 @@ final class CoreCodes {
               : Refusal.noPmu(machine);
       return Found.refused(spelling, event.name(), event.about(), why);
     }
+    // Desktop models share the servers' families, and lack these events.
+    if (event.group().equals("NUMA") && machine.hasCorePmu() && machine.hasOneNode()) {
+      Refusal why =
+          new Refusal(
+              "this machine has one NUMA node, so no memory is remote",
+              "-dcache shows what comes from memory");
+      return Found.refused(spelling, event.name(), event.about(), why);
+    }
     String caveat = describe(entries, Family.Entry::caveat);
     if (spelling.startsWith("PAPI_")) {
       caveat =
@@ -217,12 +225,6 @@ final class CoreCodes {
         placed,
         family.isPrecise(code) ? PRECISE : 0,
         family.givesAddresses(code),
-        leader(kind, family.leaderOf(code)));
-  }
-
-  private static Optional<EventCode> leader(CoreKind kind, String alias) {
-    return alias.isEmpty() || kind.pmu().definition(alias).isEmpty()
-        ? Optional.empty()
-        : Optional.of(kind.pmu().encode(EventSpec.parse(alias), Map.of(alias, "")));
+        kind.pmu().code(family.leaderOf(code)));
   }
 }

@@ -27,6 +27,7 @@ import jcollect.machine.Pmu;
 import jcollect.perf.Refusal;
 import jcollect.profile.Scope;
 import jcollect.profile.Unit;
+import org.jspecify.annotations.Nullable;
 
 /** Gives every spelling of an event its codes on this machine, and says what it means here. */
 public final class EventResolver {
@@ -36,11 +37,20 @@ public final class EventResolver {
   private final Machine machine;
   private final Catalog catalog;
   private final CoreCodes codes;
+  private @Nullable TopDownEvents topDown;
 
   public EventResolver(Machine machine, Catalog catalog) {
     this.machine = machine;
     this.catalog = catalog;
     this.codes = new CoreCodes(machine);
+  }
+
+  /** Worked out on first use, which most runs never come to. */
+  public TopDownEvents topDown() {
+    if (topDown == null) {
+      topDown = new TopDownEvents(machine);
+    }
+    return topDown;
   }
 
   /** Whether a name means anything here, countable or not. */
@@ -117,11 +127,17 @@ public final class EventResolver {
         spec.scope().or(() -> standard.map(StandardEvent::scope)).orElse(Scope.USER),
         spec.period() != 0 ? spec.period() : standard.map(StandardEvent::period).orElse(0L),
         standard.map(StandardEvent::group).orElse(found.name().startsWith("cache-") ? "cache" : ""),
-        standard.map(event -> !event.rare()).orElse(found.name().startsWith("cache-")),
+        standard.isPresent() ? !standard.get().rare() : isCommon(found),
         found.about(),
         found.caveat(),
         found.targets(),
         found.missing());
+  }
+
+  private boolean isCommon(Found found) {
+    return found.meaning().isEmpty()
+        ? found.name().startsWith("cache-")
+        : topDown().event(found.meaning()).filter(event -> !event.rare()).isPresent();
   }
 
   /** A user may give a standard event its code on a processor that the catalogue lacks. */
@@ -169,7 +185,25 @@ public final class EventResolver {
               "A raw event of the core's PMU.",
               kind -> Optional.of(code)));
     }
-    return aliasUnderSys(spec).or(() -> vendorName(name)).or(() -> throughLibpfm(name));
+    return ofTopDown(name)
+        .or(() -> aliasUnderSys(spec))
+        .or(() -> vendorName(name))
+        .or(() -> throughLibpfm(name));
+  }
+
+  /** Its name is its meaning, since the catalogue vouches for its code. */
+  private Optional<Found> ofTopDown(String name) {
+    return topDown()
+        .event(name)
+        .map(
+            event ->
+                new Found(
+                    event.name(),
+                    event.name(),
+                    event.about(),
+                    "",
+                    codes.coded(name, "", kind -> topDown().codeOn(kind, event.name())).targets(),
+                    Optional.empty()));
   }
 
   private Found onPmu(EventSpec spec) {

@@ -30,7 +30,10 @@ record CpuInfo(CpuId id, String name) {
     String implementer = fields.get("CPU implementer");
     if (implementer != null) {
       return new CpuInfo(
-          new CpuId(implementer, 0, number(fields, "CPU part")),
+          new CpuId(
+              implementer,
+              16 * number(fields, "CPU variant") + number(fields, "CPU revision"),
+              number(fields, "CPU part")),
           "Arm implementer " + implementer + ", part " + fields.get("CPU part"));
     }
     return new CpuInfo(

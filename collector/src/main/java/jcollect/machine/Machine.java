@@ -90,6 +90,18 @@ public final class Machine {
     return corePmus > 1;
   }
 
+  /** Whether a core runs several threads at once. */
+  public boolean sharesCores() {
+    String siblings =
+        "sys/devices/system/cpu/cpu" + cpus.nextSetBit(0) + "/topology/thread_siblings_list";
+    return SystemFiles.ranges(files.read(siblings)).cardinality() > 1;
+  }
+
+  /** Whether the kernel knows of NUMA, and has found a single node. */
+  public boolean hasOneNode() {
+    return SystemFiles.ranges(files.read("sys/devices/system/node/online")).cardinality() == 1;
+  }
+
   /** The metrics that stand for a standard event here, such as FP_OPS on Intel. */
   public List<Metric> familyMetrics() {
     return kinds.get(0).family().metrics();

@@ -52,6 +52,13 @@ public final class Pmu {
     return files.read(file("events/" + alias));
   }
 
+  /** An alias's code, if the PMU has it. */
+  public Optional<EventCode> code(String alias) {
+    return alias.isEmpty() || definition(alias).isEmpty()
+        ? Optional.empty()
+        : Optional.of(encode(EventSpec.parse(alias), Map.of(alias, "")));
+  }
+
   /** Packs a specification's terms as the PMU's format files direct. */
   public EventCode encode(EventSpec spec, Map<String, String> terms) {
     long[] words = new long[3];

@@ -189,7 +189,12 @@ public final class Planner {
     }
     Wishes wishes =
         new Wishes(
-            request, wanted, catalog, simulated ? List.of() : machine.familyMetrics(), simulated);
+            request,
+            wanted,
+            catalog,
+            simulated ? List.of() : machine.familyMetrics(),
+            resolver,
+            simulated);
     if (wishes.all().size() > MAX_EVENTS) {
       throw new UserError(
           "too many events",

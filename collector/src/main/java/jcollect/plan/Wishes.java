@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import jcollect.base.Names;
 import jcollect.base.UserError;
@@ -12,8 +13,12 @@ import jcollect.catalog.Catalog;
 import jcollect.catalog.EventSet;
 import jcollect.catalog.EventSpec;
 import jcollect.catalog.StandardEvent;
+import jcollect.catalog.TopDown;
+import jcollect.counters.EventResolver;
+import jcollect.counters.TopDownEvents;
 import jcollect.formula.Derivation;
 import jcollect.formula.MetricBook;
+import jcollect.perf.Refusal;
 import jcollect.profile.Metric;
 import jcollect.profile.Scope;
 
@@ -21,6 +26,7 @@ import jcollect.profile.Scope;
 final class Wishes {
   private final Catalog catalog;
   private final MetricBook book;
+  private final List<Metric> shares;
   private final Predicate<String> isEvent;
   private final List<Wish> wishes = new ArrayList<>();
   private final Map<String, Metric> asked = new LinkedHashMap<>();
@@ -35,9 +41,19 @@ final class Wishes {
       List<EventSet> sets,
       Catalog catalog,
       List<Metric> familyMetrics,
+      EventResolver resolver,
       boolean simulated) {
     this.catalog = catalog;
-    this.book = catalog.metrics(familyMetrics);
+    boolean topDown = false;
+    boolean namesMetrics = !request.metrics().isEmpty();
+    for (EventSet set : sets) {
+      topDown |= set.isTopDown();
+      namesMetrics |= !set.metrics().isEmpty();
+    }
+    shares = !simulated && (topDown || namesMetrics) ? resolver.topDown().metrics() : List.of();
+    List<Metric> machines = new ArrayList<>(familyMetrics);
+    machines.addAll(shares);
+    this.book = catalog.metrics(machines);
     this.isEvent = name -> catalog.userEvent(name).isPresent();
     for (EventSet set : sets) {
       List<String> events =
@@ -45,6 +61,9 @@ final class Wishes {
       for (String event : events) {
         addEvent(EventSpec.parse(event), !set.builtIn() || event.equals(events.get(0)), false);
       }
+    }
+    if (topDown && !simulated) {
+      addTopDown(resolver.topDown());
     }
     for (String list : request.events()) {
       for (String event : EventSpec.splitList(list)) {
@@ -67,14 +86,33 @@ final class Wishes {
     return lead;
   }
 
-  /** The metrics that were asked for by name. */
+  /** The top-down metrics, if any may be needed, and those that were asked for by name. */
   List<Metric> metrics() {
-    return asked.values().stream().map(Metric::asFeatured).toList();
+    List<Metric> metrics = new ArrayList<>();
+    for (Metric share : shares) {
+      metrics.add(book.require(share.name())); // The user may have defined it anew.
+    }
+    for (Metric metric : asked.values()) {
+      metrics.add(metric.asFeatured());
+    }
+    return metrics;
   }
 
   /** The names of the events in each metric that divides some by others. */
   List<List<String>> ratios() {
     return ratios;
+  }
+
+  private void addTopDown(TopDownEvents topDown) {
+    if (shares.isEmpty()) {
+      Refusal why = topDown.refusal();
+      throw new UserError("cannot use -topdown", why.cause(), why.remedy());
+    }
+    Set<String> essential = TopDown.inputs(shares, true);
+    for (String name : topDown.inputs()) {
+      addEvent(EventSpec.parse(name), essential.contains(name), false);
+    }
+    ratios.addAll(topDown.groups());
   }
 
   private void addEvent(EventSpec spec, boolean required, boolean overrides) {

@@ -112,6 +112,7 @@ public final class Catalog {
     known.addAll(eventNames());
     book.all().forEach(metric -> known.add(metric.name()));
     Arrays.stream(Constant.values()).forEach(constant -> known.add(constant.name()));
+    Arrays.stream(TopDownShare.values()).forEach(share -> known.add(share.name()));
     Set<String> keys = known.stream().map(Names::key).collect(Collectors.toSet());
     Predicate<String> exists =
         name ->
@@ -180,7 +181,7 @@ public final class Catalog {
       }
     }
     for (String metric : set.metrics()) {
-      if (book.find(metric).isEmpty()) {
+      if (book.find(metric).isEmpty() && TopDownShare.named(metric).isEmpty()) {
         throw place.error(
             "the set " + set.name() + " names the unknown metric " + metric,
             Names.suggest(

@@ -33,6 +33,17 @@ final class DataFile {
     return file;
   }
 
+  /** A file laid over those of the same folder that it includes. */
+  static DataFile loadWithIncludes(String folder, String id) {
+    DataFile own = load(folder + id + ".properties");
+    if (own.get("include").isEmpty()) {
+      return own;
+    }
+    DataFile whole = loadWithIncludes(folder, own.get("include"));
+    whole.values.putAll(own.values);
+    return whole;
+  }
+
   /** A resource's lines, without blank ones and comments. */
   static List<String> lines(String name) {
     // Through the module, the search skips the JDK's own resources.

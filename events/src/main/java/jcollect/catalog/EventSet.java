@@ -23,6 +23,11 @@ public record EventSet(
     return BUILT_INS;
   }
 
+  /** Whether it is the set that counts, and brings the processor's top-down shares. */
+  public boolean isTopDown() {
+    return builtIn && name.equals("topdown");
+  }
+
   private static List<EventSet> load() {
     DataFile file = DataFile.load("sets.properties");
     List<EventSet> sets = new ArrayList<>();

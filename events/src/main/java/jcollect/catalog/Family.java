@@ -16,6 +16,7 @@ public final class Family {
 
   private final String id;
   private final List<DataFile> lineage = new ArrayList<>();
+  private @Nullable TopDown topDown;
 
   /** How a standard event is counted here. Text that does not apply is empty. */
   public record Entry(
@@ -139,6 +140,14 @@ public final class Family {
       }
     }
     return List.copyOf(metrics.values());
+  }
+
+  /** Its formulas for {@code -topdown}. They are read only now: few runs need them. */
+  public Optional<TopDown> topDown() {
+    if (topDown == null && !inherited("topdown").isEmpty()) {
+      topDown = new TopDown(inherited("topdown"));
+    }
+    return Optional.ofNullable(topDown);
   }
 
   /** libpfm4's name for this family's PMU, or empty text. */

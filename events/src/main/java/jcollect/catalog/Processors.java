@@ -19,15 +19,15 @@ public final class Processors {
       return (vendor.equals(ANY)
               || vendor.equalsIgnoreCase(cpu.vendor())
               || (vendor.equals("arm") && cpu.isArm()))
-          && (cpuFamily.equals(ANY) || Integer.parseInt(cpuFamily) == cpu.family())
+          && (cpuFamily.equals(ANY) || includes(cpuFamily, cpu.family()))
           && (pmu.equals(ANY) || pmu.equals(pmuName))
-          && (models.equals(ANY) || hasModel(cpu.model()));
+          && (models.equals(ANY) || includes(models, cpu.model()));
     }
 
-    private boolean hasModel(int model) {
-      for (String range : models.split(",")) {
+    private static boolean includes(String ranges, int value) {
+      for (String range : ranges.split(",")) {
         String[] ends = range.split("-");
-        if (model >= Integer.decode(ends[0]) && model <= Integer.decode(ends[ends.length - 1])) {
+        if (value >= Integer.decode(ends[0]) && value <= Integer.decode(ends[ends.length - 1])) {
           return true;
         }
       }

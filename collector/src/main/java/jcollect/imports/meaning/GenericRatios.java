@@ -28,10 +28,6 @@ public final class GenericRatios {
           new Ratio("DTLB_LOAD_MISS_RATE", "dTLB-load-misses", "dTLB-loads", "dtlb_miss_rate"),
           new Ratio("FRONTEND_IDLE", "stalled-cycles-frontend", "cycles", "frontend_cycles_idle"),
           new Ratio("BACKEND_IDLE", "stalled-cycles-backend", "cycles", "backend_cycles_idle"));
-  private static final List<String> TOP_DOWN =
-      List.of("topdown-retiring", "topdown-bad-spec", "topdown-fe-bound", "topdown-be-bound");
-  private static final List<String> TOP_DOWN_METRICS =
-      List.of("RETIRING", "BAD_SPECULATION", "FRONTEND_BOUND", "BACKEND_BOUND");
 
   private GenericRatios() {}
 
@@ -64,20 +60,6 @@ public final class GenericRatios {
             new Metric(
                 ratio.name(), quoted(top.get()) + " / " + quoted(bottom.get()), about, "%", true));
       }
-    }
-    List<String> slots =
-        TOP_DOWN.stream()
-            .flatMap(name -> find(measures, name).stream())
-            .map(GenericRatios::quoted)
-            .toList();
-    for (int i = 0; i < slots.size() && slots.size() == TOP_DOWN.size(); i++) {
-      metrics.add(
-          new Metric(
-              TOP_DOWN_METRICS.get(i),
-              slots.get(i) + " / (" + String.join(" + ", slots) + ")",
-              "Share of the pipeline's slots.",
-              "%",
-              true));
     }
     return metrics;
   }

@@ -2,6 +2,7 @@ package jcollect.imports.meaning;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
@@ -66,7 +67,10 @@ public final class RecordedCpu {
               Integer.parseInt(x86.group(4), x86.group(2).equals("-") ? 16 : 10));
     } else if (architecture.matches("aarch64.*|arm64") && cpuid.matches("0x\\p{XDigit}{1,16}")) {
       long midr = Long.parseUnsignedLong(cpuid.substring(2), 16);
-      id = new CpuId("0x" + Long.toHexString((midr >>> 24) & 0xff), 0, (int) (midr >>> 4) & 0xfff);
+      int revision = (int) (((midr >>> 16) & 0xf0) | (midr & 0xf));
+      id =
+          new CpuId(
+              "0x" + Long.toHexString((midr >>> 24) & 0xff), revision, (int) (midr >>> 4) & 0xfff);
     } else if (option.isEmpty() && architecture.matches("aarch64.*|arm64|armv[78].*")) {
       id = new CpuId("0x0", 0, 0);
     } else if (option.isEmpty() && description.contains("Intel")) {
@@ -161,15 +165,30 @@ public final class RecordedCpu {
     return new Meaning("", name, Unit.EVENTS, "", "");
   }
 
-  /** The ratios of those events that no built-in metric gives. */
-  public List<Metric> metrics(List<Measure> measures) {
+  /**
+   * The ratios of those events that no built-in metric gives.
+   *
+   * @param coverage by a measure's name, the part of the run in which it was counted, if known
+   */
+  public List<Metric> metrics(List<Measure> measures, Map<String, Double> coverage) {
     List<Metric> metrics = new ArrayList<>(family("cpu_core").metrics());
     metrics.addAll(GenericRatios.of(measures));
+    Map<String, Family> kinds = new LinkedHashMap<>(Map.of("cpu_core", family("cpu_core")));
+    if (!family("cpu_atom").id().equals(family("cpu_core").id())) {
+      kinds.put("cpu_atom", family("cpu_atom"));
+    }
+    metrics.addAll(new TopDownRatios(measures, coverage).on(kinds));
     return metrics;
   }
 
-  /** Says what is not known of perf's generic cache events, if there are any. */
+  /** Says what is not known of perf's top-down or generic cache events, if there are any. */
   public Optional<Diagnostic> doubt(List<Measure> measures) {
+    if (!isKnown() && TopDownRatios.needProcessor(measures)) {
+      return Optional.of(
+          Diagnostic.note(
+              "The processor is unknown, and so are its top-down formulas. Name it with -cpu MODEL,"
+                  + " such as skylake, alderlake, zen4 or neoverse-v2."));
+    }
     return isKnown()
             || measures.stream().noneMatch(measure -> measure.opened().matches("hardware:[23]"))
         ? Optional.empty()

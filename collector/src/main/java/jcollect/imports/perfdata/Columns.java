@@ -96,7 +96,7 @@ final class Columns {
   }
 
   List<Metric> metrics(RecordedCpu cpu) {
-    List<Metric> all = new ArrayList<>(cpu.metrics(measures));
+    List<Metric> all = new ArrayList<>(cpu.metrics(measures, Map.of()));
     latencies.stream()
         .filter(metric -> metric.formula().chars().filter(c -> c == '\'').count() == 4)
         .forEach(all::add);

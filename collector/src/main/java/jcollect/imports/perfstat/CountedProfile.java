@@ -59,7 +59,9 @@ public final class CountedProfile {
   public void write(ImportedRun described, List<CountedRun> runs) throws IOException {
     List<Measure> measures =
         new ArrayList<>(CoreKinds.join(runs.get(0)).stream().map(this::measure).toList());
-    List<Metric> metrics = new ArrayList<>(cpu.metrics(measures));
+    Map<String, Double> coverage = new HashMap<>();
+    runs.get(0).counts().forEach(count -> coverage.put(count.event(), count.share()));
+    List<Metric> metrics = new ArrayList<>(cpu.metrics(measures, coverage));
     Map<String, Integer> printed = new LinkedHashMap<>();
     for (PrintedRatio ratio : runs.stream().flatMap(run -> run.ratios().stream()).toList()) {
       if (!GenericRatios.hasCounts(ratio.name(), measures)
