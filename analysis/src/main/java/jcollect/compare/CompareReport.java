@@ -10,6 +10,7 @@ import jcollect.render.JsonForm;
 import jcollect.render.Report;
 import jcollect.render.Table;
 import jcollect.report.View;
+import jcollect.stats.MannWhitney;
 
 /** Before and after: what happened in sentences, then in tables, and what the gates make of it. */
 public final class CompareReport {
@@ -122,6 +123,14 @@ public final class CompareReport {
                             + " sampling error. Nothing is gated on them.";
                   })
           .ifPresent(text -> notes.add(Diagnostic.note(text)));
+    }
+    if (comparison.sides.stream().mapToInt(side -> side.data().runs().nativeCount()).sum()
+        > MannWhitney.MOST_EXACT) {
+      notes.add(
+          Diagnostic.note(
+              "With over "
+                  + MannWhitney.MOST_EXACT
+                  + " runs in all, tests and intervals use the normal approximation."));
     }
     if (comparison.asked.source()
         && comparison.sides.stream().anyMatch(side -> side.profile().build().remarks().isEmpty())) {

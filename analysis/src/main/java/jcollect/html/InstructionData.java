@@ -18,6 +18,7 @@ import jcollect.profile.MachineCode;
 import jcollect.profile.Profile;
 import jcollect.query.Counts;
 import jcollect.query.Dataset;
+import jcollect.render.Numbers;
 import jcollect.report.ProfileReport;
 
 /** The instructions of the hottest symbols, with their counts. */
@@ -47,19 +48,31 @@ final class InstructionData {
     countsAt = new Counts[data.profile().locations().size()];
   }
 
-  List<Object> symbols() {
+  List<Object> symbols(List<String> thinned) {
     List<Object> listed = new ArrayList<>();
     int room = MOST_INSTRUCTIONS;
-    for (Symbol symbol : hottest()) {
+    List<Symbol> hottest = hottest();
+    int leftOut = Math.max(0, hottest.size() - MOST_SYMBOLS);
+    for (Symbol symbol : hottest.subList(0, hottest.size() - leftOut)) {
       MachineCode machine = symbol.code();
       List<Disassembler.Instruction> instructions =
           (machine.architecture().startsWith("x86") ? Disassembler.x86() : other).read(machine);
-      if (!instructions.isEmpty()
-          && instructions.get(0).offset() == 0
-          && instructions.size() <= room) {
+      if (instructions.size() > room) {
+        leftOut++;
+      } else if (!instructions.isEmpty() && instructions.get(0).offset() == 0) {
         room -= instructions.size();
         listed.add(listing(symbol, instructions));
       }
+    }
+    if (leftOut > 0) {
+      thinned.add(
+          "The instructions of "
+              + Numbers.of(leftOut, "symbol")
+              + " are left out, beyond the limit of "
+              + Numbers.whole(MOST_INSTRUCTIONS)
+              + " in "
+              + MOST_SYMBOLS
+              + " symbols. jprof source -asm shows them.");
     }
     return listed;
   }
@@ -94,7 +107,6 @@ final class InstructionData {
         .flatMap(symbols -> symbols.values().stream())
         .filter(symbol -> share(symbol) >= LEAST_SHARE)
         .sorted(Comparator.comparingDouble(symbol -> -share(symbol)))
-        .limit(MOST_SYMBOLS)
         .toList();
   }
 

@@ -62,7 +62,7 @@ record ProfileData(
             "sources",
             SourceData.of(report, code, sources, thinned),
             "symbols",
-            new InstructionData(report, code, figures, subject.disassembler()).symbols(),
+            new InstructionData(report, code, figures, subject.disassembler()).symbols(thinned),
             "skids",
             data.measures().stream()
                 .anyMatch(m -> !m.isExact() && m.precision() != 2 && m.precision() != 3),

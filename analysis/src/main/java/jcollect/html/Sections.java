@@ -21,6 +21,7 @@ import jcollect.profile.SampleBatch;
 import jcollect.query.Dataset;
 import jcollect.render.Cell;
 import jcollect.render.Column;
+import jcollect.render.Numbers;
 import jcollect.render.Report;
 import jcollect.render.Table;
 import jcollect.report.ProfileReport;
@@ -81,7 +82,19 @@ public final class Sections {
 
   private Section elapsed(Function<Boolean, Report> byThread) {
     Section section = Section.of("elapsed", "Elapsed", byThread.apply(false));
-    return data.threadCount() > 1 && data.cells() <= MOST_CELLS_BY_THREAD
+    if (data.threadCount() > 1 && data.cells() > MOST_CELLS_BY_THREAD) {
+      Table note =
+          new Table(
+              "By thread",
+              List.of(),
+              List.of(),
+              List.of(
+                  "Left out, beyond the limit of "
+                      + Numbers.whole(MOST_CELLS_BY_THREAD)
+                      + " pairs of a thread and a stack. jprof elapsed -by thread shows it."));
+      return section.with(List.of(Section.Panel.of(Section.Shape.FOLDED, note)));
+    }
+    return data.threadCount() > 1
         ? section.with(
             panels(Section.Shape.FOLDED, byThread.apply(true)).stream()
                 .map(panel -> panel.titled(panel.table().title() + ", by thread"))

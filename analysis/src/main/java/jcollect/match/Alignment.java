@@ -14,11 +14,11 @@ import jcollect.source.Outline;
  * Two texts of a routine, side by side. Only what was compiled is compared, without its white
  * space, so the two branches of an {@code #if} differ as an edit would.
  */
-public record Alignment(List<Step> steps) {
+public record Alignment(List<Step> steps, boolean isCoarse) {
   /**
    * Texts that differ in more lines than this are one edit, from the first difference to the last.
    */
-  private static final int MOST_EDITS = 4000;
+  public static final int MOST_EDITS = 4000;
 
   private static final int FURTHEST_SLIDE = 100;
 
@@ -61,8 +61,21 @@ public record Alignment(List<Step> steps) {
     List<Step> steps = new ArrayList<>();
     int i = 0;
     int j = 0;
-    List<int[]> edits =
-        edits(a.stream().map(before::text).toList(), b.stream().map(after::text).toList());
+    List<String> oldText = a.stream().map(before::text).toList();
+    List<String> newText = b.stream().map(after::text).toList();
+    List<int[]> edits = new ArrayList<>();
+    boolean coarse = false;
+    try {
+      edits.addAll(edits(oldText, newText));
+    } catch (TooDifferent e) {
+      coarse = true;
+      SameText.Shared ends = SameText.ends(oldText, newText);
+      edits.add(
+          new int[] {
+            ends.head(), ends.tailStart() - 1, ends.head(), ends.tailStart() - 1 + ends.growth()
+          });
+    }
+    edits.add(new int[] {a.size(), a.size(), b.size(), b.size()});
     for (int k = 0; k < edits.size() - 1; k++) {
       int[] edit = edits.get(k);
       int above = edit[0] - (k == 0 ? 0 : edits.get(k - 1)[1]);
@@ -83,12 +96,10 @@ public record Alignment(List<Step> steps) {
         steps.add(new Step(true, a.subList(edit[0], i), b.subList(edit[2], j)));
       }
     }
-    return new Alignment(steps);
+    return new Alignment(steps, coarse);
   }
 
-  /**
-   * Each is a start and an end in the first text, then in the second. The last is at their ends.
-   */
+  /** Each is a start and an end in the first text, then in the second. */
   private static List<int[]> edits(List<String> a, List<String> b) {
     // A diff may have several shortest forms, and the choice must not depend on which side is
     // first.
@@ -98,22 +109,13 @@ public record Alignment(List<Step> steps) {
           .toList();
     }
     List<int[]> edits = new ArrayList<>();
-    try {
-      for (Change change : new MyersDiff<String>().computeDiff(a, b, new Limit())) {
-        edits.add(
-            new int[] {
-              change.startOriginal, change.endOriginal, change.startRevised, change.endRevised
-            });
-      }
-      edits.sort(Comparator.<int[]>comparingInt(edit -> edit[0]).thenComparingInt(edit -> edit[2]));
-    } catch (TooDifferent e) {
-      SameText.Shared ends = SameText.ends(a, b);
+    for (Change change : new MyersDiff<String>().computeDiff(a, b, new Limit())) {
       edits.add(
           new int[] {
-            ends.head(), ends.tailStart() - 1, ends.head(), ends.tailStart() - 1 + ends.growth()
+            change.startOriginal, change.endOriginal, change.startRevised, change.endRevised
           });
     }
-    edits.add(new int[] {a.size(), a.size(), b.size(), b.size()});
+    edits.sort(Comparator.<int[]>comparingInt(edit -> edit[0]).thenComparingInt(edit -> edit[2]));
     return edits;
   }
 

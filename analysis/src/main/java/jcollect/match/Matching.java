@@ -38,6 +38,7 @@ public final class Matching {
   private final Map<List<Key>, List<Group>> groups = new HashMap<>();
   private final Map<List<Key>, List<List<Row>>> sums = new HashMap<>();
   private final Set<String> unfollowed = new TreeSet<>();
+  private final Set<String> coarse = new TreeSet<>();
   private final Map<String, Integer> arrays = new HashMap<>();
   private @Nullable FileNumbers files;
 
@@ -84,6 +85,11 @@ public final class Matching {
     return unfollowed;
   }
 
+  /** Likewise, those in which a routine has over {@link Alignment#MOST_EDITS} edits. */
+  public Set<String> coarseFiles() {
+    return coarse;
+  }
+
   /** The groups of a finer grouping that lie in a routine's group. */
   public List<Group> within(Group routine, List<Key> keys) {
     int number = numberOf(routine);
@@ -121,6 +127,9 @@ public final class Matching {
           List<Integer> identity = identity(keys, side, row);
           if (passage != null && block != null) {
             Collections.addAll(identity, passage.number(), block.number);
+            if (passage.isCoarse()) {
+              coarse.add(OsText.baseName(row.frame().file()));
+            }
             if (!passage.isFollowed()
                 && !row.frame().file().isEmpty()
                 && !SystemPaths.isSystem(row.module().path())) {

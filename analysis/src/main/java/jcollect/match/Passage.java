@@ -37,6 +37,7 @@ public final class Passage {
 
   private final boolean byLoop;
   private final BitSet lacksText = new BitSet();
+  private boolean coarse;
   private @Nullable Way way;
   private @Nullable Blocks blocks;
 
@@ -114,6 +115,11 @@ public final class Passage {
                       Math.max(first.get().lastLine(), last.get().lastLine()))
                   : new Span(outline, 1, outline.lineCount());
             });
+  }
+
+  /** Whether the texts that have been matched so far had too many edits to follow each. */
+  boolean isCoarse() {
+    return coarse;
   }
 
   /** Absent unless both sides have the text. */
@@ -205,7 +211,9 @@ public final class Passage {
         int[] pair = {present[0], present[i]};
         all.join(all.node(pair[0], 0, 0), all.node(pair[1], 0, 0), false);
         List<Span> spans = spans(pair[0], pair[1]).orElseThrow();
-        List<Step> steps = Alignment.of(spans.get(0), spans.get(1)).steps();
+        Alignment alignment = Alignment.of(spans.get(0), spans.get(1));
+        coarse |= alignment.isCoarse();
+        List<Step> steps = alignment.steps();
         for (Step step : steps) {
           if (byLoop) {
             joinLoops(step, pair, spans, all);

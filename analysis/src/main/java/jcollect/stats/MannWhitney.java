@@ -12,7 +12,7 @@ import org.apache.commons.math3.distribution.NormalDistribution;
  * @param above the chance that it would rank this high or higher
  */
 public record MannWhitney(double below, double above) {
-  static final int MOST_EXACT = 60;
+  public static final int MOST_EXACT = 60;
 
   public double twoSided() {
     return Math.min(1, 2 * Math.min(below, above));
