@@ -31,7 +31,7 @@ public final class ChangeSheet {
     List<Object> quantities = new ArrayList<>();
     for (Quantity quantity : comparison.quantities(List.of(Key.TOTAL))) {
       boolean hasRows =
-          !quantity.isWallTime() && (quantity.isFeatured() || quantity.equals(comparison.lead()));
+          !quantity.isOfCommand() && (quantity.isFeatured() || quantity.equals(comparison.lead()));
       quantities.add(
           object(
               "featured", quantity.isFeatured(),

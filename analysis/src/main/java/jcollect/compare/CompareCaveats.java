@@ -13,6 +13,7 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import jcollect.base.Names;
+import jcollect.match.Alignment;
 import jcollect.match.Group;
 import jcollect.profile.CodeModule;
 import jcollect.profile.Diagnostic;
@@ -20,6 +21,7 @@ import jcollect.profile.Ending;
 import jcollect.profile.RuntimeFrames;
 import jcollect.profile.SystemPaths;
 import jcollect.query.Key;
+import jcollect.render.Numbers;
 
 /** What a reader must know before believing a comparison. */
 final class CompareCaveats {
@@ -70,16 +72,14 @@ final class CompareCaveats {
           }
         });
     for (Side side : sides) {
-      if (side.profile().isPartial()) {
+      if (side.lacksPartOfRun()) {
         warn("No verdict is given, since " + side.name() + " lacks part of its run.");
-      } else if (side.failed()) {
+      } else if (side.failed() && side.profile().run().repeats() > 0) {
         warn(
             side.name()
                 + " is of a run that failed ("
                 + side.profile().ending().orElseThrow().describe()
-                + (side.profile().run().repeats() > 0
-                    ? "). The runs before it are compared."
-                    : "), so it may have done less work."));
+                + "). The runs before it are compared.");
       }
     }
   }
@@ -194,6 +194,15 @@ final class CompareCaveats {
               + Names.some(comparison.matching.unfollowedFiles(), 4)
               + " as it was compiled, so each routine there is one block. Give -I once for each"
               + " profile: -I OLD_SOURCES -I NEW_SOURCES.");
+    }
+    if (!comparison.matching.coarseFiles().isEmpty()) {
+      found.add(
+          Diagnostic.note(
+              "A routine in "
+                  + Names.some(comparison.matching.coarseFiles(), 4)
+                  + " is over the limit of "
+                  + Numbers.whole(Alignment.MOST_EDITS)
+                  + " edits, so all from its first edit to its last is one block."));
     }
     Quantity event =
         comparison.quantities.stream()

@@ -59,10 +59,10 @@ final class Comparison {
     return GroupColumns.isKey(asked.view().sort());
   }
 
-  /** Those that rows have. Wall time belongs to the whole command. */
+  /** Those that rows have. Wall and system time belong to the whole command. */
   List<Quantity> quantities(List<Key> keys) {
     boolean whole = keys.contains(Key.TOTAL) && asked.view().routine().isEmpty();
-    return quantities.stream().filter(quantity -> whole || !quantity.isWallTime()).toList();
+    return quantities.stream().filter(quantity -> whole || !quantity.isOfCommand()).toList();
   }
 
   /** Of everything, or of the routine that was asked for. */
@@ -77,7 +77,7 @@ final class Comparison {
 
   Judge judge(Quantity quantity, List<Key> keys) {
     return judges.computeIfAbsent(
-        List.of(quantity.name(), keys),
+        List.of(quantity.name(), quantity.isOfCommand(), keys),
         unseen -> new Judge(quantity, 0, sides.size() - 1, matching.by(keys), asked.threshold()));
   }
 
@@ -168,7 +168,7 @@ final class Comparison {
         Quantity.named(sides.get(0).profile().run().lead(), quantities)
             .filter(
                 quantity ->
-                    !quantity.isWallTime()
+                    !quantity.isOfCommand()
                         && Double.isFinite(total(quantity).before() + total(quantity).after()))
             .or(
                 () ->

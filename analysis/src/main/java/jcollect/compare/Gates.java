@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import jcollect.base.Names;
 import jcollect.base.UserError;
 import jcollect.compare.Change.Evidence;
@@ -81,11 +82,13 @@ public final class Gates {
     List<String> names = all.stream().map(Quantity::name).toList();
     String problem = "cannot gate on " + gate.measure();
     Optional<Quantity> found = Quantity.named(gate.measure(), all);
-    if (found.isEmpty() && gate.measure().equalsIgnoreCase(Quantity.WALL_TIME)) {
+    if (found.isEmpty()
+        && Stream.of(CommandTime.WALL_TIME, CommandTime.SYSTEM_TIME)
+            .anyMatch(time -> time.name().equalsIgnoreCase(gate.measure()))) {
       throw comparison.asked.view().routine().isEmpty()
           ? new UserError(
               problem,
-              "a simulated or unfinished run has no wall time",
+              "a simulated or unfinished run has no wall time or system time",
               "record both with jcollect -repeat 10")
           : new UserError(
               problem,

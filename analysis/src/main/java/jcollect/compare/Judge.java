@@ -53,8 +53,8 @@ final class Judge {
     this.after = after;
     evidence = evidence(quantity, before, after);
     partial =
-        quantity.sides().get(before).profile().isPartial()
-            || quantity.sides().get(after).profile().isPartial();
+        quantity.sides().get(before).lacksPartOfRun()
+            || quantity.sides().get(after).lacksPartOfRun();
     this.threshold =
         threshold.orElse(
             evidence.equals(Optional.of(Evidence.EXACT)) ? SAME_WHEN_EXACT : SAME_OVER_REPEATS);

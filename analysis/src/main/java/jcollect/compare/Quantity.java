@@ -25,20 +25,27 @@ import jcollect.stats.HodgesLehmann;
 import jcollect.stats.Interval;
 
 /**
- * An event or metric that every side has; or the wall time, which has no figures.
+ * An event or metric that every side has; or a {@link CommandTime}, which has no figures.
  *
  * @param figures one for each side
  */
 record Quantity(Column column, List<Side> sides, List<Figure> figures) {
-  static final String WALL_TIME = "WALL_TIME";
+  /** If every side has it. */
+  static Optional<Quantity> of(CommandTime time, List<Side> sides) {
+    return sides.stream().allMatch(side -> time.seconds(side).length > 0)
+        ? Optional.of(
+            new Quantity(
+                new Column(time.name(), Column.Role.FIGURE, "", "s", true), sides, List.of()))
+        : Optional.empty();
+  }
 
-  /** Wall time if it is known, then events, then metrics. Throws if no event is on all sides. */
+  /**
+   * Wall time if it is known, then events with the system's time, then metrics. Throws if no event
+   * is on all sides.
+   */
   static List<Quantity> common(List<Side> sides) {
     List<Quantity> common = new ArrayList<>();
-    if (sides.stream().noneMatch(side -> side.data().runs().nativeEndings().isEmpty())) {
-      common.add(
-          new Quantity(new Column(WALL_TIME, Column.Role.FIGURE, "", "s", true), sides, List.of()));
-    }
+    of(CommandTime.WALL_TIME, sides).ifPresent(common::add);
     Set<Figure> used = new HashSet<>();
     for (Figure figure : sides.get(0).report().figures()) {
       List<Figure> figures =
@@ -66,6 +73,11 @@ record Quantity(Column column, List<Side> sides, List<Figure> figures) {
                                   side.data().measures().stream().map(Measure::name).toList(), 4))
                   .collect(Collectors.joining("; ")),
           "record them with the same options");
+    }
+    // -elapsed records it by routine, under the same name.
+    if (named(CommandTime.SYSTEM_TIME.name(), common).isEmpty()) {
+      int place = common.stream().map(Quantity::meaning).toList().indexOf("CPU_TIME") + 1;
+      of(CommandTime.SYSTEM_TIME, sides).ifPresent(time -> common.add(Math.max(1, place), time));
     }
     return common;
   }
@@ -107,8 +119,12 @@ record Quantity(Column column, List<Side> sides, List<Figure> figures) {
     return column.name();
   }
 
-  boolean isWallTime() {
+  boolean isOfCommand() {
     return figures.isEmpty();
+  }
+
+  boolean is(CommandTime time) {
+    return isOfCommand() && name().equals(time.name());
   }
 
   boolean isEvent() {
@@ -116,7 +132,7 @@ record Quantity(Column column, List<Side> sides, List<Figure> figures) {
   }
 
   boolean isFeatured() {
-    return isWallTime() || figures.stream().anyMatch(Figure::featured);
+    return isOfCommand() || figures.stream().anyMatch(Figure::featured);
   }
 
   /** The standard event that it is, or empty. */
@@ -130,7 +146,7 @@ record Quantity(Column column, List<Side> sides, List<Figure> figures) {
 
   /** The indexes of the measures that it rests on. */
   int[] inputs(int side) {
-    if (isWallTime()) {
+    if (isOfCommand()) {
       return new int[0];
     }
     return figures.get(side) instanceof Figure.OfMetric metric
@@ -174,8 +190,8 @@ record Quantity(Column column, List<Side> sides, List<Figure> figures) {
 
   /** How many runs have it. */
   int runs(int side) {
-    return isWallTime()
-        ? sides.get(side).data().runs().nativeEndings().size()
+    return isOfCommand()
+        ? CommandTime.valueOf(name()).seconds(sides.get(side)).length
         : figures.get(side).valuesByRun(sides.get(side).data().total()).length;
   }
 
@@ -204,7 +220,7 @@ record Quantity(Column column, List<Side> sides, List<Figure> figures) {
     if (!scopes.apply(one).equals(scopes.apply(other))) {
       return "counted in kernel code on only one side";
     }
-    if (!isWallTime()
+    if (!isOfCommand()
         && figures.get(one) instanceof Figure.OfMetric a
         && figures.get(other) instanceof Figure.OfMetric b) {
       return a.bound()
@@ -224,10 +240,8 @@ record Quantity(Column column, List<Side> sides, List<Figure> figures) {
 
   /** Its value in each run; none where it is unknown. */
   double[] values(int side, Counts counts) {
-    return isWallTime()
-        ? sides.get(side).data().runs().nativeEndings().stream()
-            .mapToDouble(ending -> ending.wallNanos() / 1e9)
-            .toArray()
+    return isOfCommand()
+        ? CommandTime.valueOf(name()).seconds(sides.get(side))
         : figures.get(side).valuesByRun(counts);
   }
 
@@ -238,7 +252,7 @@ record Quantity(Column column, List<Side> sides, List<Figure> figures) {
 
   /** The interval of sampling error, over all runs. */
   Optional<Interval> samplingError(int side, Counts counts) {
-    if (isWallTime()) {
+    if (isOfCommand()) {
       return Optional.empty();
     }
     Figure figure = figures.get(side);

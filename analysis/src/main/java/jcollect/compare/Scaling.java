@@ -37,7 +37,7 @@ final class Scaling {
     if (Arrays.stream(threads).distinct().count() > 1
         && Arrays.stream(threads).allMatch(count -> count > 0)) {
       comparison.quantities.stream()
-          .filter(Quantity::isWallTime)
+          .filter(quantity -> quantity.is(CommandTime.WALL_TIME))
           .forEach(
               wall ->
                   entries.add(

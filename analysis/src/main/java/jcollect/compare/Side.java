@@ -10,6 +10,7 @@ import jcollect.query.Dataset;
 import jcollect.query.Key;
 import jcollect.query.Row;
 import jcollect.render.JsonForm;
+import jcollect.report.MissingWork;
 import jcollect.report.ProfileReport;
 
 /** One of the profiles that are compared, under the name that it was given by. */
@@ -55,13 +56,11 @@ public record Side(String name, ProfileReport report) {
         .collect(Collectors.toSet());
   }
 
+  boolean lacksPartOfRun() {
+    return profile().isPartial() || MissingWork.wasCutShort(profile());
+  }
+
   boolean failed() {
-    return profile()
-        .ending()
-        .filter(
-            ending ->
-                ending.signal() != 0
-                    || (ending.exitStatus() != 0 && ending.exitStatus() != Ending.STATUS_NOT_GIVEN))
-        .isPresent();
+    return profile().ending().filter(Ending::isFailure).isPresent();
   }
 }

@@ -12,6 +12,7 @@ import jcollect.base.Names;
 import jcollect.compare.Change.Evidence;
 import jcollect.compare.Change.Verdict;
 import jcollect.match.Group;
+import jcollect.profile.Scope;
 import jcollect.query.Key;
 import jcollect.render.Numbers;
 
@@ -42,7 +43,9 @@ final class Summary {
   }
 
   private Optional<Quantity> wallTime() {
-    return comparison.quantities.stream().filter(Quantity::isWallTime).findFirst();
+    return comparison.quantities.stream()
+        .filter(time -> time.is(CommandTime.WALL_TIME))
+        .findFirst();
   }
 
   private void addTime() {
@@ -68,9 +71,28 @@ final class Summary {
                   ? "an imported file does not give it."
                   : "a profile stops before its run does."));
     }
-    comparison
-        .meaning("CPU_TIME")
-        .ifPresent(time -> sentences.add(tell("CPU time" + scope, time) + "."));
+    Optional<Quantity> sampled = comparison.meaning("CPU_TIME");
+    if (scope.isEmpty()) {
+      addAllCpuTime();
+    }
+    sampled.ifPresent(
+        time -> {
+          boolean user = time.event(0).measure().scope() == Scope.USER;
+          sentences.add(tell("CPU time" + (user ? " in user code" : "") + scope, time) + ".");
+        });
+  }
+
+  /** Samples are of user code, so they miss a change in what the kernel does for the program. */
+  private void addAllCpuTime() {
+    Optional<Quantity> system = Quantity.of(CommandTime.SYSTEM_TIME, comparison.sides);
+    Optional<Quantity> all = Quantity.of(CommandTime.ALL_CPU_TIME, comparison.sides);
+    if (system.isPresent() && all.isPresent()) {
+      sentences.add(
+          tell("CPU time, with the system's,", all.get())
+              + "; system time "
+              + fromTo(system.get())
+              + ".");
+    }
   }
 
   private void addMisses() {
@@ -116,7 +138,7 @@ final class Summary {
     told.add(quantity);
     Change change = comparison.total(quantity);
     String label =
-        quantity.isWallTime() || quantity.basis().equals("sampled")
+        quantity.isOfCommand() || quantity.basis().equals("sampled")
             ? subject
             : subject + " (" + quantity.basis() + ")";
     String values =

@@ -80,7 +80,8 @@ public final class Sweep {
     List<Key> total = List.of(Key.TOTAL);
     for (Quantity quantity : comparison.quantities(total)) {
       Optional<Best> best = best(quantity, comparison.total(), total);
-      if (best.isPresent() && (quantity.isWallTime() || quantity.equals(comparison.lead()))) {
+      if (best.isPresent()
+          && (quantity.is(CommandTime.WALL_TIME) || quantity.equals(comparison.lead()))) {
         int side = best.get().side();
         sentences.add(
             quantity.name()

@@ -107,6 +107,11 @@ public final class CallgrindForm {
   private void writeHeader() throws IOException {
     out.write("# callgrind format\nversion: 1\ncreator: jprof\ncmd: " + export.command() + "\n");
     out.write("desc: Basis: " + Export.oneLine(export.basis()) + "\n");
+    for (Diagnostic caveat : export.caveats) {
+      if (caveat.level() == Diagnostic.Level.WARNING) {
+        out.write("desc: Warning: " + Export.oneLine(caveat.text()) + "\n");
+      }
+    }
     out.write("desc: Calls: not counted; 1 stands for any number\n");
     for (int i = 0; i < export.measures.size(); i++) {
       Measure measure = export.measures.get(i);

@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 import jcollect.profile.Unit;
+import jcollect.report.MissingWork;
 
 /**
  * Folded stacks, for flame graphs. The format has only frames, so the outermost names the event and
@@ -16,7 +17,10 @@ public final class Folded {
 
   public static void write(Export export, Writer out) throws IOException {
     boolean time = export.measures.get(export.lead).unit() == Unit.NANOSECONDS;
-    String root = export.leadLabel().replace(';', ':') + (time ? " in ns" : "");
+    String root =
+        export.leadLabel().replace(';', ':')
+            + (time ? " in ns" : "")
+            + (MissingWork.wasCutShort(export.profile) ? ", cut short" : "");
     Map<String, Long> lines = new TreeMap<>();
     export.forEach(
         entry -> {

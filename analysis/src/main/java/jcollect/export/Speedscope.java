@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import jcollect.profile.Frame;
 import jcollect.profile.Unit;
+import jcollect.report.MissingWork;
 
 /** speedscope's own format: one sampled profile for each event. */
 public final class Speedscope {
@@ -49,7 +50,13 @@ public final class Speedscope {
     json.name("exporter")
         .value("jprof")
         .name("name")
-        .value((export.command() + " [" + export.basis() + "]").strip());
+        .value(
+            (export.command()
+                    + " ["
+                    + export.basis()
+                    + (MissingWork.wasCutShort(export.profile) ? "; cut short" : "")
+                    + "]")
+                .strip());
     json.name("activeProfileIndex")
         .value(export.lead)
         .name("shared")

@@ -163,7 +163,11 @@ final class Made {
 
   /** Ends a repetition, which took a millisecond for each event. */
   Made endRun() {
-    writer.endRepetition(false, new Ending(0, 0, total * 1_000_000, 0, 0));
+    return endRun(new Ending(0, 0, total * 1_000_000, 0, 0));
+  }
+
+  Made endRun(Ending ending) {
+    writer.endRepetition(false, ending);
     process = -1;
     total = 0;
     return this;

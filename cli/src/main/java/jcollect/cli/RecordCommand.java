@@ -145,6 +145,9 @@ final class RecordCommand {
     Plan plan =
         new Planner(kernel, machine, catalog, wanted)
             .plan(subject.command(), subject.filter(), console);
+    List<Diagnostic> notes = new ArrayList<>(plan.notes());
+    notes.addAll(UserDefinitions.replacedIn(plan, catalog, inheritance.environment()));
+    plan = new Plan(plan.engine(), plan.sets(), plan.lead(), plan.metrics(), notes);
     return given.has("openacc") || given.has("cuda")
         ? GpuOptions.applied(given, plan, inheritance.environment())
         : plan;

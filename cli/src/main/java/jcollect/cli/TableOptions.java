@@ -1,6 +1,7 @@
 package jcollect.cli;
 
 import java.nio.file.Files;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -17,6 +18,7 @@ import jcollect.imports.ProfileSource;
 import jcollect.launch.Environment;
 import jcollect.output.ArrayTask;
 import jcollect.output.LatestProfile;
+import jcollect.profile.Diagnostic;
 import jcollect.profile.Measure;
 import jcollect.profile.Metric;
 import jcollect.profile.Profile;
@@ -25,6 +27,7 @@ import jcollect.query.Dataset;
 import jcollect.query.Inlining;
 import jcollect.query.Key;
 import jcollect.query.Tally;
+import jcollect.report.MissingWork;
 import jcollect.report.ProfileReport;
 import jcollect.report.View;
 
@@ -216,6 +219,12 @@ final class TableOptions {
               given.valuesFor("remarks", index, count),
               given.valuesFor("I", index, count));
     }
+    // Every view reads its profile here, and shows the profile's diagnostics.
+    List<Diagnostic> warnings = new ArrayList<>(MissingWork.of(profile));
+    warnings.addAll(
+        UserDefinitions.replacedMetrics(
+            catalog, environment, profile.measures(), profile.metrics()));
+    profile = profile.annotated(profile.sources(), profile.build(), warnings);
     if (given.has("no-source")) {
       profile = profile.annotated(Map.of(), profile.build().withoutCode(), List.of());
     }

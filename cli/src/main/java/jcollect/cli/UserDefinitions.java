@@ -3,11 +3,19 @@ package jcollect.cli;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
 import jcollect.base.OsText;
 import jcollect.catalog.Catalog;
 import jcollect.catalog.Definitions;
 import jcollect.catalog.DefinitionsFile;
+import jcollect.catalog.StandardEvent;
+import jcollect.formula.MetricBook;
 import jcollect.launch.Environment;
+import jcollect.profile.Diagnostic;
+import jcollect.profile.Measure;
+import jcollect.profile.Metric;
+import jcollect.record.Plan;
 
 /** Gathers the user's definitions, from the options and from the files that are read unasked. */
 final class UserDefinitions {
@@ -28,18 +36,63 @@ final class UserDefinitions {
       layers.add(0, DefinitionsFile.read(file));
     }
     layers.add(0, Definitions.ofOptions(given.all("metric")));
+    layers.addAll(unasked(environment));
+    return new Catalog(layers);
+  }
+
+  private static List<Definitions> unasked(Environment environment) {
     List<String> usual = new ArrayList<>(List.of(FILE_NAME));
     environment
         .get("XDG_CONFIG_HOME")
         .filter(folder -> folder.startsWith("/"))
         .or(() -> environment.get("HOME").map(home -> home + "/.config"))
         .ifPresent(folder -> usual.add(folder + "/jcollect/" + FILE_NAME));
+    List<Definitions> layers = new ArrayList<>();
     for (String file : usual) {
       if (Files.exists(OsText.path(file))) {
         layers.add(DefinitionsFile.read(file));
       }
     }
-    return new Catalog(layers);
+    return layers;
+  }
+
+  /** Where a file that was read unasked changes a metric which these measures give. */
+  static List<Diagnostic> replacedMetrics(
+      Catalog catalog, Environment environment, List<Measure> measures, List<Metric> stored) {
+    List<Diagnostic> warnings = new ArrayList<>();
+    for (Definitions file : unasked(environment)) {
+      MetricBook book = catalog.metrics(stored);
+      // Names that are not standard events may stand for a measure under another spelling.
+      Predicate<String> lacking =
+          name ->
+              StandardEvent.find(name)
+                  .filter(
+                      event ->
+                          measures.stream()
+                              .noneMatch(
+                                  measure ->
+                                      measure.meaning().equals(event.name())
+                                          || measure.name().equalsIgnoreCase(name)))
+                  .isPresent();
+      warnings.addAll(
+          file.replacedMetrics(
+              stored,
+              own ->
+                  book.find(own.name()).equals(Optional.of(own))
+                      && book.derive(own, name -> false).inputs().stream().noneMatch(lacking)));
+    }
+    return warnings;
+  }
+
+  /** The same for a recording, with its events and sets. */
+  static List<Diagnostic> replacedIn(Plan plan, Catalog catalog, Environment environment) {
+    List<Measure> measures = plan.engine().measures();
+    List<Diagnostic> warnings = replacedMetrics(catalog, environment, measures, List.of());
+    for (Definitions file : unasked(environment)) {
+      warnings.addAll(
+          file.replacedEventsAndSets(measures.stream().map(Measure::name).toList(), plan.sets()));
+    }
+    return warnings;
   }
 
   /** The names of the metrics that the options ask for. */

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.List;
 import java.util.Map;
+import jcollect.catalog.DefinitionsFile;
 import jcollect.testing.Csv;
 import org.junit.jupiter.api.Test;
 
@@ -108,5 +109,33 @@ class DefinitionsIT extends Workbench {
     Map<String, String> faults =
         row(Csv.rows(output("jcollect -check-events -format csv")), "event", "PAGE_FAULTS");
     assertEquals(List.of("agrees", "2000"), fields(faults, "verdict", "expected"));
+  }
+
+  @Test
+  void aFileThatIsReadUnaskedIsNamedWhereItChangesAStandardName() {
+    write(
+        "jcollect.toml",
+        """
+        [metric.LLC_MISS_RATE]
+        formula = "LLC_MISSES/L1D_REFS"
+        [metric.MINE]
+        formula = "1"
+        """);
+    String said = "jcollect.toml:2 redefines LLC_MISS_RATE as LLC_MISSES/L1D_REFS";
+    assertContains(
+        run("jprof $ROOT/test-data/promises/simulated.out -format csv").expect(0).err(), said);
+    assertLacks(output("jprof $ROOT/test-data/promises/sampled.out"), "redefines");
+    output("jcollect -dcache -engine simulate true");
+    assertEquals("1\n", output("jprof | grep -c redefines"));
+    assertContains(output("rm jcollect.toml; jprof"), said);
+
+    write(
+        "jcollect.toml", "[event.LLC_MISSES]\nspec = 'r1'\n[set.time]\nevents = ['PAGE_FAULTS']\n");
+    assertContains(output("jcollect true; jprof"), "redefines the set time as PAGE_FAULTS");
+    assertContains(
+        DefinitionsFile.read(folder + "/jcollect.toml")
+            .replacedEventsAndSets(List.of("LLC_MISSES"), List.of())
+            .toString(),
+        "jcollect.toml:2 redefines LLC_MISSES");
   }
 }

@@ -154,6 +154,11 @@ public final class Child {
     return hasEnded() ? Optional.of(Threads.result(ending)) : Optional.empty();
   }
 
+  /** Once it is awaited: the signal that asked a command to stop, though it may have caught it. */
+  public int stopSignal() {
+    return relay.stopSignal();
+  }
+
   /** A descriptor that hangs up when the command ends, for those who poll. */
   public int endDescriptor() {
     return endPipe[0];

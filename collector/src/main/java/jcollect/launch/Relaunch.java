@@ -10,7 +10,7 @@ import jcollect.linux.Libc;
  */
 public final class Relaunch {
   /** HUP, INT, QUIT and TERM. */
-  private static final long STOPPING = Signals.setOf(1, 2, 3, 15);
+  static final long STOPPING = Signals.setOf(1, 2, 3, 15);
 
   private final int[] pipe = Libc.pipe(Libc.O_NONBLOCK);
   private final long ignored;

@@ -35,12 +35,15 @@ final class SignalRelay {
   private final boolean deafToStops;
   private final Optional<Relaunch> relaunch;
   private final Semaphore decided = new Semaphore(0);
+  private final long stopping;
   private volatile int program;
+  private volatile int stopSignal;
 
   /** From now on signals are held for the program, but for those that it must start by ignoring. */
   SignalRelay(Inheritance inheritance, boolean deafToStops) {
     long ignored = inheritance.ignoredSignals();
     relaunch = inheritance.relaunch();
+    stopping = Relaunch.STOPPING & ~ignored;
     this.deafToStops = deafToStops;
     for (int signal = 1; signal <= Signals.LAST; signal++) {
       if (Signals.contains(ignored & ~Signals.JVM_OWNED, signal) && signal != Signals.CHLD) {
@@ -87,6 +90,12 @@ final class SignalRelay {
    * Signals are dropped from now on, or kept for a series, so they cannot cut the profile short.
    */
   synchronized void stop() {
+    long[] info = new long[SIGINFO_BYTES / 8];
+    while (program != 0
+        && relaunch.isEmpty()
+        && Libc.read(pipe[0], info, SIGINFO_BYTES) == SIGINFO_BYTES) {
+      noteIfStopping(info);
+    }
     program = 0;
     decided.release();
     witness.close();
@@ -97,6 +106,21 @@ final class SignalRelay {
     if (relaunch.isPresent()) {
       relaunch.get().takeSignalsFrom(pipe[0]);
     }
+  }
+
+  /** The signal that asked a single run to stop, whatever the program made of it; or 0. */
+  int stopSignal() {
+    return stopSignal;
+  }
+
+  private void noteIfStopping(long[] info) {
+    if (Signals.contains(stopping, (int) info[0]) && !isFromProgram(info)) {
+      stopSignal = (int) info[0];
+    }
+  }
+
+  private boolean isFromProgram(long[] info) {
+    return (int) info[1] <= 0 && (int) info[2] == program;
   }
 
   private void catchAll(long set) {
@@ -149,12 +173,14 @@ final class SignalRelay {
     while (Libc.read(pipe[0], info, SIGINFO_BYTES) == SIGINFO_BYTES) {
       int signal = (int) info[0];
       int code = (int) info[1];
-      boolean fromProgram = code <= 0 && (int) info[2] == program;
+      boolean fromProgram = isFromProgram(info);
       boolean ourOwnLimit = code == SI_KERNEL && signal == Signals.XCPU;
       if (!fromProgram && !ourOwnLimit && !Signals.contains(delivered, signal)) {
         Libc.kill(program, signal);
       }
-      if (!fromProgram && relaunch.isPresent()) {
+      if (relaunch.isEmpty()) {
+        noteIfStopping(info);
+      } else if (!fromProgram) {
         relaunch.get().saw(signal);
       }
       fromTerminal |= signal == Signals.TSTP && code == SI_KERNEL;

@@ -47,7 +47,17 @@ public final class OpenProfile {
       giveUp(Diagnostic.Level.PARTIAL, "Recording stopped early: ", e);
     }
     warnOfFailure();
-    return child.await();
+    Ending ending = child.await();
+    if (child.stopSignal() != 0 && ending.signal() == 0) {
+      writer.add(
+          Diagnostic.warning(
+              "The run may have been cut short: it got "
+                  + Ending.signalName(child.stopSignal())
+                  + ", and later ended with "
+                  + ending.describe()
+                  + "."));
+    }
+    return ending;
   }
 
   /** Marks the profile as whole. Returns its name, unless it never got one or has lost it. */

@@ -2,15 +2,20 @@ package jcollect.catalog;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
 import jcollect.base.Names;
 import jcollect.base.UserError;
 import jcollect.formula.Constant;
 import jcollect.formula.FormulaError;
 import jcollect.formula.FormulaParser;
+import jcollect.formula.MetricBook;
+import jcollect.profile.Diagnostic;
 import jcollect.profile.Metric;
 
 /** The events, metrics and sets from one source: a file, or the command line. */
@@ -78,6 +83,57 @@ public final class Definitions {
       throw twice("set", set.name(), heading, earlier);
     }
     sets.put(Names.key(set.name()), set);
+  }
+
+  /**
+   * Warnings for a file that is read unasked, of each standard name that it gives another meaning.
+   *
+   * @param stored the metrics that came with a profile
+   * @param inUse whether such a metric of ours is what a report would show
+   */
+  public List<Diagnostic> replacedMetrics(List<Metric> stored, Predicate<Metric> inUse) {
+    MetricBook otherwise = new MetricBook();
+    otherwise.addAll(BuiltInMetrics.all());
+    otherwise.addAll(stored);
+    List<Diagnostic> warnings = new ArrayList<>();
+    for (Metric own : metrics.values()) {
+      Optional<String> usual = otherwise.find(own.name()).map(Metric::formula);
+      if (usual.isPresent()
+          && !tight(usual.get()).equals(tight(own.formula()))
+          && inUse.test(own)) {
+        warnings.add(
+            replaced(
+                placeOf(own.name()), own.name(), own.formula() + ", in place of " + usual.get()));
+      }
+    }
+    return warnings;
+  }
+
+  /** Likewise for standard events and built-in sets, given the names of those that are recorded. */
+  public List<Diagnostic> replacedEventsAndSets(List<String> eventNames, List<String> setNames) {
+    List<Diagnostic> warnings = new ArrayList<>();
+    for (String name : eventNames) {
+      if (events.containsKey(Names.key(name)) && StandardEvent.find(name).isPresent()) {
+        warnings.add(
+            replaced(placeOf(name), name, "another event (" + placeOf(name).line().strip() + ")"));
+      }
+    }
+    for (EventSet usual : EventSet.builtIns()) {
+      EventSet own = sets.get(Names.key(usual.name()));
+      if (own != null && setNames.stream().anyMatch(usual.name()::equalsIgnoreCase)) {
+        warnings.add(
+            replaced(placeOf(own), "the set " + own.name(), Names.list(own.events(), "and")));
+      }
+    }
+    return warnings;
+  }
+
+  private static String tight(String formula) {
+    return Names.key(formula).replaceAll("\\s", "");
+  }
+
+  private static Diagnostic replaced(Place place, String what, String with) {
+    return Diagnostic.warning(place.where() + " redefines " + what + " as " + with + ".");
   }
 
   Definitions withoutSets() {

@@ -26,6 +26,15 @@ public record Ending(int exitStatus, int signal, long wallNanos, long userNanos,
   public static final Ending UNKNOWN =
       new Ending(STATUS_NOT_GIVEN, 0, UNKNOWN_TIME, UNKNOWN_TIME, UNKNOWN_TIME);
 
+  public boolean hasCpuTimes() {
+    return userNanos != UNKNOWN_TIME && systemNanos != UNKNOWN_TIME && userNanos + systemNanos > 0;
+  }
+
+  /** Whether it is known to have ended by a signal, or with a status other than 0. */
+  public boolean isFailure() {
+    return signal != 0 || (exitStatus != 0 && exitStatus < LEFT_RUNNING);
+  }
+
   public String describe() {
     if (exitStatus == STATUS_NOT_GIVEN) {
       return "exit status unknown";
@@ -36,7 +45,11 @@ public record Ending(int exitStatus, int signal, long wallNanos, long userNanos,
     if (signal == 0) {
       return "exit status " + exitStatus;
     }
+    return "ended by " + signalName(signal);
+  }
+
+  public static String signalName(int signal) {
     boolean named = signal > 0 && signal <= SIGNALS.size();
-    return "ended by " + (named ? "SIG" + SIGNALS.get(signal - 1) : "signal " + signal);
+    return named ? "SIG" + SIGNALS.get(signal - 1) : "signal " + signal;
   }
 }
