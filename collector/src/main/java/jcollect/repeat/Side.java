@@ -165,6 +165,8 @@ public final class Side implements AutoCloseable {
 
   @Override
   public void close() {
-    plan.engine().close();
+    if (isSimulated()) {
+      plan.engine().close();
+    }
   }
 }
