@@ -1,5 +1,6 @@
 /* The agent's life. JCOLLECT_AGENT names a private folder, in which each thread that has anything
- * to say gets a file. No descriptor stays open, and every failure leaves the program to run on. */
+ * to say gets a file. No descriptor stays open but those of -count, and every failure leaves the
+ * program to run on. */
 #include "agent.h"
 
 #include <elf.h>
@@ -93,12 +94,12 @@ void tell(const char *what, const char *about) {
     system_call(SYS_symlinkat, (long)about, AT_FDCWD, (long)path, 0, 0, 0);
 }
 
-static void *map(size_t bytes, int flags, long fd) {
+void *map(size_t bytes, int flags, long fd) {
     long address = system_call(SYS_mmap, 0, bytes, PROT_READ | PROT_WRITE, flags | MAP_NORESERVE, fd, 0);
     return address < 0 ? NULL : (void *)address;
 }
 
-static void unmap(void *memory, size_t bytes) {
+void unmap(void *memory, size_t bytes) {
     if (memory) system_call(SYS_munmap, (long)memory, bytes, 0, 0, 0, 0);
 }
 
@@ -113,18 +114,25 @@ static bool allocate(long fd, uint64_t from, uint64_t to) {
     return true;
 }
 
-static bool extend_file(Thread *thread, uint64_t from, uint64_t to) {
-    int flags = O_RDWR | O_CLOEXEC | (thread->log ? 0 : O_CREAT | O_EXCL);
-    long fd = system_call(SYS_openat, AT_FDCWD, (long)thread->path, flags, 0600, 0, 0);
+bool extend_file(const char *path, void **mapping, size_t mapped_bytes, uint64_t from, uint64_t to) {
+    int flags = O_RDWR | O_CLOEXEC | (*mapping ? 0 : O_CREAT | O_EXCL);
+    long fd = system_call(SYS_openat, AT_FDCWD, (long)path, flags, 0600, 0, 0);
     if (fd < 0) return false;
-    bool done = allocate(fd, from, to) && (thread->log || (thread->log = map(sizeof(Log), MAP_SHARED, fd)));
+    bool done = allocate(fd, from, to) && (*mapping || (*mapping = map(mapped_bytes, MAP_SHARED, fd)));
     system_call(SYS_close, fd, 0, 0, 0, 0, 0);
+    return done;
+}
+
+static bool extend_log(Thread *thread, uint64_t from, uint64_t to) {
+    void *mapping = thread->log;
+    bool done = extend_file(thread->path, &mapping, sizeof(Log), from, to);
+    thread->log = mapping;
     return done;
 }
 
 bool make_room(Thread *thread, uint64_t site_bytes) {
     uint64_t needed = offsetof(Log, sites) + site_bytes, size = (needed + GROWTH_BYTES) & ~4095ULL;
-    if (needed > thread->file_bytes && size <= offsetof(Log, more) && extend_file(thread, thread->file_bytes, size))
+    if (needed > thread->file_bytes && size <= offsetof(Log, more) && extend_log(thread, thread->file_bytes, size))
         thread->file_bytes = size;
     return needed <= thread->file_bytes;
 }
@@ -134,7 +142,7 @@ bool grow_timeline(Thread *thread) {
     if (thread->cannot_grow || LOAD(control->blocks_taken) >= LOAD(control->blocks_allowed)) return false;
     Log *log = thread->log;
     uint64_t mask = block_signals(), from = offsetof(Log, more) + log->more_blocks * sizeof *log->more;
-    thread->cannot_grow = from >= sizeof *log || !extend_file(thread, from, from + sizeof *log->more);
+    thread->cannot_grow = from >= sizeof *log || !extend_log(thread, from, from + sizeof *log->more);
     if (!thread->cannot_grow) {
         __atomic_add_fetch(&control->blocks_taken, 1, __ATOMIC_RELAXED);
         log->block_of[thread->turns++ % MAX_BLOCKS] = FIRST_BLOCKS + log->more_blocks++;
@@ -159,6 +167,10 @@ static bool is_too_far_ahead(void) {
     return unseen >= MAX_UNSEEN_FILES || (unseen >= MAX_UNSEEN_FILES_IN_SILENCE && !is_answered());
 }
 
+void watch_for_exit(void *anything) {
+    if (has_key) pthread_setspecific(at_thread_exit, anything); /* One of the first keys: a plain store. */
+}
+
 static Thread *new_thread(void) {
     if (is_too_far_ahead()) {
         tell("too-far-ahead", "-");
@@ -180,7 +192,7 @@ static Thread *new_thread(void) {
     announce_state(thread);
     STORE(thread->log->ready, 1);
     __atomic_add_fetch(&control->threads, 1, __ATOMIC_RELEASE);
-    if (has_key) pthread_setspecific(at_thread_exit, thread); /* One of the first keys: a plain store. */
+    watch_for_exit(thread);
     return thread;
 }
 
@@ -188,6 +200,7 @@ bool is_observed(void) { return control && (control->features & RECORDING); }
 
 Thread *acquire(void) {
     if (busy || !is_observed()) return NULL;
+    if (is_counting) enter_agent();
     if (!current && !has_failed) {
         uint64_t mask = block_signals();
         if (!current) has_failed = !(current = new_thread());
@@ -195,6 +208,7 @@ Thread *acquire(void) {
     }
     if (current) busy = (uintptr_t)__builtin_frame_address(0);
     IN_THIS_ORDER();
+    if (is_counting && !current) leave_agent();
     return current;
 }
 
@@ -202,6 +216,7 @@ void release(void) {
     if (current && current->has_put_off) catch_up(current);
     IN_THIS_ORDER();
     busy = 0;
+    if (is_counting) leave_agent();
 }
 
 Thread *interrupted(uintptr_t *sp) {
@@ -209,8 +224,7 @@ Thread *interrupted(uintptr_t *sp) {
     return busy && is_observed() ? current : NULL;
 }
 
-static void thread_exits(void *unused) {
-    (void)unused;
+static void end_thread(void) {
     notice_jump(0, UINTPTR_MAX); /* It may have been cancelled in the agent. */
     Thread *thread = current ? acquire() : NULL;
     if (!thread) return;
@@ -221,6 +235,12 @@ static void thread_exits(void *unused) {
     IN_THIS_ORDER();
     discard(thread);
     release();
+}
+
+static void thread_exits(void *unused) {
+    (void)unused;
+    end_thread();
+    if (is_counting) end_counting();
 }
 
 static void inherit(Thread *thread, SpanStack *stack, const SpanStack *parents) {
@@ -235,6 +255,7 @@ static void inherit(Thread *thread, SpanStack *stack, const SpanStack *parents) 
 
 /* The parent's file is still mapped, and must not be written. */
 static void forked(void) {
+    if (is_counting) start_counting();
     Thread *parent = current;
     if (!parent) return;
     if (busy) { /* From a signal handler: what it interrupted goes on, into memory of no account. */
@@ -275,6 +296,7 @@ __attribute__((constructor)) static void begin(int count, char **arguments, char
     has_key = pthread_key_create(&at_thread_exit, thread_exits) == 0;
     pthread_atfork(NULL, NULL, forked);
     tell("loaded", "-");
+    if (control->features & COUNTING) start_counting();
     if (control->features & TRACING) start_tracing();
 }
 

@@ -3,6 +3,8 @@
  *
  *   agent.c      the handshake, each thread's mapped file, fork and exit
  *   spans.c      exact totals of spans, and the timeline that places samples in them
+ *   counters.c   under -count, how each thread gets its counters
+ *   counts.c     and how their counts are charged to spans
  *   regions.c    jcollect.h and the Fortran module
  *   itt.c        Intel's annotations
  *   probes.c     traced routines: what happens on entry and return
@@ -26,9 +28,9 @@
 #define LOAD(place) __atomic_load_n(&(place), __ATOMIC_ACQUIRE)
 #define STORE(place, value) __atomic_store_n(&(place), value, __ATOMIC_RELEASE)
 
-/* The numbers are those of Annotations.java.
+/* The numbers are those of Annotations.java, but for SAID_PAUSE and SAID_RESUME in CountFile.java.
  * A CONSTANT is no span: it tells the word at its key, in "bytes". */
-typedef enum { ROUTINE, REGION, FRAME, TASK, CONSTANT = 255 } Kind;
+typedef enum { ROUTINE, REGION, FRAME, TASK, SAID_PAUSE = 253, SAID_RESUME, CONSTANT } Kind;
 
 enum { MAX_NAME_BYTES = 255 };
 
@@ -58,7 +60,7 @@ typedef struct {
     uint64_t tick;                         /* the time, as jcollect writes it every 2 ms or so */
 } Control;
 
-enum { RECORDING = 1, TRACING = 2, WATCHING_THE_LOADER = 4 };
+enum { RECORDING = 1, TRACING = 2, WATCHING_THE_LOADER = 4, COUNTING = 8 };
 
 /* One thread's totals for one routine or name, which follows it in the file. Times are by
  * CLOCK_MONOTONIC, in nanoseconds. */
@@ -146,10 +148,30 @@ void release(void);
 /* The calling thread, if a signal has interrupted it in the agent; and how deep its stack was. */
 Thread *interrupted(uintptr_t *sp);
 bool is_answered(void);
+void *map(size_t bytes, int flags, long fd);
+void unmap(void *memory, size_t bytes);
+/* Makes a file in the folder longer. If nothing is mapped yet, it creates and maps the file. */
+bool extend_file(const char *path, void **mapping, size_t mapped_bytes, uint64_t from, uint64_t to);
+void watch_for_exit(void *anything);
 bool make_room(Thread *thread, uint64_t site_bytes);
 bool grow_timeline(Thread *thread);
 
+/* counters.c and counts.c */
+extern bool is_counting;
+void start_counting(void); /* in a new program, or the child of a fork */
+void end_counting(void);   /* of the calling thread */
+void enter_agent(void);    /* Signals stay blocked until leave_agent. */
+void leave_agent(void);
+void count_span(const Site *site, bool begins);
+void count_pause(bool paused);
+
 /* spans.c */
+static inline uint64_t hash_site(uint64_t kind, uint64_t key, const char *name, size_t length) {
+    uint64_t hash = key + kind;
+    for (size_t i = 0; i < length; i++) hash = hash * 33 + (unsigned char)name[i];
+    return hash * 0x9e3779b97f4a7c15 >> 32;
+}
+
 Site *site_of(Thread *thread, Kind kind, uint64_t key, const char *name, size_t length);
 bool span_begin(Thread *thread, SpanStack *stack, Site *site, uintptr_t sp);
 void span_end(Thread *thread, SpanStack *stack, uint32_t index, uint64_t time, Outcome outcome);

@@ -49,11 +49,13 @@ static inline void mark_beginning(Thread *thread, uint64_t time, Site *site) {
     site->dropped += !site->is_listed;
     thread->owed += site->is_listed;
     if (site->is_listed) put(thread, time, ENTER, site->index);
+    if (is_counting && !thread->rehearsing) count_span(site, true);
 }
 
 static inline void mark_end(Thread *thread, uint64_t time, Site *site) {
     thread->owed -= site->is_listed;
     if (site->is_listed) put(thread, time, LEAVE, site->index);
+    if (is_counting && !thread->rehearsing) count_span(site, false);
 }
 
 void announce_state(Thread *thread) {
@@ -70,6 +72,7 @@ void set_paused(bool paused) {
         own_pause_changed = now();
         if (!has_room(thread, 1)) tell("pauses-lost", "-");
         announce_state(thread);
+        if (is_counting) count_pause(paused);
     }
     release();
 }
@@ -84,11 +87,9 @@ static bool is_site(const Site *site, Kind kind, uint64_t key, const char *name,
 /* A site is known by its kind, key and name together. Returns NULL when there is no more room. */
 Site *site_of(Thread *thread, Kind kind, uint64_t key, const char *name, size_t length) {
     length = length < MAX_NAME_BYTES ? length : MAX_NAME_BYTES;
-    uint64_t hash = key + kind;
-    for (size_t i = 0; i < length; i++) hash = hash * 33 + (unsigned char)name[i];
     Log *log = thread->log;
     uint32_t *place;
-    for (hash = hash * 0x9e3779b97f4a7c15 >> 32; *(place = &thread->site_by_hash[hash % (2 * MAX_SITES)]); hash++)
+    for (uint64_t hash = hash_site(kind, key, name, length); *(place = &thread->site_by_hash[hash % (2 * MAX_SITES)]); hash++)
         if (is_site((Site *)(log->sites + *place - 1), kind, key, name, length)) return (Site *)(log->sites + *place - 1);
     uint64_t size = sizeof(Site) + (length + 7) / 8 * 8;
     if (thread->site_count == MAX_SITES) return NULL;
@@ -265,12 +266,13 @@ uint64_t frame_begin(const char *name, size_t length) {
     Site *site = site_of(thread, FRAME, 0, name, length);
     uint64_t start = site ? (now() & ~1ULL) - 2 + has_room(thread, ROOM_FOR_THE_REST) : 0;
     if (start & 1) put(thread, start, ENTER, site->index);
+    if (is_counting && site) count_span(site, true);
     thread->log->missed += !site;
     release();
     return start;
 }
 
-static void add_frame(const char *name, size_t length, uint64_t start, uint64_t end, bool is_listed) {
+static void add_frame(const char *name, size_t length, uint64_t start, uint64_t end, bool was_begun) {
     Thread *thread = acquire();
     if (!thread) return;
     Site *site = site_of(thread, FRAME, 0, name, length);
@@ -285,7 +287,8 @@ static void add_frame(const char *name, size_t length, uint64_t start, uint64_t 
             site->inside += end - start;
             site->self += end - start;
         }
-        if (is_listed && has_room(thread, 1))
+        if (is_counting && was_begun) count_span(site, false);
+        if (was_begun && start & 1 && has_room(thread, 1))
             put(thread, end, LEAVE, site->index);
         else
             site->dropped++;
@@ -293,7 +296,7 @@ static void add_frame(const char *name, size_t length, uint64_t start, uint64_t 
     release();
 }
 
-void frame_end(const char *name, size_t length, uint64_t start) { add_frame(name, length, start, now(), start & 1); }
+void frame_end(const char *name, size_t length, uint64_t start) { add_frame(name, length, start, now(), true); }
 
 /* It is over, and its samples have been placed. */
 void frame_submit(const char *name, size_t length, uint64_t start, uint64_t end) {

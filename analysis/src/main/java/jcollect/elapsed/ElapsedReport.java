@@ -3,6 +3,7 @@ package jcollect.elapsed;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -18,6 +19,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import jcollect.base.Names;
 import jcollect.base.UserError;
@@ -212,6 +214,20 @@ public final class ElapsedReport {
     return report.around(this::forPeople, this::forPrograms, caveats());
   }
 
+  /** A counted profile's overview: its totals, and then the spans, which are all its detail. */
+  public Report after(Report totals) {
+    List<Diagnostic> caveats = new ArrayList<>(totals.caveats());
+    caveats.addAll(caveats());
+    caveats.sort(Comparator.comparing(Diagnostic::level));
+    return new Report(
+        totals.summary(),
+        totals.facts(),
+        () -> Stream.concat(totals.tables().get().stream(), brief().stream()).toList(),
+        caveats,
+        totals.about(),
+        totals.data());
+  }
+
   public List<Diagnostic> caveats() {
     List<Diagnostic> caveats = new ArrayList<>(SpanCaveats.of(data));
     if (!spans.unlisted().isEmpty()) {
@@ -268,6 +284,11 @@ public final class ElapsedReport {
                         name.equals("off_cpu") ? twins.getOrDefault(identity(row), row) : row)));
       }
     }
+    for (int measure : countedMeasures()) {
+      table.add(
+          Column.of(data.measures().get(measure).name() + "_coverage", Column.Role.FIGURE),
+          row -> isPause(row) ? Cell.MISSING : new Cell.Real(data.coverage(row.counts(), measure)));
+    }
     table.add(Column.of("kind", Column.Role.DETAIL), row -> Cell.of(row.site().kind().word()));
     table.add(Column.of("file", Column.Role.DETAIL), row -> Cell.of(row.site().file()));
     table.add(Column.of("module", Column.Role.DETAIL), row -> Cell.of(row.site().module()));
@@ -289,8 +310,28 @@ public final class ElapsedReport {
     return List.of(row.site(), Optional.ofNullable(row.thread()));
   }
 
-  private static boolean isPartlyMatched(Timed row) {
-    return row.spans() != null && row.spans().mishaps().dropped() > 0;
+  /** Counts are split by the agent itself, and need no matching. */
+  private boolean isPartlyMatched(Timed row) {
+    return row.spans() != null
+        && row.spans().mishaps().dropped() > 0
+        && !data.profile().hasOnlyTotals();
+  }
+
+  private static boolean isPause(Timed row) {
+    return row.site().kind() == SpanSite.Kind.PAUSE;
+  }
+
+  private int[] countedMeasures() {
+    return IntStream.range(0, data.measures().size())
+        .filter(i -> data.profile().hasOnlyTotals() && !data.measures().get(i).isOfSockets())
+        .toArray();
+  }
+
+  private double leastCoverage(Timed row) {
+    return Arrays.stream(countedMeasures())
+        .mapToDouble(measure -> isPause(row) ? 1 : data.coverage(row.counts(), measure))
+        .min()
+        .orElse(1);
   }
 
   private static boolean isPartlyTimed(Timed row) {
@@ -304,7 +345,7 @@ public final class ElapsedReport {
   }
 
   private static Cell events(Figure figure, Timed row) {
-    return row.site().kind() == SpanSite.Kind.PAUSE ? Cell.MISSING : figure.cell(row.counts());
+    return isPause(row) ? Cell.MISSING : figure.cell(row.counts());
   }
 
   private void addThread(TableOf<Timed> table, boolean withIds) {
@@ -362,6 +403,7 @@ public final class ElapsedReport {
       table.add(Column.of("kind", Column.Role.KEY), row -> Cell.of(row.site().kind().word()));
     }
     addThread(table, false);
+    boolean counted = data.profile().hasOnlyTotals();
     boolean shared = rows.stream().anyMatch(row -> row.threads() > 1);
     List<String> names = new ArrayList<>(List.of("calls", "elapsed", "self"));
     if (!traced) {
@@ -369,6 +411,8 @@ public final class ElapsedReport {
     } else if (choice.byThread()) {
       Collections.addAll(
           names, "min", "avg", "max", "first_start", "last_end", "start_lag", "end_lag");
+    } else if (brief && counted) {
+      names.remove("self");
     } else {
       names.addAll(brief ? List.of("avg") : List.of("min", "avg", "max"));
       names.addAll(shared && !brief ? List.of("threads", "total") : List.of());
@@ -377,14 +421,30 @@ public final class ElapsedReport {
     for (String name : names) {
       table.add(new Column(name, Column.Role.FIGURE, "time", "", false), row -> cell(name, row));
     }
-    for (Figure figure : brief ? List.of(report.lead()) : report.figures()) {
-      if (figure.featured() && !figure.column().name().equals(Measure.OFF_CPU_TIME)) {
+    boolean scaled = rows.stream().anyMatch(row -> leastCoverage(row) < 1);
+    if (scaled) {
+      table.add(
+          new Column("coverage", Column.Role.FIGURE, "time", "", false),
+          row -> Cell.of(Numbers.percent(leastCoverage(row))));
+    }
+    for (Figure figure : brief && !counted ? List.of(report.lead()) : report.figures()) {
+      if (figure.featured()
+          && !figure.column().name().equals(Measure.OFF_CPU_TIME)
+          && !figure.isOfSockets()) {
         table.add(figure.column(), row -> events(figure, row));
       }
     }
     List<String> footnotes = new ArrayList<>();
-    if (all.size() > rows.size() && !brief) {
-      footnotes.add(Numbers.of(all.size() - rows.size(), "more row") + "; -top 0 shows all.");
+    if (all.size() > rows.size() && (counted || !brief)) {
+      footnotes.add(
+          Numbers.of(all.size() - rows.size(), "more row")
+              + (brief ? "; jprof elapsed " : "; ")
+              + "-top 0 shows all.");
+    }
+    if (scaled) {
+      footnotes.add(
+          "coverage: the least part of the row's time in which any event had a counter. An event"
+              + " that had none there is not counted (-).");
     }
     if (!brief) {
       footnotes.addAll(

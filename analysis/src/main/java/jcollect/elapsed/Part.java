@@ -7,6 +7,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import jcollect.base.Names;
 import jcollect.base.UserError;
+import jcollect.profile.Basis;
 import jcollect.profile.Diagnostic;
 import jcollect.profile.Ending;
 import jcollect.profile.Limit;
@@ -98,7 +99,7 @@ public record Part(String region, long fromNanos, long toNanos) {
     } else if (hasTimes() && (end < fromNanos || end >= toNanos)) {
       return;
     }
-    if (weight > 0) {
+    if (weight > 0 || measure.basis() == Basis.COUNTED) {
       kept.add(
           batch.measure(row),
           batch.context(row),
@@ -121,6 +122,12 @@ public record Part(String region, long fromNanos, long toNanos) {
           "cannot use -from or -to on " + name,
           "it does not say when anything happened",
           "record that part alone");
+    }
+    if (hasTimes() && profile.hasOnlyTotals()) {
+      throw new UserError(
+          "cannot use -from or -to on " + name,
+          "it is counted, and has no samples to place in time",
+          "record that part with -delay and -duration, or mark it as a region");
     }
     long wall = profile.ending().map(Ending::wallNanos).orElse(Long.MAX_VALUE);
     if (fromNanos >= wall) {

@@ -70,7 +70,7 @@ public final class SpanCaveats {
         found,
         rows,
         SpanTotal.Mishaps::dropped,
-        row -> true,
+        row -> !data.profile().hasOnlyTotals(),
         Diagnostic::warning,
         "Some calls came too fast to be matched with the samples, so their events are too low: ",
         ". Their calls and each thread's times are still exact.");

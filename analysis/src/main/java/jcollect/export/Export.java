@@ -83,7 +83,10 @@ public final class Export {
                             "the profile has no such event",
                             "choose from " + String.join(", ", names)));
     for (int i = 0; i < names.size(); i++) {
-      if (!Double.isNaN(data.value(data.total(), i)) && (event.isEmpty() || i == wanted)) {
+      boolean hasRows = !data.measures().get(i).isOfSockets();
+      if (hasRows
+          && !Double.isNaN(data.value(data.total(), i))
+          && (event.isEmpty() || i == wanted)) {
         indexes.add(i);
         measures.add(data.measures().get(i));
       }
@@ -142,7 +145,7 @@ public final class Export {
         long[] values = new long[owed.length];
         long[] samples = new long[owed.length];
         for (int i = 0; i < owed.length; i++) {
-          owed[i] += data.value(counts, indexOf(i)) / measures.get(i).unit().shown(1);
+          owed[i] += data.contribution(counts, indexOf(i)) / measures.get(i).unit().shown(1);
           values[i] = Math.max(0, Math.round(owed[i]));
           owed[i] -= (double) values[i];
           samples[i] = counts.samples(indexOf(i));

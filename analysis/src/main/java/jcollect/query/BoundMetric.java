@@ -124,6 +124,10 @@ public final class BoundMetric {
     return measures.clone();
   }
 
+  public boolean needsSockets() {
+    return Arrays.stream(measures).anyMatch(i -> data.measures().get(i).isOfSockets());
+  }
+
   public boolean hasSamplingError() {
     return Arrays.stream(measures).anyMatch(this::isSampled);
   }
@@ -183,7 +187,7 @@ public final class BoundMetric {
       }
     }
     for (int measure : measures) {
-      if (data.coverage(measure).neverRan()) {
+      if (data.coverage(counts, measure) == 0) {
         return Optional.of(data.measures().get(measure).name() + " was not counted");
       }
       if (!data.coverage(measure).missedCores().equals(data.coverage(measures[0]).missedCores())) {

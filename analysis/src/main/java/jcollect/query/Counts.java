@@ -2,12 +2,21 @@ package jcollect.query;
 
 /** The samples of every measure in one row, summed over all runs and not yet scaled. */
 public final class Counts {
+  private static final long[] NONE = {};
+
   private final long[] weights;
   private final long[] samples;
   private final double[] squares;
 
   /** By run, then by measure. Empty where there is one run. */
   private final long[] weightsByRun;
+
+  /**
+   * By measure, the time in which a counted event had a counter; then that in which it had none.
+   */
+  private long[] countedMicros = NONE;
+
+  private int cells;
 
   Counts(int measures, int runs) {
     weights = new long[measures];
@@ -25,6 +34,17 @@ public final class Counts {
     }
   }
 
+  void addTime(int measure, long micros, boolean hadCounter) {
+    if (countedMicros.length == 0) {
+      countedMicros = new long[2 * weights.length];
+    }
+    countedMicros[2 * measure + (hadCounter ? 0 : 1)] += micros;
+  }
+
+  void addCell() {
+    cells++;
+  }
+
   /** Adds counts of the same dataset. */
   public void add(Counts other) {
     for (int measure = 0; measure < weights.length; measure++) {
@@ -32,6 +52,10 @@ public final class Counts {
       samples[measure] += other.samples[measure];
       squares[measure] += other.squares[measure];
     }
+    for (int i = 0; i < other.countedMicros.length; i++) {
+      addTime(i / 2, other.countedMicros[i], i % 2 == 0);
+    }
+    cells += other.cells;
     for (int i = 0; i < weightsByRun.length; i++) {
       weightsByRun[i] += other.weightsByRun[i];
     }
@@ -49,6 +73,18 @@ public final class Counts {
     return weightsByRun.length == 0
         ? weights[measure]
         : weightsByRun[run * weights.length + measure];
+  }
+
+  /** The part of the row's time in which an event had a counter; NaN if it is not recorded. */
+  double countedShare(int measure) {
+    return countedMicros.length == 0
+        ? Double.NaN
+        : countedMicros[2 * measure]
+            / (double) (countedMicros[2 * measure] + countedMicros[2 * measure + 1]);
+  }
+
+  int cells() {
+    return cells;
   }
 
   double squares(int measure) {

@@ -23,7 +23,7 @@ public record Coverage(
     long throttles) {
 
   /** Two clocks of the kernel differ by this much when nothing is multiplexed. */
-  private static final double WHOLE = 0.995;
+  static final double WHOLE = 0.995;
 
   /** Each kind of core is scaled by itself: it had no chance to count while the others ran. */
   static Coverage of(List<Total> totals, int runs) {

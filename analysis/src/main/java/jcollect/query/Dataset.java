@@ -1,6 +1,7 @@
 package jcollect.query;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -35,6 +36,7 @@ public final class Dataset {
   private final Profile profile;
   private final Tally tally;
   private final String program;
+  private final boolean onlyTotals;
   private final List<Coverage> coverage = new ArrayList<>();
   private final BitSet processes = new BitSet();
   private final OptionalInt thread;
@@ -61,6 +63,7 @@ public final class Dataset {
     this.thread = thread;
     this.profile = profile;
     this.tally = tally;
+    onlyTotals = profile.hasOnlyTotals();
     this.program = program.isEmpty() ? profile.run().program() : program;
     runs = new Runs(profile);
     select(program);
@@ -191,6 +194,12 @@ public final class Dataset {
     return coverage.get(measure);
   }
 
+  /** The part of a row's time in which an event had a counter. Of samples, that is the run's. */
+  public double coverage(Counts counts, int measure) {
+    double own = counts.countedShare(measure);
+    return Double.isNaN(own) ? coverage(measure).share() : own >= Coverage.WHOLE ? 1 : own;
+  }
+
   /** The sums over the processes that are reported on. */
   public Counts total() {
     return total;
@@ -281,9 +290,17 @@ public final class Dataset {
    * counted.
    */
   public double value(Counts counts, int measure) {
-    return coverage(measure).neverRan() || processes.isEmpty()
+    if (measures().get(measure).isOfSockets()) {
+      return Arrays.stream(valuesByRun(counts, measure)).average().orElse(Double.NaN);
+    }
+    return coverage(counts, measure) == 0 || processes.isEmpty()
         ? Double.NaN
-        : counts.weight(measure) * perWeight(measure);
+        : contribution(counts, measure);
+  }
+
+  /** What a row adds to the total, even if by itself it was not counted. */
+  public double contribution(Counts counts, int measure) {
+    return counts.weight(measure) * perWeight(measure);
   }
 
   /** Like {@link #value}, for each of the runs that have the measure. */
@@ -293,12 +310,25 @@ public final class Dataset {
     double[] values = new double[own.size()];
     for (int i = 0; i < values.length; i++) {
       int run = own.get(i);
-      values[i] =
-          processes.isEmpty()
-              ? Double.NaN
-              : counts.weight(run, measure) * what.unit().shown(scaleByRun[measure][run]);
+      if (what.isOfSockets()) {
+        double all = Coverage.of(runs.totals(run, measure), 1).counted().orElse(Double.NaN);
+        values[i] = isEverything(counts) ? what.unit().shown(Math.rint(all)) : Double.NaN;
+      } else {
+        values[i] =
+            processes.isEmpty() || counts.countedShare(measure) == 0
+                ? Double.NaN
+                : counts.weight(run, measure) * what.unit().shown(scaleByRun[measure][run]);
+      }
     }
     return values;
+  }
+
+  /** Whether a row is the total of a report that keeps to no thread, rank or part of the run. */
+  private boolean isEverything(Counts counts) {
+    return counts.cells() == total.cells()
+        && thread.isEmpty()
+        && rank.isEmpty()
+        && profile.spans().limit().isEmpty();
   }
 
   /** The evidence for {@link #value}, in its units. */
@@ -404,7 +434,12 @@ public final class Dataset {
 
   /** Adds a cell whose context is {@linkplain #includes included}. */
   public void add(int cell, Counts to) {
-    tally.addTo(to, cell, runs.ofProcess(profile.contexts().get(tally.context(cell)).process()));
+    int run = runs.ofProcess(profile.contexts().get(tally.context(cell)).process());
+    if (onlyTotals) {
+      tally.addCountedTo(to, cell, run, location(cell).fileOffset() != CodeModule.ESTIMATED);
+    } else {
+      tally.addTo(to, cell, run);
+    }
   }
 
   public Counts newCounts() {

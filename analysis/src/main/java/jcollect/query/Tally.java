@@ -87,6 +87,19 @@ public final class Tally implements Consumer<SampleBatch> {
     return (int) keys.get(cell);
   }
 
+  /** For counted events, whose observations are microseconds with a counter, or without one. */
+  void addCountedTo(Counts counts, int cell, int run, boolean hadCounter) {
+    counts.addCell();
+    for (int measure = 0; measure < byMeasure.size(); measure++) {
+      long[] sums = byMeasure.get(measure).sums;
+      int at = 3 * cell;
+      if (at < sums.length) {
+        counts.add(run, measure, sums[at], 0, 0);
+        counts.addTime(measure, sums[at + 1], hadCounter);
+      }
+    }
+  }
+
   void addTo(Counts counts, int cell, int run) {
     for (int measure = 0; measure < byMeasure.size(); measure++) {
       long[] sums = byMeasure.get(measure).sums;

@@ -51,7 +51,7 @@ public final class Caveats {
       caveats.addSimulation();
     }
     if (data.profile().hasOnlyTotals()) {
-      caveats.found.addAll(ImportedFacts.ofTotals(data));
+      caveats.found.addAll(CountCaveats.of(data));
     } else if (data.runs().nativeCount() > 0 && data.processCount() > 0) {
       caveats.addSampling(lead);
     }

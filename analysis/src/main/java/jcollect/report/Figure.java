@@ -37,6 +37,13 @@ public sealed interface Figure {
 
   String format(double value);
 
+  /** Whether it rests on the memory controllers' counts, which no part of a run has. */
+  default boolean isOfSockets() {
+    return this instanceof OfMetric metric
+        ? metric.bound().needsSockets()
+        : ((OfEvent) this).measure().isOfSockets();
+  }
+
   /** All that a dataset has: events in the order recorded, then metrics. */
   static List<Figure> all(Dataset data, List<BoundMetric> metrics) {
     List<Figure> figures = new ArrayList<>();

@@ -7,15 +7,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import jcollect.base.Names;
 import jcollect.profile.Basis;
-import jcollect.profile.Diagnostic;
 import jcollect.profile.Ending;
 import jcollect.profile.Host;
 import jcollect.profile.Measure;
 import jcollect.profile.Run;
-import jcollect.profile.Unit;
-import jcollect.query.Coverage;
 import jcollect.query.Dataset;
 import jcollect.render.Numbers;
 
@@ -102,43 +98,6 @@ final class ImportedFacts {
     return bases.contains(Basis.COUNTED)
         ? "counted over the whole run" + ifSampled.replaceFirst("^[^,]*", "")
         : "traced, as the file gives it";
-  }
-
-  /** The caveats of a run that has only totals. */
-  static List<Diagnostic> ofTotals(Dataset data) {
-    List<Diagnostic> found = new ArrayList<>();
-    List<String> partly = new ArrayList<>();
-    for (int i = 0; i < data.measures().size(); i++) {
-      Measure measure = data.measures().get(i);
-      Coverage coverage = data.coverage(i);
-      if (!coverage.neverRan() && !coverage.missedCores().isEmpty()) {
-        found.add(
-            Diagnostic.warning(
-                measure.name()
-                    + " was not counted on "
-                    + Names.list(coverage.missedCores(), "or")
-                    + ", so it lacks that part of the run."));
-      } else if (!coverage.neverRan()
-          && coverage.share() < 1
-          && measure.unit() != Unit.MILLIONTHS) {
-        partly.add(measure.name());
-      }
-      if (!measure.caveat().isEmpty()) {
-        found.add(Diagnostic.note(measure.name() + ": " + measure.caveat()));
-      }
-    }
-    if (!partly.isEmpty()) {
-      found.add(
-          Diagnostic.warning(
-              Names.some(partly, 6)
-                  + " had a counter for only part of the run (see coverage), and perf scaled up"
-                  + " from that. Such counts are estimates; count fewer events to avoid it."));
-    }
-    found.add(
-        Diagnostic.note(
-            "These are totals, with no routines or lines. To see where they arise, use jcollect or"
-                + " perf record."));
-    return found;
   }
 
   private static String joined(String between, String... parts) {

@@ -156,8 +156,12 @@ public final class ProfileReport {
     return all;
   }
 
-  /** The few heaviest routines. */
-  public Table topRoutines() {
+  /** The few heaviest routines; or the totals, where there are none. */
+  public Table brief() {
+    if (data.profile().hasOnlyTotals()) {
+      List<Figure> featured = figures.stream().filter(Figure::featured).toList();
+      return TotalsTable.of("Totals", data, featured, data.total(), false, false);
+    }
     return tables.forPeople("Top routines", keys, BRIEF_ROWS, true);
   }
 
@@ -176,9 +180,14 @@ public final class ProfileReport {
       Counts counts = tables.rows(keys).get(0).counts();
       List<Figure> shown = figures.stream().filter(figure -> !figure.isOnlyAnInput()).toList();
       Table totals = TotalsTable.of(title, data, shown, counts, view.routine().isEmpty(), true);
-      return data.runs().nativeCount() > 1
-          ? List.of(totals, RunTable.of(data, shown, counts))
-          : List.of(totals);
+      List<Table> all = new ArrayList<>(List.of(totals));
+      if (data.runs().nativeCount() > 1) {
+        all.add(RunTable.of(data, shown, counts));
+      }
+      if (view.by().isEmpty()) {
+        balance().ifPresent(all::add);
+      }
+      return all;
     }
     List<Table> all = new ArrayList<>();
     all.add(
@@ -199,12 +208,18 @@ public final class ProfileReport {
           .anyMatch(row -> row.frame().line() > 0)) {
         all.add(tables.forPeople("Hottest lines", List.of(Key.LINE), BRIEF_ROWS, true));
       }
-      if (data.ranks().cardinality() > 1) {
-        all.add(tables.forPeople("Ranks", List.of(Key.RANK), OVERVIEW_THREAD_ROWS, true));
-      } else if (tables.rows(List.of(Key.THREAD)).size() > 1) {
-        all.add(tables.forPeople("Threads", List.of(Key.THREAD), OVERVIEW_THREAD_ROWS, true));
-      }
+      balance().ifPresent(all::add);
     }
     return all;
+  }
+
+  /** The overview's table of ranks or threads, if there are several. */
+  private Optional<Table> balance() {
+    if (data.ranks().cardinality() > 1) {
+      return Optional.of(tables.forPeople("Ranks", List.of(Key.RANK), OVERVIEW_THREAD_ROWS, true));
+    }
+    return data.profile().knowsThreads() && tables.rows(List.of(Key.THREAD)).size() > 1
+        ? Optional.of(tables.forPeople("Threads", List.of(Key.THREAD), OVERVIEW_THREAD_ROWS, true))
+        : Optional.empty();
   }
 }

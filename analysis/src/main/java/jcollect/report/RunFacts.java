@@ -58,7 +58,9 @@ public final class RunFacts {
             + Numbers.of(data.threadCount(), "thread");
     facts.put(
         "Program",
-        (data.program().isEmpty() ? "everything that it ran" : data.program()) + ": " + size);
+        data.profile().knowsThreads()
+            ? (data.program().isEmpty() ? "everything that it ran" : data.program()) + ": " + size
+            : "everything that it ran, with no process or thread told apart");
     String when =
         Instant.ofEpochSecond(run.startEpochMillis() / 1000)
             .toString()
@@ -98,7 +100,9 @@ public final class RunFacts {
           (spans.limit().isEmpty()
                   ? "without the time in which measuring was paused"
                   : spans.limit().words())
-              + (run.isSimulated() ? "" : "; counted totals are not limited to it"));
+              + (run.isSimulated() || data.profile().hasOnlyTotals()
+                  ? ""
+                  : "; counted totals are not limited to it"));
     }
     if (!run.environment().isEmpty()) {
       facts.put("Variables", String.join(" ", run.environment()));
@@ -180,7 +184,9 @@ public final class RunFacts {
             .map(measure -> measure.scope().words())
             .collect(Collectors.toSet());
     boolean exact = data.measures().stream().allMatch(Measure::isExact);
-    return (exact ? "sampled at every event" : "estimated from samples")
+    return (data.profile().hasOnlyTotals()
+            ? "counted"
+            : exact ? "sampled at every event" : "estimated from samples")
         + (scopes.size() == 1 ? ", in " + scopes.iterator().next() : "");
   }
 }

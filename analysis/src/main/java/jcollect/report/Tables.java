@@ -141,9 +141,10 @@ final class Tables {
       Measure measure = data.measures().get(i);
       Coverage coverage = data.coverage(i);
       if (measure.basis() == Basis.COUNTED) {
+        int index = i;
         table.add(
             Column.of(measure.name() + "_coverage", Column.Role.FIGURE),
-            row -> new Cell.Real(coverage.share()));
+            row -> new Cell.Real(data.coverage(row.counts(), index)));
       } else if (measure.basis() == Basis.SAMPLED) {
         Optional<Double> counted = RunFacts.counted(measure, coverage);
         table.add(
@@ -251,7 +252,9 @@ final class Tables {
     Map<String, List<Figure>> byTopic = new LinkedHashMap<>();
     byTopic.put(lead.column().topic(), new ArrayList<>());
     for (Figure figure : figures) {
-      if (figure.featured() && !figure.column().name().equals(lead.column().name())) {
+      if (figure.featured()
+          && !figure.isOfSockets()
+          && !figure.column().name().equals(lead.column().name())) {
         byTopic.computeIfAbsent(figure.column().topic(), topic -> new ArrayList<>()).add(figure);
       }
     }

@@ -47,7 +47,7 @@ final class TotalsTable {
     if (sampled && withCounted && !data.profile().run().isImported()) {
       evidence.add("counted");
     }
-    if (IntStream.range(0, data.measures().size()).anyMatch(i -> data.coverage(i).share() < 1)) {
+    if (IntStream.range(0, data.measures().size()).anyMatch(i -> data.coverage(counts, i) < 1)) {
       evidence.add("coverage");
     }
     evidence.forEach(name -> columns.add(Column.of(name, Column.Role.FIGURE)));
@@ -107,7 +107,7 @@ final class TotalsTable {
     return switch (name) {
       case "basis" -> Cell.of(event.measure().basis().word());
       case "samples" -> new Cell.Whole(counts.samples(event.index()));
-      case "coverage" -> Cell.of(Numbers.percent(coverage.share()));
+      case "coverage" -> Cell.of(Numbers.percent(event.data().coverage(counts, event.index())));
       default ->
           Cell.of(
               RunFacts.counted(event.measure(), coverage)
@@ -135,7 +135,9 @@ final class TotalsTable {
         data.profile().run().isImported()
             && data.measures().stream().allMatch(other -> other.scope() == measure.scope());
     return (measure.about()
-            + (measure.scope() == Scope.USER || said ? "" : " In " + measure.scope().words() + "."))
+            + (measure.scope() == Scope.USER || said || measure.isOfSockets()
+                ? ""
+                : " In " + measure.scope().words() + "."))
         .strip();
   }
 }

@@ -66,7 +66,7 @@ final class ClosingSummary {
             ? new Catalog(List.of()).metrics(data.profile().metrics())
             : new MetricBook();
     ProfileReport report = new ProfileReport(data, metrics, View.OVERVIEW);
-    Table top = report.topRoutines();
+    Table top = report.brief();
     console.tell(
         "wrote "
             + file
@@ -96,7 +96,7 @@ final class ClosingSummary {
             : " " + Printable.shellWord(mistakable ? "./" + file : file);
     boolean stacks = false;
     for (StackNode node : data.profile().stacks()) {
-      stacks |= node.caller() >= 0;
+      stacks |= node.caller() >= 0 && !data.profile().hasOnlyTotals();
     }
     String view =
         !parallel.isEmpty() ? parallel : gpu ? " gpu" : timed ? " elapsed" : stacks ? " calls" : "";

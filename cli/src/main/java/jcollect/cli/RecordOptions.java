@@ -29,7 +29,9 @@ final class RecordOptions {
             + "cache-misses:u, r412e, cpu/event=0x2e,umask=0x41/. Repeatable");
     UserDefinitions.declare(options);
     options.heading("How");
-    options.flag("count", "Count the events, and take no samples");
+    options.flag(
+        "count",
+        "Take no samples: totals, and exact counts for each region and\n" + "traced routine");
     options.value(
         "exe", "PROGRAM", "COMMAND is a wrapper: report on the processes that run PROGRAM");
     options.value("interval", "MS", "Aimed-for time between samples, from 0.01 to 1000 (1)");

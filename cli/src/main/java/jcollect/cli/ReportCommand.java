@@ -1,7 +1,10 @@
 package jcollect.cli;
 
 import java.util.List;
+import jcollect.elapsed.ElapsedReport;
+import jcollect.elapsed.Part;
 import jcollect.launch.Environment;
+import jcollect.profile.Profile;
 import jcollect.render.Report;
 import jcollect.report.ProfileReport;
 import jcollect.report.RunFacts;
@@ -37,8 +40,17 @@ final class ReportCommand implements Subcommand {
     List<String> runs = ProfileReader.isProfile(name) ? List.of(name) : table.separateRuns(name);
     List<ProfileReport> reports = runs.stream().map(table::open).toList();
     print(
-        console, table.format(), name, reports, reports.stream().map(ProfileReport::full).toList());
+        console, table.format(), name, reports, reports.stream().map(ReportCommand::full).toList());
     return 0;
+  }
+
+  private static Report full(ProfileReport report) {
+    Profile profile = report.data().profile();
+    boolean overview = report.view().by().isEmpty() && profile.spans().limit().isEmpty();
+    return overview && profile.hasOnlyTotals() && profile.spans().anyOnHost()
+        ? new ElapsedReport(report, new ElapsedReport.Choice(Part.WHOLE, false, "", ""), no -> {})
+            .after(report.full())
+        : report.full();
   }
 
   /** Prints one view's report on each of a file's runs. */

@@ -58,4 +58,60 @@ class EmulatedPmuIT extends Workbench {
     assertEquals("dead", row(checks, "event", "r7777").get("verdict"));
     assertEquals("unavailable", row(checks, "event", "LLC_MISSES").get("verdict"));
   }
+
+  /** The guest has no compiler, so its gcc only hands over the agent that was built here. */
+  @Test
+  void countedInstructionsArePerfStatsAndThoseOfEachRegion() {
+    write("gcc", "#!/bin/sh\ncp /mnt/libjcollect-agent.so .\n");
+    write(
+        "marked.c",
+        """
+        #include "jcollect.h"
+        static void count_down(const char *name, long n) {
+            jcollect_begin(name);
+            __asm__ volatile("1: subs %0, %0, 1; b.ne 1b" : "+r"(n) : : "cc");
+            jcollect_end(name);
+        }
+        int main(void) {
+            count_down("long", 100000000);
+            for (int i = 0; i < 1000; i++) count_down("short", 1);
+        }
+        """);
+    write(
+        "guest.sh",
+        """
+        set -e
+        cp -a bin lib countdown marked /tmp; cp gcc /tmp/bin; cd /tmp; export PATH=/tmp/bin:$PATH
+        sysctl -q -w kernel.perf_event_paranoid=2
+        user() { /usr/bin/setpriv --reuid 65534 --regid 65534 --clear-groups "$@"; }
+        user perf stat -x, -e instructions:u ./countdown 100000000 2> /mnt/perf.csv
+        user jcollect -quiet -count -o totals.out ./countdown 100000000
+        user jcollect -quiet -count -hwtime -o marked.out ./marked
+        for i in 0 1 2 3 4 5 6 7 8 9; do set -- "$@" -event armv8_pmuv3/inst_retired,name=I$i/; done
+        user jcollect -quiet -count "$@" -o many.out ./marked
+        cp *.out /mnt
+        """);
+    unprivileged();
+    output(
+        """
+        cc() { aarch64-linux-gnu-gcc -O2 -g "$@"; }
+        cc -static $W/countdown.c -o countdown; cc -I$ROOT/include marked.c -o marked
+        cc -shared -fPIC -fvisibility=hidden -mgeneral-regs-only -fno-builtin -Wl,-z,now,-z,initfirst \\
+          $(ls $ROOT/collector/src/main/c/agent/*.c | grep -v simulated) -o libjcollect-agent.so
+        PMU_VM_TIMEOUT=560 $ROOT/scripts/pmu-vm . 'sh guest.sh'
+        """);
+
+    double perfs = Double.parseDouble(output("cut -d, -f1 perf.csv").strip());
+    assertEquals(2e8, perfs, 2e5);
+    assertEquals(perfs, number(table("totals.out").get(0), "INST_RETIRED"), 1e-4 * perfs);
+    List<Map<String, String>> regions = table("elapsed marked.out");
+    assertEquals(2e8, number(row(regions, "routine", "long"), "INST_RETIRED"), 2e4);
+    assertTrue(
+        number(row(regions, "routine", "short"), "INST_RETIRED") < 1000 * 500, "a call's own");
+    Map<String, String> shared = row(table("elapsed many.out"), "routine", "long");
+    for (int i = 0; i < 10; i++) {
+      assertEquals(2e8, number(shared, "I" + i), 1e7);
+      assertEquals(0.6, number(shared, "I" + i + "_coverage"), 0.1);
+    }
+  }
 }

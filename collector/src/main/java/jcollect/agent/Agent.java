@@ -186,7 +186,8 @@ public final class Agent implements AutoCloseable {
     control.release(BLOCKS_ALLOWED, control.word(BLOCKS_ALLOWED) + count);
   }
 
-  SpanSite site(int kind, long key, String name) {
+  /** The site that one of the agent's kinds, keys and names stands for. */
+  public SpanSite site(int kind, long key, String name) {
     for (Extension extension : extensions) {
       Optional<SpanSite> site = extension.site(kind, key, name);
       if (site.isPresent()) {

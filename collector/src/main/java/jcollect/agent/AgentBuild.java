@@ -16,13 +16,15 @@ public final class AgentBuild {
       List.of(
           "agent.c",
           "spans.c",
+          "counters.c",
+          "counts.c",
           "regions.c",
           "itt.c",
           "probes.c",
           "patches.c",
           "signals.c",
           "thunks.c");
-  private static final List<String> HEADERS = List.of("agent.h", "thunks.h");
+  private static final List<String> HEADERS = List.of("agent.h", "counters.h", "thunks.h");
 
   private AgentBuild() {}
 

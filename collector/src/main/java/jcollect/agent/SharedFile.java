@@ -46,7 +46,7 @@ public final class SharedFile implements AutoCloseable {
     bytes.putLong(8 * index, value);
   }
 
-  String text(int index, int length) {
+  public String text(int index, int length) {
     byte[] text = new byte[length];
     bytes.get(8 * index, text);
     return OsText.decode(text);

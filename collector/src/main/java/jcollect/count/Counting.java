@@ -1,46 +1,71 @@
 package jcollect.count;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.List;
-import jcollect.base.UserError;
+import jcollect.agent.Agent;
 import jcollect.launch.Child;
 import jcollect.launch.Command;
 import jcollect.launch.Inheritance;
-import jcollect.linux.Libc;
-import jcollect.machine.Machine;
-import jcollect.perf.Counter;
-import jcollect.perf.Kernel;
-import jcollect.perf.PerfAttr;
-import jcollect.perf.Reading;
-import jcollect.perf.Refusal;
+import jcollect.linux.Poll;
+import jcollect.machine.CoreKind;
+import jcollect.perf.Schedule;
 import jcollect.profile.CacheLevel;
-import jcollect.profile.CodeModule;
-import jcollect.profile.Context;
 import jcollect.profile.Measure;
-import jcollect.profile.Total;
+import jcollect.record.Detail;
 import jcollect.record.Engine;
-import jcollect.record.FileIdentity;
+import jcollect.record.Later;
+import jcollect.record.Listener;
+import jcollect.record.Pauses;
 import jcollect.record.Recording;
+import org.jspecify.annotations.Nullable;
 
-/**
- * The engine that counts events over the whole command. It needs no ring, and so no locked memory.
- */
+/** The engine that counts events, and takes no samples. It needs no ring, so no locked memory. */
 public final class Counting implements Engine {
-  private final Kernel kernel;
-  private final Machine machine;
+  private static final long WRITE_NANOS = 1_000_000_000;
+
   private final List<Measure> measures;
-  private final List<List<Counter>> groups;
-  private final List<Opened> opened = new ArrayList<>();
-  private String program = "";
+  private final Scaler scaler;
+  private final Counted counted;
+  private final MemoryTraffic memory;
+  private final Detail detail;
+  private final Listener listener;
+  private @Nullable Schedule schedule;
 
-  private record Opened(Counter counter, int fd) {}
+  private Counting(
+      CountSetup setup,
+      Groups groups,
+      Counted counted,
+      MemoryTraffic memory,
+      Detail detail,
+      Listener listener) {
+    this.counted = counted;
+    this.memory = memory;
+    this.detail = detail;
+    this.listener = listener;
+    measures = new ArrayList<>(setup.measures());
+    measures.addAll(memory.measures());
+    List<String> kinds = new ArrayList<>();
+    for (CoreKind kind : setup.machine().kinds()) {
+      kinds.add(kind.name());
+    }
+    scaler = new Scaler(groups, kinds);
+  }
 
-  public Counting(
-      Kernel kernel, Machine machine, List<Measure> measures, List<List<Counter>> groups) {
-    this.kernel = kernel;
-    this.machine = machine;
-    this.measures = measures;
-    this.groups = groups;
+  /** Counts the command as a whole. That needs neither the agent nor a compiler. */
+  public static Counting ofCommand(
+      CountSetup setup, MemoryTraffic memory, Detail detail, Listener listener) {
+    Groups groups = new Groups(setup.groups());
+    Counted counted = new WholeCommand(setup, groups, detail.pid());
+    return new Counting(setup, groups, counted, memory, detail, listener);
+  }
+
+  /** Counts each thread and span. Takes over an agent that has the server among its extensions. */
+  public static Counting ofThreads(
+      CounterServer server, Agent agent, MemoryTraffic memory, Detail detail, Listener listener) {
+    Counted counted = new EachThread(server, agent);
+    return new Counting(server.setup, server.groups, counted, memory, detail, listener);
   }
 
   @Override
@@ -55,65 +80,85 @@ public final class Counting implements Engine {
 
   @Override
   public List<String> changedVariables() {
-    return List.of();
+    return counted.changedVariables();
   }
 
   @Override
   public Child start(Command command, Inheritance inheritance) {
-    program = command.path();
-    return Child.start(command, inheritance, () -> groups.forEach(this::open));
-  }
-
-  private void open(List<Counter> group) {
-    int leader = Kernel.NO_GROUP;
-    for (Counter counter : group) {
-      long start = leader == Kernel.NO_GROUP ? PerfAttr.DISABLED | PerfAttr.ENABLE_ON_EXEC : 0;
-      PerfAttr attr = counter.attr().with(PerfAttr.INHERIT | start);
-      int fd = kernel.open(attr, Kernel.ANY_CPU, leader);
-      if (fd < 0) {
-        Refusal refusal = Refusal.of(-fd, attr, machine);
-        throw new UserError(
-            "cannot count " + attr.code().describe(), refusal.cause(), refusal.remedy());
-      }
-      opened.add(new Opened(counter, fd));
-      leader = leader == Kernel.NO_GROUP ? fd : leader;
-    }
+    schedule = new Schedule(detail, listener);
+    boolean paused = schedule.startsPaused();
+    return counted.start(command, inheritance, paused, () -> memory.start(paused));
   }
 
   @Override
   public void collect(Child child, Recording recording) {
-    child.await();
-    int context =
-        recording
-            .writer()
-            .add(new Context(recording.addProcess(child.pid(), program), 0, Context.UNKNOWN_ID));
-    int stack = recording.stack(recording.code(FileIdentity.special(CodeModule.WHOLE_RUN), 0), 0);
-    for (Opened each : opened) {
-      int measure = each.counter().measure();
-      if (measure != Counter.AUXILIARY) {
-        Reading reading = kernel.read(each.fd());
-        double scale = reading.enabledNanos() / (double) Math.max(1, reading.runningNanos());
-        recording
-            .writer()
-            .addSample(measure, context, stack, 0, Math.round(reading.count() * scale), 0);
-        recording
-            .writer()
-            .add(
-                new Total(
-                    measure,
-                    each.counter().pmu(),
-                    reading.count(),
-                    reading.enabledNanos(),
-                    reading.runningNanos(),
-                    0,
-                    0));
-      }
+    try {
+      follow(requireNonNull(schedule), child, recording);
+    } finally {
+      child.letGo();
+      counted.close();
+      memory.close();
     }
+  }
+
+  private void follow(Schedule when, Child child, Recording recording) {
+    long startNanos = child.startNanos();
+    Later later = entry -> entry.writeTo(recording, counted);
+    Pauses pauses = new Pauses(later, child.pid(), startNanos, time -> {});
+    counted.begin(child, new CountRows(recording, scaler, startNanos), later, pauses);
+    when.begin(startNanos);
+    if (when.startsPaused()) {
+      pauses.setAll(true, startNanos);
+    }
+    Poll poll = new Poll(child.endDescriptor(), when.descriptor());
+    long nextWrite = startNanos;
+    while (true) {
+      boolean ended = child.hasEnded();
+      long now = when.nextMoment();
+      int patienceMillis = counted.follow(now);
+      boolean caughtUp =
+          when.obey(
+              now,
+              paused -> {
+                counted.write(now);
+                counted.setPaused(paused, now);
+                memory.setPaused(paused);
+                pauses.setAll(paused, now);
+              });
+      if ((ended && caughtUp) || when.hasStopped(now)) {
+        boolean commandEnded = ended && !when.hasStopped(now);
+        counted.finish(now, commandEnded);
+        writeTotals(recording, pauses);
+        memory.explain().ifPresent(recording.writer()::add);
+        pauses.finish(now);
+        when.explain(later, pauses.everMeasured(), commandEnded);
+        return;
+      }
+      if (now >= nextWrite) {
+        counted.write(now);
+        writeTotals(recording, pauses);
+        if (!recording.flush()) {
+          return;
+        }
+        nextWrite = now + WRITE_NANOS;
+      }
+      int untilWrite = (int) ((nextWrite - now) / 1_000_000) + 1;
+      poll.await(ended ? 0 : when.waitMillis(Math.min(patienceMillis, untilWrite)));
+    }
+  }
+
+  private void writeTotals(Recording recording, Pauses pauses) {
+    boolean anyCounted = counted.hasCountedAnyThread() && pauses.everMeasured();
+    scaler.totals(anyCounted).forEach(recording.writer()::add);
+    memory.totals(measures.size() - memory.measures().size()).forEach(recording.writer()::add);
   }
 
   @Override
   public void close() {
-    opened.forEach(each -> Libc.close(each.fd()));
-    opened.clear();
+    counted.close();
+    memory.close();
+    if (schedule != null) {
+      schedule.close();
+    }
   }
 }

@@ -5,6 +5,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import jcollect.base.Names;
 import jcollect.base.UserError;
 import jcollect.catalog.EventCode;
@@ -33,6 +34,16 @@ public final class Pmu {
   /** Whether it counts for a whole socket or cache, and so cannot tell threads apart. */
   public boolean isUncore() {
     return !files.read(file("cpumask")).isEmpty();
+  }
+
+  /** For an uncore PMU, the processors on which its events are opened, each with its socket. */
+  public Map<Integer, Integer> socketByCpu() {
+    Map<Integer, Integer> sockets = new TreeMap<>();
+    for (int cpu : SystemFiles.ranges(files.read(file("cpumask"))).stream().toArray()) {
+      String id = "sys/devices/system/cpu/cpu" + cpu + "/topology/physical_package_id";
+      sockets.put(cpu, (int) files.number(id, 0));
+    }
+    return sockets;
   }
 
   /** The events that it names. */

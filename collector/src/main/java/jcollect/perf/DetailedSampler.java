@@ -1,5 +1,7 @@
 package jcollect.perf;
 
+import static java.util.Objects.requireNonNull;
+
 import java.nio.file.AccessDeniedException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -57,7 +59,7 @@ public final class DetailedSampler implements Engine {
   private final boolean arrays;
   private final @Nullable HeapRing heap;
   private final Listener listener;
-  private @Nullable ControlFifo fifo;
+  private @Nullable Schedule schedule;
 
   /**
    * For {@code -elapsed}, one of the measures must be a timer. Takes the rings and the agent over.
@@ -144,9 +146,7 @@ public final class DetailedSampler implements Engine {
     if (detail.elapsed()) {
       events.followSwitches();
     }
-    if (!detail.control().isEmpty()) {
-      fifo = new ControlFifo(detail.control());
-    }
+    schedule = new Schedule(detail, listener);
     if (detail.stacks()) {
       rehearse();
     }
@@ -154,7 +154,7 @@ public final class DetailedSampler implements Engine {
       RunningProcess process = new RunningProcess(detail.pid());
       return Child.attach(process, inheritance, () -> events.attach(process, groups));
     }
-    if (agent != null && (detail.startPaused() || detail.delayNanos() > 0)) {
+    if (agent != null && schedule.startsPaused()) {
       agent.setPaused(true, System.nanoTime());
     }
     Command reporting = heap == null ? command : heap.wrap(command);
@@ -203,7 +203,8 @@ public final class DetailedSampler implements Engine {
       describe(new RunningProcess(detail.pid()), observer);
     }
     Follower follower =
-        new Follower(detail, sampler.events, observer, backlog, child, agent, fifo, listener);
+        new Follower(
+            detail, sampler.events, observer, backlog, child, agent, requireNonNull(schedule));
     FutureTask<Boolean> task = new FutureTask<>(follower::run, true);
     Threads.start("follower", task);
     try {
@@ -281,8 +282,8 @@ public final class DetailedSampler implements Engine {
   @Override
   public void close() {
     sampler.close();
-    if (fifo != null) {
-      fifo.close();
+    if (schedule != null) {
+      schedule.close();
     }
     if (agent != null) {
       agent.close();

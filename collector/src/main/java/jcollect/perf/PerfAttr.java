@@ -119,7 +119,7 @@ public record PerfAttr(
     return (int) (flags >> PRECISE_IP_SHIFT) & 3;
   }
 
-  PerfAttr withReadFormat(long format) {
+  public PerfAttr withReadFormat(long format) {
     return new PerfAttr(code, period, sampleType, format, flags, wakeupBytes, stackBytes);
   }
 

@@ -2,8 +2,10 @@ package jcollect.plan;
 
 import java.nio.file.Files;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import jcollect.agent.Agent;
 import jcollect.agent.Annotations;
@@ -34,6 +36,7 @@ final class DetailPlanner {
   private final Command command;
   private final ProgramFilter filter;
   private @Nullable RuntimeMarks marks;
+  private List<Extension> counting = List.of();
 
   DetailPlanner(Detail detail, Command command, ProgramFilter filter) {
     this.detail = detail;
@@ -122,6 +125,16 @@ final class DetailPlanner {
     return new LedgerEngine(companions, marks, command.environment(), engine);
   }
 
+  /** The agent with the extension that counts, or null if the command's totals are enough. */
+  @Nullable Agent countingAgent(Extension server, List<Diagnostic> notes) {
+    counting = List.of(server);
+    if (filter.takesAll() || detail.pid() != 0 || detail.needsAgent()) {
+      return agent(notes);
+    }
+    program().ifPresent(path -> Agent.checkProgram(path, "-count with -exe"));
+    return agentWith(List.of(server, new Annotations(false, false)));
+  }
+
   private @Nullable Agent agent(List<Diagnostic> notes) {
     if (detail.pid() != 0) {
       return null;
@@ -134,7 +147,7 @@ final class DetailPlanner {
         return null;
       }
       program().ifPresent(path -> Agent.checkProgram(path, "its regions"));
-      return new Agent(command.environment(), List.of(new Annotations(false, false)));
+      return agentWith(List.of(new Annotations(false, false)));
     } catch (UserError e) {
       notes.add(
           Diagnostic.warning(
@@ -165,7 +178,13 @@ final class DetailPlanner {
       extensions.add(tracing);
     }
     extensions.add(annotations);
-    return new Agent(command.environment(), extensions);
+    return agentWith(extensions);
+  }
+
+  private Agent agentWith(List<Extension> extensions) {
+    Set<Extension> all = new LinkedHashSet<>(extensions);
+    all.addAll(counting);
+    return new Agent(command.environment(), List.copyOf(all));
   }
 
   /** The compiled program that will be measured, if that can be told. */

@@ -9,6 +9,7 @@ import jcollect.catalog.Catalog;
 import jcollect.catalog.EventSet;
 import jcollect.catalog.EventSpec;
 import jcollect.catalog.StandardEvent;
+import jcollect.count.MemoryTraffic;
 import jcollect.counters.CounterTrial;
 import jcollect.counters.EventResolver;
 import jcollect.counters.HardwareEvent;
@@ -62,13 +63,19 @@ public final class Planner {
       sets.add(catalog.set(name));
     }
     if (sets.isEmpty() && request.events().isEmpty() && request.metrics().isEmpty()) {
-      sets.add(catalog.set(request.engine().simulates() || request.arrays() ? "dcache" : "time"));
+      sets.add(
+          request.engine().simulates() || request.arrays()
+              ? catalog.set("dcache")
+              : request.count() ? CountPlanner.usualEvents(machine) : catalog.set("time"));
     }
   }
 
   public Plan plan(Command command, ProgramFilter filter, Listener listener) {
     if (!request.cache().isEmpty()) {
       geometry(); // A wrong one is refused even where it would go unused.
+    }
+    if (request.count()) {
+      CountPlanner.check(request);
     }
     if (request.engine().simulates()) {
       return simulate(command, filter, listener, "");
@@ -79,13 +86,13 @@ public final class Planner {
       Optional<CounterChoice> inner = innerLevel(missing.get());
       if (inner.isEmpty()) {
         return missing.get().refusal().equals(Refusal.NO_SAMPLES) && !request.arrays()
-            ? countInstead(missing.get(), filter)
+            ? countInstead(missing.get(), listener)
             : withoutCounter(
                 missing.get().event(), missing.get().refusal(), command, filter, listener);
       }
       choice = inner.get();
     }
-    if (request.arrays() && !request.count() && !choice.hasAddresses()) {
+    if (request.arrays() && !choice.hasAddresses()) {
       Optional<CounterChoice> addressed = withAddresses(choice);
       if (addressed.isEmpty()) {
         return withoutAddresses(command, filter, listener);
@@ -97,8 +104,8 @@ public final class Planner {
     }
     return request.count()
         ? planOf(
-            new CountPlanner(kernel, machine, request, filter)
-                .engine(choice.measures, choice.groups),
+            new CountPlanner(kernel, machine, request, listener)
+                .engine(choice, command, filter, notes),
             choice)
         : sample(choice, command, filter, listener);
   }
@@ -217,7 +224,7 @@ public final class Planner {
     if (rings.isEmpty()) {
       return countInstead(
           new CounterChoice.Missing(choice.measures.get(0).name(), Refusal.NO_LOCKED_MEMORY),
-          filter);
+          listener);
     }
     if (plain) {
       return planOf(
@@ -233,7 +240,7 @@ public final class Planner {
   }
 
   /** A job that has waited for its turn must start, even if only totals can be had of it. */
-  private Plan countInstead(CounterChoice.Missing unsampled, ProgramFilter filter) {
+  private Plan countInstead(CounterChoice.Missing unsampled, Listener listener) {
     Refusal why = unsampled.refusal();
     CounterChoice choice = choose(counted, true);
     if (choice.missing().isPresent() || request.detail().pid() != 0) {
@@ -247,9 +254,7 @@ public final class Planner {
             + ". For samples, "
             + why.remedy()
             + ".");
-    return planOf(
-        new CountPlanner(kernel, machine, request, filter).totals(choice.measures, choice.groups),
-        choice);
+    return planOf(new CountPlanner(kernel, machine, request, listener).totals(choice), choice);
   }
 
   private Plan planOf(Engine engine, CounterChoice choice) {
@@ -387,6 +392,7 @@ public final class Planner {
 
   private Plan planOf(Engine engine, Wishes wishes, List<Metric> familyMetrics) {
     List<Metric> metrics = new ArrayList<>(familyMetrics);
+    metrics.addAll(MemoryTraffic.metrics(engine.measures()));
     metrics.addAll(catalog.userMetrics());
     metrics.addAll(wishes.metrics());
     List<String> names = new ArrayList<>();

@@ -17,6 +17,9 @@ public record CodeModule(String path, String buildId) {
   /** No code: the frames above this mark are those of the thread that opened a worker's region. */
   public static final String WORKER = "[OpenMP worker]";
 
+  /** The offset in {@link #WHOLE_RUN} of estimates for the time in which there was no counter. */
+  public static final int ESTIMATED = 1;
+
   /** No code: where totals stand that were only counted. */
   public static final String WHOLE_RUN = "[whole run]";
 

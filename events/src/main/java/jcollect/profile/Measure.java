@@ -33,6 +33,9 @@ public record Measure(
 
   public static final String SYSTEM_TIME = "SYSTEM_TIME";
 
+  /** How the meanings of the memory controllers' measures begin. */
+  public static final String OF_SOCKETS = "SOCKET_";
+
   /** The index of the first measure that samples user code by the clock, or -1. */
   public static int timerAmong(List<Measure> measures) {
     for (int i = 0; i < measures.size(); i++) {
@@ -47,6 +50,16 @@ public record Measure(
   /** Whether its samples are stretches of a thread's time, and no counter's. */
   public boolean isThreadClock() {
     return meaning.equals(OFF_CPU_TIME) || meaning.equals(SYSTEM_TIME);
+  }
+
+  /** Whether it is the whole sockets', and so has totals and no samples. */
+  public boolean isOfSockets() {
+    return meaning.startsWith(OF_SOCKETS);
+  }
+
+  public Measure in(Scope other) {
+    return new Measure(
+        name, meaning, opened, unit, basis, other, period, frequencyHz, precision, about, caveat);
   }
 
   /** Whether every event was observed, so that counts have no sampling error. */

@@ -71,9 +71,12 @@ public record Profile(
     return diagnostics.stream().anyMatch(d -> d.level() == Diagnostic.Level.PARTIAL);
   }
 
-  /** Whether its events were only counted over the whole run, so that it has no routines. */
+  /**
+   * Whether its events were only counted, so that it has no code. It may have threads and spans.
+   */
   public boolean hasOnlyTotals() {
-    return modules.size() == 1 && modules.get(0).path().equals(CodeModule.WHOLE_RUN);
+    // They are the first thing that such a profile tells of.
+    return !modules.isEmpty() && modules.get(0).path().equals(CodeModule.WHOLE_RUN);
   }
 
   /** Whether it tells threads apart. */

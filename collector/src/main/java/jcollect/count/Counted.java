@@ -1,0 +1,36 @@
+package jcollect.count;
+
+import java.util.List;
+import jcollect.launch.Child;
+import jcollect.launch.Command;
+import jcollect.launch.Inheritance;
+import jcollect.record.Later;
+import jcollect.record.Pauses;
+
+/** What has the counters in one run: the command as a whole, or each of its threads. */
+interface Counted extends Later.Contexts, AutoCloseable {
+  List<String> changedVariables();
+
+  /** Takes what to do last before the command runs. */
+  Child start(Command command, Inheritance inheritance, boolean paused, Runnable last);
+
+  /** Comes before the calls below. */
+  void begin(Child child, CountRows rows, Later later, Pauses pauses);
+
+  /** Takes in what the program has done until then. Returns how many ms that can next wait. */
+  int follow(long timeNanos);
+
+  /** Reads the counters, and writes what they have gained. */
+  void write(long timeNanos);
+
+  /** jcollect's own pause, for what is counted after the last {@link #write}. */
+  void setPaused(boolean paused, long timeNanos);
+
+  boolean hasCountedAnyThread();
+
+  /** Stops counting, and writes the rest. */
+  void finish(long timeNanos, boolean commandEnded);
+
+  @Override
+  void close();
+}
