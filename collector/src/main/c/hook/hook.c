@@ -1,7 +1,7 @@
-/* With -exe, this library is preloaded into the wrapper, which runs natively. It starts the
- * simulator for the one program that is wanted, and leaves every other command as it is.
+/* This library is preloaded into the command, which starts natively. It starts the simulator for
+ * each program that is wanted and that jcollect admits, and leaves every other one as it is.
  *
- * It catches that program in the exec and spawn calls, where it also puts itself back into an
+ * It catches a program in the exec and spawn calls, where it also puts itself back into an
  * environment that has lost it. A program that slips past those (started by system(), by a static
  * parent, or as a script's interpreter) is caught by the constructor, before any code of its own.
  *
@@ -20,17 +20,20 @@
 #include <sys/auxv.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
+#include "gate.h"
 #include "valgrind.h"
 
 #define PRELOAD "LD_PRELOAD="
+#define FIRST_ARGUMENT "--argv0="
 
 /* The file "settings" beside the library holds NUL-terminated entries, each led by its kind. */
-enum { WANTED_FILE = 'F', WANTED_NAME = 'N', ARGUMENT = 'A', FORCED = 'E', DEFAULT = 'D' };
+enum { ALL_WANTED = 'W', WANTED_FILE = 'F', WANTED_NAME = 'N', ARGUMENT = 'A', FORCED = 'E', DEFAULT = 'D' };
 enum { MAX_SETTINGS = 64 };
 
-static char self[PATH_MAX], settings_path[PATH_MAX + NAME_MAX];
+static char self[PATH_MAX], folder[PATH_MAX + NAME_MAX], settings_path[PATH_MAX + NAME_MAX];
 static char settings[8 * PATH_MAX];
 
 typedef int Exec(const char *, char *const[], char *const[]);
@@ -66,21 +69,25 @@ static bool same_file(const char *a, const char *b) {
     return stat(a, &x) == 0 && stat(b, &y) == 0 && x.st_dev == y.st_dev && x.st_ino == y.st_ino;
 }
 
-/* 1 for a 32-bit ELF file, 2 for a 64-bit one, and 0 for anything else. */
-static int elf_class(const char *path) {
+static bool has_32_bits(const char *path) {
     char header[5] = {0};
     int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (fd < 0) return 0;
-    bool elf = read(fd, header, sizeof header) == sizeof header && memcmp(header, "\177ELF", 4) == 0;
+    if (fd < 0) return false;
+    bool found = read(fd, header, sizeof header) == sizeof header && memcmp(header, "\177ELF\1", 5) == 0;
     close(fd);
-    return elf ? header[4] : 0;
+    return found;
+}
+
+static long gate_call(long number, long a, long b, long c, long d, long e) {
+    long result = syscall(number, a, b, c, d, e, 0L);
+    return result < 0 ? -errno : result;
 }
 
 static bool is_wanted(const char *path) {
     EACH_SETTING(entry)
-        if ((*entry == WANTED_FILE && same_file(entry + 1, path)) ||
+        if (*entry == ALL_WANTED || (*entry == WANTED_FILE && same_file(entry + 1, path)) ||
             (*entry == WANTED_NAME && strcmp(entry + 1, base_name(path)) == 0))
-            return access(path, X_OK) == 0 && elf_class(path) == 2;
+            return access(path, X_OK) == 0;
     return false;
 }
 
@@ -137,31 +144,45 @@ static int pass_on(Call call, const char *file, char *const arguments[], char *c
     return (call.searches ? next_execvpe : next_execve)(file, arguments, environment);
 }
 
-static int route(Call call, const char *file, char *const arguments[], char *const given[]) {
-    char path[PATH_MAX];
-    find(file, call.searches, path);
-    /* A daemon may outlive the recording, and a 32-bit program cannot load this library. */
-    bool stays = *settings && access(settings_path, R_OK) == 0 && elf_class(path) != 1;
-
-    size_t variables = length_of(given);
-    char *environment[variables + MAX_SETTINGS];
-    if (variables) memcpy(environment, given, variables * sizeof *environment);
-    environment[variables] = NULL;
-    char preload[sizeof PRELOAD + strlen(preloads_of(given)) + strlen(self) + 1];
-    make_preload(preload, preloads_of(given), stays);
-    set_variable(environment, preload, true);
-    if (!stays || !is_wanted(path)) return pass_on(call, file, arguments, environment);
-
-    size_t count = length_of(arguments), words = 0;
-    char *command[count + MAX_SETTINGS];
+/* Returns only if the exec fails, or after a spawn. */
+static int simulate(Call call, char *path, char *const arguments[], char *const given[]) {
+    size_t count = length_of(arguments), variables = length_of(given), words = 0;
+    char *command[count + MAX_SETTINGS], *environment[variables + MAX_SETTINGS];
+    memcpy(environment, given, (variables + 1) * sizeof *environment);
     EACH_SETTING(entry) {
         if (*entry == ARGUMENT) command[words++] = entry + 1;
         if (*entry == FORCED || *entry == DEFAULT) set_variable(environment, entry + 1, *entry == FORCED);
     }
+    char first[sizeof FIRST_ARGUMENT + (count ? strlen(arguments[0]) : 0)];
+    strcpy(stpcpy(first, FIRST_ARGUMENT), count ? arguments[0] : "");
+    command[words++] = first;
+    command[words++] = "--";
     command[words++] = path;
     for (size_t i = 1; i < count; i++) command[words++] = arguments[i];
     command[words] = NULL;
     return pass_on(call, command[0], command, environment);
+}
+
+static int route(Call call, const char *file, char *const arguments[], char *const given[]) {
+    char path[PATH_MAX], own[PATH_MAX] = "";
+    /* Under Valgrind, only reading this link gives the program. Running it would run the tool. */
+    if (strcmp(file, "/proc/self/exe") == 0 && RUNNING_ON_VALGRIND && readlink(file, own, sizeof own - 1) > 0) file = own;
+    find(file, call.searches, path);
+    /* Valgrind makes a spawn a plain fork, whose child cannot report that the exec failed. */
+    if (call.spawns && RUNNING_ON_VALGRIND && (call.searches || *file == '/' || !call.actions) && access(path, X_OK) != 0)
+        return errno;
+    /* A daemon may outlive the recording, and a 32-bit program cannot load this library. */
+    bool goes_on = *settings && access(settings_path, R_OK) == 0;
+
+    size_t variables = length_of(given);
+    char *environment[variables + 2];
+    if (variables) memcpy(environment, given, variables * sizeof *environment);
+    environment[variables] = NULL;
+    char preload[sizeof PRELOAD + strlen(preloads_of(given)) + strlen(self) + 1];
+    make_preload(preload, preloads_of(given), goes_on && !has_32_bits(path));
+    set_variable(environment, preload, true);
+    return goes_on && is_wanted(path) && gate_admits(folder, path, given) ? simulate(call, path, arguments, environment)
+                                                                          : pass_on(call, file, arguments, environment);
 }
 
 static char *beside_self(const char *name, char path[PATH_MAX + NAME_MAX]) {
@@ -182,6 +203,7 @@ __attribute__((constructor)) static void arrive(int count, char **arguments, cha
     while (start && start > preloads_of(environment) && !strchr(": ", start[-1])) start--;
     if (start) snprintf(self, sizeof self, "%.*s/" HOOK_NAME, (int)(end - start), start);
 
+    beside_self("", folder);
     int fd = start ? open(beside_self("settings", settings_path), O_RDONLY | O_CLOEXEC) : -1;
     if (fd >= 0 && read(fd, settings, sizeof settings - 2) < 0) *settings = '\0';
     if (fd >= 0) close(fd);
@@ -189,13 +211,14 @@ __attribute__((constructor)) static void arrive(int count, char **arguments, cha
     char program[PATH_MAX] = "";
     ssize_t length = readlink("/proc/self/exe", program, sizeof program - 1);
     if (*settings && length > 0 && !RUNNING_ON_VALGRIND) {
-        const char *as_given = (const char *)getauxval(AT_EXECFN);
-        if (is_wanted(program))
-            route((Call){0}, as_given && is_wanted(as_given) ? as_given : program, arguments, environment);
-        /* So that jcollect can list what did run, if the wanted program never does. */
+        char *as_given = (char *)getauxval(AT_EXECFN);
+        if (is_wanted(program) && gate_admits(folder, program, environment))
+            simulate((Call){0}, as_given && strchr(as_given, '/') && same_file(as_given, program) ? as_given : program,
+                     arguments, environment);
+        /* So that jcollect can list what did run, if the program of -exe never does. */
         char line[PATH_MAX + 16], list[PATH_MAX + NAME_MAX];
         length = snprintf(line, sizeof line, "%d %s", getpid(), program) + 1;
-        fd = open(beside_self("others", list), O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0600);
+        fd = open(beside_self("others", list), O_WRONLY | O_APPEND | O_CLOEXEC);
         if (fd >= 0) {
             /* A write at the limit on a file's size would raise SIGXFSZ. */
             struct rlimit limit;

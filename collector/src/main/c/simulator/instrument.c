@@ -113,6 +113,10 @@ static void add_instruction(Builder *b, Addr address, UInt length) {
     Instruction *instruction = &b->instruction[b->instructions++];
     *instruction = (Instruction){.address = address, .length = length ? length : 1};
     locate(instruction);
+#ifdef VGA_amd64
+    UChar opcode = length ? *(const UChar *)address : 0; /* These three are x87's arithmetic. */
+    if (opcode == 0xd8 || opcode == 0xdc || opcode == 0xde) log_long_double(instruction->module);
+#endif
     b->last_address = NULL;
 }
 
@@ -197,6 +201,23 @@ static void add_ending(Builder *b, const IRSB *block, Int sp_offset) {
     add_event(b, segment, (Int[]){sp_offset, REGISTER(RAX, X0)}, explains ? 2 : 1);
 }
 
+/* Older Valgrinds make -(a * b) + c into -(a * b - c), whose zero has the wrong sign. */
+static IRStmt *with_right_zero(Builder *b, const IRStmt *before, IRStmt *s) {
+    if (before->tag != Ist_WrTmp || s->tag != Ist_WrTmp) return s;
+    const IRExpr *sum = before->Ist.WrTmp.data, *negated = s->Ist.WrTmp.data;
+    if (sum->tag != Iex_Qop || negated->tag != Iex_Unop ||
+        !eqIRAtom(negated->Iex.Unop.arg, IRExpr_RdTmp(before->Ist.WrTmp.tmp)))
+        return s;
+    const IRQop *fused = sum->Iex.Qop.details;
+    IROp negate = negated->Iex.Unop.op;
+    if (!(fused->op == Iop_MAddF64 && negate == Iop_NegF64) && !(fused->op == Iop_MAddF32 && negate == Iop_NegF32))
+        return s;
+    IRType type = negate == Iop_NegF64 ? Ity_F64 : Ity_F32;
+    IRExpr *factor = assign(b, type, IRExpr_Unop(negate, fused->arg2));
+    IRExpr *addend = assign(b, type, IRExpr_Unop(negate, fused->arg4));
+    return IRStmt_WrTmp(s->Ist.WrTmp.tmp, IRExpr_Qop(fused->op, fused->arg1, factor, fused->arg3, addend));
+}
+
 IRSB *instrument(VgCallbackClosure *closure, IRSB *block, const VexGuestLayout *layout,
                  const VexGuestExtents *extents, const VexArchInfo *host, IRType guest_word,
                  IRType host_word) {
@@ -214,7 +235,7 @@ IRSB *instrument(VgCallbackClosure *closure, IRSB *block, const VexGuestLayout *
             begun = True;
         }
         observe(b, statement);
-        addStmtToIRSB(b->out, statement);
+        addStmtToIRSB(b->out, i ? with_right_zero(b, block->stmts[i - 1], statement) : statement);
     }
     end_segment(b);
     if (follows_calls || explains) add_ending(b, block, layout->offset_SP);

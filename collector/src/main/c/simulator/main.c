@@ -9,7 +9,7 @@
 #endif
 
 #include "pub_tool_aspacemgr.h"
-#include "pub_tool_libcfile.h"
+#include "pub_tool_clientstate.h"
 #include "pub_tool_libcprint.h"
 #include "pub_tool_libcproc.h"
 #include "pub_tool_options.h"
@@ -19,17 +19,18 @@
 
 /* Parts of the core that its public headers leave out. */
 extern void VG_(discard_translations)(Addr start, ULong bytes, const HChar *who);
-extern Word VG_(clo_main_stacksize);
-extern struct vki_rlimit VG_(client_rlimit_stack);
-extern Int VG_(check_executable)(Bool *is_setuid, const HChar *path, Bool allow_setuid);
+extern SysRes VG_(do_syscall)(UWord number, UWord a, UWord b, UWord c, UWord d, UWord e, UWord f, UWord g, UWord h);
+
+#include "gate.h"
+
+#define FIRST_ARGUMENT "--argv0"
 
 enum { BLOCKS_BETWEEN_LOOKS_AT_THE_CLOCK = 1 << 20, FIRST_REPORT_MILLIS = 1000 };
 
-static const ULong LARGEST_STACK_BYTES = 16ULL << 30;
-
 Bool has_popcount;
 
-static const HChar *folder;
+static const HChar *folder, *first_argument;
+static HChar *const *next_environment; /* of the exec that is under way */
 static Thread **threads; /* by ThreadId */
 static UInt threads_created;
 
@@ -118,6 +119,9 @@ static void finish(Int status) {
  * after a fault: a garbage collector, say. Its handler needs the faulting address, so SA_SIGINFO. */
 static void before_system_call(ThreadId id, UInt number, UWord *arguments, UInt count) {
     (void)id, (void)count;
+    before_limit_call(number, arguments);
+    if (number == __NR_execve || number == __NR_execveat)
+        next_environment = (HChar *const *)arguments[number == __NR_execve ? 2 : 3];
     if (number != __NR_rt_sigaction || (arguments[0] != VKI_SIGSEGV && arguments[0] != VKI_SIGBUS) ||
         VG_(clo_px_file_backed) == VexRegUpdAllregsAtMemAccess)
         return;
@@ -131,48 +135,29 @@ static void before_system_call(ThreadId id, UInt number, UWord *arguments, UInt 
 
 static void after_system_call(ThreadId id, UInt number, UWord *arguments, UInt count, SysRes result) {
     (void)count;
+    after_limit_call(number, arguments, sr_isError(result));
     if (explains && !sr_isError(result)) note_system_call(threads[id], number, arguments, sr_Res(result));
 }
 
-/* Valgrind would fail the exec of a setuid program, or of one for another architecture. */
-static Bool must_run_natively(const HChar *path) {
-    Bool privileged = False;
-    VG_(check_executable)(&privileged, path, False);
-    UChar header[5] = {0};
-    Int fd = VG_(fd_open)(path, VKI_O_RDONLY | VKI_O_NONBLOCK, 0);
-    if (fd >= 0) {
-        VG_(read)(fd, header, sizeof header);
-        VG_(close)(fd);
-    }
-    return privileged || VG_(memcmp)(header, "\177ELF\1", sizeof header) == 0;
+static long gate_call(long number, long a, long b, long c, long d, long e) {
+    SysRes result = VG_(do_syscall)(number, a, b, c, d, e, 0, 0, 0);
+    return sr_isError(result) ? -(long)sr_Err(result) : (long)sr_Res(result);
 }
 
-Bool __real_vgPlain_should_we_trace_this_child(const HChar *path, const HChar **arguments);
-
-/* Called just before each exec, which may yet fail. */
+/* Called just before each exec, which may yet fail. Usually the hook has chosen already, and the
+ * program is Valgrind's launcher; but a static program has no hook. */
 Bool __wrap_vgPlain_should_we_trace_this_child(const HChar *path, const HChar **arguments) {
-    Bool traced = __real_vgPlain_should_we_trace_this_child(path, arguments);
-    if (!recording_goes_on()) {
-        traced = False;
-    } else if (traced && path && must_run_natively(path)) {
-        log_native_exec(path);
-        traced = False;
+    Bool traced = path && gate_admits(folder, path, next_environment);
+    for (Word i = 0; traced && i < VG_(sizeXA)(VG_(args_for_valgrind)); i++) {
+        HChar **option = VG_(indexXA)(VG_(args_for_valgrind), i);
+        if (!VG_STREQN(sizeof FIRST_ARGUMENT, *option, FIRST_ARGUMENT "=")) continue;
+        const HChar *first = arguments ? arguments[0] : "";
+        *option = VG_(malloc)("jcollect.option", sizeof FIRST_ARGUMENT + VG_(strlen)(first) + 1);
+        VG_(sprintf)(*option, FIRST_ARGUMENT "=%s", first);
     }
     finish(0);
-    /* Valgrind keeps a script's "ulimit -s" to itself, where the next program would miss it. */
-    VG_(setrlimit)(VKI_RLIMIT_STACK, &VG_(client_rlimit_stack));
+    pass_on_limits();
     return traced;
-}
-
-void __real_vgPlain_split_up_argv(Int count, HChar **arguments);
-
-/* Called before the program's stack is made. Valgrind would stop it at 16 MB whatever the limit,
- * and Fortran's automatic arrays need more. */
-void __wrap_vgPlain_split_up_argv(Int count, HChar **arguments) {
-    struct vki_rlimit stack;
-    if (VG_(getrlimit)(VKI_RLIMIT_STACK, &stack) == 0)
-        VG_(clo_main_stacksize) = VG_MIN(stack.rlim_cur, LARGEST_STACK_BYTES);
-    __real_vgPlain_split_up_argv(count, arguments);
 }
 
 /* jcollect reads symbols itself. Valgrind's reader is slow, and aborts on DWARF newer than it. */
@@ -185,6 +170,7 @@ ULong __wrap_vgPlain_di_notify_mmap(Addr address, Bool any_file, Int fd) {
 static Bool take_option(const HChar *option) {
     const HChar *value;
     if (VG_STR_CLO(option, "--folder", folder)) return True;
+    if (VG_STR_CLO(option, FIRST_ARGUMENT, first_argument)) return True;
     if (VG_BOOL_CLO(option, "--arrays", explains)) return True;
     if (VG_BOOL_CLO(option, "--calls", follows_calls)) return True;
     if (VG_BOOL_CLO(option, "--regions", follows_regions)) return True;
@@ -214,6 +200,7 @@ static void start(void) {
     has_popcount = __get_cpuid(1, &unused, &unused, &features, &unused) && (features & bit_POPCNT);
 #endif
     threads = VG_(calloc)("jcollect.threads", VG_N_THREADS, sizeof *threads);
+    if (first_argument) set_first_argument(first_argument);
     begin_log(folder);
 }
 

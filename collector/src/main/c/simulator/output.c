@@ -15,7 +15,7 @@
 extern Int VG_(cl_exec_fd);
 
 typedef enum {
-    PROCESS = 1, MODULE, THREAD, TIME, COUNTS, ILLEGAL, NATIVE_EXEC, END, NODE, PATH, UNBALANCED, TOO_MANY, PAUSE
+    PROCESS = 1, MODULE, THREAD, TIME, COUNTS, ILLEGAL, LONG_DOUBLE, END, NODE, PATH, UNBALANCED, TOO_MANY, PAUSE
 } Kind;
 
 /* The fields of a COUNTS record. */
@@ -26,7 +26,7 @@ enum { BUFFER_WORDS = 1 << 14, FILE_SIZE_LIMIT = 1 /* RLIMIT_FSIZE */ };
 typedef struct {
     ULong device, inode;
     HChar *path; /* empty for code that has no file */
-    Bool announced, is_openmp_runtime;
+    Bool announced, is_openmp_runtime, has_long_double;
 } Module;
 
 static HChar log_file[VKI_PATH_MAX], settings_path[VKI_PATH_MAX];
@@ -38,7 +38,7 @@ static UInt module_count;
 static UInt logs_begun;
 
 /* A background job may outlive jcollect, which removes this file as it ends. */
-Bool recording_goes_on(void) {
+static Bool recording_goes_on(void) {
     struct vg_stat status;
     return !sr_isError(VG_(stat)(settings_path, &status));
 }
@@ -209,6 +209,9 @@ void log_illegal_instruction(Addr address) {
     put(ILLEGAL, (ULong[]){instruction.module, instruction.file_offset, bytes}, 3, NULL);
 }
 
-void log_native_exec(const HChar *path) { put(NATIVE_EXEC, NULL, 0, path); }
+void log_long_double(UInt module) {
+    if (!modules[module].has_long_double) put(LONG_DOUBLE, NULL, 0, modules[module].path);
+    modules[module].has_long_double = True;
+}
 
 void log_end(void) { put(END, NULL, 0, NULL); }

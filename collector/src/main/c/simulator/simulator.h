@@ -7,6 +7,7 @@
  *   paths.c       keeps counts apart by call path and region, when asked
  *   data.h        lists the files that name data and explain misses, when asked
  *   output.c      writes the counts for jcollect, which does all the rest
+ *   fidelity.c    makes the process behave as a native one
  *   main.c        options, threads, forks and execs
  *
  * Valgrind runs one thread at a time, so nothing here needs a lock. */
@@ -176,9 +177,14 @@ void code_mapped(Addr start, SizeT bytes, Bool readable, Bool writable, Bool exe
 void code_unmapped(Addr start, SizeT bytes);
 CodeMapping code_mapping_at(Addr address);
 
+/* fidelity.c */
+void set_first_argument(const HChar *text);
+void before_limit_call(UInt number, const UWord *arguments);
+void after_limit_call(UInt number, const UWord *arguments, Bool failed);
+void pass_on_limits(void);
+
 /* output.c */
 void begin_log(const HChar *folder);
-Bool recording_goes_on(void);
 void locate(Instruction *instruction);
 void log_thread(Thread *thread);
 void log_time(void);
@@ -194,7 +200,7 @@ void log_pause(Bool paused);
 void log_counts(Thread *thread);
 void discard_counts(Thread *thread);
 void log_illegal_instruction(Addr address);
-void log_native_exec(const HChar *path);
+void log_long_double(UInt module);
 void log_end(void);
 void flush_log(void);
 

@@ -9,6 +9,7 @@ import jcollect.base.Names;
 import jcollect.base.UserError;
 import jcollect.launch.Inheritance;
 import jcollect.output.OutputName;
+import jcollect.profile.Diagnostic;
 import jcollect.profile.Run;
 import jcollect.record.Plan;
 import jcollect.record.Subject;
@@ -61,19 +62,28 @@ final class RepeatCommand {
     int warmUps = count("warmup", 0, paired ? 1 : 0);
     Format format = given.choice("format", Format.TEXT);
     List<Subject> subjects = new ArrayList<>();
+    List<String> labels = paired ? List.of("before", "after") : List.of("");
+    List<Plan> plans = new ArrayList<>();
     List<Side> sides = new ArrayList<>();
     Series.Outcome outcome;
     try {
-      for (String label : paired ? List.of("before", "after") : List.of("")) {
+      for (String label : labels) {
         subjects.add(subject(label));
-        sides.add(side(label, subjects.get(subjects.size() - 1), repeats));
+        plans.add(command.plan(subjects.get(subjects.size() - 1)));
+      }
+      boolean alike = plans.stream().map(RepeatCommand::isSimulated).distinct().count() == 1;
+      for (int i = 0; i < labels.size(); i++) {
+        if (!alike && isSimulated(plans.get(i))) {
+          plans.set(i, timedInstead(subjects.get(i))).engine().close();
+        }
+        sides.add(side(labels.get(i), subjects.get(i), plans.get(i), !alike, repeats));
       }
       DivertedOutput diverted = format == Format.TEXT ? null : new DivertedOutput();
       try (diverted) {
         outcome = new Series(sides, inheritance, console).run(warmUps, repeats);
       }
     } finally {
-      sides.forEach(Side::close);
+      plans.stream().filter(RepeatCommand::isSimulated).forEach(plan -> plan.engine().close());
       subjects.forEach(command::close);
     }
     report(outcome, format);
@@ -148,13 +158,26 @@ final class RepeatCommand {
     return new OutputName(name, named ? OutputName.Origin.SPOKEN_FOR : OutputName.Origin.DEFAULT);
   }
 
-  private Side side(String label, Subject subject, int repeats) {
-    Plan plan = command.announce(command.plan(subject));
+  private static boolean isSimulated(Plan plan) {
+    return !plan.engine().simulatedCaches().isEmpty();
+  }
+
+  private Plan timedInstead(Subject subject) {
+    return command
+        .timingPlan(subject)
+        .with(
+            Diagnostic.warning(
+                "Not simulated, since the other command cannot be: both have only their CPU"
+                    + " time."));
+  }
+
+  private Side side(String label, Subject subject, Plan plan, boolean onlyTimed, int repeats) {
+    command.announce(plan);
     Side.Plans plans =
         new Side.Plans() {
           @Override
           public Plan asked() {
-            return command.plan(subject);
+            return onlyTimed ? timing() : command.plan(subject);
           }
 
           @Override
@@ -162,18 +185,8 @@ final class RepeatCommand {
             return command.timingPlan(subject);
           }
         };
-    try {
-      return new Side(
-          label,
-          subject,
-          plan,
-          plans,
-          command.recorder().reading(values("remarks", label)),
-          repeats);
-    } catch (UserError e) {
-      plan.engine().close();
-      throw e;
-    }
+    return new Side(
+        label, subject, plan, plans, command.recorder().reading(values("remarks", label)), repeats);
   }
 
   private void report(Series.Outcome outcome, Format format) {

@@ -250,7 +250,8 @@ class SimulatorIT extends Workbench {
         "sanitizer");
     assertContains(run("TMPDIR=/nowhere " + SIMULATE + "true").expect(125).err(), "TMPDIR");
     assertContains(
-        run(SIMULATE + "-exe late sh -c 'cp big late; ./late'").err(), "Valgrind could not start");
+        run("jcollect -engine valgrind sh -c 'ulimit -v 20000; /bin/true'").err(),
+        "Valgrind gave up");
     assertEquals(
         List.of("", "simulated, partial"),
         fields(table("-by total").get(0), "LLC_MISSES", "basis"));
@@ -271,15 +272,16 @@ class SimulatorIT extends Workbench {
         "wide.c",
         "void wide(void) { __asm__(\"vpxord %zmm0, %zmm0, %zmm0\"); }\nint main(void) { wide(); }");
     Shell.Result result =
-        run("ulimit -c 0; gcc -g -mavx512f wide.c -o wide; " + SIMULATE + "./wide").expect(128 + 4);
+        run("ulimit -c 0; gcc -g -mavx512f wide.c -o wide; jcollect -engine valgrind ./wide")
+            .expect(128 + 4);
     assertContains(
-        result.err(), "compiled for AVX-512", "SIGILL in wide (wide.c:1)", "-mno-avx512f");
+        result.err(), "has AVX-512 instructions", "SIGILL in wide (wide.c:1)", "-mno-avx512f");
     assertContains(output("jprof"), "PARTIAL", "ended by SIGILL");
   }
 
   @Test
   void aProgramKilledOutrightIsPartial() {
-    run(SIMULATE + "sh -c '/bin/kill -9 $$; sleep 5'").expect(128 + 9);
+    run("jcollect -engine valgrind -exe sh sh -c '/bin/kill -9 $$; sleep 5'").expect(128 + 9);
     assertContains(output("jprof"), "PARTIAL", "killed outright");
   }
 

@@ -1,6 +1,7 @@
 package jcollect.record;
 
 import java.util.List;
+import java.util.stream.Stream;
 import jcollect.profile.Diagnostic;
 import jcollect.profile.Metric;
 
@@ -12,4 +13,11 @@ import jcollect.profile.Metric;
  * @param notes what was left out or substituted
  */
 public record Plan(
-    Engine engine, List<String> sets, String lead, List<Metric> metrics, List<Diagnostic> notes) {}
+    Engine engine, List<String> sets, String lead, List<Metric> metrics, List<Diagnostic> notes) {
+
+  /** The same plan, with one more note. */
+  public Plan with(Diagnostic note) {
+    return new Plan(
+        engine, sets, lead, metrics, Stream.concat(notes.stream(), Stream.of(note)).toList());
+  }
+}

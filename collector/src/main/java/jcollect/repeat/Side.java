@@ -17,7 +17,7 @@ import jcollect.record.Recorder;
 import jcollect.record.Subject;
 
 /** One command of a series, and the profile that its runs go into. */
-public final class Side implements AutoCloseable {
+public final class Side {
   private final String label;
   private final Subject subject;
   private final Plan plan;
@@ -161,12 +161,5 @@ public final class Side implements AutoCloseable {
 
   private static List<String> names(List<Measure> measures) {
     return measures.stream().map(Measure::name).toList();
-  }
-
-  @Override
-  public void close() {
-    if (isSimulated()) {
-      plan.engine().close();
-    }
   }
 }

@@ -18,8 +18,8 @@ import jcollect.record.ProgramFilter;
  * How the command is started under the simulator, in a private folder that Valgrind takes for its
  * library. That folder holds links, so the helpers' own may have spaces in its path.
  *
- * <p>Without {@code -exe}, Valgrind follows the command into all its children. With it, the wrapper
- * runs natively, and a preloaded hook starts Valgrind for the one program.
+ * <p>A preloaded hook starts Valgrind for each program that the {@link Screening} admits, and the
+ * others run natively.
  */
 final class SimulatedLaunch {
   /** Valgrind runs one thread at a time, so a thread that spins would only pad the counts. */
@@ -29,7 +29,8 @@ final class SimulatedLaunch {
 
   private final SimulatorBuild build;
   private final Scratch folder;
-  private final ProgramFilter filter;
+  private final Screening screening;
+  private final Gate gate;
   private final List<CacheLevel> caches;
   private final Detail detail;
   private final boolean regions;
@@ -40,6 +41,7 @@ final class SimulatedLaunch {
       Path helpers,
       Scratch folder,
       ProgramFilter filter,
+      Screening screening,
       List<CacheLevel> caches,
       Detail detail,
       boolean regions,
@@ -50,7 +52,7 @@ final class SimulatedLaunch {
     this.regions = regions;
     this.build = build;
     this.folder = folder;
-    this.filter = filter;
+    this.screening = screening;
     this.caches = caches;
     Path runtime = build.valgrind.runtime();
     for (Path target :
@@ -67,12 +69,16 @@ final class SimulatedLaunch {
     }
     List<String> settings = new ArrayList<>();
     filter.files().forEach(file -> settings.add("F" + file));
-    settings.add("N" + filter.bareName());
+    settings.add(filter.takesAll() ? "W" : "N" + filter.bareName());
     valgrindWords().forEach(word -> settings.add("A" + word));
     settings.add("EVALGRIND_LIB=" + folder.name(""));
     settings.add("D" + WAIT_POLICY + "=passive");
     Files.write(
         folder.path().resolve("settings"), OsText.encode(String.join("\0", settings) + "\0"));
+    if (!filter.takesAll()) {
+      Files.createFile(folder.path().resolve("others")); // The hook lists what else runs.
+    }
+    gate = new Gate(folder, screening);
   }
 
   List<String> changedVariables(Environment environment) {
@@ -88,8 +94,7 @@ final class SimulatedLaunch {
       changed.add("INTEL_LIBITTNOTIFY64=" + toolPreload());
       changed.add("INTEL_ITTNOTIFY_GROUPS=all");
     }
-    changed.add(
-        "LD_PRELOAD+=" + corePreload() + (filter.takesAll() ? "" : ":" + SimulatorBuild.HOOK_NAME));
+    changed.add("LD_PRELOAD+=" + corePreload() + ":" + SimulatorBuild.HOOK_NAME);
     return changed;
   }
 
@@ -101,17 +106,16 @@ final class SimulatedLaunch {
               .with("INTEL_LIBITTNOTIFY64", folder.name(toolPreload()))
               .with("INTEL_ITTNOTIFY_GROUPS", "all");
     }
-    if (!filter.takesAll()) {
-      environment = environment.withAdded("LD_PRELOAD", folder.name(SimulatorBuild.HOOK_NAME));
-      if (!filter.matches(command.path())) {
-        return new Command(command.path(), command.arguments(), environment);
-      }
+    environment = environment.withAdded("LD_PRELOAD", folder.name(SimulatorBuild.HOOK_NAME));
+    if (!screening.admits(command.path(), command.environment(), Screening.OUR_FOLDER)) {
+      return new Command(command.path(), command.arguments(), environment);
     }
     if (environment.get(WAIT_POLICY).isEmpty()) {
       environment = environment.with(WAIT_POLICY, "passive");
     }
     List<String> words = valgrindWords();
-    // Valgrind searches PATH itself, which keeps the program's argv[0] as it was typed.
+    Collections.addAll(words, "--argv0=" + command.arguments().get(0), "--");
+    // Valgrind searches PATH itself, which keeps /proc/self/cmdline as it was typed.
     words.add(environment.get("PATH").isPresent() ? command.arguments().get(0) : command.path());
     words.addAll(command.arguments().subList(1, command.arguments().size()));
     return new Command(words.get(0), words, environment.with("VALGRIND_LIB", folder.name("")));
@@ -122,6 +126,7 @@ final class SimulatedLaunch {
    * background job that is still under Valgrind: it could not fork or finish starting without.
    */
   void close() {
+    gate.close();
     folder.close();
   }
 
@@ -148,7 +153,7 @@ final class SimulatedLaunch {
         "--vgdb=no",
         "--fair-sched=try",
         "--max-threads=" + MAX_THREADS,
-        "--trace-children=" + (filter.takesAll() ? "yes" : "no"),
+        "--show-emwarns=yes",
         "--log-file=" + folder.name("%p.log"),
         "--folder=" + folder.name(""));
     words.add("--calls=" + (detail.stacks() ? "yes" : "no"));
@@ -166,7 +171,6 @@ final class SimulatedLaunch {
               + ","
               + Integer.numberOfTrailingZeros(cache.lineBytes()));
     }
-    words.add("--");
     return words;
   }
 }

@@ -54,6 +54,7 @@ public final class Simulator implements Engine {
   private final Scratch folder;
   private final SimulatedLaunch launch;
   private final List<String> changedVariables;
+  private final Screening screening;
   private final Listener listener;
   private final Map<Path, SimulatorLog> logs = new TreeMap<>();
   private final Set<String> killed = new TreeSet<>();
@@ -76,6 +77,7 @@ public final class Simulator implements Engine {
       Listener listener) {
     startsPaused = detail.startPaused();
     this.measures = measures;
+    this.screening = screening;
     this.listener = listener;
     columns = measures.stream().mapToInt(measure -> column(measure.meaning())).toArray();
     for (int level = 0; level < Geometry.LEVELS.size(); level++) {
@@ -96,6 +98,7 @@ public final class Simulator implements Engine {
               helpers,
               folder,
               filter,
+              screening,
               caches,
               detail,
               detail.needsAgent() || startsPaused || filter.usesRegions(command),
@@ -214,7 +217,12 @@ public final class Simulator implements Engine {
             file,
             f ->
                 new SimulatorLog(
-                    f, recording, columns, caches.get(0).lineBytes(), child.startNanos()));
+                    f,
+                    recording,
+                    screening,
+                    columns,
+                    caches.get(0).lineBytes(),
+                    child.startNanos()));
       }
     }
     for (Path file : List.copyOf(logs.keySet())) {
@@ -267,6 +275,7 @@ public final class Simulator implements Engine {
         SimulatorFaults.inLog(OsText.decode(Files.readAllBytes(file))).forEach(writer::add);
       }
     }
+    screening.findings().forEach(writer::add);
     Path others = folder.path().resolve("others");
     Set<String> listed = new HashSet<>();
     for (String line :
@@ -279,7 +288,7 @@ public final class Simulator implements Engine {
         writer.add(new ProcessImage(Integer.parseInt(fields[0]), fields[1], false));
       }
     }
-    if (!anyStarted && (listed.isEmpty() || listed.stream().anyMatch(launch::isValgrind))) {
+    if (!anyStarted && screening.admittedAny()) {
       writer.add(
           Diagnostic.partial(
               "Valgrind could not start the program, so nothing was counted. Its own message,"

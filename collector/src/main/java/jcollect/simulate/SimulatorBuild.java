@@ -23,6 +23,7 @@ public final class SimulatorBuild {
   private static final List<String> TOOL_SOURCES =
       List.of(
           "simulator/main.c",
+          "simulator/fidelity.c",
           "simulator/instrument.c",
           "simulator/model.c",
           "simulator/paths.c",
@@ -43,9 +44,22 @@ public final class SimulatorBuild {
           "simulator/data.h",
           "simulator/caches.h",
           "hook/hook.c",
+          "hook/gate.h",
           "agent/agent.h");
   private static final List<String> ANNOTATION_SOURCES =
       List.of("agent/simulated.c", "agent/regions.c", "agent/itt.c");
+
+  /** The routines of Valgrind's that the tool replaces. */
+  private static final List<String> WRAPPED =
+      List.of(
+          "vgPlain_di_notify_mmap",
+          "vgPlain_should_we_trace_this_child",
+          "vgPlain_split_up_argv",
+          "vgPlain_am_get_advisory",
+          "vgPlain_am_get_advisory_client_simple",
+          "vgPlain_am_extend_into_adjacent_reservation_client",
+          "h_generic_calc_MAddF64",
+          "h_generic_calc_MAddF32");
 
   final Valgrind valgrind;
 
@@ -115,10 +129,7 @@ public final class SimulatorBuild {
     TOOL_SOURCES.forEach(source -> arguments.add(OsText.baseName(source)));
     Collections.addAll(arguments, "-static", "-nodefaultlibs", "-nostartfiles", "-u", "_start");
     arguments.add("-Wl,-Ttext-segment=" + valgrind.loadAddress());
-    for (String wrapped :
-        List.of("di_notify_mmap", "should_we_trace_this_child", "split_up_argv")) {
-      arguments.add("-Wl,--wrap=vgPlain_" + wrapped);
-    }
+    WRAPPED.forEach(routine -> arguments.add("-Wl,--wrap=" + routine));
     Collections.addAll(
         arguments,
         OsText.name(valgrind.library("coregrind")),

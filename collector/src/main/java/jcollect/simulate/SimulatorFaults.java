@@ -1,23 +1,13 @@
 package jcollect.simulate;
 
-import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Optional;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import jcollect.base.OsText;
 import jcollect.base.UserError;
-import jcollect.binary.elf.Cursor;
-import jcollect.binary.elf.ElfFile;
-import jcollect.binary.elf.Malformed;
-import jcollect.binary.symbols.Binary;
 import jcollect.launch.Environment;
 import jcollect.linux.Jna;
 import jcollect.profile.Diagnostic;
@@ -27,64 +17,11 @@ import jcollect.profile.Location;
 /** Explains the ways in which a program can go wrong because it is simulated. */
 final class SimulatorFaults {
   private static final int EVEX_PREFIX = 0x62;
-  private static final long HIGHEST_LOAD_BIAS = 4 << 20;
-  private static final Set<String> SANITIZERS = Set.of("__asan_init", "__tsan_init", "__msan_init");
   private static final int UD2 = 0x0b0f;
   private static final String NO_AVX_512 =
       "Valgrind runs no AVX-512: build a copy with -mno-avx512f, or -march=x86-64-v3, to simulate.";
 
   private SimulatorFaults() {}
-
-  /** Refuses a program that Valgrind cannot start, and warns of one that it may not finish. */
-  static Optional<Diagnostic> checkProgram(String path, long toolAddress) {
-    Path file = OsText.path(path);
-    String problem = "cannot simulate " + path;
-    try (InputStream in = Files.newInputStream(file)) {
-      if (Arrays.equals(in.readNBytes(5), new byte[] {0x7f, 'E', 'L', 'F', 1})) {
-        throw new UserError(problem, "it is a 32-bit program", "build it for 64 bits");
-      }
-      if (((int) Files.getAttribute(file, "unix:mode") & 06000) != 0) {
-        throw new UserError(
-            problem,
-            "it is setuid or setgid",
-            "simulate a plain copy, or name the program that it starts with -exe");
-      }
-    } catch (IOException e) {
-      throw new UserError(problem, e, "make it readable");
-    }
-    checkContents(file, problem, toolAddress);
-    return Optional.of(
-            Diagnostic.warning(
-                OsText.baseName(path)
-                    + " was compiled for AVX-512, and gets SIGILL if it uses it. "
-                    + NO_AVX_512))
-        .filter(warning -> mayUseAvx512(file));
-  }
-
-  private static void checkContents(Path file, String problem, long toolAddress) {
-    try {
-      ElfFile elf = ElfFile.open(file);
-      if (elf.spans(toolAddress) || elf.spans(toolAddress - HIGHEST_LOAD_BIAS)) {
-        throw new UserError(
-            problem,
-            "its static data reaches the address where Valgrind lives, "
-                + (toolAddress >> 20)
-                + " MiB up",
-            "link a copy above it, with -mcmodel=medium -no-pie -Wl,-Ttext-segment=0x68000000; or"
-                + " allocate the large arrays");
-      }
-      for (Cursor names = elf.read(".dynstr"); names.hasMore(); ) {
-        if (SANITIZERS.contains(names.string())) {
-          throw new UserError(
-              problem,
-              "it is built with a sanitizer, which cannot run under Valgrind",
-              "build a copy without -fsanitize");
-        }
-      }
-    } catch (IOException | Malformed notElf) {
-      // A script, which can have neither fault.
-    }
-  }
 
   /** Valgrind keeps files of its own there, and does not start without them. */
   static void checkTemporaryFolder(Environment environment) {
@@ -94,20 +31,6 @@ final class SimulatorFaults {
           "cannot simulate",
           "Valgrind cannot write in " + folder,
           "set TMPDIR to a folder that you can write");
-    }
-  }
-
-  private static boolean mayUseAvx512(Path file) {
-    Pattern flags =
-        Pattern.compile(
-            " -mavx512f|"
-                + " -march=(x86-64-v4|skylake-avx512|cascadelake|cooperlake|icelake|tigerlake|\\w+rapids|znver[4-9])");
-    try {
-      return Binary.open(file).producers().stream()
-          .anyMatch(
-              producer -> flags.matcher(producer).find() && !producer.contains(" -mno-avx512f"));
-    } catch (IOException script) {
-      return false;
     }
   }
 
@@ -154,6 +77,12 @@ final class SimulatorFaults {
                   + call.group(1)
                   + ", so it failed with ENOSYS. If the program"
                   + " had no way round it, put a newer Valgrind first on PATH."));
+    }
+    if (Pattern.compile("mxcsr\\.|Unmasking").matcher(log).find()) {
+      found.add(
+          Diagnostic.warning(
+              "The program's results may differ from a native run's: it turned on flush-to-zero or"
+                  + " floating-point traps, which Valgrind ignores."));
     }
     Matcher fatal =
         Pattern.compile(

@@ -37,7 +37,7 @@ final class SimulatorLog {
   private static final int TIME = 4;
   private static final int COUNTS = 5;
   private static final int ILLEGAL = 6;
-  private static final int NATIVE_EXEC = 7;
+  private static final int LONG_DOUBLE = 7;
   private static final int END = 8;
   private static final int NODE = 9;
   private static final int PATH = 10;
@@ -48,6 +48,7 @@ final class SimulatorLog {
 
   private final Path file;
   private final Recording recording;
+  private final Screening screening;
   private final int[] columns;
   private final long startNanos;
   private final SimulatedData data;
@@ -62,10 +63,17 @@ final class SimulatorLog {
   private boolean ended;
 
   /** Takes, for each measure, its index in a row of counts. */
-  SimulatorLog(Path file, Recording recording, int[] columns, int lineBytes, long startNanos) {
+  SimulatorLog(
+      Path file,
+      Recording recording,
+      Screening screening,
+      int[] columns,
+      int lineBytes,
+      long startNanos) {
     data = new SimulatedData(recording, this, lineBytes);
     this.file = file;
     this.recording = recording;
+    this.screening = screening;
     this.columns = columns;
     this.startNanos = startNanos;
   }
@@ -122,6 +130,7 @@ final class SimulatorLog {
         process = recording.addProcess(pid, program);
       }
       case MODULE -> {
+        screening.ran(text(block, at, 2));
         FileIdentity identity = FileIdentity.of(text(block, at, 2), "", field(block, at, 1));
         modules.put(field(block, at, 0), recording.code(identity, pid));
       }
@@ -159,14 +168,7 @@ final class SimulatorLog {
         Location where = recording.locate(module(field(block, at, 0)), field(block, at, 1));
         recording.writer().add(SimulatorFaults.illegal(program, where, field(block, at, 2)));
       }
-      case NATIVE_EXEC ->
-          recording
-              .writer()
-              .add(
-                  Diagnostic.warning(
-                      text(block, at, 0)
-                          + " is setuid or 32-bit, so it and its children ran natively and"
-                          + " are not counted."));
+      case LONG_DOUBLE -> screening.computedInLongDouble(text(block, at, 0));
       default ->
           data.take(kind, index -> field(block, at, index), fields -> text(block, at, fields));
     }

@@ -86,6 +86,11 @@ record Valgrind(
         .orElse(otherwise);
   }
 
+  /** Whether a program is its launcher, or one of its tools. */
+  boolean owns(String program) {
+    return OsText.baseName(program).matches("valgrind(\\.bin)?|.*-" + platform + "-linux");
+  }
+
   Path library(String name) {
     return libraries.resolve("lib" + name + "-" + platform + "-linux.a");
   }

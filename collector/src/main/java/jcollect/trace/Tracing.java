@@ -29,6 +29,7 @@ import jcollect.binary.elf.Malformed;
 import jcollect.binary.symbols.Binary;
 import jcollect.binary.symbols.Binary.Symbol;
 import jcollect.launch.Environment;
+import jcollect.launch.Libraries;
 import jcollect.linux.Libc;
 import jcollect.profile.Diagnostic;
 import jcollect.profile.Frame;
@@ -70,7 +71,7 @@ public final class Tracing implements Extension {
       try {
         String path = OsText.name(OsText.path(program.get()).toRealPath());
         String loader = ElfFile.open(OsText.path(path)).interpreter();
-        List<String> libraries = Libraries.of(path, loader, environment);
+        List<String> libraries = Libraries.of(path, loader, environment, "/proc/self/cwd");
         plan(path, true, true);
         for (String library : libraries) {
           plan(library, !SystemPaths.isSystem(library), true);

@@ -5,6 +5,7 @@ import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.zip.CRC32;
@@ -240,6 +241,15 @@ public final class ElfFile {
     return segments.stream()
         .filter(s -> s.type() == PT_LOAD)
         .map(s -> new DataSymbols.Symbol("", s.address(), s.memorySize()))
+        .toList();
+  }
+
+  /** The sections of code, by address. */
+  public List<DataSymbols.Symbol> codeSections() {
+    return sections.stream()
+        .filter(Section::isCode)
+        .sorted(Comparator.comparingLong(Section::address))
+        .map(s -> new DataSymbols.Symbol(s.name(), s.address(), s.size()))
         .toList();
   }
 

@@ -1,23 +1,25 @@
-package jcollect.trace;
+package jcollect.launch;
 
+import java.io.File;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import jcollect.base.OsText;
-import jcollect.launch.Environment;
 
 /** The libraries that a program starts with, as its own loader finds them. */
-final class Libraries {
+public final class Libraries {
   private static final Pattern LISTED = Pattern.compile("\t(?:.*? => )?(.*/.*) \\(0x[0-9a-f]+\\)");
 
   private Libraries() {}
 
   /** Runs none of the program's code. Returns none if the loader will not say. */
-  static List<String> of(String program, String loader, Environment environment) {
+  public static List<String> of(
+      String program, String loader, Environment environment, String workingFolder) {
     ProcessBuilder builder =
         new ProcessBuilder(loader, "--list", program)
+            .directory(new File(workingFolder))
             .redirectError(ProcessBuilder.Redirect.DISCARD);
     builder.environment().clear();
     for (String name : List.of("LD_LIBRARY_PATH", "LD_PRELOAD", "GLIBC_TUNABLES")) {
@@ -30,7 +32,9 @@ final class Libraries {
       for (String line : OsText.decode(process.getInputStream().readAllBytes()).lines().toList()) {
         Matcher listed = LISTED.matcher(line);
         if (listed.matches()) {
-          libraries.add(OsText.name(OsText.path(listed.group(1)).toRealPath()));
+          String path = listed.group(1);
+          path = path.startsWith("/") ? path : workingFolder + "/" + path;
+          libraries.add(OsText.name(OsText.path(path).toRealPath()));
         }
       }
       return process.onExit().join().exitValue() == 0 ? libraries : List.of();
