@@ -1,7 +1,7 @@
 /* Asks jcollect whether a program may be simulated; Gate.java answers. The question is the working
  * folder, the program's path, and the variables that decide its libraries and Valgrind's files,
  * and "CRAMPED=" if its limits leave no room for Valgrind, each ended by a NUL.
- * The answer is one byte for yes. Anything else, such as jcollect's death, means no.
+ * The answer is one byte for yes. Anything else, such as jcollect's death or stop, means no.
  *
  * The hook and the simulator share this, so it uses no C library. Each defines gate_call, which
  * makes a system call and returns a result or the error number negated. The constants are Linux's
@@ -12,9 +12,10 @@
 static long gate_call(long number, long a, long b, long c, long d, long e);
 
 enum { GATE_UNIX = 1, GATE_STREAM = 1, GATE_CLOEXEC = 0x80000, GATE_NOSIGNAL = 0x4000, GATE_CWD = -100 };
-enum { GATE_SOCKET_LEVEL = 1, GATE_RECEIVE_TIMEOUT = 20, GATE_END_WRITING = 1, GATE_INTERRUPTED = -4 };
+enum { GATE_SOCKET_LEVEL = 1, GATE_PEER = 17, GATE_RECEIVE_TIMEOUT = 20, GATE_SEND_TIMEOUT = 21 };
+enum { GATE_END_WRITING = 1, GATE_INTERRUPTED = -4, GATE_TIMED_OUT = -11 };
 enum { GATE_DATA = 2, GATE_FILES = 7, GATE_ADDRESS_SPACE = 9 }; /* RLIMIT_ */
-enum { GATE_PATIENCE_SECONDS = 30, GATE_PATH_BYTES = 4096 };
+enum { GATE_WAIT_MICROS = 50000, GATE_MOST_WAITS = 1200, GATE_PATH_BYTES = 4096 };
 
 static int gate_send(long fd, const char *text) {
     long left = 1;
@@ -27,16 +28,35 @@ static int gate_send(long fd, const char *text) {
     return 1;
 }
 
+/* Into zeroed bytes. */
+static void gate_name(char *end, const char *before, long number, const char *after) {
+    while (*before) *end++ = *before++;
+    long power = 1;
+    while (power * 10 <= number) power *= 10;
+    for (; power; power /= 10) *end++ = '0' + number / power % 10;
+    while (*after) *end++ = *after++;
+}
+
+static int gate_is_stopped(long fd) {
+    int peer[3] = {0}, length = sizeof peer;
+    char text[64] = "", state = 0;
+    gate_call(__NR_getsockopt, fd, GATE_SOCKET_LEVEL, GATE_PEER, (long)peer, (long)&length);
+    gate_name(text, "/proc/", peer[0], "/stat");
+    long opened = gate_call(__NR_openat, GATE_CWD, (long)text, GATE_CLOEXEC, 0, 0);
+    if (opened < 0) return 0;
+    long got = gate_call(__NR_read, opened, (long)text, sizeof text, 0, 0);
+    gate_call(__NR_close, opened, 0, 0, 0, 0);
+    for (long at = 0; at + 2 < got; at++)
+        if (text[at] == ')') state = text[at + 2];
+    return state == 'T';
+}
+
 /* Goes through the folder's descriptor, since a socket's path holds only 107 bytes. */
 static int gate_connect(long fd, const char *folder) {
     long opened = gate_call(__NR_openat, GATE_CWD, (long)folder, GATE_CLOEXEC, 0, 0);
     if (opened < 0) return 0;
-    struct { unsigned short family; char path[108]; } address = {GATE_UNIX, "/proc/self/fd/"};
-    char *end = address.path + sizeof "/proc/self/fd/" - 1;
-    long power = 1;
-    while (power * 10 <= opened) power *= 10;
-    for (; power; power /= 10) *end++ = '0' + opened / power % 10;
-    for (const char *name = "/gate"; *name;) *end++ = *name++;
+    struct { unsigned short family; char path[108]; } address = {GATE_UNIX, ""};
+    gate_name(address.path, "/proc/self/fd/", opened, "/gate");
     long result = gate_call(__NR_connect, fd, (long)&address, sizeof address, 0, 0);
     gate_call(__NR_close, opened, 0, 0, 0, 0);
     return result == 0;
@@ -52,15 +72,19 @@ static int gate_admits(const char *folder, const char *path, char *const environ
     gate_call(__NR_getcwd, (long)here, sizeof here, 0, 0, 0);
     long fd = gate_call(__NR_socket, GATE_UNIX, GATE_STREAM | GATE_CLOEXEC, 0, 0, 0), got = 0;
     if (fd < 0) return 0;
-    long patience[2] = {GATE_PATIENCE_SECONDS, 0};
-    gate_call(__NR_setsockopt, fd, GATE_SOCKET_LEVEL, GATE_RECEIVE_TIMEOUT, (long)patience, sizeof patience);
+    long receiving[2] = {0, GATE_WAIT_MICROS}, sending[2] = {5, 0};
+    gate_call(__NR_setsockopt, fd, GATE_SOCKET_LEVEL, GATE_RECEIVE_TIMEOUT, (long)receiving, sizeof receiving);
+    gate_call(__NR_setsockopt, fd, GATE_SOCKET_LEVEL, GATE_SEND_TIMEOUT, (long)sending, sizeof sending);
     int asked = gate_connect(fd, folder) && gate_send(fd, here) && gate_send(fd, path);
     for (char *const *at = environment; asked && at && *at; at++)
         if (((*at)[0] == 'L' && (*at)[1] == 'D') || ((*at)[0] == 'T' && (*at)[1] == 'M')) asked = gate_send(fd, *at);
     if (gate_is_below(GATE_ADDRESS_SPACE, 1 << 29) || gate_is_below(GATE_DATA, 1 << 29) || gate_is_below(GATE_FILES, 32))
         asked = asked && gate_send(fd, "CRAMPED=");
     gate_call(__NR_shutdown, fd, GATE_END_WRITING, 0, 0, 0);
-    while (asked && (got = gate_call(__NR_read, fd, (long)&answer, 1, 0, 0)) == GATE_INTERRUPTED) continue;
+    for (int waits = 0; asked && waits < GATE_MOST_WAITS; waits += got == GATE_TIMED_OUT) {
+        got = gate_call(__NR_read, fd, (long)&answer, 1, 0, 0);
+        if (got != GATE_INTERRUPTED && (got != GATE_TIMED_OUT || gate_is_stopped(fd))) break;
+    }
     gate_call(__NR_close, fd, 0, 0, 0, 0);
     return got == 1;
 }
