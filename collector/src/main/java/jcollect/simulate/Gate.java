@@ -5,6 +5,9 @@ import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
+import java.nio.channels.ClosedSelectorException;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.util.List;
@@ -24,6 +27,7 @@ final class Gate implements AutoCloseable {
   private static final int MOST_BYTES = 1 << 20;
 
   private final ServerSocketChannel server;
+  private final Selector selector;
   private final Screening screening;
 
   Gate(Scratch folder, Screening screening) throws IOException {
@@ -36,14 +40,19 @@ final class Gate implements AutoCloseable {
     } finally {
       Libc.close(fd);
     }
+    // A blocked accept could only be ended by a signal, which would be passed on to the program.
+    selector = Selector.open();
+    server.configureBlocking(false).register(selector, SelectionKey.OP_ACCEPT);
     Threads.start("gate", this::serve);
   }
 
   private void serve() {
-    while (server.isOpen()) {
-      try (SocketChannel asker = server.accept()) {
-        answer(asker);
-      } catch (IOException closedOrShortOfDescriptors) {
+    while (selector.isOpen()) {
+      try (SocketChannel asker = selector.select(ready -> {}) > 0 ? server.accept() : null) {
+        if (asker != null) {
+          answer(asker);
+        }
+      } catch (IOException | ClosedSelectorException | OutOfMemoryError closedOrShortOfRoom) {
         Threads.awaitMemory();
       }
     }
@@ -69,6 +78,7 @@ final class Gate implements AutoCloseable {
   @Override
   public void close() {
     try {
+      selector.close();
       server.close();
     } catch (IOException harmless) {
       // Its file goes with the folder.
