@@ -21,6 +21,7 @@ import jcollect.query.Counts;
 import jcollect.query.Dataset;
 import jcollect.query.Row;
 import jcollect.render.Numbers;
+import jcollect.source.Outline;
 
 /**
  * What a reader must know of how the hot code was built, and of what is missing for that reason.
@@ -75,13 +76,22 @@ public final class BuildCaveats {
       }
     }
     shares.values().removeIf(share -> !(share >= NOTABLE_SHARE));
-    return shares.isEmpty()
-        ? List.of()
-        : List.of(
-            Diagnostic.warning(
-                "Loops are found in the source, and the profile lacks "
-                    + Names.some(shares.keySet(), 5)
-                    + ". Name its folder with -I."));
+    List<Diagnostic> found = new ArrayList<>();
+    if (!shares.isEmpty()) {
+      found.add(
+          Diagnostic.warning(
+              "Loops are found in the source, and the profile lacks "
+                  + Names.some(shares.keySet(), 5)
+                  + ". Name its folder with -I."));
+    }
+    if (rows.stream()
+        .flatMap(row -> row.loop().stream())
+        .anyMatch(loop -> loop.depth() == Outline.MAX_DEPTH)) {
+      found.add(
+          Diagnostic.note(
+              "Loops that are nested over 200 deep count toward the one at that depth."));
+    }
+    return found;
   }
 
   /** Warns of stored texts that are not what was compiled. */

@@ -15,6 +15,7 @@ import java.util.stream.Collectors;
 import jcollect.profile.Profile;
 import jcollect.profile.Remark;
 import jcollect.profile.RoutineName;
+import jcollect.profile.SourceText;
 
 /** A profile's remarks, each with the loop that it concerns. */
 public final class Commentary {
@@ -37,6 +38,7 @@ public final class Commentary {
 
   private final Outlines outlines;
   private final Copies copies;
+  private final Map<List<String>, Boolean> foreign = new HashMap<>();
   private final Map<String, List<Remark>> remarksByFile = new LinkedHashMap<>();
   private final Map<String, List<Placed>> placedByFile = new HashMap<>();
   private final Map<String, Map<Integer, List<Placed>>> anchoredByFile = new HashMap<>();
@@ -67,7 +69,8 @@ public final class Commentary {
 
   /**
    * {@code -Minfo} may name the file that includes a routine's own, and under a parallel make
-   * another one altogether. A source that has that routine at that line settles it.
+   * another one altogether. A source that has that routine at that line settles it. Failing that,
+   * the remark has no file if the named one never mentions its routine.
    */
   private Remark rehomed(Remark remark, Profile profile, Map<String, Set<String>> homes) {
     if (homes.isEmpty()) {
@@ -83,7 +86,20 @@ public final class Commentary {
         homes.getOrDefault(RoutineName.bare(remark.routine()), Set.of()).stream()
             .filter(file -> isInItsRoutine(remark, file))
             .toList();
-    return files.size() == 1 ? remark.in(files.get(0), remark.routine()) : remark;
+    return files.size() == 1
+        ? remark.in(files.get(0), remark.routine())
+        : isForeign(remark, profile) ? remark.in("", remark.routine()) : remark;
+  }
+
+  /** Fortran's main program, an operator or a lambda need not be named as the compiler names it. */
+  private boolean isForeign(Remark remark, Profile profile) {
+    SourceText source = profile.sources().get(remark.file());
+    String name = RoutineName.bare(remark.routine());
+    return source != null
+        && name.matches("(?i)(?!main$)[a-z]\\w*")
+        && foreign.computeIfAbsent(
+            List.of(remark.file(), name),
+            key -> !Pattern.compile(name, Pattern.CASE_INSENSITIVE).matcher(source.text()).find());
   }
 
   public List<Placed> all() {

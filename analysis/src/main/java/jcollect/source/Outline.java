@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** The loops and routines of one source file. Any text has one, though it may be empty. */
 public final class Outline {
   /** Loops that are nested deeper count toward the loop at this depth. */
-  static final int MAX_DEPTH = 200;
+  public static final int MAX_DEPTH = 200;
 
   private final List<String> lines;
   private final BitSet leftOut;

@@ -90,6 +90,16 @@ class LimitsTest {
   }
 
   @Test
+  void loopsBeyondTheDeepestAreToldOf() throws IOException {
+    Path source = folder.resolve("deep.c");
+    Files.writeString(source, "void f() {\n" + "for (;;)\n".repeat(201) + "g();\n}\n");
+    String costs = "# callgrind format\nevents: Ir\nfl=" + source + "\nfn=f\n203 1\n";
+    String file = Files.writeString(folder.resolve("costs"), costs).toString();
+    assertContains(
+        InProcess.jprof(List.of(file, "-by", "loop", "-I", folder.toString())).out(), "200 deep");
+  }
+
+  @Test
   void aProfileOfANewerVersionSaysSoInEveryView() throws IOException {
     byte[] bytes = Files.readAllBytes(Path.of(PROFILE));
     bytes[8] = 2;

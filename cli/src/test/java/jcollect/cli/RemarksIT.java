@@ -230,6 +230,10 @@ class RemarksIT extends SourceBench {
     assertEquals(
         List.of(folder + "/touch.c", "4"),
         fields(row(remarks, "topic", "interchange"), "file", "line"));
+
+    // Under a parallel make, another file's remarks may follow this one's command.
+    write("minfo.log", "pgcc -Minfo -c touch.c\nelsewhere:\n      4, Loop unrolled 2 times\n");
+    assertLacks(output("jprof source -remarks minfo.log"), "unrolled");
   }
 
   @Test

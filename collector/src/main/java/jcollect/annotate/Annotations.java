@@ -72,7 +72,7 @@ public record Annotations(
                 union(profile.build().compilations(), found.compilations()));
     Set<String> files = new TreeSet<>(code.files());
     build.remarks().forEach(remark -> files.add(remark.file()));
-    SourceSearch search = new SourceSearch(profile, folders);
+    SourceSearch search = new SourceSearch(profile, folders, SourceSearch.MAX_ENTRIES);
     Map<String, SourceText> sources = search.complete(files);
     return profile.annotated(sources, build, union(found.diagnostics(), search.diagnostics()));
   }

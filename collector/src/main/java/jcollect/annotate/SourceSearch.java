@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -30,14 +31,16 @@ import jcollect.profile.WrongSources;
 /** Finds the sources that a profile lacks in the folders that {@code -I} names, and below them. */
 final class SourceSearch {
   private static final int MAX_DEPTH = 20;
-  private static final int MAX_ENTRIES = 500_000;
+  static final int MAX_ENTRIES = 500_000;
 
   private final Profile profile;
   private final List<String> folders;
+  private final int mostFiles;
   private final List<Diagnostic> diagnostics = new ArrayList<>();
   private final Set<String> namedFiles = new HashSet<>();
 
-  SourceSearch(Profile profile, List<String> folders) {
+  SourceSearch(Profile profile, List<String> folders, int mostFiles) {
+    this.mostFiles = mostFiles;
     this.profile = profile;
     this.folders = folders;
   }
@@ -170,6 +173,7 @@ final class SourceSearch {
           names.isEmpty() ? 0 : MAX_DEPTH,
           new SimpleFileVisitor<>() {
             private int entries;
+            private boolean tooDeep;
 
             @Override
             public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
@@ -177,14 +181,25 @@ final class SourceSearch {
               if (names.contains(OsText.baseName(name)) && Files.isRegularFile(file)) {
                 found.computeIfAbsent(OsText.baseName(name), n -> new ArrayList<>()).add(name);
               }
-              if (++entries < MAX_ENTRIES) {
+              if (attributes.isDirectory() && !names.isEmpty() && !tooDeep) {
+                tooDeep = true;
+                diagnostics.add(
+                    Diagnostic.warning(
+                        "-I "
+                            + folder
+                            + " was searched only to the limit of 20 levels. Name a deeper folder"
+                            + " too."));
+              }
+              if (++entries < mostFiles) {
                 return FileVisitResult.CONTINUE;
               }
               diagnostics.add(
                   Diagnostic.warning(
                       "-I "
                           + folder
-                          + " was searched only to the limit of 500,000 files. Name a smaller"
+                          + " was searched only to the limit of "
+                          + String.format(Locale.ROOT, "%,d", mostFiles)
+                          + " files. Name a smaller"
                           + " folder."));
               return FileVisitResult.TERMINATE;
             }

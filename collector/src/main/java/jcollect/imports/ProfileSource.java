@@ -27,6 +27,7 @@ import jcollect.imports.foreign.ImportOptions;
 import jcollect.imports.foreign.Importer;
 import jcollect.imports.foreign.Input;
 import jcollect.imports.perfdata.PerfData;
+import jcollect.imports.perfstat.PerfStat;
 import jcollect.imports.ranks.RankFiles;
 import jcollect.launch.Environment;
 import jcollect.output.Privacy;
@@ -42,6 +43,8 @@ public final class ProfileSource implements AutoCloseable {
   /** A pipe can be read only once, so its copy is kept for a view that reads twice. */
   private static final Map<String, Input> PIPES = new HashMap<>();
 
+  private static final String COUNTS = "#stat";
+
   private final String name;
   private final ImportOptions options;
   private final @Nullable Input file;
@@ -51,7 +54,10 @@ public final class ProfileSource implements AutoCloseable {
   /** From 1, or 0 if none was named. */
   private final int part;
 
-  /** {@code FILE#2} names the second of a file's separate runs, unless a file has that name. */
+  /**
+   * Unless a file has that name, {@code FILE#2} names the second of a file's separate runs, and
+   * {@code FILE#stat} the counts of {@code perf stat} in a GPU's log.
+   */
   public ProfileSource(String name, ImportOptions options) {
     this.name = name;
     this.options = options;
@@ -68,10 +74,15 @@ public final class ProfileSource implements AutoCloseable {
       return;
     }
     try {
-      String path = numbered ? name.substring(0, mark) : name;
+      String whole = numbered ? name.substring(0, mark) : name;
+      boolean counts = whole.endsWith(COUNTS) && !Files.exists(OsText.path(whole));
+      String path = whole.substring(0, whole.length() - (counts ? COUNTS.length() : 0));
       Privacy.noteInput(OsText.path(path.equals("-") ? "/dev/stdin" : path));
       file = open(path, options.environment());
-      importer = input().head().startsWith("JPROF", 1) ? null : Formats.of(input()).orElse(null);
+      importer =
+          counts
+              ? new PerfStat()
+              : input().head().startsWith("JPROF", 1) ? null : Formats.of(input()).orElse(null);
     } catch (IOException e) {
       throw unreadable(e);
     }

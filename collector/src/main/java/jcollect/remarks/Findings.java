@@ -122,6 +122,12 @@ final class Findings {
     }
   }
 
+  void warnOnce(String text) {
+    if (!warnings.contains(Diagnostic.warning(text))) {
+      warnAlways(text);
+    }
+  }
+
   void warnAlways(String text) {
     warnings.add(Diagnostic.warning(text));
   }

@@ -99,6 +99,8 @@ final class IntelInlining {
     }
     if (callers.size() < IntelReport.MAX_DEPTH) {
       callers.push(callee);
+    } else {
+      findings.warnOnce(IntelReport.TOO_DEEP);
     }
   }
 

@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class IntelReport {
   static final int MAX_DEPTH = 1000;
+  static final String TOO_DEEP =
+      "Intel's report is nested over 1,000 deep, so some remarks may be in the wrong place";
 
   private static final int MAX_HELD = 2000;
   private static final String WIDTH = "vectorization support: vector length ";
@@ -161,6 +163,7 @@ final class IntelReport {
     block.isRemainder = outer != null && outer.isRemainder;
     if (blocks.size() == MAX_DEPTH) {
       blocks.removeLast();
+      findings.warnOnce(TOO_DEEP);
     }
     blocks.push(block);
     construct = null;

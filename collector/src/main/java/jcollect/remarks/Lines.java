@@ -25,6 +25,7 @@ final class Lines {
   private boolean afterReturn;
   private boolean dropping;
   private boolean ascii;
+  private boolean cut;
 
   Lines(InputStream in) {
     this.in = in;
@@ -65,10 +66,16 @@ final class Lines {
       }
       if (scanned == MAX_LINE_BYTES || !fill()) {
         dropping = true;
+        cut |= scanned == MAX_LINE_BYTES;
         position = limit;
         return scanned == 0 ? null : show(limit - scanned, limit, decorated);
       }
     }
+  }
+
+  /** Whether a line so far has been too long. */
+  boolean wasCut() {
+    return cut;
   }
 
   /** True only if the current line is all ASCII. */

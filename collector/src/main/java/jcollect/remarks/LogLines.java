@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 public final class LogLines {
   private final Lines lines;
   private long number;
+  private long firstCut;
 
   /** Takes the log's bytes, and whether they are UTF-16. */
   public LogLines(InputStream in, boolean wide) {
@@ -26,9 +27,15 @@ public final class LogLines {
       return null;
     }
     number++;
+    firstCut = firstCut == 0 && lines.wasCut() ? number : firstCut;
     return lines.wasAscii()
         ? new String(line.bytes, line.start, line.end - line.start, StandardCharsets.ISO_8859_1)
         : OsText.decode(line.bytes, line.start, line.end - line.start);
+  }
+
+  /** The number of the first line that was too long to be read whole, or 0. */
+  public long firstCut() {
+    return firstCut;
   }
 
   /** Of the line last returned, from 1. */

@@ -131,6 +131,10 @@ final class MinfoNesting {
     return child > 0 && scope.orphan;
   }
 
+  boolean isAtLimit() {
+    return level == MAX_LEVELS;
+  }
+
   private void enter(int line, boolean child) {
     while (scopes.size() > level + 1) {
       scopes.remove(scopes.size() - 1);

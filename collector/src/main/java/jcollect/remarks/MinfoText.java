@@ -93,6 +93,10 @@ final class MinfoText {
     if (!nesting.place(column, line.indent, lastLine, phrase.text())) {
       flush();
     }
+    if (nesting.isAtLimit()) {
+      findings.warnOnce(
+          "-Minfo's text is nested 200 deep, so deeper remarks may be in the wrong place");
+    }
     add(phrase, include);
     return true;
   }

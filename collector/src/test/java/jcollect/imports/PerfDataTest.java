@@ -141,7 +141,7 @@ class PerfDataTest {
 """
 ffffffff81000000 T _text
 ffffffff81000100 T entry
-ffffffff81000200 t clear_page
+ffffffff81000200 t clear_page\s
 ffffffff81000300 T other
 """);
     Files.writeString(

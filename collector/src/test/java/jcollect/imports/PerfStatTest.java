@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static jcollect.testing.Texts.assertContains;
 import static jcollect.testing.Texts.assertLacks;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -16,6 +17,7 @@ import java.util.Map;
 import jcollect.base.UserError;
 import jcollect.profile.Ending;
 import jcollect.profile.Total;
+import jcollect.testing.Shell;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -90,6 +92,7 @@ class PerfStatTest {
     for (String text :
         List.of(
             PLAIN.replace("\n", "\r\n"),
+            PLAIN.replace("\n", "\r"),
             PLAIN.replaceAll("(?m)^", "> > "),
             PLAIN.replaceAll("(?m)^", "// "),
             PLAIN.replaceAll(" +", " "),
@@ -205,6 +208,48 @@ class PerfStatTest {
     assertContains(
         read("9,,cycles,5,100.00,,\n7,," + "e".repeat(1000) + ",5,100.00,,\n").said(), "Line 2");
     assertLacks(read(PLAIN).said(), "left out");
+  }
+
+  private static final String SEPARATED =
+      "106.84,msec,task-clock,106844989,100.00,0.39,CPUs utilized\n1234567,,cs,9,50.00,3.5,/sec\n";
+
+  @Test
+  void aSpreadsheetsCopyReadsTheSame() throws IOException {
+    for (String text :
+        List.of(
+            SEPARATED.replaceAll("[^,\n]+", "\"$0\""),
+            SEPARATED.replace(",", " , "),
+            SEPARATED.replace(".00", "").replace("msec", "MSEC"),
+            SEPARATED.replace("100.00", "1E+02").replace("1234567", "1234567.0"),
+            SEPARATED.replace("1234567", "\"1,234,567\""),
+            SEPARATED.replace(",", ";").replace(".", ",").replace("1234567", "1.234.567"))) {
+      Imported read = read(text);
+      assertEquals(Map.of("task-clock", 106_840_000L, "cs", 1_234_567L), read.weights(), text);
+      assertEquals(500_000_000L, read.profile().totals().get(1).runningNanos(), text);
+      assertFalse(read.profile().isPartial(), text);
+    }
+    String json = "{\"counter-value\": \" 7.0\", \"event\": \"cs\", \"pcnt-running\": 1e2}\n";
+    assertEquals(1_000_000_000L, read(json).profile().totals().get(0).runningNanos());
+  }
+
+  @Test
+  void aDamagedRowIsNamed() throws IOException {
+    assertContains(read(SEPARATED.replace("100.00", "#N/A")).said(), "Line 1 ", "left out");
+    assertContains(read(SEPARATED.replace("1234567", "1.23E+06")).said(), "Line 2 ");
+    assertContains(
+        assertThrows(UserError.class, () -> read("[\n{\n \"counter-value\": \"7\",\n"))
+            .getMessage(),
+        "line 3",
+        "one count on each line");
+  }
+
+  @Test
+  void countsInAGpusLogArePointedTo() throws IOException {
+    String log = Files.readString(Shell.ROOT.resolve("test-data/gpu/nvprof.log")) + PLAIN;
+    assertContains(read(log).said(), "#stat");
+    assertEquals(COUNTS, read(log.getBytes(UTF_8), "#stat").weights());
+    assertEquals(
+        COUNTS, read((PLAIN.replace(" 9", "") + log).getBytes(UTF_8), "#stat#2").weights());
   }
 
   @Test

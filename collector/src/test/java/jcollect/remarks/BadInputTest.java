@@ -226,15 +226,40 @@ class BadInputTest {
     List<Remark> remarks = Reading.of(folder, lengthy + REMARK.replace("a.c", "b.c")).remarks();
     assertEquals(List.of("a.c", "b.c"), remarks.stream().map(Remark::file).toList());
     assertEquals(TextCache.MAX_TEXT_BYTES, remarks.get(0).text().length());
+    assertTrue(remarks.get(0).text().endsWith("x..."));
   }
 
   @Test
   void deepNestsAreRead() {
     int depth = 3 * IntelReport.MAX_DEPTH;
     String level = "LOOP BEGIN at a.c(1,1)\nremark #15300: LOOP WAS VECTORIZED\n";
-    assertEquals(
-        depth,
-        Reading.of(folder, level.repeat(depth) + "LOOP END\n".repeat(depth)).remarks().size());
+    Reading loops = Reading.of(folder, level.repeat(depth) + "LOOP END\n".repeat(depth));
+    assertEquals(depth, loops.remarks().size());
+    assertContains(loops.warnings(), "over 1,000 deep");
+    assertContains(
+        Reading.of(folder, "INLINE REPORT: (f) a.c(1,1)\n" + nest(1001, 2, "-> INLINE: (1,1) g"))
+            .warnings(),
+        "over 1,000 deep");
+    assertContains(
+        Reading.of(folder, "f:\n" + nest(202, 5, "      1, Loop unrolled 2 times")).warnings(),
+        "nested 200 deep");
+  }
+
+  private static String nest(int depth, int columns, String line) {
+    return IntStream.range(0, depth)
+        .mapToObj(level -> " ".repeat(columns * level) + line + "\n")
+        .collect(Collectors.joining());
+  }
+
+  @Test
+  void aBinaryFromAPipeIsLimited() throws Exception {
+    Shell.output(folder, "mkfifo pipe");
+    Path pipe = folder.resolve("pipe");
+    byte[] binary = Arrays.copyOf("\177ELF".getBytes(UTF_8), (128 << 20) + 1);
+    FutureTask<Path> writer = new FutureTask<>(() -> Files.write(pipe, binary));
+    new Thread(writer).start();
+    assertContains(assertThrows(UserError.class, () -> Reading.of(pipe)).getMessage(), "than 128");
+    assertEquals(pipe, writer.get());
   }
 
   /** Cuts, changes and splices, from a fixed seed: no exception, and the count is true. */

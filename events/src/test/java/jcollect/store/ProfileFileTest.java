@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,6 +23,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
 import jcollect.base.UserError;
+import jcollect.profile.Account;
 import jcollect.profile.Basis;
 import jcollect.profile.Build;
 import jcollect.profile.CacheLevel;
@@ -176,6 +178,32 @@ class ProfileFileTest {
     begin(file).flush();
     file.write(new byte[5000]);
     assertTrue(read(file.toByteArray()).isPartial());
+  }
+
+  private String refusal() {
+    byte[] bytes = file.toByteArray();
+    file.reset();
+    return assertThrows(UserError.class, () -> read(bytes)).getMessage();
+  }
+
+  @Test
+  void aProfileBeyondALimitIsRefusedWithIt() throws IOException {
+    new ProfileWriter(file, RUN, Collections.nCopies(1025, TIME), List.of()).finish(ENDING);
+    assertContains(refusal(), "1024 events");
+
+    ProfileWriter repeated = begin(file);
+    IntStream.range(0, 1002).forEach(run -> repeated.endRepetition(false, ENDING));
+    repeated.finish(ENDING);
+    assertContains(refusal(), "1000 repetitions");
+
+    ProfileWriter job = begin(file);
+    job.add(new Account(Account.Kind.LAUNCH, -1, -1, -1, "", 0, 100_000_001, List.of()));
+    job.finish(ENDING);
+    assertContains(refusal(), "100000000 ranks");
+
+    begin(file).flush();
+    Chunks.write(file, "xtra", new byte[Chunks.MAX_PAYLOAD_BYTES + 1]);
+    assertContains(refusal(), "64 MiB");
   }
 
   @Test

@@ -29,7 +29,6 @@ final class CostFile {
   private static final String UNLISTED = "[in no routine]";
 
   private static final int MAX_EVENTS = 256;
-  private static final int MAX_HEADER_LINES = 1000;
   private static final int MAX_CELLS = 40_000_000;
   private static final int CELLS_OF_A_ROW = 12;
   private static final Set<String> FILE_KEYS = Set.of("fl", "fi", "fe", "cfi", "cfl", "jfi");
@@ -93,6 +92,7 @@ final class CostFile {
               new Procedure.Line("", 0),
               Arrays.stream(unlisted).map(cost -> Math.max(0, cost)).toArray());
     }
+    lines.cut().ifPresent(diagnostics::add);
     if (parts > 1) {
       diagnostics.add(Diagnostic.note("The file's " + parts + " dumps are added up."));
     }
@@ -145,7 +145,8 @@ final class CostFile {
       }
       case "desc" -> keep(descriptions, value);
       case "event" -> {
-        if (value.contains(":") && eventNames.size() < MAX_HEADER_LINES) {
+        if (value.contains(":")) {
+          charge(value.length() / 8);
           eventNames.put(
               value.substring(0, value.indexOf(':')).strip(),
               value.substring(value.indexOf(':') + 1).strip());
@@ -371,10 +372,9 @@ final class CostFile {
     }
   }
 
-  private static void keep(List<String> list, String line) {
-    if (list.size() < MAX_HEADER_LINES) {
-      list.add(line);
-    }
+  private void keep(List<String> list, String line) {
+    charge(line.length() / 8);
+    list.add(line);
   }
 
   private UserError damaged(String observed) {

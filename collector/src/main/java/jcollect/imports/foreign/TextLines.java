@@ -8,7 +8,9 @@ import java.io.InputStreamReader;
 import java.io.Reader;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.Optional;
 import jcollect.base.OsText;
+import jcollect.profile.Diagnostic;
 import org.jspecify.annotations.Nullable;
 
 /** A text's lines in bounded memory, however an editor or a terminal saved them. */
@@ -25,6 +27,8 @@ public final class TextLines {
   private long number;
   private boolean unended;
   private boolean plain;
+  private boolean afterReturn;
+  private long firstCut;
 
   TextLines(InputStream in, boolean isWide) {
     this.in = in;
@@ -37,14 +41,19 @@ public final class TextLines {
     boolean ended = false;
     plain = true;
     while (!ended && (at < end || fill())) {
+      // CR, LF and any run of CRs before one LF each end a line.
+      while (afterReturn && at < end && (block[at] == '\r' || block[at] == '\n')) {
+        afterReturn = block[at++] == '\r';
+      }
+      afterReturn &= at == end;
       int stop = at;
       byte[] bytes = block;
       for (int limit = end; stop < limit; stop++) {
         if (bytes[stop] < ' ') {
-          if (bytes[stop] == '\n') {
+          if (bytes[stop] == '\n' || bytes[stop] == '\r') {
             break;
           }
-          plain &= bytes[stop] == '\t' || bytes[stop] == '\r';
+          plain &= bytes[stop] == '\t';
         }
       }
       int kept = Math.min(stop - at, MAX_LINE_BYTES - length);
@@ -53,21 +62,34 @@ public final class TextLines {
       }
       System.arraycopy(block, at, line, length, kept);
       length += kept;
+      firstCut = firstCut == 0 && kept < stop - at ? number + 1 : firstCut;
       ended = stop < end;
+      afterReturn = ended ? bytes[stop] == '\r' : afterReturn;
       at = ended ? stop + 1 : stop;
     }
     if (!ended && length == 0) {
       return null;
     }
     unended = !ended;
-    while (length > 0 && line[length - 1] == '\r') {
-      length--;
-    }
     String text =
         plain
             ? new String(line, 0, length, StandardCharsets.ISO_8859_1)
             : OsText.decode(line, 0, length);
     return ++number == 1 && text.startsWith("\ufeff") ? text.substring(1) : text;
+  }
+
+  /** Says so if a line was too long. */
+  public Optional<Diagnostic> cut() {
+    return cut(firstCut);
+  }
+
+  /** Takes the number of the first line that was too long, or 0. */
+  public static Optional<Diagnostic> cut(long line) {
+    return line == 0
+        ? Optional.empty()
+        : Optional.of(
+            Diagnostic.warning(
+                "Line " + line + " is over the limit of 1 MiB, and was read only that far."));
   }
 
   /** Of the line last returned, from 1. */

@@ -119,7 +119,9 @@ final class Cells {
     for (int at = starts[column]; at < ends[column]; at++) {
       int digit = characters[at] - '0';
       if (digit < 0 || digit > 9 || value > Integer.MAX_VALUE) {
-        return Figures.whole(get(column), 0);
+        return get(column).matches(".*\\d[eE].*")
+            ? Math.round(Figures.real(characters, starts[column], ends[column]))
+            : Figures.whole(get(column), 0);
       }
       value = 10 * value + digit;
     }

@@ -5,15 +5,21 @@ import static java.util.Objects.requireNonNullElse;
 import com.univocity.parsers.common.TextParsingException;
 import com.univocity.parsers.csv.CsvParser;
 import com.univocity.parsers.csv.CsvParserSettings;
+import java.text.Normalizer;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The header of one of nvprof's tables, which tells how to split its rows. */
 final class Columns {
   private static final int LONGEST_HEADER = 1000;
+  private static final Words NAME = new Words("Name");
+  private static final Words TIMES = new Words("Time", "Duration");
+  private static final Pattern INITIAL = Pattern.compile("\\b[a-z]");
   private static final List<String> SUMMARY_NAMES =
       List.of("Type", "Time(%)", "Time", "Calls", "Avg", "Min", "Max", "Name");
   private static final Pattern TEXT_NAME =
@@ -50,7 +56,7 @@ final class Columns {
 
   /** Null unless the line is such a header. */
   static @Nullable Columns of(String text) {
-    if (text.length() > LONGEST_HEADER || !(text.contains("Time") || text.contains("Duration"))) {
+    if (text.length() > LONGEST_HEADER || !NAME.anyIn(text) || !TIMES.anyIn(text)) {
       return null;
     }
     char delimiter =
@@ -61,7 +67,7 @@ final class Columns {
     List<String> names =
         csv == null
             ? TEXT_NAME.matcher(text).results().map(MatchResult::group).toList()
-            : Arrays.asList(csv.parseLine(text));
+            : Stream.of(csv.parseLine(text)).map(Columns::asNvprofSpellsIt).toList();
     Layout layout =
         names.containsAll(List.of("Time(%)", "Time", "Calls", "Min", "Max"))
             ? Layout.SUMMARY
@@ -76,6 +82,11 @@ final class Columns {
     // In text every summary has these columns, whatever has run into its header.
     return new Columns(
         csv == null && layout == Layout.SUMMARY ? SUMMARY_NAMES : names, layout, csv, delimiter);
+  }
+
+  private static String asNvprofSpellsIt(String name) {
+    String plain = Normalizer.normalize(name, Normalizer.Form.NFKC).toLowerCase(Locale.ROOT);
+    return INITIAL.matcher(plain).replaceAll(letter -> letter.group().toUpperCase(Locale.ROOT));
   }
 
   private static CsvParser parser(char delimiter) {

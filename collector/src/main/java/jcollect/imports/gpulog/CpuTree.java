@@ -72,6 +72,12 @@ final class CpuTree {
         Math.round(hasTimes ? Math.min(1e16, Figures.amount(row.group(3))) : share * PARTS / 100);
     // Without times, the bars stand before the share, and a blank in their place has been lost.
     int indent = row.group(hasTimes ? 4 : 1).length();
+    if (open.size() >= MAX_DEPTH && open.element().indent < indent) {
+      run.say(
+          Diagnostic.warning(
+              "The call tree is over 1,000 deep. Deeper routines count as called from that"
+                  + " depth."));
+    }
     while (!open.isEmpty() && (open.element().indent >= indent || open.size() >= MAX_DEPTH)) {
       open.pop();
     }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** The importer of a job's log. The log is read once, however often it is asked for. */
 public final class GpuLog implements Importer {
   private static final Words SIGNS =
-      new Words("Kernel Timing", "devicenum=", "rofiling result", "Time(%)", "Grid Size", "Grid X");
+      new Words("Accelerator", "devicenum=", "rofiling result", "Time(%)", "Grid Size", "Grid X");
 
   private static final int BLOCK_BYTES = 1 << 18;
   private static final int OVERLAP_BYTES = 32;

@@ -8,8 +8,10 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import jcollect.base.UserError;
+import jcollect.imports.foreign.TextLines;
 import jcollect.kernels.DeviceTimeline;
 import jcollect.kernels.KernelNames;
+import jcollect.profile.Diagnostic;
 import jcollect.profile.GpuTotal;
 import jcollect.remarks.LogLines;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +37,17 @@ final class LogReader {
   /** A piece of everything that is looked for in the middle of a line. */
   private static final Words NOTABLE =
       new Words(
-          "==", "Name", "num=", "_SYNC", "(us)", "l launch", ", Gen", ", Loop", ", Acc", "user ");
+          "==",
+          "Name",
+          "num=",
+          "_SYNC",
+          "(us)",
+          "l launch",
+          ", Gen",
+          ", Loop",
+          ", Acc",
+          "user ",
+          "er stats");
 
   final KernelNames names = new KernelNames();
 
@@ -50,6 +62,7 @@ final class LogReader {
   private int instances;
   private boolean numberTags;
   private boolean hasRemarks;
+  private boolean hasCounts;
   private @Nullable LoggedRun timingRun;
   private @Nullable LoggedRun profilerRun;
 
@@ -74,6 +87,15 @@ final class LogReader {
     timings.values().forEach(AccTiming::finish);
     profilers.values().forEach(Nvprof::finish);
     runs.removeIf(run -> run.processes.stream().allMatch(process -> process.sections.isEmpty()));
+    for (LoggedRun run : runs) {
+      TextLines.cut(lines.firstCut()).ifPresent(run::say);
+      if (hasCounts) {
+        run.say(
+            Diagnostic.note(
+                "The log also holds the counts of perf stat. Add #stat to its name to read"
+                    + " those."));
+      }
+    }
   }
 
   private void take(String text, AccTiming timing, Nvprof profiler) {
@@ -119,6 +141,7 @@ final class LogReader {
             && (text.contains(", Generating ")
                 || text.contains(", Loop ")
                 || text.contains(", Accelerator "));
+    hasCounts |= notable && text.contains("Performance counter stats for ");
     if (runs.isEmpty()) {
       return;
     }

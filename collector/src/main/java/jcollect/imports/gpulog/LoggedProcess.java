@@ -27,4 +27,10 @@ final class LoggedProcess {
   LoggedProcess(int pid) {
     this.pid = pid;
   }
+
+  /** Only a trace names streams. Its timeline may be empty, if other processes have filled it. */
+  boolean isTraced() {
+    return !timeline.isEmpty()
+        || totals.keySet().stream().anyMatch(site -> !site.stream().isEmpty());
+  }
 }

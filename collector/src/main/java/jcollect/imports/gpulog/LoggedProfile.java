@@ -81,7 +81,7 @@ final class LoggedProfile {
 
   /** A trace and a summary of one process tell of the same work, and the trace tells more. */
   private static List<GpuTotal> once(LoggedProcess process) {
-    boolean traced = !process.timeline.isEmpty();
+    boolean traced = process.isTraced();
     return process.totals.values().stream()
         .filter(
             row ->
@@ -142,7 +142,7 @@ final class LoggedProfile {
       for (GpuTotal row : rows.get(i)) {
         add(row.at(row.site(), context));
       }
-      if (!process.timeline.isEmpty()) {
+      if (process.isTraced()) {
         process.totals.values().stream()
             .filter(row -> !row.site().stream().isEmpty())
             .forEach(row -> timeline.expect(row.at(row.site(), context)));

@@ -36,6 +36,8 @@ final class LoggedRun {
     if (diagnostics.size() < MOST_DIAGNOSTICS
         || diagnostics.stream().noneMatch(said -> said.level() == diagnostic.level())) {
       diagnostics.add(diagnostic);
+    } else if (!diagnostics.contains(diagnostic)) {
+      diagnostics.add(Diagnostic.note("Further messages about this log are not shown."));
     }
   }
 

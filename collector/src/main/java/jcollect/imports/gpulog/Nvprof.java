@@ -48,7 +48,7 @@ final class Nvprof {
         return takeStatus(numbered ? Integer.parseInt(status.group(1)) : Context.UNKNOWN_ID, words);
       }
     }
-    if (notable && text.contains("Name") && !skipping && takeHeader(text)) {
+    if (notable && !skipping && takeHeader(text)) {
       return true;
     }
     if (process != null && text.startsWith("Device \"")) {

@@ -5,6 +5,7 @@ import java.util.Objects;
 import java.util.function.BiFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import jcollect.profile.Diagnostic;
 import jcollect.profile.GpuSite;
 import jcollect.profile.GpuTotal;
@@ -25,8 +26,8 @@ final class ProfilerTable {
   private final int start;
   private final int duration;
   private final int size;
-  private final int grid;
-  private final int block;
+  private final int[] grid;
+  private final int[] block;
   private final int deviceColumn;
   private final int stream;
   private final TraceSums work;
@@ -58,8 +59,8 @@ final class ProfilerTable {
     start = columns.index("Start");
     duration = columns.index("Duration");
     size = columns.index("Size");
-    grid = columns.index(columns.isCsv() ? "Grid X" : "Grid Size");
-    block = columns.index(columns.isCsv() ? "Block X" : "Block Size");
+    grid = shapeColumns("Grid");
+    block = shapeColumns("Block");
     deviceColumn = columns.index("Device");
     stream = columns.index("Stream");
     work = new TraceSums(log, process, deviceColumn, stream);
@@ -237,22 +238,29 @@ final class ProfilerTable {
     return true;
   }
 
-  private GpuTotal.Shape shape(Cells cells, int column) {
-    if (column < 0 || !columns.isCsv()) {
-      return column < 0 ? GpuTotal.Shape.NONE : cells.shape(column);
+  /** In text a shape is one column, and in CSV three. */
+  private int[] shapeColumns(String of) {
+    return (columns.isCsv() ? Stream.of(" X", " Y", " Z") : Stream.of(" Size"))
+        .mapToInt(axis -> columns.index(of + axis))
+        .toArray();
+  }
+
+  private static GpuTotal.Shape shape(Cells cells, int[] axes) {
+    if (axes[0] < 0 || axes.length == 1) {
+      return axes[0] < 0 ? GpuTotal.Shape.NONE : cells.shape(axes[0]);
     }
-    long x = column + 2 < cells.count() ? cells.whole(column) : -1;
+    long x = axes[1] < 0 || axes[2] < 0 ? -1 : cells.whole(axes[0]);
     return x < 0
         ? GpuTotal.Shape.NONE
         : GpuTotal.Shape.of(
-            x, Math.max(1, cells.whole(column + 1)), Math.max(1, cells.whole(column + 2)));
+            x, Math.max(1, cells.whole(axes[1])), Math.max(1, cells.whole(axes[2])));
   }
 
   private GpuSite siteOnDevice(String what, Cells cells) {
     return onDevice(
         what,
         deviceNumber(cells.get(deviceColumn)),
-        cells.is(stream, "-") ? "" : cells.get(stream));
+        cells.is(stream, "-") ? "" : cells.get(stream).replaceFirst("[.,]0+$", ""));
   }
 
   /** The 0 of "Tesla K80 (0)"; the name, where a narrow column has cut that off. */

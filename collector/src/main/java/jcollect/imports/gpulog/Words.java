@@ -3,8 +3,9 @@ package jcollect.imports.gpulog;
 import java.nio.charset.StandardCharsets;
 
 /**
- * Finds any of a few ASCII words in one pass, by Baeza-Yates and Gonnet's shift-and: each bit of
- * the state stands for a letter, and is set while the text fits its word up to there.
+ * Finds any of a few ASCII words, in either case and in one pass, by Baeza-Yates and Gonnet's
+ * shift-and: each bit of the state stands for a letter, and is set while the text fits its word up
+ * to there.
  */
 final class Words {
   private final long[] places = new long[256];
@@ -16,7 +17,8 @@ final class Words {
     for (String word : words) {
       firsts |= 1L << bit;
       for (int at = 0; at < word.length(); at++) {
-        places[word.charAt(at)] |= 1L << bit++;
+        places[Character.toUpperCase(word.charAt(at))] |= 1L << bit;
+        places[Character.toLowerCase(word.charAt(at))] |= 1L << bit++;
       }
       lasts |= 1L << (bit - 1);
     }

@@ -13,6 +13,7 @@ import jcollect.binary.symbols.VariableNames;
 import jcollect.perf.Sample;
 import jcollect.profile.CodeModule;
 import jcollect.profile.DataObject;
+import jcollect.profile.Diagnostic;
 import jcollect.store.ProfileWriter;
 import org.jspecify.annotations.Nullable;
 
@@ -52,6 +53,12 @@ final class DataAddresses {
 
   void write(ProfileWriter writer) {
     objects.keySet().forEach(writer::add);
+    if (objects.size() >= MAX_OBJECTS) {
+      writer.add(
+          Diagnostic.warning(
+              "The samples touch 100,000 data objects, the limit. Later ones count as"
+                  + " unexplained."));
+    }
   }
 
   /** Most code works on its own module's variables, and its mapping says where those are. */

@@ -7,11 +7,13 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.function.Consumer;
 import jcollect.base.OsText;
 import jcollect.binary.elf.ElfFile;
 import jcollect.binary.symbols.Binary;
 import jcollect.imports.foreign.Input;
 import jcollect.profile.CodeModule;
+import jcollect.profile.Diagnostic;
 import org.jspecify.annotations.Nullable;
 
 /** Names the kernel's routines, from a list of symbols or an image of that very build. */
@@ -52,7 +54,7 @@ final class KernelNames {
   }
 
   /** Takes the sampled addresses, sorted. Returns whether there are names. */
-  boolean load(long[] addresses) throws IOException {
+  boolean load(long[] addresses, Consumer<Diagnostic> doubts) throws IOException {
     String id = buildId();
     List<String> lists =
         new ArrayList<>(
@@ -68,6 +70,14 @@ final class KernelNames {
         try (Input input = new Input(list, around.options.environment())) {
           symbols = SymbolList.ofKernel(input, addresses, referenceName, referenceAddress);
         }
+      }
+      if (symbols.isEmpty() && list.equals(around.options.kallsyms())) {
+        doubts.accept(
+            Diagnostic.warning(
+                "-kallsyms "
+                    + list
+                    + " names none of the kernel's samples. It must be a readable file, copied by"
+                    + " root from /proc/kallsyms: others see only zeros there."));
       }
     }
     if (symbols.isEmpty() && !id.isEmpty() && referenceAddress != 0) {
@@ -102,7 +112,7 @@ final class KernelNames {
                   : ".text");
       return image.resolve(file.fileOffsetOf(address - referenceAddress + linked)).symbol();
     }
-    String[] fields = symbols.nameAt(address).split("\t", 2);
+    String[] fields = symbols.nameAt(address).split("\\s+", 2);
     return inKernel || (fields.length > 1 && fields[1].equals(module)) ? fields[0] : "";
   }
 

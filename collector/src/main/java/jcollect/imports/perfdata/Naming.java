@@ -61,7 +61,7 @@ final class Naming {
             .distinct()
             .toArray();
     if (inKernel.length > 0) {
-      kernel.load(inKernel);
+      kernel.load(inKernel, writer::add);
     }
     for (Code code : places.sampledCode()) {
       long[] offsets = code.placeByOffset.keys().toArray();
@@ -154,6 +154,12 @@ final class Naming {
             Diagnostic.note(
                 "The kernel's routines have no names: its symbols are not in ~/.debug, and it is"
                     + " not the one running here, or hides its addresses. Give -kallsyms FILE."));
+      } else if (code.isGenerated() && jit.of(code.pid).isFull()) {
+        writer.add(
+            Diagnostic.warning(
+                "perf-"
+                    + code.pid
+                    + ".map has 2 million symbols, the limit. Later ones are not read."));
       } else if (code.isGenerated() && nameless.contains(code) && notable) {
         maps.add("perf-" + code.pid + ".map");
       } else if (found.binary().isEmpty() && path.startsWith("/")) {

@@ -98,6 +98,7 @@ final class Places {
   /** The stack that is like another, but whose instruction touched an object. */
   int onObject(int stack, int object) {
     if (nodes.size() >= MAX_NODES && !nodesOnObjects.containsKey(key(stack, object))) {
+      overflowed = true;
       return stack;
     }
     if (nodesOnObjects.putIfAbsent(key(stack, object), nodes.size())) {
@@ -130,7 +131,7 @@ final class Places {
               "There are over "
                   + MAX_NODES
                   + " different stacks, so later ones were cut to their innermost frame, and count"
-                  + " as truncated."));
+                  + " as truncated; or they lack their data object."));
     }
   }
 

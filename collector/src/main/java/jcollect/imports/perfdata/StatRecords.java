@@ -25,8 +25,10 @@ final class StatRecords {
 
   void add(ByteBuffer record, Header header) {
     SampleLayout layout = header.layoutById.get(record.getLong(8));
-    if (layout == null || readings.size() == MAX_COUNTERS) {
+    if (layout == null) {
       throw new Damaged("a count belongs to no event");
+    } else if (readings.size() > MAX_COUNTERS) {
+      throw new Damaged("it has over " + MAX_COUNTERS + " counters");
     }
     readings.put(
         new Counter(layout.measure(), record.getInt(16), record.getInt(20)),

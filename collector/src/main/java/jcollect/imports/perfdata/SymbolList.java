@@ -6,11 +6,10 @@ import java.util.HexFormat;
 import jcollect.binary.space.AddressSpace;
 import jcollect.imports.foreign.Input;
 import jcollect.imports.foreign.TextLines;
+import org.jspecify.annotations.Nullable;
 
 /** Names by address, from {@code kallsyms}. */
 final class SymbolList {
-  private static final int MAX_NAME = 1024;
-
   /**
    * A symbol without a size reaches the next, but not across a gap such as that before a module.
    */
@@ -26,7 +25,7 @@ final class SymbolList {
       Input input, long[] wanted, String referenceName, long referenceAddress) throws IOException {
     long shift = 0;
     TextLines lines = input.lines();
-    for (String line = lines.next(); line != null && referenceAddress != 0; line = lines.next()) {
+    for (String line = next(lines); line != null && referenceAddress != 0; line = next(lines)) {
       if (line.endsWith(" " + referenceName) && isHex(line.substring(0, line.indexOf(' ')))) {
         shift = referenceAddress - hex(line.substring(0, line.indexOf(' ')));
         break;
@@ -36,7 +35,7 @@ final class SymbolList {
     long[] starts = new long[wanted.length];
     String[] nearest = new String[wanted.length];
     lines = input.lines();
-    for (String line = lines.next(); line != null; line = lines.next()) {
+    for (String line = next(lines); line != null; line = next(lines)) {
       int space = line.indexOf(' ');
       boolean inModule = line.endsWith("]");
       // A module of another boot lay elsewhere, by no common shift.
@@ -52,7 +51,7 @@ final class SymbolList {
             && above < wanted.length
             && (nearest[above] == null || address + shift >= starts[above])) {
           starts[above] = address + shift;
-          nearest[above] = line.substring(space + 3, Math.min(line.length(), MAX_NAME));
+          nearest[above] = line.substring(space + 3);
         }
       }
     }
@@ -67,6 +66,11 @@ final class SymbolList {
       }
     }
     return list;
+  }
+
+  private static @Nullable String next(TextLines lines) throws IOException {
+    String line = lines.next();
+    return line == null ? null : line.strip();
   }
 
   boolean isEmpty() {

@@ -8,6 +8,7 @@ import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -167,15 +168,23 @@ final class Block {
     }
   }
 
-  /** Takes a line that is no count, and may hold more of perf's ratios. */
-  void addOther(String line, long lineNumber) {
-    if (headed || lineNumber == lastLine + 1) {
-      lastLine = ratios.add(line, null) ? lineNumber : lastLine;
+  /** Whether a line comes directly after one of this run's. */
+  boolean reaches(long lineNumber) {
+    return headed || lineNumber == lastLine + 1;
+  }
+
+  /** Takes a line that is no count, and may hold one of perf's ratios. */
+  void addRatio(String line, long lineNumber) {
+    if (reaches(lineNumber) && ratios.add(line, null)) {
+      lastLine = lineNumber;
       checkLimits(lineNumber);
     }
-    if (headed ? StatRow.seemsCount(line) : isCertain() && StatRow.seemsSeparated(line)) {
-      firstUnread = unread++ == 0 ? lineNumber : firstUnread;
-    }
+  }
+
+  /** Takes the number of a line that seems to be a count, but cannot be read. */
+  void addUnread(long lineNumber) {
+    firstUnread = unread++ == 0 ? lineNumber : firstUnread;
+    lastLine = lineNumber;
   }
 
   /** perf puts the share of an event that has two ratios after the second. */
@@ -281,7 +290,8 @@ final class Block {
     // Without a unit, old versions print a clock in milliseconds, and new ones in nanoseconds.
     String unit = sum.unit.isEmpty() && clock ? (value.scale() > 0 ? "msec" : "ns") : sum.unit;
     int power =
-        List.of("ns", "us", "ms", "se").indexOf(unit.substring(0, Math.min(2, unit.length())));
+        List.of("ns", "us", "ms", "se")
+            .indexOf(unit.substring(0, Math.min(2, unit.length())).toLowerCase(Locale.ROOT));
     if (unit.isEmpty() && value.stripTrailingZeros().scale() > 0 && value.scale() == 3) {
       throw new UserError(
           "cannot read the numbers in " + file,
@@ -337,7 +347,7 @@ final class Block {
     }
     if (unread > 0) {
       found.add(
-          Diagnostic.warning(
+          Diagnostic.partial(
               "Line "
                   + firstUnread
                   + (unread > 1 ? ", like " + (unread - 1) + " more," : "")

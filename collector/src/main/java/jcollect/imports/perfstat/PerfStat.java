@@ -58,6 +58,7 @@ public final class PerfStat implements Importer {
           "it holds over " + Run.MAX_REPEATS + " runs of one command",
           "split it");
     }
+    text(input).cut.ifPresent(to::add);
     CountedRun first = runs.get(0);
     if (runs.size() > 1 && (first.command().isEmpty() || first.everyCpu())) {
       to.add(
@@ -83,7 +84,9 @@ public final class PerfStat implements Importer {
     if (byKind.isEmpty()) {
       throw new UserError(
           "cannot read " + input.name(),
-          "it has perf stat's heading, but no counts: it is cut short, or has only ratios",
+          recognises(input)
+              ? "it has perf stat's heading, but no counts: it is cut short, or has only ratios"
+              : "it holds nothing of perf stat's",
           "paste all that perf printed; run it without --metric-only or --topdown");
     }
     return List.copyOf(byKind.values());

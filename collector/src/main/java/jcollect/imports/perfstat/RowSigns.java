@@ -21,7 +21,7 @@ final class RowSigns {
   static boolean mayBeginRun(String line) {
     byte[] bytes = line.getBytes(StandardCharsets.ISO_8859_1);
     int point = afterDigits(bytes, 0);
-    if (line.startsWith("{")
+    if (line.contains("counter-value")
         || (point > 0 && afterDigits(bytes, point + 1) == point + 1 + DIGITS_OF_A_TIME)
         || hasRunTime(bytes)) {
       return true;

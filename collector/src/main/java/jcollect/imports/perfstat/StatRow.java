@@ -37,14 +37,14 @@ record StatRow(
   static final String NOT_COUNTED = "<not counted>";
   static final String NOT_SUPPORTED = "<not supported>";
   static final int MAX_LENGTH = 1000;
-  private static final String ABSENT = NOT_COUNTED + "|" + NOT_SUPPORTED;
+  static final String ABSENT = NOT_COUNTED + "|" + NOT_SUPPORTED;
   private static final String TIME = "\\d+[.,]\\d{9}";
   private static final String GROUP = "[SN]\\d+(?:-[A-Z]+\\d+)*";
-  private static final String UNITS =
+  static final String UNITS =
       "[mun]?sec|[mun]s|[mu]?Joules|m?Watts|[KMG]i?B|[Bb]ytes|'?C|rpm|[MG]?Hz|[VAWJ]|M";
 
   /** An event may be named by its code, as 0x1234 or 4:0x2e, and a name may start with a digit. */
-  private static final String EVENT_START = "(?:[A-Za-z_]|\\d++(?::\\d|:?[A-Za-z_]))";
+  static final String EVENT_START = "(?:[A-Za-z_]|\\d++(?::\\d|:?[A-Za-z_]))";
 
   private static final Pattern HUMAN =
       Pattern.compile(
@@ -65,11 +65,9 @@ record StatRow(
       Pattern.compile("[(\\[](?:scaled from)? *(\\d+[.,]\\d+)%[)\\]]");
   private static final Pattern COUNT_START =
       Pattern.compile("(?:" + ABSENT + "|\\d[\\d.,']*+) {3,}[^\\s#(]");
-  private static final Pattern SEPARATED_START =
-      Pattern.compile("(?:" + TIME + ".)?(?:" + ABSENT + "|\\d++)([,;])\\1[A-Za-z]");
   private static final Pattern SPREAD = Pattern.compile("\\( *\\+- *(\\d+[.,]\\d+)% *\\)");
   private static final Pattern JSON_FIELD =
-      Pattern.compile("\"([a-z-]+)\" *: *(?:\"([^\"]*)\"|(\\d+(?:[.,]\\d+)?))");
+      Pattern.compile("\"([a-z-]+)\" *: *(?:\"([^\"]*)\"|(\\d+(?:[.,]\\d+)?(?:[eE][-+]?\\d+)?))");
   private static final List<String> JSON_PLACES =
       List.of("cpu", "core", "die", "socket", "node", "cache", "cluster", "thread");
   private static final List<Pattern> SEPARATED =
@@ -99,7 +97,7 @@ record StatRow(
                 + "|\\d+(?:[.,]\\d+)?)~(?<unit>[A-Za-z']*+)~"
                 + "(?<event>[\\w.-]+/[^/]*/\\w*|"
                 + EVENT_START
-                + "\\S*?)"
+                + "(?:(?!~\\d)\\S)*?)"
                 + "(?:(?:~(?<cgroup>[^~\\d][^~]*+|))??(?:~(?<spread>\\d+[.,]\\d+)%)?~(?<nanos>\\d+)~(?<percent>\\d+[.,]\\d\\d)(?:~.*)?)")
             .replace("~", mark));
   }
@@ -115,7 +113,8 @@ record StatRow(
     byte[] bytes = line.getBytes(StandardCharsets.ISO_8859_1);
     for (Pattern separated : RowSigns.hasRunTime(bytes) ? SEPARATED : List.<Pattern>of()) {
       Matcher row = separated.matcher(line);
-      if (row.matches()) {
+      // With an empty count, the time of an interval would pass for one.
+      if (row.matches() && !row.group("value").matches(TIME)) {
         return Optional.of(
             of(
                 row,
@@ -195,11 +194,6 @@ record StatRow(
     return COUNT_START.matcher(line).lookingAt();
   }
 
-  /** Likewise under {@code -x} or {@code -j}. */
-  static boolean seemsSeparated(String line) {
-    return SEPARATED_START.matcher(line).lookingAt() || line.contains("\"counter-value\"");
-  }
-
   /** Whether it is one of the events that perf has everywhere. */
   boolean isKnown() {
     return PerfNames.codeOf(EventName.parse(event).bare()).isPresent();
@@ -223,12 +217,12 @@ record StatRow(
   private static Optional<StatRow> json(String line) {
     Map<String, String> fields = new HashMap<>();
     for (Matcher field = JSON_FIELD.matcher(line); field.find(); ) {
-      fields.put(field.group(1), field.group(2) == null ? field.group(3) : field.group(2));
+      fields.put(field.group(1), field.group(2) == null ? field.group(3) : field.group(2).strip());
     }
     UnaryOperator<String> get = key -> fields.getOrDefault(key, "");
     if (!get.apply("counter-value").matches(ABSENT + "|\\d+(?:[.,]\\d+)?")
         || get.apply("event").isEmpty()
-        || !get.apply("pcnt-running").matches("\\d+(?:[.,]\\d+)?")
+        || !get.apply("pcnt-running").matches("\\d+(?:[.,]\\d+)?(?:[eE][-+]?\\d\\d?)?")
         || !get.apply("interval").matches("|summary|\\d+(?:[.,]\\d+)?")
         || !line.matches(".*[},\"]")) {
       return Optional.empty();

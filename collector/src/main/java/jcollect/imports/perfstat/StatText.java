@@ -11,6 +11,7 @@ import java.util.stream.Collectors;
 import jcollect.base.UserError;
 import jcollect.imports.foreign.Input;
 import jcollect.imports.foreign.TextLines;
+import jcollect.profile.Diagnostic;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the runs of {@code perf stat} in a text, among whatever else it holds. */
@@ -28,17 +29,29 @@ final class StatText {
   private String margin = "";
   private boolean marksStarts;
 
+  /** A line before any run that seems to be a count, but cannot be read; or 0. */
+  private long strayLine;
+
+  final Optional<Diagnostic> cut;
+
   StatText(Input input) throws IOException {
     file = input.name();
     TextLines lines = input.lines();
     for (String line = lines.next(); line != null; line = lines.next()) {
       accept(lines.wasPlain() ? line : plain(line), lines);
     }
+    cut = lines.cut();
   }
 
   /** The runs in order; none if it is not perf's output. */
   List<CountedRun> runs() {
     List<Block> found = blocks.stream().filter(each -> !each.isEmpty()).toList();
+    if (found.isEmpty() && strayLine > 0) {
+      throw new UserError(
+          "cannot read " + file + " at line " + strayLine,
+          "it looks like a count of perf stat's, but is not laid out as perf writes them",
+          "give the file as perf wrote it, with one count on each line");
+    }
     // Beside whole runs, stray lines are the program's own, or the intervals that a summary adds
     // up.
     List<Block> whole = found.stream().filter(Block::isHeaded).toList();
@@ -53,7 +66,7 @@ final class StatText {
 
   /** Whether there is any sign of perf. */
   boolean isPerfs() {
-    return blocks.stream().anyMatch(each -> each.isHeaded() || !each.isEmpty());
+    return strayLine > 0 || blocks.stream().anyMatch(each -> each.isHeaded() || !each.isEmpty());
   }
 
   private void accept(String whole, TextLines lines) {
@@ -81,10 +94,18 @@ final class StatText {
       return;
     }
     StatRow row = StatRow.parse(line, current != null && within && current.isHeaded()).orElse(null);
+    // Among separated lines, one that only resembles the human form is a damaged one.
+    boolean misfit =
+        row != null
+            && current != null
+            && !current.isHeaded()
+            && current.isCertain()
+            && !row.certain()
+            && !row.isKnown();
+    if ((row == null || misfit) && !lines.wasUnended()) {
+      row = takeOther(line, lines.number(), within ? current : null);
+    }
     if (row == null) {
-      if (current != null && within && !lines.wasUnended()) {
-        current.addOther(line, lines.number());
-      }
       if (current != null && !StatRow.strayPercent(line).isEmpty()) {
         current.amendPercent(StatRow.strayPercent(line));
       } else if (current != null && line.contains("Topdown")) {
@@ -124,11 +145,41 @@ final class StatText {
     }
   }
 
+  /** Takes a line that is not as perf writes its counts, and returns the count if it is one. */
+  private @Nullable StatRow takeOther(String line, long number, @Nullable Block open) {
+    boolean next = open != null && open.reaches(number);
+    boolean unread =
+        line.contains("\"counter-value\"")
+            || (line.contains("\"event\"") && line.contains("pcnt-running"));
+    if (open != null && open.isHeaded()) {
+      unread = StatRow.seemsCount(line);
+    } else if (!unread && (next || RowSigns.mayBeginRun(line))) {
+      SavedRow saved = new SavedRow(line);
+      unread =
+          saved.isKnown() || (next && (saved.hasShape() || line.length() > StatRow.MAX_LENGTH));
+      if (unread && saved.read().isPresent()) {
+        return saved.read().get();
+      }
+    }
+    if (open == null) {
+      strayLine = unread && strayLine == 0 ? number : strayLine;
+    } else if (unread) {
+      open.addUnread(number);
+    } else {
+      open.addRatio(line, number);
+    }
+    return null;
+  }
+
   private Block begin(@Nullable String heading) {
     if (blocks.size() == MAX_RUNS) {
       throw new UserError("cannot read " + file, "it holds over " + MAX_RUNS + " runs", "split it");
     }
     Block begun = new Block(file, heading);
+    if (heading == null && strayLine > 0) {
+      begun.addUnread(strayLine);
+    }
+    strayLine = 0;
     blocks.add(begun);
     block = begun;
     return begun;

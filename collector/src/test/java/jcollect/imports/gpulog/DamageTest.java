@@ -115,6 +115,20 @@ class DamageTest {
   }
 
   @Test
+  void aSpreadsheetsCopyReadsTheSame() throws IOException {
+    String summary = fixture("nvprof-csv");
+    for (String text :
+        List.of(
+            summary.replace(",100,", ",1E+02,"),
+            summary.replace("\"Time", "\"TIME").replace("\"Name", "\"name"))) {
+      assertEquals(work(read(summary)), work(read(text)), text);
+    }
+    String trace = fixture("nvprof-trace-csv");
+    String swapped = trace.replaceAll("(?m)^([^,\n]*,[^,\n]*,)([^,\n]*,)([^,\n]*,)", "$1$3$2");
+    assertEquals(work(read(trace)), work(read(swapped.replace("\"7\"", "7.0"))));
+  }
+
+  @Test
   void holesAndTextInAHeaderShiftNothing() throws IOException {
     String log = fixture("nvprof");
     assertEquals(work(read(log)), work(read("\0\0\0\n" + log.replace("Type", "step 7 done"))));
