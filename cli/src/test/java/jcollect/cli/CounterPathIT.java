@@ -1,4 +1,7 @@
 package jcollect.cli;
+import jcollect.store.ProfileReader;
+import jcollect.profile.Profile;
+import java.util.stream.IntStream;
 
 import static jcollect.testing.Texts.assertContains;
 import static jcollect.testing.Texts.assertLacks;
@@ -80,6 +83,12 @@ class CounterPathIT extends Workbench {
     assertTrue(
         number(main, "L1D_MISSES_samples") > 100 && number(main, "LLC_MISSES_samples") > 100,
         main.toString());
+  }
+
+  @Test
+  void withStacksNoPrecisionIsAskedFor() {
+    run(on(SKYLAKE, "") + "-stacks -event L1D_MISSES true").expect(0);
+    assertEquals(List.of("r8d1 precise=0 leader"), openedOn(0));
   }
 
   @Test
@@ -222,6 +231,24 @@ class CounterPathIT extends Workbench {
     Map<String, String> total = table("-by total").get(0);
     assertEquals("counted", total.get("basis"));
     assertEquals(4096, number(total, "PAGE_FAULTS"), 400);
+  }
+
+  /** Each program waits until all have started. */
+  @Test
+  void sixtyFourCollectorsOfOneUserAllRunTheirPrograms() {
+    write("wait.sh", "#!/bin/sh\n: > started.$1; read -r _ < gate; echo $1\n");
+    String user = unprivileged().replace("65534", "65532");
+    String said =
+        output(
+            "ulimit -l 0; mkfifo -m 666 gate; exec 3<> gate; for i in $(seq 64); do " + user
+                + "jcollect -quiet -o p$i ./wait.sh $i 2> /dev/null || { : > started.$i; echo failed; } & done;"
+                + " until [ $(ls | grep -c ^started) = 64 ]; do sleep 0.2; done; yes '' | head -64 >&3 || :; wait");
+    assertEquals(IntStream.rangeClosed(1, 64).mapToObj(Integer::toString).sorted().toList(), said.lines().sorted().toList());
+    for (int i = 1; i <= 64; i++) {
+      Profile profile = ProfileReader.read(folder.resolve("p" + i).toString(), batch -> {});
+      assertEquals(0, profile.ending().orElseThrow().exitStatus());
+      assertTrue(profile.totals().get(0).count() > 0);
+    }
   }
 
   @Test

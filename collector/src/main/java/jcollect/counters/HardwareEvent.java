@@ -63,6 +63,16 @@ public record HardwareEvent(
         name, meaning, unit, scope, period, other, common, about, caveat, targets, missing);
   }
 
+  /** This event, to be sampled where its interrupt arrives, and not at the instruction that caused it. */
+  public HardwareEvent imprecise() {
+    List<Target> plain = targets.stream().map(t -> new Target(t.pmu, t.cpus, t.code, 0, false, t.leader)).toList();
+    return new HardwareEvent(name, meaning, unit, scope, period, group, common, about, caveat, plain, missing);
+  }
+
+  public boolean hasAddresses() {
+    return targets.stream().anyMatch(Target::hasAddresses);
+  }
+
   public boolean isSoftware() {
     return !targets.isEmpty() && targets.get(0).code().isSoftware();
   }

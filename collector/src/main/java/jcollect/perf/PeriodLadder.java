@@ -63,16 +63,12 @@ final class PeriodLadder {
     if (rung > 0 && recent.count() > allowed * periods[rung]) {
       moveTo(lowestFor(recent.count() / (SAMPLES_TO_ENTER * intervals(recent))), 4);
       windowStart = now;
-    } else if (intervals(window) >= patienceIntervals) {
+    } else if (intervals(window) >= patienceIntervals && now.count() >= SHORTEST_PERIOD) {
       // A program that has been busy will be again, and a brief lull earns only a small step.
-      double perInterval =
-          Math.max(window.count() / intervals(window), now.count() / intervals(now));
-      int lower =
-          lowestFor(Math.max(perInterval / SAMPLES_TO_ENTER, periods[rung] / intervals(window)));
-      boolean fits =
-          rung + 1 < periods.length && periods[rung + 1] >= perInterval / SAMPLES_TO_ENTER;
-      if (fits) {
-        moveTo(Math.max(rung + 1, lower), 2);
+      double perInterval = Math.max(window.count() / intervals(window), now.count() / intervals(now));
+      int fitting = lowestFor(perInterval / SAMPLES_TO_ENTER);
+      if (fitting > rung) {
+        moveTo(Math.min(fitting, Math.max(rung + 1, lowestFor(periods[rung] / intervals(window)))), 2);
       }
       windowStart = now;
     }

@@ -117,8 +117,17 @@ public final class Planner {
         events ->
             count
                 ? CounterTrial.counting(kernel, machine, events)
-                : new CounterTrial(kernel, machine, events, request.intervalNanos()),
+                : new CounterTrial(kernel, machine, forStacks(events), request.intervalNanos()),
         request.arrays() && !count);
+  }
+
+  /**
+   * A precise sample has the instruction that caused it, but the stack of the later interrupt, and
+   * the two do not unwind together. So with stacks, only events that need precision keep it.
+   */
+  private List<HardwareEvent> forStacks(List<HardwareEvent> events) {
+    return !request.detail().stacks() ? events : events.stream()
+        .map(event -> event.hasAddresses() && (request.arrays() || event.meaning().isEmpty()) ? event : event.imprecise()).toList();
   }
 
   /**
@@ -162,8 +171,7 @@ public final class Planner {
   /** The same events, behind one of loads whose samples say which data they were of. */
   private Optional<CounterChoice> withAddresses(CounterChoice plain) {
     for (String event : List.of("LLC_LOAD_MISSES", "L1D_MISSES")) {
-      if (resolver.resolve(EventSpec.parse(event)).targets().stream()
-          .anyMatch(HardwareEvent.Target::hasAddresses)) {
+      if (resolver.resolve(EventSpec.parse(event)).hasAddresses()) {
         List<EventSet> led = new ArrayList<>(counted);
         led.add(0, new EventSet("", "", List.of(event), List.of(), List.of(), true));
         CounterChoice choice = choose(led, false);

@@ -69,6 +69,13 @@ class PeriodLadderTest {
   }
 
   @Test
+  void anEventThatNeverHappensStaysWhereAFloodCannotReachIt() {
+    Run run = new Run();
+    run.phase(5000, 0);
+    assertEquals(0, run.moves);
+  }
+
+  @Test
   void aFloodEndsAtTheNextLookAndIsNotInvitedAgain() {
     Run run = new Run();
     run.phase(2000, 20);
