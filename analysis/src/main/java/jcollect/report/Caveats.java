@@ -167,6 +167,7 @@ public final class Caveats {
                       ? "-interval."
                       : "the event's period."));
     }
+    explainUnsampled(lead);
     List<String> multiplexed = new ArrayList<>();
     List<String> skidding = new ArrayList<>();
     Map<String, List<String>> byCaveat = new LinkedHashMap<>();
@@ -213,18 +214,16 @@ public final class Caveats {
     }
   }
 
-  /** The counter's own total is the witness that tells whether the samples are all there. */
-  private void compareWithCounted(int index) {
+  /** Lost samples are in that row too, but have a warning of their own. */
+  private void explainUnsampled(int index) {
     Measure measure = data.measures().get(index);
-    double counted = RunFacts.counted(measure, data.coverage(index)).orElse(0.0);
-    double sampled = data.value(data.wholeCommand(), index);
-    double unsampled = data.value(data.unsampled(), index);
-    if (unsampled > NOTABLE_GAP * sampled
+    double share = data.value(data.unsampled(), index) / data.value(data.wholeCommand(), index);
+    if (share > NOTABLE_GAP
         && missesManyPeriods(index)
         && data.coverage(index).lostSamples() == 0) {
       warn(
           "Samples account for "
-              + Numbers.percent(1 - unsampled / sampled)
+              + Numbers.percent(1 - share)
               + " of "
               + measure.name()
               + ", and the rest is the row "
@@ -233,8 +232,14 @@ public final class Caveats {
               + (measure.period() == 0 || measure.unit() == Unit.NANOSECONDS
                   ? "the interval. Lower -interval."
                   : "its period. Lower that."));
-      return;
     }
+  }
+
+  /** The counter's own total is the witness that tells whether the samples are all there. */
+  private void compareWithCounted(int index) {
+    Measure measure = data.measures().get(index);
+    double counted = RunFacts.counted(measure, data.coverage(index)).orElse(0.0);
+    double sampled = data.value(data.wholeCommand(), index);
     double gap = counted - sampled;
     double perSample = data.evidence(data.wholeCommand(), index).eventsPerSample();
     if (profile.ending().isEmpty()

@@ -218,7 +218,11 @@ public final class ProfileReport {
     if (data.ranks().cardinality() > 1) {
       return Optional.of(tables.forPeople("Ranks", List.of(Key.RANK), OVERVIEW_THREAD_ROWS, true));
     }
-    return data.profile().knowsThreads() && tables.rows(List.of(Key.THREAD)).size() > 1
+    return data.profile().knowsThreads()
+            && tables.rows(List.of(Key.THREAD)).stream()
+                    .filter(row -> !data.isUnsampled(row.context()))
+                    .count()
+                > 1
         ? Optional.of(tables.forPeople("Threads", List.of(Key.THREAD), OVERVIEW_THREAD_ROWS, true))
         : Optional.empty();
   }

@@ -218,7 +218,11 @@ final class Tables {
     }
     DoubleSummaryStatistics spread =
         all.stream()
-            .filter(row -> !byRank || data.rankOf(row.context()) >= 0)
+            .filter(
+                row ->
+                    byRank
+                        ? data.rankOf(row.context()) >= 0
+                        : !balance || !data.isUnsampled(row.context()))
             .mapToDouble(row -> lead.value(row.counts()))
             .filter(Double::isFinite)
             .summaryStatistics();

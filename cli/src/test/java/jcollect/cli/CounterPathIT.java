@@ -1,7 +1,4 @@
 package jcollect.cli;
-import jcollect.store.ProfileReader;
-import jcollect.profile.Profile;
-import java.util.stream.IntStream;
 
 import static jcollect.testing.Texts.assertContains;
 import static jcollect.testing.Texts.assertLacks;
@@ -12,6 +9,9 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
+import jcollect.profile.Profile;
+import jcollect.store.ProfileReader;
 import jcollect.testing.Csv;
 import jcollect.testing.FakeSystem;
 import org.junit.jupiter.api.Test;
@@ -240,10 +240,14 @@ class CounterPathIT extends Workbench {
     String user = unprivileged().replace("65534", "65532");
     String said =
         output(
-            "ulimit -l 0; mkfifo -m 666 gate; exec 3<> gate; for i in $(seq 64); do " + user
-                + "jcollect -quiet -o p$i ./wait.sh $i 2> /dev/null || { : > started.$i; echo failed; } & done;"
-                + " until [ $(ls | grep -c ^started) = 64 ]; do sleep 0.2; done; yes '' | head -64 >&3 || :; wait");
-    assertEquals(IntStream.rangeClosed(1, 64).mapToObj(Integer::toString).sorted().toList(), said.lines().sorted().toList());
+            "ulimit -l 0; mkfifo -m 666 gate; exec 3<> gate; for i in $(seq 64); do "
+                + user
+                + "jcollect -quiet -o p$i ./wait.sh $i 2> /dev/null || { : > started.$i; echo"
+                + " failed; } & done; until [ $(ls | grep -c ^started) = 64 ]; do sleep 0.2; done;"
+                + " yes '' | head -64 >&3 || :; wait");
+    assertEquals(
+        IntStream.rangeClosed(1, 64).mapToObj(Integer::toString).sorted().toList(),
+        said.lines().sorted().toList());
     for (int i = 1; i <= 64; i++) {
       Profile profile = ProfileReader.read(folder.resolve("p" + i).toString(), batch -> {});
       assertEquals(0, profile.ending().orElseThrow().exitStatus());

@@ -117,7 +117,7 @@ class SamplerIT extends Workbench {
     assertLacks(said, "Run it for longer");
     assertEquals(
         List.of("[not sampled]", "0"), fields(table("").get(0), "routine", "CPU_TIME_samples"));
-    assertContains(output("jprof"), "1 process, 1,501 threads");
+    assertContains(output("jprof"), "1 process, 1,501 threads", "over 1,501 threads");
     assertLacks(
         output("jprof -from 0 -to 1000 -format csv; jprof -thread 0 -format csv"), "[not sampled]");
   }

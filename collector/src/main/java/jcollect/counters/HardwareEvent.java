@@ -63,10 +63,15 @@ public record HardwareEvent(
         name, meaning, unit, scope, period, other, common, about, caveat, targets, missing);
   }
 
-  /** This event, to be sampled where its interrupt arrives, and not at the instruction that caused it. */
+  /**
+   * This event, to be sampled where its interrupt arrives, and not at the instruction that caused
+   * it.
+   */
   public HardwareEvent imprecise() {
-    List<Target> plain = targets.stream().map(t -> new Target(t.pmu, t.cpus, t.code, 0, false, t.leader)).toList();
-    return new HardwareEvent(name, meaning, unit, scope, period, group, common, about, caveat, plain, missing);
+    List<Target> plain =
+        targets.stream().map(t -> new Target(t.pmu, t.cpus, t.code, 0, false, t.leader)).toList();
+    return new HardwareEvent(
+        name, meaning, unit, scope, period, group, common, about, caveat, plain, missing);
   }
 
   public boolean hasAddresses() {

@@ -65,10 +65,12 @@ final class PeriodLadder {
       windowStart = now;
     } else if (intervals(window) >= patienceIntervals && now.count() >= SHORTEST_PERIOD) {
       // A program that has been busy will be again, and a brief lull earns only a small step.
-      double perInterval = Math.max(window.count() / intervals(window), now.count() / intervals(now));
+      double perInterval =
+          Math.max(window.count() / intervals(window), now.count() / intervals(now));
       int fitting = lowestFor(perInterval / SAMPLES_TO_ENTER);
       if (fitting > rung) {
-        moveTo(Math.min(fitting, Math.max(rung + 1, lowestFor(periods[rung] / intervals(window)))), 2);
+        moveTo(
+            Math.min(fitting, Math.max(rung + 1, lowestFor(periods[rung] / intervals(window)))), 2);
       }
       windowStart = now;
     }

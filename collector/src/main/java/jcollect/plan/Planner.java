@@ -126,8 +126,15 @@ public final class Planner {
    * the two do not unwind together. So with stacks, only events that need precision keep it.
    */
   private List<HardwareEvent> forStacks(List<HardwareEvent> events) {
-    return !request.detail().stacks() ? events : events.stream()
-        .map(event -> event.hasAddresses() && (request.arrays() || event.meaning().isEmpty()) ? event : event.imprecise()).toList();
+    return !request.detail().stacks()
+        ? events
+        : events.stream()
+            .map(
+                event ->
+                    event.hasAddresses() && (request.arrays() || event.meaning().isEmpty())
+                        ? event
+                        : event.imprecise())
+            .toList();
   }
 
   /**
