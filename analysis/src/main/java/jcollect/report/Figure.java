@@ -101,6 +101,7 @@ public sealed interface Figure {
       // One kind of core's share of an event is a detail, where their sum is there too.
       String opened = measure().opened();
       return !isOnlyAnInput()
+          && !TopDownSummary.isInput(data, measure())
           && (!opened.startsWith("cpu_")
               || data.measures().stream()
                   .noneMatch(

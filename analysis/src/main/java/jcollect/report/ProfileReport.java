@@ -139,6 +139,9 @@ public final class ProfileReport {
     if (!data.ranks().isEmpty()) {
       facts.put("Ranks", tables.describeRanks());
     }
+    if (view.routine().isEmpty()) {
+      facts.putAll(TopDownSummary.of(data, figures));
+    }
     return new Report(facts, forPeople, caveats, about(), forPrograms);
   }
 

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import jcollect.catalog.BuiltInMetrics;
+import jcollect.catalog.TopDownShare;
 import jcollect.profile.Basis;
 import jcollect.profile.Measure;
 import jcollect.profile.Metric;
@@ -84,7 +85,8 @@ final class TotalsTable {
     return figure instanceof Figure.OfEvent event
         ? event.measure().name().equals(event.measure().meaning())
             && event.measure().scope() == Scope.USER
-        : BuiltInMetrics.isBuiltIn(((Figure.OfMetric) figure).bound().metric());
+        : BuiltInMetrics.isBuiltIn(((Figure.OfMetric) figure).bound().metric())
+            || TopDownShare.named(figure.column().name()).isPresent();
   }
 
   private static Cell total(Figure figure, Counts counts) {

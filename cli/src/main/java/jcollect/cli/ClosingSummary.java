@@ -16,6 +16,7 @@ import jcollect.render.Printable;
 import jcollect.render.Table;
 import jcollect.report.Caveats;
 import jcollect.report.ProfileReport;
+import jcollect.report.TopDownSummary;
 import jcollect.report.View;
 import jcollect.store.ProfileReader;
 
@@ -73,6 +74,9 @@ final class ClosingSummary {
             + data.profile().ending().map(ending -> " (" + ending.describe() + ")").orElse(""));
     if (!top.rows().isEmpty()) {
       console.tell(top);
+    }
+    for (String sentence : TopDownSummary.of(data, report.figures()).values()) {
+      console.tell(sentence);
     }
     boolean timed =
         data.profile().spans().anyOnHost()

@@ -71,11 +71,17 @@ public final class FakePipeline implements Kernel {
     boolean trial = tid == 0 && (attr.flags() & PerfAttr.INHERIT) == 0;
     EventCode instead =
         code.isSoftware() ? code : new EventCode(EventCode.PERF_TYPE_SOFTWARE, trial ? 0 : 2);
+    // A hybrid chip's event counts only while the thread is on its kind: here, one processor each.
+    long pmu = code.isGeneric() ? code.config() >> 32 : code.type();
+    boolean bound =
+        !trial
+            && !code.isSoftware()
+            && Files.exists(Path.of("root/sys/bus/event_source/devices/cpu_atom"));
     int fd =
         real.openOn(
             tid,
             new PerfAttr(instead, 0, attr.sampleType(), attr.readFormat(), attr.flags(), 0, 0),
-            cpu,
+            bound ? (pmu == EventCode.PERF_TYPE_RAW ? 0 : 1) : cpu,
             groupFd);
     codes.put(fd, code);
     taken.put(groupFd == NO_GROUP ? fd : groupFd, counters);

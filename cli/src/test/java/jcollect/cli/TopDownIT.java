@@ -4,6 +4,7 @@ import static jcollect.testing.Texts.assertContains;
 import static jcollect.testing.Texts.assertLacks;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.List;
 import java.util.Map;
@@ -79,12 +80,15 @@ class TopDownIT extends Workbench {
   @Test
   void skylakeNeedsNoPrivilegeWithHyperThreading() {
     system("intel 0x55").put(SIBLINGS, "0,1");
-    record(4, SKYLAKE);
+    String summary = record(4, SKYLAKE);
     assertShares(
         "RETIRING 40 BAD_SPECULATION 10 FRONTEND_BOUND 6.667 BACKEND_BOUND 43.333 MEMORY_BOUND"
             + " 27.083 CORE_BOUND 16.25");
     assertEquals(3, groups().size());
     assertEquals("hardware:0 r2c2 r10e r10d r19c", groups().get(0));
+    String meaning = "40.0% did useful work, 10.0% were lost to wrong predictions";
+    assertContains(summary, meaning, "27.1% for caches and memory", "jcollect -dcache");
+    assertContains(output("jprof").replaceAll("\\s+", " "), meaning);
   }
 
   @Test
@@ -92,7 +96,8 @@ class TopDownIT extends Workbench {
     system("intel 0x55");
     assertContains(
         record(4, SKYLAKE.replace("r140014a3", "r1")),
-        "CYCLE_ACTIVITY.STALLS_MEM_ANY is not counted");
+        "CYCLE_ACTIVITY.STALLS_MEM_ANY is not counted",
+        "57.5% for data");
     assertFalse(assertShares("RETIRING 30 BACKEND_BOUND 57.5").containsKey("MEMORY_BOUND"));
     assertContains(
         run(jcollect(4, SKYLAKE.replace("r19c", "r1")) + "-topdown touch ran").expect(125).err(),
@@ -133,12 +138,41 @@ class TopDownIT extends Workbench {
     assertShares("RETIRING 30 BAD_SPECULATION 6 FRONTEND_BOUND 10 BACKEND_BOUND 54 PART 75");
   }
 
+  /** With n and m faults on the two kinds, retiring is (300n + 100m) / (600n + 500m). */
+  @Test
+  void aHybridChipsSharesAreOfBothKindsOfCore() {
+    withSlots(system("hybrid 0x97"), "cpu_core");
+    String jcollect =
+        jcollect(
+            6,
+            "hardware:17179869184=1,hardware:42949672960=1,r8000=300,r8100=60,r8200=60,r8300=180,r8700=120,"
+                + "type10:0xc2=100,type10:0x73=0,type10:0x71=50,type10:0x74=350");
+    run("taskset -c 0 " + jcollect + "-topdown true").expect(0);
+    assertShares("RETIRING 50 BACKEND_BOUND 30 MEMORY_BOUND 20");
+    run("taskset -c 1 " + jcollect + "-topdown true").expect(0);
+    assertEquals("", assertShares("RETIRING 20 BACKEND_BOUND 70").get("MEMORY_BOUND"));
+
+    String loop = "sh -c \"i=0; while [ \\$i -lt 20000 ]; do i=\\$((i+1)); done\"";
+    run(jcollect + "-topdown sh -c 'taskset -c 0 " + loop + "; taskset -c 1 " + loop + "'")
+        .expect(0);
+    Map<String, String> total = table("-by total").get(0);
+    double large = number(total, "topdown-bad-spec") / 60;
+    double small = number(total, "CPU_CLK_UNHALTED") - large;
+    assertTrue(large > 10 && small > 10, total.toString());
+    assertEquals(
+        (300 * large + 100 * small) / (600 * large + 500 * small), number(total, "RETIRING"), 0.01);
+    assertEquals("", total.get("MEMORY_BOUND"));
+  }
+
   @Test
   void zen4GivesTheOtherThreadItsShare() {
     system("amd 25 0x11").put(SIBLINGS, "0-1");
-    record(
-        5,
-        "hardware:0=100,rc1=150,r7aa=180,r1000001a0=60,r100001ea0=240,r1000060a0=120,r2d6=40,ra2d6=10");
+    assertContains(
+        record(
+            5,
+            "hardware:0=100,rc1=150,r7aa=180,r1000001a0=60,r100001ea0=240,r1000060a0=120,r2d6=40,ra2d6=10"),
+        "20.0% went to the core's other thread",
+        "divisions");
     assertShares(
         "RETIRING 25 BAD_SPECULATION 5 FRONTEND_BOUND 10 BACKEND_BOUND 40 MEMORY_BOUND 10"
             + " CORE_BOUND 30");
@@ -164,7 +198,7 @@ class TopDownIT extends Workbench {
   @Test
   void neoverseN1HasSharesOfCyclesUnderOtherNames() {
     system("arm 0x41 0xd0c");
-    record(6, "hardware:0=100,type8:0x23=10,type8:0x24=60");
+    assertContains(record(6, "hardware:0=100,type8:0x23=10,type8:0x24=60"), "In 10.0% of cycles");
     assertFalse(assertShares("FRONTEND_IDLE 10 BACKEND_IDLE 60").containsKey("BACKEND_BOUND"));
   }
 

@@ -82,8 +82,10 @@ final class Scaler {
     }
 
     private void add(Part part, Rate rate, long[] increase, double[] shares) {
-      long enabled = increase[groups.enabledAt(Math.max(0, part.group))];
-      long possible = part.kind == NO_KIND ? enabled : Math.round(enabled * shares[part.kind]);
+      long possible =
+          part.kind == NO_KIND
+              ? increase[groups.enabledAt(part.group)]
+              : Math.round(longestEnabled(increase) * shares[part.kind]);
       long running = part.group < 0 ? 0 : increase[groups.runningAt(part.group)];
       long count = part.group < 0 ? 0 : increase[groups.countAt(part.group, part.member)];
       long missed = running >= WHOLE * possible ? 0 : possible - running;
@@ -174,10 +176,10 @@ final class Scaler {
   private double[] sharesOfKinds(long[] increase) {
     double[] shares = new double[kinds.size()];
     boolean[] counts = new boolean[kinds.size()];
+    double enabled = (double) Math.max(1, longestEnabled(increase));
     for (int i = 0; i < groups.size(); i++) {
       int kind = kindOfGroup[i];
       if (kind != NO_KIND) {
-        double enabled = (double) Math.max(1, increase[groups.enabledAt(i)]);
         shares[kind] = Math.max(shares[kind], increase[groups.runningAt(i)] / enabled);
         counts[kind] = true;
       }
@@ -196,6 +198,15 @@ final class Scaler {
       }
     }
     return shares;
+  }
+
+  /** The kernel may give 0 for a group on whose kind of core the thread never ran. */
+  private long longestEnabled(long[] increase) {
+    long longest = 0;
+    for (int i = 0; i < groups.size(); i++) {
+      longest = Math.max(longest, kindOfGroup[i] == NO_KIND ? 0 : increase[groups.enabledAt(i)]);
+    }
+    return longest;
   }
 
   /** Takes whether any thread has been counted at all: if not, no event is known, even to be 0. */

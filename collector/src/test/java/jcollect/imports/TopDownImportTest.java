@@ -168,6 +168,9 @@ class TopDownImportTest {
         "BAD_SPECULATION_CPU_ATOM 15.1 FRONTEND_BOUND_CPU_ATOM 34.2 BACKEND_BOUND_CPU_ATOM 38.4"
             + " RETIRING_CPU_ATOM 12.2");
     assertTrue(book(run).find("RETIRING").isEmpty());
+    String oneKind =
+        "retiring bad-spec fe-bound be-bound ".replaceAll("(\\S+) ", "1 cpu_core/topdown-$1/\n");
+    assertShares(read("", oneKind), "RETIRING_CPU_CORE 25.0");
   }
 
   /** From public notes on branchless input processing, and an EPYC 9124 in pivotlake.io's blog. */

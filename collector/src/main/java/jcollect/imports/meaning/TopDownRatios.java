@@ -32,8 +32,8 @@ final class TopDownRatios {
   }
 
   /**
-   * Takes the family of each kind of core by its PMU. Where several kinds have shares, each
-   * metric's name ends in its kind's.
+   * Takes the family of each kind of core by its PMU. Where shares are one kind's, each metric's
+   * name ends in its kind's.
    */
   List<Metric> on(Map<String, Family> kinds) {
     if (measures.stream().allMatch(measure -> !measure.meaning().isEmpty())) {
@@ -47,14 +47,29 @@ final class TopDownRatios {
                 .filter(model -> !of(model, "").isEmpty())
                 .ifPresent(model -> fitting.put(pmu, model)));
     if (fitting.isEmpty()) {
-      return of(TopDown.ofSlots(), "");
+      fitting.put("cpu_core", TopDown.ofSlots());
     }
     List<Metric> metrics = new ArrayList<>();
     fitting.forEach(
-        (pmu, model) ->
-            metrics.addAll(
-                of(model, fitting.size() > 1 ? "_" + pmu.toUpperCase(Locale.ROOT) : "")));
+        (pmu, model) -> metrics.addAll(of(model, suffix(fitting.size() > 1 ? pmu : onlyKind()))));
     return metrics;
+  }
+
+  /** The kind of core, if perf counted on one alone of a hybrid chip's; else empty. */
+  private String onlyKind() {
+    List<String> kinds =
+        measures.stream()
+            .map(measure -> EventName.parse(measure.name()))
+            .filter(EventName::isOnOneKind)
+            .map(EventName::pmu)
+            .filter(pmu -> pmu.startsWith("cpu_"))
+            .distinct()
+            .toList();
+    return kinds.size() == 1 ? kinds.get(0) : "";
+  }
+
+  private static String suffix(String kind) {
+    return kind.isEmpty() ? "" : "_" + kind.toUpperCase(Locale.ROOT);
   }
 
   static boolean needProcessor(List<Measure> measures) {
