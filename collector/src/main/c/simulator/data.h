@@ -61,7 +61,7 @@ typedef struct {
 
 /* What only a program with threads needs of a line. */
 typedef struct __attribute__((packed, aligned(4))) {
-    ULong users;        /* a bit for each earlier tenant, modulo 64 */
+    ULong users;        /* a bit for each earlier tenant whose id is below 64 */
     ULong mine, theirs; /* masks of what its latest writer wrote in this turn, and the one before */
     UShort turn;
     UShort writer : 13, handovers : 3;

@@ -7,6 +7,7 @@
 
 #include "pub_tool_aspacemgr.h"
 #include "pub_tool_clientstate.h"
+#include "pub_tool_libcprint.h"
 #include "pub_tool_libcproc.h"
 #include "pub_tool_vki.h"
 #include "pub_tool_vkiscnums.h"
@@ -76,6 +77,21 @@ Addr __wrap_vgPlain_am_get_advisory(const MapRequest *request, Bool for_program,
 /* For mremap and shmat. */
 Addr __wrap_vgPlain_am_get_advisory_client_simple(Addr start, SizeT bytes, Bool *found) {
     return __wrap_vgPlain_am_get_advisory(&(MapRequest){start ? FIXED : ANYWHERE, start, bytes}, True, found);
+}
+
+/* Called as the main thread ends, which a stack beyond the largest makes it do. */
+void check_stack(Addr sp) {
+    if (VG_(client_rlimit_stack).rlim_cur > LARGEST_STACK_BYTES && sp > PROGRAMS_END &&
+        sp <= VG_(clstk_end) - LARGEST_STACK_BYTES + VKI_PAGE_SIZE)
+        VG_(umsg)("--main-stacksize is too low\n");
+}
+
+void __real_vgModuleLocal_am_barf_toolow(const HChar *table);
+
+/* Valgrind says this on stderr alone, where jcollect would not learn of it. */
+void __wrap_vgModuleLocal_am_barf_toolow(const HChar *table) {
+    VG_(umsg)("%s is too low\n", table);
+    __real_vgModuleLocal_am_barf_toolow(table);
 }
 
 /* Older Valgrinds work out a fused multiply-add in software: slowly, and with some zeros wrong. */

@@ -12,6 +12,7 @@
 #include "pub_tool_clientstate.h"
 #include "pub_tool_libcprint.h"
 #include "pub_tool_libcproc.h"
+#include "pub_tool_machine.h"
 #include "pub_tool_options.h"
 #include "pub_tool_threadstate.h"
 #include "pub_tool_vki.h"
@@ -86,6 +87,7 @@ static void thread_pauses(ThreadId id, ULong blocks_done) {
 
 static void thread_exits(ThreadId id) {
     if (!threads[id]) return;
+    if (id == 1) check_stack(VG_(get_SP)(id));
     log_time();
     log_counts(threads[id]);
     forget_thread(id);

@@ -182,6 +182,7 @@ void set_first_argument(const HChar *text);
 void before_limit_call(UInt number, const UWord *arguments);
 void after_limit_call(UInt number, const UWord *arguments, Bool failed);
 void pass_on_limits(void);
+void check_stack(Addr sp);
 
 /* output.c */
 void begin_log(const HChar *folder);

@@ -5,6 +5,8 @@
  * a stash stays as small as its caches, however much data the threads share. */
 #include "caches.h"
 
+#include "pub_tool_hashtable.h"
+
 enum { IDS = 1 << 16, LEAST_SIZE = 256 };
 
 typedef struct Stashed {
@@ -12,17 +14,30 @@ typedef struct Stashed {
     Places places;
 } Stashed;
 
+/* Which of 64 lines a thread has used, where its id has no bit in their shadows. */
+typedef struct Used {
+    struct Used *next;
+    UWord group;
+    ULong lines;
+} Used;
+
 static Caches *tenants[IDS];
+static VgHashTable *used[IDS];
 
 void begin_tenant(Caches *caches) {
     static UShort latest;
+    static Bool wrapped; /* from then on, a bit may be an earlier thread's */
     do latest++;
     while (!latest || tenants[latest]);
     tenants[caches->id = latest] = caches;
+    wrapped |= latest == IDS - 1;
+    if (latest >= 64 || wrapped) used[latest] = VG_(HT_construct)("jcollect.used");
 }
 
 void end_tenant(Caches *caches) {
     tenants[caches->id] = NULL;
+    if (used[caches->id]) VG_(HT_destruct)(used[caches->id], VG_(free));
+    used[caches->id] = NULL;
     if (caches->stash) VG_(free)(caches->stash);
 }
 
@@ -51,6 +66,26 @@ static void sweep(Caches *caches) {
     if (old) VG_(free)(old);
 }
 
+static void note_use(UShort id, Sharing *sharing, ULong line) {
+    if (!used[id]) {
+        sharing->users |= id < 64 ? 1ULL << id : 0;
+        return;
+    }
+    Used *group = VG_(HT_lookup)(used[id], line / 64);
+    if (!group) {
+        group = VG_(calloc)("jcollect.used", 1, sizeof *group);
+        group->group = line / 64;
+        VG_(HT_add_node)(used[id], group);
+    }
+    group->lines |= 1ULL << line % 64;
+}
+
+static Bool has_used(UShort id, const Sharing *sharing, ULong line) {
+    if (!used[id]) return sharing->users >> id & 1;
+    const Used *group = VG_(HT_lookup)(used[id], line / 64);
+    return group && group->lines >> line % 64 & 1;
+}
+
 Bool take_over(Caches *caches, Page *page, ULong line) {
     Line *shadow = &page->lines[line & (lines_in_page() - 1)];
     Caches *old = tenants[shadow->tenant];
@@ -61,9 +96,9 @@ Bool take_over(Caches *caches, Page *page, ULong line) {
         *stashed = (Stashed){line, shadow->places};
     }
     Sharing *sharing = sharing_of(page, line);
-    sharing->users |= 1ULL << shadow->tenant % 64;
+    note_use(shadow->tenant, sharing, line);
     shadow->tenant = caches->id;
-    Bool known = sharing->users >> caches->id % 64 & 1;
+    Bool known = has_used(caches->id, sharing, line);
     shadow->places = known && caches->stash ? find(caches, line)->places : (Places){0};
     return known;
 }

@@ -8,6 +8,7 @@ import java.util.List;
 import jcollect.testing.Shell;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Whatever is asked for, short of Valgrind by name, a program does what it does natively. */
@@ -117,5 +118,44 @@ class SafeSimulationIT extends Workbench {
     assertLacks(output("jprof"), "PARTIAL");
     // Each of the two images returns from it four times.
     assertEquals(8, number(row(table(""), "routine", "fuse"), "L1D_REFS"));
+  }
+
+  @Test
+  void aLineIsColdForEachOfManyThreads() {
+    write(
+        "many.c",
+        """
+        #include <pthread.h>
+        volatile char table[100][64] __attribute__((aligned(64)));
+        void *look(void *none) { for (int i = 0; i < 100; i++) table[i][0]; return none; }
+        int main(void) {
+          for (int i = 0; i < 130; i++) { pthread_t t; pthread_create(&t, 0, look, 0); pthread_join(t, 0); }
+        }
+        """);
+    output("gcc -O1 -g -pthread many.c -o many; " + SIMULATE + "-arrays ./many");
+    assertEquals(
+        List.of("13000", "13000"),
+        fields(row(table("-by array"), "array", "table"), "L1D_MISSES", "L1D_COLD"));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          for (int i = 0; i < 4096; i++) pthread_create(&(pthread_t){0}, 0, (void *)pause, 0) | 4,095 threads
+          for (int i = 0; i < 30000; i++) mmap(0, 1, i & 1, MAP_PRIVATE + MAP_ANONYMOUS, -1, 0) | 29,000 mappings
+          volatile char block[57L << 30]; block[0] = 1                                        | 56 GiB
+          """)
+  void aLimitThatEndsTheProgramIsNamed(String body, String limit) {
+    write("limit.c", "int main(void) { " + body + "; }");
+    Shell.Result result =
+        run(
+            "gcc -pthread -fno-stack-clash-protection -include pthread.h -include unistd.h -include"
+                + " sys/mman.h limit.c -o limit; ulimit -c 0 -s unlimited; "
+                + SIMULATE
+                + "./limit");
+    assertContains(result.err(), "partial: Valgrind ended a process", limit);
+    assertLacks(result.err(), "killed outright");
   }
 }

@@ -255,7 +255,15 @@ public final class Simulator implements Engine {
         (log.isRunning() ? running : killed).add(OsText.baseName(log.program()));
       }
     }
-    if (!killed.isEmpty()) {
+    List<Diagnostic> faults = new ArrayList<>();
+    try (DirectoryStream<Path> files = Files.newDirectoryStream(folder.path(), "*.log")) {
+      for (Path file : files) {
+        faults.addAll(SimulatorFaults.inLog(OsText.decode(Files.readAllBytes(file))));
+      }
+    }
+    faults.forEach(writer::add);
+    if (!killed.isEmpty()
+        && faults.stream().noneMatch(f -> f.level() == Diagnostic.Level.PARTIAL)) {
       writer.add(
           Diagnostic.partial(
               "The last counts of "
@@ -269,11 +277,6 @@ public final class Simulator implements Engine {
               "Still running when the command ended, and counted only in part: "
                   + Names.some(running, 5)
                   + ". Let the script wait for them."));
-    }
-    try (DirectoryStream<Path> files = Files.newDirectoryStream(folder.path(), "*.log")) {
-      for (Path file : files) {
-        SimulatorFaults.inLog(OsText.decode(Files.readAllBytes(file))).forEach(writer::add);
-      }
     }
     screening.findings().forEach(writer::add);
     Path others = folder.path().resolve("others");

@@ -58,6 +58,7 @@ public final class SimulatorBuild {
           "vgPlain_am_get_advisory",
           "vgPlain_am_get_advisory_client_simple",
           "vgPlain_am_extend_into_adjacent_reservation_client",
+          "vgModuleLocal_am_barf_toolow",
           "h_generic_calc_MAddF64",
           "h_generic_calc_MAddF32");
 

@@ -4,6 +4,7 @@ import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import jcollect.base.OsText;
@@ -20,6 +21,13 @@ final class SimulatorFaults {
   private static final int UD2 = 0x0b0f;
   private static final String NO_AVX_512 =
       "Valgrind runs no AVX-512: build a copy with -mno-avx512f, or -march=x86-64-v3, to simulate.";
+
+  /** By what Valgrind's log calls each. */
+  private static final Map<String, String> LIMITS =
+      Map.of(
+          "Max number of threads", "over 4,095 threads alive",
+          "VG_N_SEGMENTS", "some 29,000 mappings",
+          "--main-stacksize", "a main stack of over 56 GiB");
 
   private SimulatorFaults() {}
 
@@ -84,10 +92,20 @@ final class SimulatorFaults {
               "The program's results may differ from a native run's: it turned on flush-to-zero or"
                   + " floating-point traps, which Valgrind ignores."));
     }
+    for (Map.Entry<String, String> limit : LIMITS.entrySet()) {
+      if (log.contains(limit.getKey() + " is too low")) {
+        found.add(
+            Diagnostic.partial(
+                "Valgrind ended a process, which had "
+                    + limit.getValue()
+                    + ". Simulate a smaller case, or record it with -time."));
+        return found;
+      }
+    }
     Matcher fatal =
         Pattern.compile(
                 "(?m)^.*(Assertion .* failed|'impossible' happened|run out of memory|out of"
-                    + " memory|Max number of threads|is too low|EXEC FAILED).*$")
+                    + " memory|is too low|EXEC FAILED).*$")
             .matcher(log);
     if (fatal.find()) {
       found.add(
