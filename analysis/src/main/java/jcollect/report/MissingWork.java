@@ -44,7 +44,7 @@ public final class MissingWork {
                 : "The run may have been cut short: it failed, with " + how + "."));
   }
 
-  private static List<Diagnostic> byLauncher(Profile profile) {
+  public static List<Diagnostic> byLauncher(Profile profile) {
     for (ProcessImage process : profile.processes()) {
       String name = OsText.baseName(process.program());
       if (REMOTE_LAUNCHERS.contains(name)) {

@@ -158,6 +158,14 @@ final class Tables {
                     : new Cell.Real(coverage.share()));
       }
     }
+    if (keys.equals(List.of(Key.TOTAL)) && view.routine().isEmpty()) {
+      SystemTime.of(data)
+          .ifPresent(
+              seconds ->
+                  table.add(
+                      Column.of(Measure.SYSTEM_TIME, Column.Role.FIGURE),
+                      row -> new Cell.Real(seconds)));
+    }
     table.add(Column.of("basis", Column.Role.DETAIL), row -> Cell.of(RunFacts.basis(data)));
     return table.build("", rows, List.of());
   }

@@ -2,6 +2,7 @@ package jcollect.report;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalDouble;
 import java.util.stream.IntStream;
 import jcollect.catalog.BuiltInMetrics;
 import jcollect.catalog.TopDownShare;
@@ -77,7 +78,19 @@ final class TotalsTable {
       }
       rows.add(row);
     }
-    return new Table(title + " (" + RunFacts.basis(data) + ")", columns, rows, List.of());
+    OptionalDouble system = withCounted ? SystemTime.of(data) : OptionalDouble.empty();
+    List<String> footnotes = new ArrayList<>();
+    system.ifPresent(
+        seconds ->
+            footnotes.add(
+                Measure.SYSTEM_TIME
+                    + ", which the kernel spent on the whole command, was "
+                    + Numbers.seconds(seconds)
+                    + "; with user time, "
+                    + Numbers.seconds(
+                        seconds + data.profile().ending().orElseThrow().userNanos() / 1e9)
+                    + "."));
+    return new Table(title + " (" + RunFacts.basis(data) + ")", columns, rows, footnotes);
   }
 
   /** Whether its name says all that there is to say. */

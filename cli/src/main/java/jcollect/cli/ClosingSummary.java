@@ -15,6 +15,7 @@ import jcollect.query.Dataset;
 import jcollect.render.Printable;
 import jcollect.render.Table;
 import jcollect.report.Caveats;
+import jcollect.report.MissingWork;
 import jcollect.report.ProfileReport;
 import jcollect.report.TopDownSummary;
 import jcollect.report.View;
@@ -57,6 +58,7 @@ final class ClosingSummary {
 
   private static void summarise(Console console, String file, boolean quiet) {
     Dataset data = Dataset.read(file, "");
+    sayWarnings(console, MissingWork.byLauncher(data.profile()));
     if (quiet) {
       sayWarnings(console, Caveats.ofRecording(data));
       return;

@@ -106,7 +106,7 @@ class MissingWorkIT extends Workbench {
   @Test
   void aLauncherWhoseDaemonStartsTheProgramIsPointedOut() {
     output("cp /bin/true srun");
-    output("jcollect sh -c './srun ./a.out'");
+    assertContains(run("jcollect sh -c './srun ./a.out'").expect(0).err(), "srun jcollect PROGRAM");
     assertContains(jprof("@jprof.out"), "srun jcollect PROGRAM");
   }
 }
