@@ -1,6 +1,7 @@
 /* Regions and routines with exactly known page faults, for -count. The argument picks a case, and
  * each case's comment gives what it must show. */
 #define _GNU_SOURCE
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <pthread.h>
 #include <sched.h>
@@ -132,6 +133,29 @@ static void processors(void) {
     jcollect_end("both");
 }
 
+static void (*frame_end)(void *domain, void *id);
+
+static void *end_elsewhere(void *domain) {
+    touch(700);
+    frame_end(domain, 0);
+    touch(5000);
+    return 0;
+}
+
+/* A frame of VTune's that another thread ends: 1,000. */
+static void frames(void) {
+    void *(*create)(const char *) = dlsym(RTLD_DEFAULT, "__itt_domain_create");
+    void (*frame_begin)(void *domain, void *id) = dlsym(RTLD_DEFAULT, "__itt_frame_begin_v3");
+    frame_end = dlsym(RTLD_DEFAULT, "__itt_frame_end_v3");
+    void *domain = create("frame");
+    pthread_t thread;
+    frame_begin(domain, 0);
+    touch(300);
+    pthread_create(&thread, 0, end_elsewhere, domain);
+    pthread_join(thread, 0);
+    touch(5000);
+}
+
 /* For each line of input, touches that many pages in the region "asked", and says so. */
 static void prompted(void) {
     jcollect_begin("asked");
@@ -153,6 +177,7 @@ int main(int count, char **arguments) {
     if (strcmp(which, "pauses") == 0) pauses();
     if (strcmp(which, "descriptors") == 0) descriptors();
     if (strcmp(which, "processors") == 0) processors();
+    if (strcmp(which, "frames") == 0) frames();
     if (strcmp(which, "prompted") == 0) prompted();
     if (strcmp(which, "killed") == 0) { /* doomed 4,000 */
         jcollect_begin("doomed");

@@ -199,6 +199,9 @@ final class Summary {
     List<String> parts = new ArrayList<>();
     double explained = 0;
     List<Group> routines = new ArrayList<>(comparison.matching.by(List.of(Key.ROUTINE)));
+    if (routines.size() == 1 && comparison.sides.get(0).profile().hasOnlyTotals()) {
+      return;
+    }
     ToDoubleFunction<Group> difference =
         group -> lead.value(1, group.counts(1)) - lead.value(0, group.counts(0));
     routines.sort(Comparator.comparingDouble(group -> -Math.abs(difference.applyAsDouble(group))));

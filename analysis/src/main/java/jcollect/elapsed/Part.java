@@ -76,7 +76,7 @@ public record Part(String region, long fromNanos, long toNanos) {
         calls += total.calls();
       }
     }
-    return dropped == 0
+    return dropped == 0 || profile.hasOnlyTotals()
         ? List.of()
         : List.of(
             Diagnostic.partial(

@@ -397,7 +397,7 @@ public final class OpenMpReport {
                         == SpanSite.Kind.PARALLEL)
             .mapToLong(total -> total.mishaps().dropped())
             .sum();
-    if (unplaced > 0) {
+    if (unplaced > 0 && !books.profile.hasOnlyTotals()) {
       caveats.add(
           Diagnostic.warning(
               Numbers.whole(unplaced)

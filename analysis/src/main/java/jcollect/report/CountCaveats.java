@@ -63,7 +63,9 @@ final class CountCaveats {
     if (!imported && data.profile().knowsThreads()) {
       found.add(
           Diagnostic.note(
-              "Each program is counted from the moment that it has been loaded. The agent's work"
+              "By routine, a traced routine or region has what was counted while it was the"
+                  + " innermost one open; jprof elapsed and -region add those within it. "
+                  + "Each program is counted from the moment that it has been loaded. The agent's work"
                   + " at the edges of spans is left out, but for a few hundred instructions and"
                   + " system calls' time."));
       return found;

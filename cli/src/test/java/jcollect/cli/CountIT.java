@@ -25,7 +25,7 @@ class CountIT extends Workbench {
       """;
 
   private void compileSpans() {
-    compile("counted_spans", "-fopenmp -Wl,-z,now -I$ROOT/include");
+    compile("counted_spans", "-fopenmp -Wl,-z,now -I$ROOT/include -ldl");
   }
 
   private static double faults(List<Map<String, String>> rows, String routine) {
@@ -51,6 +51,9 @@ class CountIT extends Workbench {
     assertEquals(
         List.of("1000", "1", "counted"),
         fields(table("-region touch").get(0), "PAGE_FAULTS", "PAGE_FAULTS_coverage", "basis"));
+    assertEquals(
+        List.of("1000", "counted"),
+        fields(row(table("-by routine"), "routine", "touch"), "PAGE_FAULTS", "basis"));
     assertContains(said, "Totals (counted)", "touch", "1,000");
     assertContains(output("jprof"), "Totals (counted)", "Threads (counted)", "touch", "1,000");
   }
@@ -89,6 +92,32 @@ class CountIT extends Workbench {
     assertEquals(800, faults(rows, "own"), 8);
     assertEquals(1000, total("-region outer -thread 3"), 20);
     assertContains(output("jprof openmp"), "team");
+  }
+
+  @Test
+  void aFrameIsTheWholeProcesssAndMayEndOnAnotherThread() {
+    compileSpans();
+    output(COUNT + "-itt ./counted_spans frames");
+    assertJustOver(1000, faults(table("elapsed"), "frame"));
+  }
+
+  @Test
+  void signalsJumpsAndForksLeaveTheProgramAsItWas() {
+    output("g++ -O2 -g -pthread $W/interrupted.cpp -o a -ldl");
+    String trace = "-trace tick,vectors,thrower,quitter,spawner,replacer,raiser,handler,afterwards";
+    String modes = "sh -c 'for mode in calls altstack alarms escapes; do ./a $mode; done'";
+    assertEquals(output(modes), output(COUNT + trace + " " + modes));
+    assertEquals(
+        List.of("10", "counted"),
+        fields(row(table("elapsed"), "routine", "afterwards"), "calls", "events_basis"));
+  }
+
+  @Test
+  void afterItsDurationTheCommandRunsOnUndisturbed() {
+    compileSpans();
+    String script = "sh -c 'sleep 1; ./counted_spans again 2>&1'";
+    assertEquals("", output(COUNT + "-regions -duration 1ms " + script));
+    assertContains(output("jprof"), "at the end of -duration");
   }
 
   @Test

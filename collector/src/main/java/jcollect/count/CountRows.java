@@ -1,36 +1,55 @@
 package jcollect.count;
 
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import jcollect.profile.CodeModule;
+import jcollect.profile.Frame;
+import jcollect.profile.Location;
 import jcollect.profile.SpanSite;
-import jcollect.record.FileIdentity;
-import jcollect.record.MappedCode;
 import jcollect.record.Recording;
 
-/** Files counts in a profile: at the place that stands for the whole run, under spans' marks. */
+/**
+ * Files counts in a profile, under their spans' marks. They have no instruction, so they stand in
+ * the module of the whole run, in a routine that is named after the innermost span.
+ */
 final class CountRows {
+  private static final String OUTSIDE = "[in no span]";
+
   final Recording recording;
   private final Scaler scaler;
   private final long startNanos;
-  private final int counted;
-  private final MappedCode wholeRun;
+  private final int module;
+  private final Map<List<Object>, Integer> locations = new HashMap<>();
 
   CountRows(Recording recording, Scaler scaler, long startNanos) {
     this.recording = recording;
     this.scaler = scaler;
     this.startNanos = startNanos;
-    wholeRun = recording.code(FileIdentity.special(CodeModule.WHOLE_RUN), 0);
-    counted = recording.location(wholeRun, 0);
+    module = recording.writer().add(new CodeModule(CodeModule.WHOLE_RUN, ""));
   }
 
-  /** The row for a context's counts within just those spans. */
+  /** The row of the whole command. */
+  Scaler.Row row(int context) {
+    return row(context, List.of(), List.of());
+  }
+
+  /** The row for a thread's counts within just those spans, outermost first. */
   Scaler.Row row(int context, List<SpanSite> within) {
+    Frame innermost = Frame.named(OUTSIDE, OUTSIDE);
+    for (SpanSite site : within) {
+      if (!site.kind().isOfRuntime()) {
+        innermost = new Frame(site.name(), site.fullName(), site.file(), site.file(), 0, 0);
+      }
+    }
+    return row(context, within, List.of(innermost));
+  }
+
+  private Scaler.Row row(int context, List<SpanSite> within, List<Frame> frames) {
     int marks = recording.paths().root(within, false);
-    return scaler
-    .new Row(
+    Scaler.Sink sink =
         (measure, events, nanos, estimated) -> {
-          int place = estimated ? recording.location(wholeRun, CodeModule.ESTIMATED) : counted;
-          int stack = recording.paths().child(marks, place);
+          int stack = recording.paths().child(marks, location(frames, estimated));
           long time = (System.nanoTime() - startNanos) / 1000;
           long weight = events;
           // Many threads' time since the last reading may not fit one sample.
@@ -39,6 +58,14 @@ final class CountRows {
             recording.writer().addSample(measure, context, stack, time, weight, some);
             weight = 0;
           }
-        });
+        };
+    return scaler.new Row(sink);
+  }
+
+  private int location(List<Frame> frames, boolean estimated) {
+    int offset = estimated ? CodeModule.ESTIMATED : 0;
+    return locations.computeIfAbsent(
+        List.of(frames, offset),
+        key -> recording.writer().add(new Location(module, offset, "", frames)));
   }
 }

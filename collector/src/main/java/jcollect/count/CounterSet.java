@@ -80,8 +80,12 @@ final class CounterSet implements AutoCloseable {
   /**
    * For the command that the calling thread is about to spawn, from its exec, and all it starts.
    */
-  static CounterSet ofChild(Kernel kernel, Groups groups) throws Refused {
-    return new CounterSet(kernel, groups, OWN_THREAD, PerfAttr.INHERIT | PerfAttr.ENABLE_ON_EXEC);
+  static CounterSet ofChild(CountSetup setup, Groups groups) {
+    try {
+      return new CounterSet(setup.kernel(), groups, OWN_THREAD, PerfAttr.INHERIT | PerfAttr.ENABLE_ON_EXEC);
+    } catch (Refused e) {
+      throw e.explained(setup);
+    }
   }
 
   /** For a running thread, and all that it goes on to start. It has yet to be enabled. */

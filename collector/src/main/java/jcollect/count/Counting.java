@@ -96,7 +96,7 @@ public final class Counting implements Engine {
       follow(requireNonNull(schedule), child, recording);
     } finally {
       child.letGo();
-      counted.close();
+      counted.stop();
       memory.close();
     }
   }

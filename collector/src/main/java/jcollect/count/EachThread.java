@@ -56,7 +56,7 @@ final class EachThread implements Counted {
   private long countedNanos;
   private long nanosReadingOthers;
   private boolean anyThread;
-  private boolean closed;
+  private boolean stopped;
 
   private record Run(Child child, CountRows rows, Pauses pauses, Timeline timeline) {}
 
@@ -101,11 +101,7 @@ final class EachThread implements Counted {
         agent.wrap(command),
         inheritance,
         () -> {
-          try {
-            clock = CounterSet.ofChild(server.setup.kernel(), clockGroups);
-          } catch (CounterSet.Refused e) {
-            throw e.explained(server.setup);
-          }
+          clock = CounterSet.ofChild(server.setup, clockGroups);
           last.run();
         });
   }
@@ -317,11 +313,11 @@ final class EachThread implements Counted {
   }
 
   @Override
-  public void close() {
-    if (closed) {
+  public void stop() {
+    if (stopped) {
       return;
     }
-    closed = true;
+    stopped = true;
     agent.stop();
     server.stop();
     server.takeArrivals().forEach(arrival -> arrival.counters().close());
@@ -332,6 +328,11 @@ final class EachThread implements Counted {
     if (clock != null) {
       clock.close();
     }
+  }
+
+  @Override
+  public void close() {
+    stop();
     agent.close();
   }
 }

@@ -23,7 +23,6 @@ import org.jspecify.annotations.Nullable;
  * into the program, and no memory is locked.
  */
 final class WholeCommand implements Counted {
-  private static final int ATTEMPTS_TO_ATTACH = 8;
   private static final double CLOCKS_AGREE = 0.9;
   private static final long CLOCK_TICKS_NANOS = 20_000_000;
 
@@ -53,52 +52,37 @@ final class WholeCommand implements Counted {
   public Child start(Command command, Inheritance inheritance, boolean pause, Runnable last) {
     program = command.path();
     paused = pause;
+    if (attachedPid == 0) {
+      return Child.start(
+          command,
+          inheritance,
+          () -> {
+            sets.add(CounterSet.ofChild(setup, groups));
+            last.run();
+          });
+    }
     RunningProcess process = new RunningProcess(attachedPid);
-    Runnable prepare =
+    return Child.attach(
+        process,
+        inheritance,
         () -> {
-          try {
-            if (attachedPid == 0) {
-              sets.add(CounterSet.ofChild(setup.kernel(), groups));
-            } else {
-              attach(process);
-            }
-          } catch (CounterSet.Refused e) {
-            throw e.explained(setup);
-          }
+          process.openOnEveryThread(this::openOn, this::stop);
+          sets.forEach(set -> set.setEnabled(true));
           last.run();
-        };
-    return attachedPid == 0
-        ? Child.start(command, inheritance, prepare)
-        : Child.attach(process, inheritance, prepare);
+        });
   }
 
-  /** A thread that appears meanwhile may or may not have inherited, so then we start over. */
-  private void attach(RunningProcess process) throws CounterSet.Refused {
-    String problem = "cannot attach to process " + process.pid();
-    for (int attempt = 0; attempt < ATTEMPTS_TO_ATTACH; attempt++) {
-      List<Integer> threads = process.threads();
-      for (int tid : threads) {
-        try {
-          sets.add(CounterSet.ofThreadAndChildren(setup.kernel(), groups, tid));
-        } catch (CounterSet.Refused e) {
-          if (e.errno != Libc.ESRCH) {
-            throw e;
-          }
+  private boolean openOn(List<Integer> threads) {
+    for (int tid : threads) {
+      try {
+        sets.add(CounterSet.ofThreadAndChildren(setup.kernel(), groups, tid));
+      } catch (CounterSet.Refused e) {
+        if (e.errno != Libc.ESRCH) {
+          throw e.explained(setup);
         }
       }
-      if (sets.isEmpty()) {
-        throw new UserError(problem, "it has just ended", "start it under jcollect");
-      }
-      if (new HashSet<>(threads).containsAll(process.threads())) {
-        sets.forEach(set -> set.setEnabled(true));
-        return;
-      }
-      close();
     }
-    throw new UserError(
-        problem,
-        "it makes new threads faster than they can be caught",
-        "try again, or start it under jcollect");
+    return !sets.isEmpty();
   }
 
   @Override
@@ -106,7 +90,7 @@ final class WholeCommand implements Counted {
     // It stands for all the command's processes, whichever of them -exe means.
     int process = rows.recording.writer().add(new ProcessImage(child.pid(), program, true));
     int context = rows.recording.writer().add(new Context(process, 0, Context.UNKNOWN_ID));
-    run = new Run(child, rows, context, rows.row(context, List.of()));
+    run = new Run(child, rows, context, rows.row(context));
   }
 
   @Override
@@ -149,7 +133,7 @@ final class WholeCommand implements Counted {
   public void finish(long timeNanos, boolean commandEnded) {
     Run ended = requireNonNull(run);
     long[] reading = read();
-    close();
+    stop();
     ended.row().advance(reading, !paused);
     ended.row().finish();
     // The kernel takes its counters from a program that it hides, but still charges its time.
@@ -168,6 +152,11 @@ final class WholeCommand implements Counted {
 
   @Override
   public void close() {
+    stop();
+  }
+
+  @Override
+  public void stop() {
     sets.forEach(CounterSet::close);
     sets.clear();
   }

@@ -5,7 +5,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import jcollect.base.OsText;
 import jcollect.base.UserError;
@@ -14,6 +16,7 @@ import jcollect.linux.Libc;
 /** A process that we did not start, as {@code /proc} shows it. What has gone reads as empty. */
 public record RunningProcess(int pid) {
   private static final long NANOS_A_TICK = 10_000_000;
+  private static final int ATTEMPTS_TO_ATTACH = 8;
   private static final int STATE = 0;
   private static final int USER_TICKS = 11;
   private static final int THREADS = 17;
@@ -68,6 +71,30 @@ public record RunningProcess(int pid) {
   public List<Integer> threads() {
     String[] names = new File("/proc/" + pid + "/task").list();
     return names == null ? List.of() : Stream.of(names).map(Integer::valueOf).toList();
+  }
+
+  /**
+   * Has inherited events opened on every thread. One that appears meanwhile may or may not have
+   * inherited, and would be missed or counted twice; so then we start over.
+   *
+   * @param open returns whether any of the threads was still there
+   */
+  public void openOnEveryThread(Predicate<List<Integer>> open, Runnable close) {
+    String problem = "cannot attach to process " + pid;
+    for (int attempt = 0; attempt < ATTEMPTS_TO_ATTACH; attempt++) {
+      List<Integer> threads = threads();
+      if (!open.test(threads)) {
+        throw new UserError(problem, "it has just ended", "start it under jcollect");
+      }
+      if (new HashSet<>(threads).containsAll(threads())) {
+        return;
+      }
+      close.run();
+    }
+    throw new UserError(
+        problem,
+        "it makes new threads faster than they can be caught",
+        "try again, or start it under jcollect");
   }
 
   public List<Mapping> code() {

@@ -27,7 +27,6 @@ final class OpenEvents {
       PerfAttr.MMAP | PerfAttr.MMAP2 | PerfAttr.COMM | PerfAttr.COMM_EXEC | PerfAttr.TASK;
 
   private static final int OWN_THREAD = 0;
-  private static final int ATTEMPTS_TO_ATTACH = 8;
   private static final int FEWEST_STACKS_IN_A_RING = 16;
 
   /** Rungs are added only up to this many events in all: a millisecond for each new thread. */
@@ -87,32 +86,15 @@ final class OpenEvents {
     }
   }
 
-  /**
-   * Opens everything on each thread of a running process. A thread that appears meanwhile may or
-   * may not have inherited, and would be missed or counted twice; so then we start over.
-   */
+  /** Opens everything on each thread of a running process. */
   synchronized void attach(RunningProcess process, List<List<Counter>> counters) {
-    String problem = "cannot attach to process " + process.pid();
-    for (int attempt = 1; ; attempt++) {
-      List<Integer> threads = process.threads();
-      plan(counters, Math.max(1, threads.size()));
-      for (int tid : threads) {
-        openOn(tid, PerfAttr.DISABLED, counters);
-      }
-      if (trackers.isEmpty()) {
-        throw new UserError(problem, "it has just ended", "start it under jcollect");
-      }
-      if (new HashSet<>(threads).containsAll(process.threads())) {
-        break;
-      }
-      closeEvents();
-      if (attempt == ATTEMPTS_TO_ATTACH) {
-        throw new UserError(
-            problem,
-            "it makes new threads faster than they can be caught",
-            "try again, or start it under jcollect");
-      }
-    }
+    process.openOnEveryThread(
+        threads -> {
+          plan(counters, Math.max(1, threads.size()));
+          threads.forEach(tid -> openOn(tid, PerfAttr.DISABLED, counters));
+          return !trackers.isEmpty();
+        },
+        this::closeEvents);
     trackers.values().forEach(tracker -> tracker.setEnabled(true));
     everywhere.setEnabled(true);
     groups.forEach(OpenGroup::start);
