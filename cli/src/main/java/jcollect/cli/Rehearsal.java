@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import jcollect.hazard.Inspector;
 import jcollect.launch.Inheritance;
 import jcollect.linux.Jna;
 import jcollect.perf.LinuxKernel;
@@ -35,6 +36,10 @@ public final class Rehearsal {
             List.of("-elapsed", "-o", "calls.out", "sh", "-c", work),
             List.of("-definitions", "own.toml", "-set", "s", "-exe", "sh", "sh", "-c", work))) {
       new Jcollect(console, inheritance, new LinuxKernel(), Path.of("/")).run(words);
+    }
+    for (String program : List.of("/bin/cat", "/usr/bin/sort")) { // One is safe, and one is not.
+      new Inspector(1L << 40, false)
+          .ofProgram(Path.of(program), List.of(), inheritance.environment(), ".");
     }
     for (String words :
         List.of(

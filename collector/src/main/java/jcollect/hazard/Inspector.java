@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -48,12 +49,13 @@ public final class Inspector {
   }
 
   /** Of a compiled program and its libraries, as they are found from a working folder. */
-  public Optional<Hazard> ofProgram(Path program, Environment environment, String workingFolder) {
+  public Optional<Hazard> ofProgram(
+      Path program, List<String> arguments, Environment environment, String workingFolder) {
     Optional<Hazard> hazard = ofFile(program, false);
     if (hazard.isPresent()) {
       return hazard;
     }
-    return librariesOf(program, environment, workingFolder).stream()
+    return librariesOf(program, arguments, environment, workingFolder).stream()
         .flatMap(library -> ofLibrary(OsText.path(library)).stream())
         .findFirst();
   }
@@ -68,12 +70,16 @@ public final class Inspector {
     return Effect.LONG_DOUBLE.in(name, "as seen in this run");
   }
 
-  private static List<String> librariesOf(Path program, Environment environment, String folder) {
+  private static List<String> librariesOf(
+      Path program, List<String> arguments, Environment environment, String folder) {
     try {
-      String loader = ElfFile.open(program).interpreter();
-      return loader.isEmpty()
-          ? List.of()
-          : Libraries.of(OsText.name(program.toRealPath()), loader, environment, folder);
+      Path real = program.toRealPath();
+      ElfFile file = ElfFile.open(real);
+      List<String> libraries = new ArrayList<>(Plugins.of(file, arguments, environment, folder));
+      if (!file.interpreter().isEmpty()) {
+        libraries.addAll(Libraries.of(OsText.name(real), file.interpreter(), environment, folder));
+      }
+      return libraries;
     } catch (IOException | Malformed gone) {
       return List.of();
     }

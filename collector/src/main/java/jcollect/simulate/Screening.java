@@ -55,7 +55,7 @@ public final class Screening {
                 .toList();
     for (String subject : subjects) {
       inspector
-          .ofProgram(OsText.path(subject), command.environment(), OUR_FOLDER)
+          .ofProgram(OsText.path(subject), command.arguments(), command.environment(), OUR_FOLDER)
           .ifPresent(objections::add);
     }
     if (objections.size() < subjects.size()) {
@@ -132,7 +132,9 @@ public final class Screening {
     }
     Optional<Hazard> hazard =
         ofSurroundings(environment)
-            .or(() -> inspector.ofProgram(OsText.path(path), environment, workingFolder));
+            .or(
+                () ->
+                    inspector.ofProgram(OsText.path(path), List.of(), environment, workingFolder));
     boolean isTool = filter.takesAll() && SystemPaths.isSystem(path);
     if (hazard.isEmpty() || (forced && !hazard.get().certain())) {
       hazard.filter(h -> !objections.contains(h)).ifPresent(h -> findings.add(mayDiffer(h)));

@@ -24,7 +24,11 @@ class InspectorTest {
     Files.writeString(folder.resolve(file), text + "\n");
     Shell.output(folder, build + " -o p");
     return new Inspector(0x58000000L, hasWideVectors)
-        .ofProgram(folder.resolve("p"), new Environment(List.of()), folder.toString())
+        .ofProgram(
+            folder.resolve("p"),
+            List.of("./given.so"),
+            new Environment(List.of()),
+            folder.toString())
         .map(Hazard::cause)
         .orElse(SAFE);
   }
@@ -189,5 +193,17 @@ class InspectorTest {
         "gcc -shared -z noexecstack l.s -o NAME && gcc -w p.c -L. -l:NAME -Wl,-rpath,'$ORIGIN'"
             .replace("NAME", name);
     assertContains(verdict("p.c", "int main(void) { f(); }", build), expected);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"given.so, v[1]", "named.so, '\"named.so\"'"})
+  void aPluginIsFoundInArgumentsAndText(String name, String expression) throws IOException {
+    Files.writeString(folder.resolve("l.s"), "fldt (%rdi)\nret\n");
+    assertContains(
+        verdict(
+            "p.c",
+            "#include <dlfcn.h>\nint main(int c, char **v) { dlopen(" + expression + ", 1); }",
+            "gcc -shared -z noexecstack l.s -o " + name + " && gcc p.c -ldl"),
+        name + " computes in x87");
   }
 }
