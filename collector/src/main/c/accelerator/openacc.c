@@ -53,7 +53,7 @@ typedef struct {
 
 static __thread Open open_events[MAX_DEPTH];
 static __thread Place open_regions[MAX_DATA_DEPTH];
-static __thread unsigned depth, data_depth;
+static __thread unsigned depth, too_deep, data_depth;
 static uintptr_t runtime_address;
 
 typedef struct {
@@ -107,7 +107,10 @@ static Place find_place(const ProfInfo *info, const EventInfo *event) {
 
 static void started(const ProfInfo *info, const EventInfo *event, const void *api) {
     (void)api;
-    if (depth == MAX_DEPTH) return;
+    if (depth == MAX_DEPTH) {
+        too_deep++;
+        return;
+    }
     Place place = find_place(info, event);
     open_events[depth++] = (Open){info->event, place, now(), 0};
 }
@@ -134,7 +137,8 @@ static void count(const Open *open, const ProfInfo *info, const EventInfo *event
 static void ended(const ProfInfo *info, const EventInfo *event, const void *api) {
     (void)api;
     uint64_t time = now();
-    unsigned index = depth;
+    unsigned index = too_deep ? 0 : depth;
+    too_deep -= too_deep > 0;
     while (index > 0 && open_events[index - 1].event != info->event - 1) index--;
     Table *table = lock_table();
     if (index > 0) {

@@ -82,6 +82,7 @@ int64_t add_text(const char *text) {
     uint64_t at = table->text_bytes;
     if (length == 0 || at + length + 1 > TEXT_BYTES) return 0;
     memcpy(table->texts + at, text, length);
+    table->cut += text[length] != '\0';
     table->text_bytes += length + 1;
     return at;
 }

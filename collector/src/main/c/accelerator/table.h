@@ -47,7 +47,8 @@ typedef struct {
     uint64_t missed;  /* events that found no row */
     uint64_t dropped; /* records that CUPTI lost, or could not time */
     uint64_t finished;
-    uint64_t unused[7];
+    uint64_t cut;     /* texts that were longer than MAX_TEXT */
+    uint64_t unused[6];
     Row rows[MAX_ROWS];
     Span spans[MAX_SPANS];
     char texts[TEXT_BYTES];

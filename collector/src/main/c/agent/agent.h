@@ -37,6 +37,8 @@ enum { MAX_NAME_BYTES = 255 };
 /* What annotations need. A name has a length, and no NUL. An end without a name is of the
  * innermost span of its kind. A frame may end on any thread, so its caller keeps its start. */
 uint64_t now(void);
+/* regions.c. Returns the name, or if it is too long a shorter one in "room" that is as distinct. */
+const char *fitted(const char *name, size_t *length, char room[MAX_NAME_BYTES]);
 void named_begin(Kind kind, const char *name, size_t length);
 void named_end(Kind kind, const char *name, size_t length);
 uint64_t frame_begin(const char *name, size_t length);

@@ -29,7 +29,18 @@ typedef struct {
     unsigned long long words[3];
 } Id;
 
-enum { BUCKETS = 4096, MAX_OPEN_FRAMES = 1024 };
+enum { BUCKETS = 4096, MAX_OPEN_FRAMES = 1024, MAX_EVENTS = 1 << 16 };
+
+typedef struct {
+    const char *text;
+    size_t length;
+    char room[MAX_NAME_BYTES];
+} Label;
+
+static void fit(Label *label, const char *name) {
+    label->length = strlen(name);
+    label->text = fitted(name, &label->length, label->room);
+}
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static Domain *domains[BUCKETS];
@@ -100,12 +111,15 @@ static unsigned find_frame(const Domain *domain, const Id *id) {
 EXPORTED void __itt_frame_begin_v3(const Domain *domain, const Id *id) {
     static const Id none;
     if (!domain || !domain->name) return;
+    Label label;
+    fit(&label, domain->name);
     take_lock();
     unsigned i = find_frame(domain, id ? id : &none);
+    if (i == MAX_OPEN_FRAMES) tell("too-many-frames", "-");
     if (i == open_frames && i < MAX_OPEN_FRAMES) {
         frames[open_frames++].domain = domain;
         frames[i].id = id ? *id : none;
-        frames[i].start = frame_begin(domain->name, strlen(domain->name));
+        frames[i].start = frame_begin(label.text, label.length);
     }
     drop_lock();
 }
@@ -113,9 +127,11 @@ EXPORTED void __itt_frame_begin_v3(const Domain *domain, const Id *id) {
 EXPORTED void __itt_frame_end_v3(const Domain *domain, const Id *id) {
     static const Id none;
     if (!domain || !domain->name) return;
+    Label label;
+    fit(&label, domain->name);
     take_lock();
     unsigned i = find_frame(domain, id ? id : &none);
-    frame_end(domain->name, strlen(domain->name), i < open_frames ? frames[i].start : 0);
+    frame_end(label.text, label.length, i < open_frames ? frames[i].start : 0);
     if (i < open_frames) frames[i] = frames[--open_frames];
     drop_lock();
 }
@@ -124,14 +140,23 @@ EXPORTED unsigned long long __itt_get_timestamp(void) { return now(); }
 
 EXPORTED void __itt_frame_submit_v3(const Domain *domain, const Id *id, uint64_t start, uint64_t end) {
     (void)id;
-    if (domain && domain->name) frame_submit(domain->name, strlen(domain->name), start, end == ~0ULL ? now() : end);
+    if (!domain || !domain->name) return;
+    Label label;
+    fit(&label, domain->name);
+    frame_submit(label.text, label.length, start, end == ~0ULL ? now() : end);
+}
+
+static void mark_task(void (*how)(Kind, const char *, size_t), const char *name) {
+    Label label;
+    fit(&label, name);
+    how(TASK, label.text, label.length);
 }
 
 /* A task without a name goes by its domain's. */
 EXPORTED void __itt_task_begin(const Domain *domain, Id id, Id parent, const Handle *handle) {
     (void)id, (void)parent;
     const char *name = handle && handle->name ? handle->name : domain && domain->name ? domain->name : "";
-    named_begin(TASK, name, strlen(name));
+    mark_task(named_begin, name);
 }
 
 EXPORTED void __itt_task_begin_fn(const Domain *domain, Id id, Id parent, void *function) {
@@ -145,28 +170,29 @@ EXPORTED void __itt_task_end(const Domain *domain) {
 }
 
 /* The older interface: an event is a number, and its spans are tasks. */
-static const Handle *events[BUCKETS];
+static const Handle *events[MAX_EVENTS];
 static int event_count = 1;
 
 EXPORTED int __itt_event_create(const char *name, int length) {
     char *whole = name && length >= 0 ? strndup(name, length) : NULL;
-    const Handle *handle = __itt_string_handle_create(whole);
+    Handle *handle = __itt_string_handle_create(whole);
     free(whole);
+    if (!handle) return 0;
     take_lock();
-    int event = 1;
-    while (event < event_count && events[event] != handle) event++;
-    if (event == event_count && event < BUCKETS) events[event_count++] = handle;
+    if (!handle->extra1 && event_count < MAX_EVENTS) events[handle->extra1 = event_count++] = handle;
+    int event = handle->extra1;
     drop_lock();
-    return event < BUCKETS ? event : 0;
+    if (!event) tell("too-many-events", "-");
+    return event;
 }
 
 EXPORTED int __itt_event_start(int event) {
-    if (event > 0 && event < BUCKETS && events[event]) named_begin(TASK, events[event]->name, strlen(events[event]->name));
+    if (event > 0 && event < MAX_EVENTS && events[event]) mark_task(named_begin, events[event]->name);
     return 0;
 }
 
 EXPORTED int __itt_event_end(int event) {
-    if (event > 0 && event < BUCKETS && events[event]) named_end(TASK, events[event]->name, strlen(events[event]->name));
+    if (event > 0 && event < MAX_EVENTS && events[event]) mark_task(named_end, events[event]->name);
     return 0;
 }
 

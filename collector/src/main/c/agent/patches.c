@@ -238,7 +238,10 @@ static int visit(struct dl_phdr_info *info, size_t size, void *unused) {
             known->present = true;
             return 0;
         }
-    if (module_count == MAX_MODULES) return 0;
+    if (module_count == MAX_MODULES) {
+        tell("too-many-modules", "-");
+        return 0;
+    }
     modules[module_count++] = found;
     char path[PATH_MAX];
     bool is_ours = (uintptr_t)modules - found.start < found.end - found.start;

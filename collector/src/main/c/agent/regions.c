@@ -6,8 +6,27 @@
 #include <dlfcn.h>
 #include <string.h>
 
-static void begin(const char *name, size_t length) { named_begin(REGION, name, length); }
-static void end(const char *name, size_t length) { named_end(REGION, name, length); }
+const char *fitted(const char *name, size_t *length, char room[MAX_NAME_BYTES]) {
+    enum { DOTS = 3, DIGITS = 16 };
+    if (*length <= MAX_NAME_BYTES) return name;
+    uint64_t hash = 0xcbf29ce484222325; /* FNV-1a */
+    for (size_t i = 0; i < *length; i++) hash = (hash ^ (unsigned char)name[i]) * 0x100000001b3;
+    size_t kept = MAX_NAME_BYTES - DOTS - DIGITS;
+    while (kept && (name[kept] & 0xc0) == 0x80) kept--; /* within a character of UTF-8 */
+    *length = kept + DOTS + DIGITS;
+    for (size_t i = 0; i < kept + DOTS; i++) room[i] = i < kept ? name[i] : '.';
+    for (size_t i = kept + DOTS; i < *length; i++, hash >>= 4) room[i] = "0123456789abcdef"[hash & 15];
+    return room;
+}
+
+static void mark(void (*how)(Kind, const char *, size_t), const char *name, size_t length) {
+    char room[MAX_NAME_BYTES];
+    name = fitted(name, &length, room);
+    how(REGION, name, length);
+}
+
+static void begin(const char *name, size_t length) { mark(named_begin, name, length); }
+static void end(const char *name, size_t length) { mark(named_end, name, length); }
 static void pause_recording(void) { set_paused(true); }
 static void resume_recording(void) { set_paused(false); }
 

@@ -7,6 +7,9 @@ enum { BEGIN = VG_USERREQ_TOOL_BASE('J', 'C'), END, PAUSE };
 
 bool is_observed(void) { return RUNNING_ON_VALGRIND; }
 
+/* What goes past the agent's limits is reported by the simulator, as too many names or as unbalanced. */
+void tell(const char *what, const char *about) { (void)what, (void)about; }
+
 uint64_t now(void) { return 1; }
 
 void named_begin(Kind kind, const char *name, size_t length) {

@@ -42,7 +42,7 @@ ULong *trace_limit = trace + TRACE_WORDS;
 
 static Object *objects[MAX_OBJECTS], *buckets[BUCKETS];
 static UInt object_count = 1, static_count;
-static Bool overflowed;
+static Bool overflowed, shortened;
 
 Calls *begin_calls(void) { return VG_(calloc)("jcollect.calls", 1, sizeof(Calls)); }
 
@@ -81,6 +81,7 @@ UInt add_static(const HChar *name, UInt module, Addr address_in_file, SizeT byte
 static Object *object_of_chain(ObjectKind kind, const Calls *calls) {
     const Instruction *chain[MAX_CHAIN];
     UInt depth = 0, most = object_count < MAX_OBJECTS - CROWDED ? MAX_CHAIN : SHORT_CHAIN;
+    shortened |= most == SHORT_CHAIN;
     ULong hash = kind;
     for (UInt i = calls->depth; i-- > 0 && depth < most && calls->depth - i <= 2 * MAX_CHAIN;) {
         UInt same = 0;
@@ -220,5 +221,5 @@ void log_objects(Bool all) {
         }
         log_record(OBJECT_RECORD, fields, 8 + 2 * object->depth, object->name ? object->name : "");
     }
-    if (overflowed) log_record(TOO_MANY_OBJECTS_RECORD, NULL, 0, NULL);
+    if (overflowed || shortened) log_record(TOO_MANY_OBJECTS_RECORD, NULL, 0, NULL);
 }

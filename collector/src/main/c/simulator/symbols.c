@@ -10,7 +10,7 @@
 #include "pub_tool_libcfile.h"
 #include "pub_tool_vki.h"
 
-enum { MAX_MODULES = 4096, MAX_ENTRIES = 256, MAX_TABLE_BYTES = 1 << 30 };
+enum { MAX_ENTRIES = 256, MAX_TABLE_BYTES = 1 << 30 };
 
 typedef struct {
     Int fd;
@@ -19,7 +19,7 @@ typedef struct {
     Addr bias;
 } File;
 
-static struct { Addr start, end; } met[MAX_MODULES];
+static struct { Addr start, end; } *met;
 static struct { Addr address; Allocator allocator; } entries[MAX_ENTRIES];
 static UInt met_count, entry_count;
 
@@ -107,7 +107,8 @@ static void meet(Addr address) {
         if (address >= met[i].start && address <= met[i].end) return;
     const NSegment *mapping = VG_(am_find_nsegment)(address);
     const HChar *path = mapping && mapping->kind == SkFileC ? VG_(am_get_filename)(mapping) : NULL;
-    if (!path || met_count == MAX_MODULES) return;
+    if (!path) return;
+    met = VG_(realloc)("jcollect.met", met, (met_count + 1) * sizeof *met);
     met[met_count].start = mapping->start;
     met[met_count++].end = mapping->end;
     ULong inode = mapping->ino;

@@ -149,6 +149,12 @@ final class Harvest {
       rows.stream().filter(row -> row.device().isKnown()).forEach(timeline::expect);
       missed += table.get(TableFile.Header.MISSED);
       dropped += table.get(TableFile.Header.DROPPED);
+      if (table.get(TableFile.Header.CUT) > 0) {
+        say(
+            Diagnostic.warning(
+                "Some accelerator names are cut at 4,000 bytes. Those that differ only beyond that"
+                    + " share a row."));
+      }
       if (cuda) {
         checkCuda(table, rows);
       }
@@ -308,7 +314,7 @@ final class Harvest {
           Diagnostic.partial(
               missed
                   + " accelerator events are in no total: a process can have 16,384 different"
-                  + " kernels, streams and constructs, nested 16 deep."));
+                  + " kernels, streams and constructs, with 4 MiB of names, nested 16 deep."));
     }
   }
 

@@ -36,7 +36,8 @@ final class TableFile {
     TEXT_BYTES(5),
     MISSED(6),
     DROPPED(7),
-    FINISHED(8);
+    FINISHED(8),
+    CUT(9);
 
     private final int word;
 

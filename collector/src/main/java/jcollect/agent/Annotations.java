@@ -57,6 +57,15 @@ public final class Annotations implements Extension {
               "-itt saw no frame, task or pause. Check that the program is linked with"
                   + " libittnotify, and was not built with INTEL_NO_ITTNOTIFY_API."));
     }
+    if (messages.containsKey("too-many-frames")) {
+      doubts.add(
+          Diagnostic.partial(
+              "Some ITT frames are not timed: 1,024 can be open at once. Look for frames that never"
+                  + " end."));
+    }
+    if (messages.containsKey("too-many-events")) {
+      doubts.add(Diagnostic.partial("Some ITT events are missing: a process can create 65,535."));
+    }
     if (regions
         && Collections.disjoint(kinds, List.of(SpanSite.Kind.REGION, SpanSite.Kind.PAUSE))) {
       doubts.add(Diagnostic.note("The program began no region: jcollect_begin was not called."));

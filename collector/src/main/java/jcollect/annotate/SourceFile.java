@@ -65,7 +65,7 @@ public final class SourceFile {
 
   private static byte[] bytesOf(Path file) throws IOException {
     if (Files.size(file) > MAX_BYTES) {
-      throw new IOException("it is over the limit of 16 MiB");
+      throw new IOException("it is over the limit of 16,777,216 bytes");
     }
     return Files.readAllBytes(file);
   }

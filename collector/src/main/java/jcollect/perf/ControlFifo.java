@@ -55,8 +55,10 @@ final class ControlFifo implements AutoCloseable {
       int next = (int) (words[i / 8] >>> (8 * (i % 8))) & 0xff;
       if (next == '\n' || next == 0) {
         endLine(commands);
-      } else if (line.size() < LONGEST_LINE) {
+      } else if (line.size() < LONGEST_LINE && (line.size() > 0 || next > ' ')) {
         line.write(next);
+      } else if (line.size() == LONGEST_LINE && next > ' ') {
+        line.writeBytes(OsText.encode("...")); // So that it passes for no command.
       }
     }
     if (count < 8L * words.length) {

@@ -79,8 +79,9 @@ final class SimulatedData {
               .writer()
               .add(
                   Diagnostic.warning(
-                      "The program has over 32,767 variables and chains of calls that allocate, so"
-                          + " the later ones count as unexplained."));
+                      "The program has over 24,576 variables and chains of calls that allocate, so"
+                          + " later blocks are told apart by their last 3 calls only. Beyond 32,767"
+                          + " they count as unexplained."));
       default -> {}
     }
   }

@@ -56,6 +56,9 @@ final class AgentFaults {
           messages.get("unanswered")
               + " was loaded while jcollect was stopped or busy, and ran on without being traced");
     }
+    if (messages.containsKey("too-many-modules")) {
+      warn("Only the first 4,096 modules of a process were searched for routines to trace");
+    }
     if (messages.containsKey("too-many-instrumented")) {
       warn("Only the first 131,072 instrumented routines were traced");
     }
