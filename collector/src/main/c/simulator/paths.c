@@ -171,7 +171,11 @@ void follow(const Segment *segment, Addr sp) {
                       ? opener(paths->creator->paths)
                       : NULL;
     call.borrowed |= above != NULL;
-    call.node = child(above ? child(above, WORKER_NODE, 0, 0) : paths->node, CALL_NODE, site->module, site->file_offset);
+    /* The last place stands for all deeper calls, whose callers are not known. */
+    if (paths->depth == MAX_DEPTH - 1)
+        call.node = &truncated;
+    else
+        call.node = child(above ? child(above, WORKER_NODE, 0, 0) : paths->node, CALL_NODE, site->module, site->file_offset);
     paths->node = call.node;
     paths->calls[paths->depth++] = call;
 }

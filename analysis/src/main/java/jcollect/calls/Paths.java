@@ -9,13 +9,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntConsumer;
+import java.util.function.Predicate;
 import jcollect.profile.CodeModule;
 import jcollect.profile.Frame;
 import jcollect.profile.Location;
 import jcollect.profile.Profile;
-import jcollect.profile.RoutineName;
 import jcollect.profile.RuntimeFrames;
 import jcollect.profile.StackNode;
+import jcollect.profile.TypedName;
 import jcollect.query.Dataset;
 import jcollect.query.Grouping;
 import jcollect.query.Inlining;
@@ -231,12 +232,13 @@ public final class Paths {
 
   /** The routines that the strictest reading of a name matches; perhaps none. */
   public BitSet named(String name) {
+    List<Frame> frames =
+        routines.stream().map(routine -> Frame.named(routine.name(), routine.fullName())).toList();
+    Predicate<Frame> meant =
+        new TypedName(name, profile.build().aliases()).among(frames).orElse(frame -> false);
     BitSet found = new BitSet();
-    for (int strictness = 0; strictness < RoutineName.READINGS && found.isEmpty(); strictness++) {
-      for (int i = 0; i < routines.size(); i++) {
-        Routine routine = routines.get(i);
-        found.set(i, RoutineName.matches(name, routine.name(), routine.fullName(), strictness));
-      }
+    for (int i = 0; i < frames.size(); i++) {
+      found.set(i, meant.test(frames.get(i)));
     }
     return found;
   }

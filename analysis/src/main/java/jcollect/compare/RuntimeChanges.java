@@ -65,7 +65,10 @@ public final class RuntimeChanges {
     }
     List<Pair> all = pair(timings(0), timings(1));
     pairs =
-        regions ? Books.inRoutine(asked.view().routine(), all, pair -> pair.any().frame()) : all;
+        regions
+            ? Books.inRoutine(
+                asked.view().routine(), sides.get(0).data(), all, pair -> pair.any().frame())
+            : all;
     pairs.stream()
         .flatMap(pair -> pair.any().byMeasure().keySet().stream())
         .distinct()

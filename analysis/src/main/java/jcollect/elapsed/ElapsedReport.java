@@ -29,10 +29,11 @@ import jcollect.calls.Paths;
 import jcollect.calls.TableOf;
 import jcollect.profile.Basis;
 import jcollect.profile.Diagnostic;
+import jcollect.profile.Frame;
 import jcollect.profile.Measure;
-import jcollect.profile.RoutineName;
 import jcollect.profile.SampleBatch;
 import jcollect.profile.SpanSite;
+import jcollect.profile.TypedName;
 import jcollect.query.Dataset;
 import jcollect.render.Cell;
 import jcollect.render.Column;
@@ -154,16 +155,14 @@ public final class ElapsedReport {
 
   private Predicate<Timed> matcher(List<Timed> rows) {
     String name = choice.routine();
-    for (int i = 0; i < RoutineName.READINGS && !name.isEmpty(); i++) {
-      int strictness = i;
-      Predicate<Timed> reading =
-          row -> RoutineName.matches(name, row.site().name(), row.site().fullName(), strictness);
-      if (rows.stream().anyMatch(reading)) {
-        return reading;
-      }
-    }
     if (name.isEmpty()) {
       return row -> true;
+    }
+    Optional<Predicate<Frame>> meant =
+        new TypedName(name, data.profile().build().aliases())
+            .among(rows.stream().map(row -> row.site().frame()).toList());
+    if (meant.isPresent()) {
+      return row -> meant.get().test(row.site().frame());
     }
     throw new UserError(
         "no routine '" + name + "'",

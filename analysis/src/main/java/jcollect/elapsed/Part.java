@@ -5,20 +5,22 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import jcollect.base.Names;
 import jcollect.base.UserError;
 import jcollect.profile.Basis;
 import jcollect.profile.Diagnostic;
 import jcollect.profile.Ending;
+import jcollect.profile.Frame;
 import jcollect.profile.Limit;
 import jcollect.profile.Measure;
 import jcollect.profile.Profile;
-import jcollect.profile.RoutineName;
 import jcollect.profile.SampleBatch;
 import jcollect.profile.SpanSite;
 import jcollect.profile.SpanTotal;
 import jcollect.profile.Spans;
 import jcollect.profile.StackNode;
+import jcollect.profile.TypedName;
 import jcollect.render.Numbers;
 
 /**
@@ -158,15 +160,18 @@ public record Part(String region, long fromNanos, long toNanos) {
   }
 
   static BitSet named(Spans spans, String name) {
+    List<SpanSite> sites = spans.sites();
+    Predicate<Frame> meant =
+        new TypedName(name, List.of())
+            .among(
+                sites.stream()
+                    .filter(site -> !site.kind().isOnDevice())
+                    .map(SpanSite::frame)
+                    .toList())
+            .orElse(frame -> false);
     BitSet found = new BitSet();
-    for (int strictness = 0; strictness < RoutineName.READINGS && found.isEmpty(); strictness++) {
-      for (int i = 0; i < spans.sites().size() && !name.isEmpty(); i++) {
-        SpanSite site = spans.sites().get(i);
-        found.set(
-            i,
-            !site.kind().isOnDevice()
-                && RoutineName.matches(name, site.name(), site.fullName(), strictness));
-      }
+    for (int i = 0; i < sites.size() && !name.isEmpty(); i++) {
+      found.set(i, !sites.get(i).kind().isOnDevice() && meant.test(sites.get(i).frame()));
     }
     return found;
   }

@@ -12,8 +12,8 @@ import jcollect.profile.Basis;
 import jcollect.profile.Diagnostic;
 import jcollect.profile.GpuSite;
 import jcollect.profile.GpuTotal;
+import jcollect.profile.TypedName;
 import jcollect.query.Dataset;
-import jcollect.query.Routines;
 import jcollect.render.Report;
 import jcollect.render.Table;
 import jcollect.report.BuildCaveats;
@@ -68,8 +68,8 @@ public final class GpuReport {
   }
 
   public static boolean hasRoutine(Dataset data, String name) {
-    return Routines.matching(
-            name, Work.included(data).stream().map(row -> row.site().place()).toList())
+    return new TypedName(name, List.of())
+        .among(Work.included(data).stream().map(row -> row.site().place()).toList())
         .isPresent();
   }
 

@@ -92,7 +92,8 @@ public final class KernelSides {
             ? frame -> true
             : Routines.named(
                 routine,
-                all.kernels.stream().flatMap(List::stream).map(row -> row.site().place()).toList());
+                all.kernels.stream().flatMap(List::stream).map(row -> row.site().place()).toList(),
+                List.of());
     List<Dataset> turned = new ArrayList<>();
     for (int side = 0; side < sides.size(); side++) {
       if (all.kernels.get(side).isEmpty()) {

@@ -40,7 +40,8 @@ final class Work {
     Predicate<Frame> wanted =
         routine.isEmpty()
             ? frame -> true
-            : Routines.named(routine, all.stream().map(row -> row.site().place()).toList());
+            : Routines.named(
+                routine, all.stream().map(row -> row.site().place()).toList(), List.of());
     unmerged = all.stream().filter(row -> wanted.test(row.site().place())).toList();
     rows = merged();
     shortPaths =

@@ -17,7 +17,6 @@ import jcollect.profile.SystemPaths;
 import jcollect.query.Dataset;
 import jcollect.query.Grouping;
 import jcollect.query.Key;
-import jcollect.query.Routines;
 import jcollect.query.Row;
 import jcollect.report.Figure;
 import jcollect.report.ProfileReport;
@@ -38,8 +37,7 @@ record Focus(String name, Predicate<Frame> frames, List<Diagnostic> notes) {
     Grouping grouping = new Grouping(data, report.view().inlining(), "");
     Predicate<Frame> inFile = file.isEmpty() ? frame -> true : inFile(file, data);
     if (!routine.isEmpty()) {
-      return new Focus(
-          routine, Routines.named(routine, grouping.sampledRoutines()).and(inFile), List.of());
+      return new Focus(routine, grouping.named(routine).and(inFile), List.of());
     }
     if (!file.isEmpty()) {
       return new Focus(file, inFile, List.of());

@@ -66,7 +66,7 @@ final class LineCounts {
               files.computeIfAbsent(
                   frame.file(), name -> new LineCounts(name, owner.routine(), data.newCounts()));
           file.routines.add(frame.fullName());
-          file.reach(frame.line(), i == 0, data, reached);
+          file.reach(frame, i == 0, data, reached);
         }
       }
       reached.forEach(counts -> counts.add(each.getValue()));
@@ -91,14 +91,18 @@ final class LineCounts {
     return new LineCounts(file, routine, data.newCounts());
   }
 
-  private void reach(int line, boolean isOwn, Dataset data, Set<Counts> reached) {
+  private void reach(Frame frame, boolean isOwn, Dataset data, Set<Counts> reached) {
+    int line = frame.line();
     reached.add(total);
     reached.add(withInlined.computeIfAbsent(line, unseen -> data.newCounts()));
     if (isOwn) {
       reached.add(own.computeIfAbsent(line, unseen -> data.newCounts()));
     }
     for (Loop loop :
-        data.outlines().of(file).map(outline -> outline.loopsAround(line)).orElse(List.of())) {
+        data.outlines()
+            .of(file)
+            .map(outline -> outline.loopsAround(frame.lineForLoops()))
+            .orElse(List.of())) {
       reached.add(loops.computeIfAbsent(loop.line(), unseen -> data.newCounts()));
     }
   }

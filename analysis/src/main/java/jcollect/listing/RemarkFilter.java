@@ -3,8 +3,10 @@ package jcollect.listing;
 import java.util.List;
 import java.util.Set;
 import jcollect.base.PathSuffix;
+import jcollect.profile.Frame;
 import jcollect.profile.Remark;
 import jcollect.profile.RoutineName;
+import jcollect.profile.TypedName;
 
 /**
  * The remarks that were asked for. An empty set or text asks for all.
@@ -27,7 +29,11 @@ public record RemarkFilter(
         && (!missed || remark.kind() == Remark.Kind.MISSED)
         && (topics.isEmpty() || topics.contains(remark.topic()))
         && (routine.isEmpty()
-            || (!itsRoutine.isEmpty() && RoutineName.mayBeSame(routine, itsRoutine)))
+            || (!itsRoutine.isEmpty()
+                && (RoutineName.mayBeSame(routine, itsRoutine)
+                    || new TypedName(routine, List.of())
+                        .among(List.of(Frame.named(itsRoutine, itsRoutine)))
+                        .isPresent())))
         && (file.isEmpty() || isInFile(remark.file()));
   }
 

@@ -2,6 +2,7 @@ package jcollect.match;
 
 import java.util.List;
 import java.util.Optional;
+import jcollect.profile.RoutineName;
 import jcollect.query.Counts;
 import jcollect.query.Dataset;
 import jcollect.query.Row;
@@ -26,7 +27,11 @@ public final class Group {
 
   void add(int side, Row row) {
     counts[side].add(row.counts());
-    rows[side] = rows[side] == null ? row : rows[side];
+    rows[side] = rows[side] == null || isShared(row) ? row : rows[side];
+  }
+
+  private static boolean isShared(Row row) {
+    return RoutineName.isShared(row.frame().fullName());
   }
 
   public Counts counts(int side) {
@@ -38,8 +43,13 @@ public final class Group {
     return Optional.ofNullable(rows[side]);
   }
 
-  /** Its names are those of the last side that has it. */
+  /** Its names are those of the last side that has it, or of one where several share its code. */
   public Row latest() {
+    for (int side = rows.length - 1; side >= 0; side--) {
+      if (rows[side] != null && isShared(rows[side])) {
+        return rows[side];
+      }
+    }
     for (int side = rows.length - 1; side >= 0; side--) {
       if (rows[side] != null) {
         return rows[side];

@@ -2,17 +2,20 @@ package jcollect.match;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.IntSupplier;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import jcollect.base.OsText;
 import jcollect.profile.Frame;
 import jcollect.profile.Location;
 import jcollect.profile.Profile;
+import jcollect.profile.RoutineAlias;
 import jcollect.profile.RoutineName;
 import jcollect.profile.SystemPaths;
 import jcollect.query.Dataset;
@@ -36,6 +39,7 @@ final class RoutineNumbers {
     }
   }
 
+  private final List<RoutineAlias> aliases = new ArrayList<>();
   private final List<Routine> known = new ArrayList<>();
   private final List<Map<List<String>, Integer>> numbers = new ArrayList<>();
   private final List<List<Routine>> routines = new ArrayList<>();
@@ -47,6 +51,8 @@ final class RoutineNumbers {
         .mapToObj(side -> list(sides.get(side).profile(), groupings.get(side), side, modules))
         .toList()
         .forEach(this::add);
+    sides.forEach(side -> aliases.addAll(side.profile().build().aliases()));
+    mergeSharers();
     renames.forEach(this::merge);
   }
 
@@ -62,7 +68,8 @@ final class RoutineNumbers {
   /** The numbers of the routines that a user's name means, on any side. */
   Set<Integer> named(String name) {
     Predicate<Frame> wanted =
-        Routines.named(name, routines.stream().flatMap(List::stream).map(Routine::frame).toList());
+        Routines.named(
+            name, routines.stream().flatMap(List::stream).map(Routine::frame).toList(), aliases);
     Set<Integer> found = new TreeSet<>();
     for (int side = 0; side < routines.size(); side++) {
       for (Routine routine : routines.get(side)) {
@@ -126,6 +133,41 @@ final class RoutineNumbers {
     Set<Integer> same = named(rename.to());
     int number = same.iterator().next();
     same.addAll(named(rename.from()));
+    renumber(same, number);
+  }
+
+  /** Routines that share their code in one build, and not in another, are compared together. */
+  private void mergeSharers() {
+    List<Set<String>> fullNames = new ArrayList<>();
+    Map<String, List<IntSupplier>> numbersByName = new HashMap<>();
+    for (int i = 0; i < routines.size(); i++) {
+      int side = i;
+      fullNames.add(new HashSet<>());
+      for (Routine routine : routines.get(side)) {
+        fullNames.get(side).add(routine.fullName());
+        for (String name : RoutineName.sharers(routine.fullName())) {
+          numbersByName
+              .computeIfAbsent(name, key -> new ArrayList<>())
+              .add(() -> of(side, routine.frame(), routine.modulePath()));
+        }
+      }
+    }
+    numbersByName.keySet().removeIf(RoutineName::isRest);
+    for (String shared :
+        fullNames.stream().flatMap(Set::stream).filter(RoutineName::isShared).toList()) {
+      if (!fullNames.stream().allMatch(side -> side.contains(shared))) {
+        TreeSet<Integer> same = new TreeSet<>();
+        for (String name : RoutineName.sharers(shared)) {
+          numbersByName.getOrDefault(name, List.of()).forEach(each -> same.add(each.getAsInt()));
+        }
+        if (same.size() > 1) {
+          renumber(same, same.first());
+        }
+      }
+    }
+  }
+
+  private void renumber(Set<Integer> same, int number) {
     numbers.forEach(side -> side.replaceAll((identity, old) -> same.contains(old) ? number : old));
   }
 }

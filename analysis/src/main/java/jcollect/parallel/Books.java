@@ -168,11 +168,16 @@ public final class Books {
   }
 
   /** Keeps the rows of the routine that was asked for, if one was. */
-  public static <T> List<T> inRoutine(String routine, List<T> rows, Function<T, Frame> frame) {
+  public static <T> List<T> inRoutine(
+      String routine, Dataset data, List<T> rows, Function<T, Frame> frame) {
     if (routine.isEmpty()) {
       return rows;
     }
-    Predicate<Frame> wanted = Routines.named(routine, rows.stream().map(frame).distinct().toList());
+    Predicate<Frame> wanted =
+        Routines.named(
+            routine,
+            rows.stream().map(frame).distinct().toList(),
+            data.profile().build().aliases());
     return rows.stream().filter(row -> wanted.test(frame.apply(row))).toList();
   }
 

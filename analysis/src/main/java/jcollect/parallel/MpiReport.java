@@ -59,7 +59,7 @@ public final class MpiReport {
         books.counted(Account.Kind.CALL).stream()
             .filter(account -> books.data.includes(books.profile.contexts().get(account.context())))
             .toList();
-    chosen = Books.inRoutine(view.routine(), all, books::caller);
+    chosen = Books.inRoutine(view.routine(), books.data, all, books::caller);
     all.stream().mapToInt(books::rank).filter(rank -> rank >= 0).forEach(ranks::set);
     for (Account rank : books.counted(Account.Kind.RANK)) {
       lifeByRank.merge(books.rank(rank), rank.amount(Account.TIME), Long::sum);

@@ -63,7 +63,7 @@ public final class OpenMpReport {
       report.data().requireRanks();
     }
     all = TeamRecord.all(books);
-    chosen = Books.inRoutine(view.routine(), all, record -> record.frame);
+    chosen = Books.inRoutine(view.routine(), books.data, all, record -> record.frame);
     tallies = new Overview.Tallies(books);
     overview = new Overview(books, tallies, all, -1);
     events = new RegionEvents(report.data());
@@ -205,7 +205,8 @@ public final class OpenMpReport {
             ? waits.stream()
                 .filter(row -> row.seconds() >= NEGLIGIBLE_SHARE * overview.inside())
                 .toList()
-            : sheet.sorted(Books.inRoutine(view.routine(), waits, WaitRow::frame), view.sort());
+            : sheet.sorted(
+                Books.inRoutine(view.routine(), books.data, waits, WaitRow::frame), view.sort());
     return sheet.build(
         "Waits within regions, summed over threads",
         rows,

@@ -40,7 +40,7 @@ public final class Grouping {
     this.data = data;
     this.profile = data.profile();
     this.inlining = inlining;
-    this.wanted = routine.isEmpty() ? frame -> true : Routines.named(routine, sampledRoutines());
+    this.wanted = routine.isEmpty() ? frame -> true : named(routine);
   }
 
   /**
@@ -59,6 +59,11 @@ public final class Grouping {
       }
     }
     return chosen;
+  }
+
+  /** The routines with counts that a user's name means. */
+  public Predicate<Frame> named(String routine) {
+    return Routines.named(routine, sampledRoutines(), profile.build().aliases());
   }
 
   /** A frame of each routine that has counts, in its own code or in code that it inlines. */
@@ -210,7 +215,7 @@ public final class Grouping {
         known = new Recent(location.module(), frame, new IntObjectHashMap<>());
         recent.put(frame.fullName(), known);
       }
-      int line = byLine ? frame.line() : 0;
+      int line = byLoop ? frame.lineForLoops() : byLine ? frame.line() : 0;
       int[] found = known.placesByLine().get(line);
       if (found == null) {
         found = find(location);

@@ -34,7 +34,7 @@ record Place(Frame frame, Optional<Loop> loop, List<Place> around) {
       for (Loop loop :
           outlines
               .of(frame.file())
-              .map(outline -> outline.loopsAround(frame.line()))
+              .map(outline -> outline.loopsAround(frame.lineForLoops()))
               .orElse(List.of())) {
         // A lambda's frame and its caller's can lie in one loop, which is then the caller's.
         Place place = new Place(atLine(frame, loop.line()), Optional.of(loop), List.of());
@@ -52,9 +52,11 @@ record Place(Frame frame, Optional<Loop> loop, List<Place> around) {
     // With no text, nobody can say that the inlined routine has no loop.
     String file = frames.get(0).file();
     boolean unknown =
-        frames.get(0).line() > 0 && !SystemPaths.isSystem(file) && outlines.of(file).isEmpty();
+        frames.get(0).lineForLoops() > 0
+            && !SystemPaths.isSystem(file)
+            && outlines.of(file).isEmpty();
     if (places.isEmpty()
-        && frames.stream().allMatch(frame -> frame.line() > 0)
+        && frames.stream().allMatch(frame -> frame.lineForLoops() > 0)
         && outlines.of(file).isPresent()) {
       Frame own = frames.get(0);
       return of(

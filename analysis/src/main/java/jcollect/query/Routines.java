@@ -1,36 +1,21 @@
 package jcollect.query;
 
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import jcollect.base.Names;
 import jcollect.base.UserError;
 import jcollect.profile.Frame;
-import jcollect.profile.RoutineName;
+import jcollect.profile.RoutineAlias;
+import jcollect.profile.TypedName;
 
 /** Finds routines by the names that users type. */
 public final class Routines {
   private Routines() {}
 
-  /**
-   * The strictest reading of a name that matches anything: as it is, in any case, then unqualified.
-   */
-  public static Optional<Predicate<Frame>> matching(String name, List<Frame> known) {
-    return Stream.<Predicate<Frame>>of(
-            frame -> frame.routine().equals(name) || frame.fullName().equals(name),
-            frame ->
-                frame.routine().equalsIgnoreCase(name) || frame.fullName().equalsIgnoreCase(name),
-            frame ->
-                ("::" + RoutineName.withoutTemplateArguments(frame.routine()))
-                    .endsWith("::" + name))
-        .filter(reading -> known.stream().anyMatch(reading))
-        .findFirst();
-  }
-
-  /** The same, but a name that matches nothing is an error. */
-  public static Predicate<Frame> named(String name, List<Frame> known) {
-    return matching(name, known)
+  /** The routines that a name means, given their other names. To mean none is an error. */
+  public static Predicate<Frame> named(String name, List<Frame> known, List<RoutineAlias> aliases) {
+    return new TypedName(name, aliases)
+        .among(known)
         .orElseThrow(
             () ->
                 new UserError(

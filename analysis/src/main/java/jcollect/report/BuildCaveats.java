@@ -13,6 +13,7 @@ import jcollect.base.OsText;
 import jcollect.profile.Diagnostic;
 import jcollect.profile.Location;
 import jcollect.profile.Profile;
+import jcollect.profile.RoutineName;
 import jcollect.profile.RuntimeFrames;
 import jcollect.profile.SourceText;
 import jcollect.profile.SystemPaths;
@@ -43,6 +44,7 @@ public final class BuildCaveats {
   static List<Diagnostic> all(Dataset data, int lead, List<Row> routines) {
     BuildCaveats caveats = new BuildCaveats(data, lead);
     caveats.addSymbols(routines);
+    caveats.addShared(routines);
     caveats.addUnoptimised();
     caveats.found.addAll(ofSources(data.profile()));
     return caveats.found;
@@ -162,6 +164,26 @@ public final class BuildCaveats {
               + data.measures().get(lead).name()
               + (names.isEmpty() ? "" : " (" + Names.some(names, 3) + ")")
               + ". Its profile says little of an optimised build: add -O2 or -O3.");
+    }
+  }
+
+  private void addShared(List<Row> routines) {
+    List<String> names =
+        routines.stream()
+            .filter(
+                row ->
+                    RoutineName.isShared(row.frame().fullName())
+                        && !SystemPaths.isSystem(row.module().path())
+                        && row.counts().weight(lead) >= NOTABLE_SHARE * data.total().weight(lead))
+            .map(row -> row.frame().routine())
+            .distinct()
+            .toList();
+    if (!names.isEmpty()) {
+      note(
+          "Several routines share the code of "
+              + Names.some(names, 3)
+              + ", so its counts are for all of them, and its lines are those of any one. To part"
+              + " identical routines, build with -fno-ipa-icf and link without --icf.");
     }
   }
 

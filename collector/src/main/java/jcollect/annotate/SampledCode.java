@@ -75,11 +75,13 @@ public final class SampledCode {
   /** A frame of each routine that a compiler may have meant by a name. Ask once all are added. */
   List<Frame> named(String routine) {
     if (byBareName.isEmpty()) {
-      routines.forEach(
-          frame ->
-              byBareName
-                  .computeIfAbsent(RoutineName.bare(frame.routine()), name -> new ArrayList<>())
-                  .add(frame));
+      for (Frame frame : routines) {
+        for (String sharer : RoutineName.sharers(frame.routine())) {
+          byBareName
+              .computeIfAbsent(RoutineName.bare(sharer), name -> new ArrayList<>())
+              .add(frame);
+        }
+      }
     }
     return byBareName.getOrDefault(RoutineName.bare(routine), List.of()).stream()
         .filter(frame -> RoutineName.mayBeSame(routine, frame.routine()))

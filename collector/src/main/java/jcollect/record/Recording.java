@@ -17,6 +17,7 @@ import jcollect.profile.Diagnostic;
 import jcollect.profile.Frame;
 import jcollect.profile.Location;
 import jcollect.profile.ProcessImage;
+import jcollect.profile.RoutineAlias;
 import jcollect.profile.StackNode;
 import jcollect.store.ProfileWriter;
 import org.jspecify.annotations.Nullable;
@@ -279,6 +280,9 @@ public final class Recording {
     }
     for (MappedCode each : code.values()) {
       if (each.index >= 0 && each.binary != null) {
+        for (RoutineAlias alias : each.binary.takeNewAliases()) {
+          writer.add(alias);
+        }
         for (String warning : each.binary.warnings()) {
           writer.add(Diagnostic.warning(warning));
         }

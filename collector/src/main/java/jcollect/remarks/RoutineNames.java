@@ -4,6 +4,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import jcollect.binary.symbols.MangledName;
 import org.jspecify.annotations.Nullable;
 
 /** From the symbols and signatures in remarks to routines' names as the source spells them. */

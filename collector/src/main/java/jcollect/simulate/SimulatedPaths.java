@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.LongFunction;
+import jcollect.profile.Diagnostic;
 import jcollect.profile.SpanSite;
 import jcollect.record.CallPaths;
 import jcollect.record.MappedCode;
@@ -23,6 +24,11 @@ final class SimulatedPaths {
   private static final int TRUNCATED_NODE = 3;
   private static final List<SpanSite.Kind> KINDS =
       List.of(SpanSite.Kind.OTHER, SpanSite.Kind.REGION, SpanSite.Kind.FRAME, SpanSite.Kind.TASK);
+
+  private static final Diagnostic TRUNCATED =
+      Diagnostic.warning(
+          "Some stacks count as truncated: the simulator follows 4,096 frames, and 2 million"
+              + " different paths in a process. Each routine's own counts are whole.");
 
   private final Recording recording;
   private final CallPaths paths;
@@ -70,7 +76,11 @@ final class SimulatedPaths {
       List<SpanSite> within =
           chain(regions).stream().map(node -> requireNonNull(node.region())).toList();
       List<Node> frames = chain(path);
-      int stack = paths.root(within, !frames.isEmpty() && frames.get(0).location() < 0);
+      boolean truncated = !frames.isEmpty() && frames.get(0).location() < 0;
+      if (truncated) {
+        recording.writer().add(TRUNCATED);
+      }
+      int stack = paths.root(within, truncated);
       for (Node frame : frames) {
         stack = frame.location() < 0 ? stack : paths.child(stack, frame.location());
       }

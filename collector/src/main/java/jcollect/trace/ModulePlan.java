@@ -54,7 +54,10 @@ final class ModulePlan {
               + "|(?:get|set|swap)context|mcount|fentry__|Unwind_\\w+|restore_rt|cxa_begin_catch"
               + "|dl_debug_state|tls_get_addr)(?:@plt)?");
 
-  private static final Pattern NO_ENTRY = Pattern.compile("\\.cold|\\.localalias|^_ZT|^_GLOBAL_");
+  /** Parts of routines, and ways into them, at which no call of the source begins. */
+  private static final Pattern NO_ENTRY =
+      Pattern.compile(
+          "\\.(?:cold|localalias|__part\\.|eh$|resolver|ifunc)|^(?:_ZT|_GLOBAL_|master\\.\\d|OUTLINED_FUNCTION_)");
 
   final String path;
   final Binary binary;
@@ -86,6 +89,18 @@ final class ModulePlan {
     for (Wanted name : names) {
       List<Symbol> matches =
           new ArrayList<>(name.select(candidates, Symbol::routine, Symbol::name, system));
+      if (matches.isEmpty() && !system && !name.isPattern()) {
+        // Only debug information knows a Fortran program's name, or that behind bind(C).
+        List<Symbol> described =
+            binary.described(own -> name.mayBe(own.toLowerCase(Locale.ROOT))).stream()
+                .filter(symbol -> isEntry(symbol.name()))
+                .toList();
+        matches.addAll(name.select(described, Symbol::routine, Symbol::name, false));
+      }
+      // Where the versions of target_clones have the name too, they are what is called.
+      if (matches.stream().anyMatch(symbol -> !symbol.indirect())) {
+        matches.removeIf(symbol -> symbol.indirect() && !system && !name.isPattern());
+      }
       // A pattern is not meant to catch the start-up code that every program is linked with.
       matches.removeIf(
           symbol -> name.isPattern() && (symbol.size() == 0 || symbol.name().equals("_start")));
@@ -103,10 +118,14 @@ final class ModulePlan {
     String lower = symbol.toLowerCase(Locale.ROOT);
     for (Wanted name : names) {
       if (name.mayBe(lower)) {
-        return !NO_ENTRY.matcher(symbol).find() && !RuntimeFrames.isOpenMpBody(symbol);
+        return isEntry(symbol);
       }
     }
     return false;
+  }
+
+  private static boolean isEntry(String symbol) {
+    return !NO_ENTRY.matcher(symbol).find() && !RuntimeFrames.isOpenMpBody(symbol);
   }
 
   private void plan(Map<Long, Symbol> chosen) {
@@ -156,7 +175,11 @@ final class ModulePlan {
       throw new Untraceable("the loader chooses among several versions of it", sample);
     } else if (binary.file().has(".go.buildinfo")) {
       throw new Untraceable("Go moves its stacks", "use -elapsed, which samples");
-    } else if (symbol.size() == 0 || frames.deniesEntryAt(symbol.address())) {
+    } else if (symbol.size() == 0) {
+      throw new Untraceable(
+          "its symbol has no size, so nothing says that a jump fits in it",
+          "end its assembly with .size " + symbol.name() + ", .-" + symbol.name());
+    } else if (frames.deniesEntryAt(symbol.address())) {
       throw new Untraceable("it is not entered by an ordinary call", sample);
     } else if (MINDS_ITS_CALLER.matcher(symbol.name()).matches()
         || watched.containsKey(symbol.address())) {

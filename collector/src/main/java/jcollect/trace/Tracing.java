@@ -33,6 +33,7 @@ import jcollect.launch.Libraries;
 import jcollect.linux.Libc;
 import jcollect.profile.Diagnostic;
 import jcollect.profile.Frame;
+import jcollect.profile.RoutineName;
 import jcollect.profile.SpanSite;
 import jcollect.profile.SystemPaths;
 
@@ -246,7 +247,10 @@ public final class Tracing implements Extension {
     plain.forEach(
         name ->
             requireNonNull(module.found.get(name))
-                .forEach(symbol -> traced.add(module.binary.routineOf(symbol).fullName())));
+                .forEach(
+                    symbol ->
+                        traced.addAll(
+                            RoutineName.sharers(module.binary.routineOf(symbol).fullName()))));
     for (Binary.Inlined call : inlinedCalls(module, plain)) {
       if (traced.contains(call.routine().fullName()) && !call.isOwnPart()) {
         hosts.computeIfAbsent(call.routine().routine(), key -> new TreeSet<>()).add(call.host());

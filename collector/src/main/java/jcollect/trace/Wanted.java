@@ -2,22 +2,27 @@ package jcollect.trace;
 
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import jcollect.profile.Frame;
-import jcollect.profile.RoutineName;
+import jcollect.profile.TypedName;
 import org.jspecify.annotations.Nullable;
 
 /** One name that {@code -trace} gave. A {@code *} in it stands for any text. */
 final class Wanted {
   final String text;
-  private final String fragment;
+  private final TypedName typed;
   private final @Nullable Pattern pattern;
 
   Wanted(String text) {
     this.text = text;
-    boolean wild = text.contains("*") && !text.contains("operator") && !text.contains("(");
+    boolean wild =
+        text.contains("*")
+            && !text.contains("operator")
+            && !text.contains("(")
+            && !text.matches(".*[\\w ]\\*+ ?[>,].*");
     pattern =
         wild
             ? Pattern.compile(
@@ -26,8 +31,7 @@ final class Wanted {
                     .collect(Collectors.joining(".*")),
                 Pattern.CASE_INSENSITIVE)
             : null;
-    String bare = RoutineName.bare(text.replaceFirst("\\(.*", "")).replace("~", "");
-    fragment = wild || text.contains("operator") ? "" : bare;
+    typed = new TypedName(text, List.of());
   }
 
   boolean isPattern() {
@@ -36,30 +40,27 @@ final class Wanted {
 
   /** A quick test on a symbol or a short name, in lower case, which spares demangling the rest. */
   boolean mayBe(String lowerCase) {
-    return lowerCase.contains(fragment) || lowerCase.equals("main__");
+    return pattern != null
+        || lowerCase.contains(typed.fragment())
+        || lowerCase.equalsIgnoreCase(text);
   }
 
-  /** The routines that the strictest reading matches: as spelt, in any case, or unqualified. */
+  /** The routines that the strictest reading matches: see {@link TypedName}. */
   <T> List<T> select(
       List<T> all, Function<T, Frame> routine, Function<T, String> symbol, boolean strictly) {
-    for (int i = 0; i < (strictly || pattern != null ? 1 : RoutineName.READINGS); i++) {
-      int reading = i;
-      List<T> found =
-          all.stream()
-              .filter(
-                  each -> symbol.apply(each).equals(text) || matches(routine.apply(each), reading))
-              .toList();
-      if (!found.isEmpty()) {
-        return found;
-      }
-    }
-    return List.of();
+    Predicate<Frame> meant =
+        pattern != null
+            ? frame -> fits(pattern, frame)
+            : strictly || all.stream().anyMatch(each -> symbol.apply(each).equals(text))
+                ? typed::isSpeltLike
+                : typed.among(all.stream().map(routine).toList()).orElse(frame -> false);
+    return all.stream()
+        .filter(each -> symbol.apply(each).equals(text) || meant.test(routine.apply(each)))
+        .toList();
   }
 
-  private boolean matches(Frame routine, int reading) {
-    return pattern == null
-        ? RoutineName.matches(text, routine.routine(), routine.fullName(), reading)
-        : pattern.matcher(routine.routine()).matches()
-            || pattern.matcher(routine.fullName()).matches();
+  private static boolean fits(Pattern pattern, Frame routine) {
+    return pattern.matcher(routine.routine()).matches()
+        || pattern.matcher(routine.fullName()).matches();
   }
 }

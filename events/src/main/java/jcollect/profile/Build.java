@@ -14,14 +14,16 @@ public record Build(
     List<Remark> remarks,
     List<Compilation> compilations,
     List<MachineCode> code,
-    Map<String, String> checksums) {
-  public static final Build UNKNOWN = new Build(List.of(), List.of(), List.of(), Map.of());
+    Map<String, String> checksums,
+    List<RoutineAlias> aliases) {
+  public static final Build UNKNOWN =
+      new Build(List.of(), List.of(), List.of(), Map.of(), List.of());
 
   public Build withRemarks(List<Remark> newRemarks, List<Compilation> newCompilations) {
-    return new Build(newRemarks, newCompilations, code, checksums);
+    return new Build(newRemarks, newCompilations, code, checksums, aliases);
   }
 
   public Build withoutCode() {
-    return new Build(remarks, compilations, List.of(), checksums);
+    return new Build(remarks, compilations, List.of(), checksums, aliases);
   }
 }

@@ -1,21 +1,34 @@
 package jcollect.profile;
 
+import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 
 /** Routines' names, reduced to what different tools agree on. */
 public final class RoutineName {
-  /** How many ways {@link #matches} has of reading a name. */
-  public static final int READINGS = 3;
+  /** Stands between the names of routines that share one piece of code. */
+  public static final String SHARED_WITH = " | ";
+
+  /** Stands in such a list for routines that are not known. */
+  public static final String UNKNOWN_SHARER = "?";
+
+  /** Follows their number, where the list is too long. */
+  public static final String MORE_SHARERS = " more";
 
   private RoutineName() {}
 
-  /** Reads a user's name as it is spelt (0), in any case (1), or unqualified (2). */
-  public static boolean matches(String asked, String routine, String fullName, int reading) {
-    return switch (reading) {
-      case 0 -> routine.equals(asked) || fullName.equals(asked);
-      case 1 -> routine.equalsIgnoreCase(asked) || fullName.equalsIgnoreCase(asked);
-      default -> ("::" + withoutTemplateArguments(routine)).endsWith("::" + asked);
-    };
+  public static boolean isShared(String name) {
+    return name.contains(SHARED_WITH);
+  }
+
+  /** Whether an item of such a list stands for routines that it does not name. */
+  public static boolean isRest(String sharer) {
+    return sharer.equals(UNKNOWN_SHARER) || sharer.endsWith(MORE_SHARERS);
+  }
+
+  /** The routines that a name lists: several for shared code, else itself. */
+  public static List<String> sharers(String name) {
+    return isShared(name) ? List.of(name.split(Pattern.quote(SHARED_WITH))) : List.of(name);
   }
 
   /** In lower case, with no class, module or template arguments. */
@@ -27,6 +40,10 @@ public final class RoutineName {
 
   /** Whether two spellings differ only in how much they qualify the name. */
   public static boolean mayBeSame(String one, String other) {
+    if (isShared(one) || isShared(other)) {
+      return sharers(one).stream()
+          .anyMatch(a -> sharers(other).stream().anyMatch(b -> mayBeSame(a, b)));
+    }
     String a = "::" + withoutTemplateArguments(one).toLowerCase(Locale.ROOT);
     String b = "::" + withoutTemplateArguments(other).toLowerCase(Locale.ROOT);
     return a.endsWith(b) || b.endsWith(a);

@@ -49,4 +49,9 @@ public record SpanSite(Kind kind, String name, String fullName, String file, Str
   public static SpanSite named(Kind kind, String name) {
     return new SpanSite(kind, name, name, "", "");
   }
+
+  /** Its names, as a routine has them. */
+  public Frame frame() {
+    return Frame.named(name, fullName);
+  }
 }

@@ -21,13 +21,17 @@ public final class SystemPaths {
           "/opt/nvidia/",
           "/opt/pgi/",
           "/opt/cray/",
-          "/opt/rh/");
+          "/opt/rh/",
+          "/rustc/",
+          "/rust/deps/",
+          "/usr/src/rustc-");
   private static final List<String> PARTS =
       List.of(
           "/include/c++/",
           "/lib/gcc/",
           "/lib64/gcc/",
           "/lib/clang/",
+          "/lib/rustlib/",
           "/sysroot/usr/include/",
           "/jcollect.h",
           "/libjcollect-agent.so",

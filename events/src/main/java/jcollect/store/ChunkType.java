@@ -14,6 +14,7 @@ enum ChunkType {
   SPAN_SITES("site"),
   LOCATIONS("LOCS"),
   LATE_NAMES("name"),
+  ALIASES("alia"),
   OBJECTS("data"),
   STACKS("STAK"),
   ACCESSES("accs"),

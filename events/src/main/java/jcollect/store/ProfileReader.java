@@ -30,6 +30,7 @@ import jcollect.profile.ProcessImage;
 import jcollect.profile.Profile;
 import jcollect.profile.Remark;
 import jcollect.profile.Repetition;
+import jcollect.profile.RoutineAlias;
 import jcollect.profile.Run;
 import jcollect.profile.SampleBatch;
 import jcollect.profile.SourceText;
@@ -51,6 +52,7 @@ public final class ProfileReader {
   private final List<Context> contexts = new ArrayList<>();
   private final List<CodeModule> modules = new ArrayList<>();
   private final List<Location> locations = new ArrayList<>();
+  private final List<RoutineAlias> aliases = new ArrayList<>();
   private final List<StackNode> stacks = new ArrayList<>();
   private final Map<String, Total> totals = new LinkedHashMap<>();
   private final Map<String, SourceText> sources = new LinkedHashMap<>();
@@ -165,6 +167,8 @@ public final class ProfileReader {
       case LATE_NAMES ->
           locations.set(
               row.index(locations.size()), Rows.location(row.row(), modules.size(), strings));
+      case ALIASES ->
+          aliases.add(new RoutineAlias(Rows.string(row, strings), Rows.string(row, strings)));
       case STACKS ->
           stacks.add(
               Rows.stack(
@@ -256,7 +260,8 @@ public final class ProfileReader {
             List.copyOf(remarks),
             List.copyOf(compilations),
             List.copyOf(code),
-            Collections.unmodifiableMap(checksums)),
+            Collections.unmodifiableMap(checksums),
+            List.copyOf(aliases)),
         List.copyOf(repetitions),
         List.copyOf(diagnostics),
         Optional.ofNullable(ending).filter(end -> end.wallNanos() != Ending.UNKNOWN_TIME),

@@ -30,6 +30,7 @@ import jcollect.profile.Measure;
 import jcollect.profile.Metric;
 import jcollect.profile.ProcessImage;
 import jcollect.profile.Remark;
+import jcollect.profile.RoutineAlias;
 import jcollect.profile.Run;
 import jcollect.profile.SampleBatch;
 import jcollect.profile.SourceText;
@@ -140,6 +141,13 @@ public final class ProfileWriter {
     row.number(index);
     row.row(Rows.of(location, this::intern));
     append(ChunkType.LATE_NAMES, row);
+  }
+
+  public void add(RoutineAlias alias) {
+    Encoder row = new Encoder();
+    row.number(intern(alias.alias()));
+    row.number(intern(alias.fullName()));
+    append(ChunkType.ALIASES, row);
   }
 
   public int add(StackNode node) {

@@ -232,6 +232,11 @@ final class Rows {
     }
     out.number(strings.applyAsInt(location.producer()));
     out.flag(location.unoptimised());
+    for (Frame frame : location.frames()) {
+      if (frame.line() == 0) {
+        out.number(frame.nearLine());
+      }
+    }
     return out;
   }
 
@@ -251,8 +256,23 @@ final class Rows {
               in.smallAmount()));
     }
     String producer = in.hasMore() ? string(in, strings) : "";
-    return new Location(
-        module, fileOffset, symbol, List.copyOf(frames), producer, in.hasMore() && in.flag());
+    boolean unoptimised = in.hasMore() && in.flag();
+    for (int i = 0; i < frames.size() && in.hasMore(); i++) {
+      Frame f = frames.get(i);
+      if (f.line() == 0) {
+        frames.set(
+            i,
+            new Frame(
+                f.routine(),
+                f.fullName(),
+                f.routineFile(),
+                f.file(),
+                0,
+                f.column(),
+                in.smallAmount()));
+      }
+    }
+    return new Location(module, fileOffset, symbol, List.copyOf(frames), producer, unoptimised);
   }
 
   static String string(Decoder in, List<String> strings) {

@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import jcollect.binary.elf.ElfFile;
 import jcollect.binary.elf.Malformed;
 import jcollect.binary.elf.RangeMap;
@@ -30,6 +31,7 @@ public final class DebugInfo {
 
   private @Nullable RangeMap listed;
   private @Nullable RangeMap unitsFromLast;
+  private @Nullable List<RangeMap> claims;
   private @Nullable Sections supplement;
   private boolean supplementSought;
   private @Nullable LineScan scan;
@@ -156,6 +158,39 @@ public final class DebugInfo {
         linked.full().tree().forEachInlined(visitor);
       }
     }
+  }
+
+  /** Visits each subprogram that is more than a declaration. It reads every unit. */
+  public void forEachSubprogram(Consumer<Die> visitor) {
+    for (Unit linked : sections.units()) {
+      if (linked.mayHoldCode()) {
+        cache.use(linked.full());
+        linked.full().subprograms().forEach(visitor);
+      }
+    }
+  }
+
+  /** The subprograms that start at an address, in all the units that claim it. */
+  public List<Die> subprogramsAt(long address) {
+    List<Unit> units = sections.units();
+    if (claims == null) {
+      claims = new ArrayList<>();
+      for (Unit unit : units) {
+        claims.add(index(List.of(unit)));
+      }
+    }
+    List<Die> found = new ArrayList<>();
+    for (int i = 0; i < claims.size(); i++) {
+      if (claims.get(i).get(address) != RangeMap.NONE) {
+        cache.use(units.get(i).full());
+        for (Die routine : units.get(i).full().subprograms()) {
+          if (Unit.entryOf(routine) == address) {
+            found.add(routine);
+          }
+        }
+      }
+    }
+    return found;
   }
 
   void damaged(ElfFile file, Malformed cause) {

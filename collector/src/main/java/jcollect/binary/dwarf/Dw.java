@@ -5,6 +5,7 @@ public final class Dw {
   public static final int DW_TAG_array_type = 0x01;
   public static final int DW_TAG_class_type = 0x02;
   public static final int DW_TAG_formal_parameter = 0x05;
+  public static final int DW_TAG_lexical_block = 0x0b;
   public static final int DW_TAG_pointer_type = 0x0f;
   public static final int DW_TAG_reference_type = 0x10;
   public static final int DW_TAG_compile_unit = 0x11;
@@ -18,6 +19,7 @@ public final class Dw {
   public static final int DW_TAG_base_type = 0x24;
   public static final int DW_TAG_const_type = 0x26;
   public static final int DW_TAG_subprogram = 0x2e;
+  public static final int DW_TAG_variable = 0x34;
   public static final int DW_TAG_volatile_type = 0x35;
   public static final int DW_TAG_restrict_type = 0x37;
   public static final int DW_TAG_namespace = 0x39;
@@ -32,6 +34,7 @@ public final class Dw {
   public static final int DW_AT_language = 0x13;
   public static final int DW_AT_comp_dir = 0x1b;
   public static final int DW_AT_containing_type = 0x1d;
+  public static final int DW_AT_inline = 0x20;
   public static final int DW_AT_producer = 0x25;
   public static final int DW_AT_abstract_origin = 0x31;
   public static final int DW_AT_artificial = 0x34;

@@ -13,6 +13,7 @@ import static jcollect.binary.dwarf.Dw.DW_AT_str_offsets_base;
 import static jcollect.binary.dwarf.Dw.DW_TAG_compile_unit;
 import static jcollect.binary.dwarf.Dw.DW_TAG_skeleton_unit;
 
+import java.util.ArrayList;
 import java.util.List;
 import jcollect.binary.elf.Cursor;
 import jcollect.binary.elf.Malformed;
@@ -110,6 +111,15 @@ public final class Unit {
   /** Where a subprogram's code starts, or -1. */
   public static long entryOf(Die subprogram) {
     return subprogram.has(DW_AT_low_pc) ? subprogram.address(DW_AT_low_pc) : -1;
+  }
+
+  /** Where each stretch of a subprogram's code starts. */
+  public static List<Long> startsOf(Die subprogram) {
+    CodeRanges ranges = new CodeRanges(subprogram.unit().sections.owner.binary);
+    ranges.add(subprogram, 0);
+    List<Long> starts = new ArrayList<>();
+    ranges.build().forEach((start, end, value) -> starts.add(start));
+    return starts;
   }
 
   Die root() {

@@ -7,6 +7,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A position in little-endian bytes. Every read is checked, and throws {@link Malformed}. */
 public final class Cursor {
+  /** Ends a string that was too long. */
+  public static final String CUT = "...";
+
   /** Longer strings are cut; expression templates make names of many megabytes. */
   private static final int MAX_STRING_BYTES = 1 << 16;
 
@@ -149,9 +152,10 @@ public final class Cursor {
 
   public String string() {
     int start = position;
-    byte[] text = new byte[Math.min(skipString(), MAX_STRING_BYTES)];
+    int length = skipString();
+    byte[] text = new byte[Math.min(length, MAX_STRING_BYTES)];
     bytes.get(start, text);
-    return OsText.decode(text);
+    return length > MAX_STRING_BYTES ? OsText.decode(text) + CUT : OsText.decode(text);
   }
 
   /** An exception that names this position. */

@@ -257,6 +257,10 @@ public final class ElfFile {
     return code.get(address) != RangeMap.NONE;
   }
 
+  public void forEachCodeSection(RangeMap.Visitor visitor) {
+    code.forEach(visitor);
+  }
+
   /** The code from one address up to another, or up to the end of its section. */
   public Cursor code(long start, long end) {
     Section section = codeSectionAt(start);

@@ -44,6 +44,11 @@ public final class Plt {
     return slot < 0 ? "" : namesBySlot().getOrDefault(slot, "");
   }
 
+  private String nameAt(long address) {
+    CodeSymbol symbol = symbols.at(address);
+    return symbol == null ? "" : symbol.name();
+  }
+
   private long x86Slot(Section section, long address) {
     // A stub of 8 bytes is a jump and a two-byte no-op.
     Cursor first = file.code(section.address(), section.address() + 8);
@@ -118,7 +123,7 @@ public final class Plt {
       long symbol = in.u32();
       long addend = in.u64();
       switch (type) {
-        case R_X86_64_IRELATIVE, R_AARCH64_IRELATIVE -> names.put(slot, symbols.at(addend));
+        case R_X86_64_IRELATIVE, R_AARCH64_IRELATIVE -> names.put(slot, nameAt(addend));
         case R_X86_64_GLOB_DAT, R_X86_64_JUMP_SLOT, R_AARCH64_JUMP_SLOT ->
             names.put(slot, strings.at(entries.at(symbol * 24).u32()).string());
         default -> {}

@@ -12,6 +12,7 @@ import jcollect.binary.elf.Malformed;
 import jcollect.binary.elf.MappedFaults;
 import jcollect.profile.Frame;
 import jcollect.profile.MachineCode;
+import jcollect.profile.RoutineAlias;
 import org.jspecify.annotations.Nullable;
 
 /** A program or library, which tells the routines and lines of its code. For one thread's use. */
@@ -135,6 +136,16 @@ public final class Binary {
   /** The code symbols whose spelling passes a test. Throws {@link Malformed}, as do the next. */
   public List<Symbol> symbols(Predicate<String> wanted) {
     return resolver().symbols(wanted);
+  }
+
+  /** The symbols of the routines whose unqualified names in debug information pass a test. */
+  public List<Symbol> described(Predicate<String> wanted) {
+    return resolver().described(wanted);
+  }
+
+  /** The other names of the routines that were resolved since the last call. */
+  public List<RoutineAlias> takeNewAliases() {
+    return resolver == null ? List.of() : resolver.takeNewAliases();
   }
 
   /** The symbol at a virtual address, with {@code @plt} after a stub's; or empty. */

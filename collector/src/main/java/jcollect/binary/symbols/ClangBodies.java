@@ -19,12 +19,12 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A body is declared on the line of its directive, and the parent's code that starts it is on
  * that line too. All instances of a template share the line, so the parent must also be the one
- * that takes this body's address. Unless that leaves exactly one routine, there is no answer.
+ * that takes this body's address. Where that leaves several routines, the name lists them.
  */
 final class ClangBodies {
   private final ElfFile binary;
   private final DebugInfo debugInfo;
-  private final Map<Unit, CodeReferences> references = new HashMap<>();
+  private final Map<Unit, Referrers> references = new HashMap<>();
   private final Set<Die> underWay = new HashSet<>();
 
   ClangBodies(ElfFile binary, DebugInfo debugInfo) {
@@ -47,10 +47,8 @@ final class ClangBodies {
       if (sites.length == 0) {
         return byLineAlone(body, naming);
       }
-      Routine parent = parents.size() == 1 ? parents.iterator().next() : null;
-      return parent == null || parent.name().isEmpty() || SymbolNames.isNamelessBody(parent.name())
-          ? null
-          : parent;
+      parents.removeIf(each -> each.name().isEmpty() || SymbolNames.isNamelessBody(each.name()));
+      return parents.isEmpty() ? null : Routine.sharedBy(parents);
     } finally {
       underWay.remove(body);
     }
@@ -156,12 +154,12 @@ final class ClangBodies {
     return SymbolNames.isNamelessBody(Origins.of(scope).symbol());
   }
 
-  private CodeReferences referencesIn(Unit unit) {
-    CodeReferences known = references.get(unit);
+  private Referrers referencesIn(Unit unit) {
+    Referrers known = references.get(unit);
     if (known != null) {
       return known;
     }
-    CodeReferences found = new CodeReferences();
+    Referrers found = new Referrers();
     references.put(unit, found);
     bodiesIn(unit).forEach(body -> found.watch(Unit.entryOf(body)));
     unit.forEachCodeRange((start, end, unused) -> found.scan(binary, start, end));

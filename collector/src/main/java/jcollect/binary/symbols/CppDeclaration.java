@@ -7,6 +7,7 @@ import java.util.regex.Pattern;
 final class CppDeclaration {
   private static final Pattern NOISE = Pattern.compile("\\[abi:\\w+\\]| \\[clone [^\\]]*\\]");
   private static final Pattern CLANG_LAMBDA = Pattern.compile("(\\$_\\d+)(?=::operator\\(\\))");
+  private static final Pattern THUNK = Pattern.compile("^[a-z -]+ (?:thunk to|clone for) ");
   private static final Pattern SPECIAL = Pattern.compile("[A-Za-z -]+ (?:to|for) ");
   private static final Pattern QUALIFIERS =
       Pattern.compile("(?: const| volatile| restrict| &&?)*+");
@@ -31,8 +32,10 @@ final class CppDeclaration {
     if (text.indexOf('$') >= 0) {
       text = CLANG_LAMBDA.matcher(text).replaceAll("{lambda $1}");
     }
+    // A thunk is a way into its routine, and often a whole copy of it.
+    text = THUNK.matcher(text).replaceFirst("");
     Matcher special = SPECIAL.matcher(text);
-    String prefix = special.lookingAt() ? special.group() : ""; // "virtual thunk to "
+    String prefix = special.lookingAt() ? special.group() : ""; // "TLS init function for "
     Routine routine = new CppDeclaration(text.substring(prefix.length())).scan();
     return new Routine(prefix + routine.name(), prefix + routine.fullName(), "");
   }

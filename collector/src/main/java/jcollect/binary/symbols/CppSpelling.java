@@ -56,7 +56,7 @@ final class CppSpelling {
   /** What goes before a member's name, with and without enclosing routines' parameters. */
   private Routine prefix(@Nullable Die scope) {
     if (scope == null || --entriesLeft < 0) {
-      return Routine.UNKNOWN;
+      return scope == null ? Routine.UNKNOWN : Routine.plain("...::");
     }
     boolean local = scope.tag() == DW_TAG_subprogram || scope.tag() == DW_TAG_inlined_subroutine;
     Routine named = local ? enclosingRoutine.apply(scope) : qualified(scope);

@@ -104,8 +104,9 @@ final class DwarfNames {
   }
 
   private Routine name(Origins origins, Language language) {
-    String linkageName = origins.linkageName();
-    Routine demangled = linkageName.startsWith("_Z") ? demangle(linkageName) : Routine.UNKNOWN;
+    String linkageName = origins.symbol();
+    Routine demangled =
+        SymbolNames.isMangled(linkageName) ? demangle(linkageName) : Routine.UNKNOWN;
     if (!demangled.name().isEmpty()) {
       return demangled;
     }
@@ -126,13 +127,13 @@ final class DwarfNames {
     return byLinkageName.computeIfAbsent(
         linkageName,
         name -> {
-          String text = Demangler.demangle(SymbolNames.original(name));
-          return text == null ? Routine.UNKNOWN : CppDeclaration.parse(text);
+          Routine routine = SymbolNames.demangled(name);
+          return routine == null ? Routine.UNKNOWN : routine;
         });
   }
 
   private Routine fortran(Origins origins) {
-    String name = origins.name();
+    String name = SymbolNames.original(origins.name());
     Die host = origins.declaration().parent();
     if (host != null && host.tag() == DW_TAG_subprogram) {
       return new Routine(name, of(host, Language.FORTRAN).fullName() + "::" + name, "");

@@ -13,11 +13,14 @@ import jcollect.binary.dwarf.Dw;
 import jcollect.binary.dwarf.Language;
 import jcollect.binary.dwarf.Position;
 import jcollect.binary.dwarf.Unit;
+import jcollect.binary.elf.CodeSymbol;
 import jcollect.binary.elf.ElfFile;
 import jcollect.binary.elf.Malformed;
 import jcollect.binary.elf.Plt;
 import jcollect.binary.elf.SymbolTable;
 import jcollect.profile.Frame;
+import jcollect.profile.RoutineAlias;
+import jcollect.profile.RoutineName;
 import org.jspecify.annotations.Nullable;
 
 /** Joins a binary's symbols and debug information, and falls back from one to the other. */
@@ -26,6 +29,8 @@ final class Resolver {
   private final Warnings warnings;
   private final ElfFile debugFile;
   private final SymbolTable symbols;
+  private final CodeMap map;
+  private final SourceRoutines routines;
   private final Plt plt;
   private final SymbolNames symbolNames;
   private final DebugInfo debugInfo;
@@ -44,10 +49,13 @@ final class Resolver {
     symbolNames = new SymbolNames(() -> table.anyName(SymbolNames::betraysFortran));
     debugInfo = new DebugInfo(binary, debugFile, files, warnings::damaged, cacheBytes);
     dwarfNames = new DwarfNames(binary, debugInfo, table, symbolNames);
+    map = new CodeMap(binary, table, hasAllSymbols() || binary.has(".gnu_debugdata"));
+    routines =
+        new SourceRoutines(binary, table, map, hasAllSymbols(), debugInfo, dwarfNames, this::named);
   }
 
   Resolution resolve(long address) {
-    String symbol = "";
+    CodeSymbol symbol = null;
     try {
       String target = plt.targetAt(address);
       if (!target.isEmpty()) {
@@ -55,7 +63,7 @@ final class Resolver {
         Frame stub = Frame.named(callee.name() + "@plt", callee.fullName() + "@plt");
         return new Resolution(address, target + "@plt", List.of(stub));
       }
-      symbol = symbols.at(address);
+      symbol = map.at(address);
     } catch (Malformed e) {
       warnings.damaged(binary, e);
     }
@@ -64,7 +72,7 @@ final class Resolver {
     boolean unoptimised = false;
     try {
       List<Position> chain = debugInfo.at(address);
-      frames = frames(chain, symbol);
+      frames = frames(address, chain, symbol);
       Unit unit = chain.isEmpty() ? null : debugInfo.unitAt(address);
       if (unit != null) {
         producer = unit.producer();
@@ -73,19 +81,29 @@ final class Resolver {
     } catch (Malformed e) {
       warnings.damaged(debugFile, e);
     }
-    if (frames.isEmpty() && !symbol.isEmpty()) {
-      frames = List.of(Frame.named(named(symbol).name(), named(symbol).fullName()));
+    if (frames.isEmpty() && symbol != null) {
+      frames = List.of(named(symbol.name()).frame());
     }
-    return new Resolution(address, symbol, frames, producer, unoptimised);
+    for (Frame frame : frames) {
+      warnings.check(frame.fullName(), binary);
+    }
+    return new Resolution(
+        address, symbol == null ? "" : symbol.name(), frames, producer, unoptimised);
   }
 
   long[] extentAt(long address) {
-    return symbols.extentAt(address);
+    CodeSymbol symbol = map.at(address);
+    return symbol == null ? new long[0] : new long[] {symbol.start(), symbol.end()};
+  }
+
+  List<RoutineAlias> takeNewAliases() {
+    return routines.takeNewAliases();
   }
 
   String symbolAt(long address) {
     String target = plt.targetAt(address);
-    return target.isEmpty() ? symbols.at(address) : target + "@plt";
+    CodeSymbol symbol = symbols.at(address);
+    return !target.isEmpty() ? target + "@plt" : symbol == null ? "" : symbol.name();
   }
 
   boolean mentions(String symbol) {
@@ -103,16 +121,34 @@ final class Resolver {
   List<Binary.Symbol> symbols(Predicate<String> wanted) {
     List<Binary.Symbol> found = new ArrayList<>();
     symbols.forEach(
-        (name, start, size, indirect) -> {
-          if (wanted.test(name)) {
-            Frame routine = Frame.named(named(name).name(), named(name).fullName());
-            // Only debug information knows what a Fortran program is called.
-            List<Frame> frames = name.equals("MAIN__") ? resolve(start).frames() : List.of(routine);
-            found.add(
-                new Binary.Symbol(name, start, size, indirect, frames.get(frames.size() - 1)));
+        symbol -> {
+          for (CodeSymbol.Name name : symbol.names()) {
+            if (wanted.test(name.text())) {
+              found.add(asSymbol(symbol, name.text(), named(name.text())));
+            }
           }
         });
     return found;
+  }
+
+  List<Binary.Symbol> described(Predicate<String> wanted) {
+    List<Binary.Symbol> found = new ArrayList<>();
+    debugInfo.forEachSubprogram(
+        routine -> {
+          if (wanted.test(Origins.of(routine).name())) {
+            for (long start : Unit.startsOf(routine)) {
+              CodeSymbol symbol = symbols.at(start);
+              if (symbol != null && symbol.start() == start) {
+                found.add(asSymbol(symbol, symbol.name(), dwarfNames.of(routine)));
+              }
+            }
+          }
+        });
+    return found;
+  }
+
+  private static Binary.Symbol asSymbol(CodeSymbol code, String name, Routine routine) {
+    return new Binary.Symbol(name, code.start(), code.size(), code.indirect(), routine.frame());
   }
 
   List<Binary.Inlined> inlined(Predicate<String> wanted) {
@@ -126,9 +162,7 @@ final class Resolver {
             boolean ownPart =
                 routine.equals(holder)
                     && Origins.of(call).line() == call.number(Dw.DW_AT_call_line);
-            found.add(
-                new Binary.Inlined(
-                    Frame.named(routine.name(), routine.fullName()), holder.name(), ownPart));
+            found.add(new Binary.Inlined(routine.frame(), holder.name(), ownPart));
           }
         });
     return List.copyOf(found);
@@ -146,7 +180,15 @@ final class Resolver {
     return binary.hasChanged() || (debugFile != binary && debugFile.hasChanged());
   }
 
-  private List<Frame> frames(List<Position> chain, String symbol) {
+  private List<Frame> frames(long address, List<Position> chain, @Nullable CodeSymbol symbol) {
+    Die host = chain.isEmpty() ? null : chain.get(chain.size() - 1).scope();
+    SourceRoutines.Owned owned =
+        symbol != null
+            ? routines.of(symbol, host)
+            : new SourceRoutines.Owned(host == null ? Routine.UNKNOWN : dwarfNames.of(host), false);
+    if (chain.isEmpty()) {
+      return symbol == null ? List.of() : List.of(owned.routine().frame());
+    }
     List<Frame> frames = new ArrayList<>();
     Position pending = null;
     for (int i = 0; i < chain.size(); i++) {
@@ -154,9 +196,9 @@ final class Resolver {
       Position position = pending == null ? chain.get(i) : pending;
       pending = null;
       if (i == chain.size() - 1) {
-        frames.add(outermost(scope, symbol).at(position));
+        frames.add(frame(owned.routine(), position, address, symbol));
       } else if (scope != null && !DwarfNames.isInlinedBody(scope)) {
-        frames.add(dwarfNames.of(scope).at(position));
+        frames.add(frame(inlinedIn(owned, scope), position, address, symbol));
       } else {
         pending = position; // The source has no call here.
       }
@@ -164,18 +206,25 @@ final class Resolver {
     return frames;
   }
 
-  private Routine outermost(@Nullable Die scope, String symbol) {
-    if (scope == null) {
-      return named(symbol);
+  private Routine inlinedIn(SourceRoutines.Owned host, Die call) {
+    Routine routine = dwarfNames.of(call);
+    if (host.folded()) {
+      boolean ownPart = RoutineName.sharers(host.routine().fullName()).contains(routine.fullName());
+      return ownPart ? host.routine() : routine.orUnknown();
     }
-    Language language = scope.unit().language();
-    Routine routine = dwarfNames.of(scope);
-    // An assembler describes every alias of a routine, and with -g1 C++ names lose their scopes.
-    boolean symbolIsBetter =
-        routine.name().isEmpty()
-            || language == Language.ASSEMBLY
-            || (symbol.startsWith("_Z") && !scope.unit().describesTypes());
-    return symbolIsBetter && !symbol.isEmpty() ? named(symbol).in(routine.file()) : routine;
+    if (call.unit().language() != Language.CPP && SymbolNames.hasEntries(Origins.of(call).name())) {
+      routines.addAlias(host.routine().fullName(), routine);
+    }
+    return routine;
+  }
+
+  private Frame frame(Routine routine, Position position, long address, @Nullable CodeSymbol in) {
+    Die scope = position.scope();
+    Position near =
+        position.line() > 0 || scope == null || in == null
+            ? null
+            : NearLines.after(address, scope, in, binary, debugInfo);
+    return near == null ? routine.at(position) : routine.at(position, near);
   }
 
   private Routine named(String symbol) {

@@ -19,19 +19,32 @@ final class SymbolNames {
           // NVIDIA and PGI
           Pattern.compile("__nv_(.+)_F\\d+L\\d+_\\d+_?"));
 
+  /** What optimisers, linkers and function multiversioning append to a symbol, after a dot. */
   private static final Pattern CLONE =
       Pattern.compile(
-          "(?<=.)\\.(?:constprop|isra|part|cold|lto_priv|llvm|localalias|specialized|__uniq|__part)(?:\\.|$)");
-  private static final Pattern NUMBERED = Pattern.compile("([A-Za-z_]\\w*)\\.\\d+");
-  private static final Pattern GNU_MODULE = Pattern.compile("__([a-z][a-z0-9_.]*)_MOD_(\\w+)");
+          "(?<=.)\\.(?:(?:constprop|isra|part|cold|warm|lto_priv|llvm|localalias|specialized|__uniq"
+              + "|__part|eh|cfi|cfi_jt|argprom|argelim|memprof|simdclone|resume|destroy|cleanup|actor"
+              + "|default|resolver|ifunc|arch_\\w+|avx\\w*|s?sse\\w*|fma\\w*|bmi2?|popcnt|mmx|aes"
+              + "|pclmul|xop|_M\\w+)(?:\\.|$))");
+
+  private static final Pattern NUMBERED = Pattern.compile("([A-Za-z_]\\w*)(?:\\.\\d+)+");
+
+  /** The vector function ABI: instruction set, mask, length, parameters, and the scalar symbol. */
+  private static final Pattern VECTOR_VARIANT =
+      Pattern.compile("_ZGV[a-z][NM](?:\\d+|x)[a-zA-Z0-9]*_(.+)");
+
+  /** The body that gfortran makes of a procedure with {@code ENTRY} statements. */
+  private static final Pattern ENTRY_BODY = Pattern.compile("^master\\.\\d+\\.");
+
+  private static final Pattern GNU_MODULE = Pattern.compile("__([a-z][a-z0-9_.]*)_MOD_([\\w$]+)");
   private static final Pattern INTEL_MODULE =
       Pattern.compile("([a-z][a-z0-9_]*?)_(?:mp|IP)_([a-z][a-z0-9_]*)_");
   private static final Pattern FLANG =
       Pattern.compile("_Q((?:[MSF][a-z0-9_]*+)*+)P([a-z][a-z0-9_]*)");
-  private static final Pattern EXTERNAL = Pattern.compile("[a-z][a-z0-9_]*_");
+  private static final Pattern EXTERNAL = Pattern.compile("[a-z][a-z0-9_$]*_");
   private static final Pattern FORTRAN_SIGN =
       Pattern.compile(
-          "(?:_gfortran_|_FortranA|pgf90_|f90io_|for_(?:write_seq|set_reentrancy|rtl_init)|__\\w+_MOD_).*|MAIN__?|.*\\.(?:[fF](?:77|90|95|03|08)?|for|FOR|ftn)");
+          "(?:_gfortran_|_FortranA|pgf90_|f90io_|for_(?:write_seq|set_reentrancy|rtl_init)|__\\w+_MOD_).*|MAIN__?|master\\.\\d+\\..*|.*\\.(?:[fF](?:77|90|95|03|08)?|for|FOR|ftn)");
 
   private final BooleanSupplier fortranTest;
   private @Nullable Boolean fortran;
@@ -65,24 +78,60 @@ final class SymbolNames {
     return symbol.startsWith(".omp");
   }
 
+  /** Whether only the code that uses it tells whose it is. */
+  static boolean tellsNoParent(String symbol) {
+    return isNamelessBody(symbol) || symbol.startsWith("OUTLINED_FUNCTION_");
+  }
+
+  static boolean hasEntries(String symbol) {
+    return symbol.startsWith("master.") && ENTRY_BODY.matcher(symbol).find();
+  }
+
+  /** Whether a compiler made the symbol up, so that no programmer declared it as an alias. */
+  static boolean isMangled(String symbol) {
+    return symbol.startsWith("_Z")
+        || symbol.startsWith("_R")
+        || symbol.startsWith("_Q")
+        || symbol.contains("_MOD_");
+  }
+
   /** The symbol of the routine that a clone, an OpenMP body or a nested routine's copy is of. */
   static String original(String symbol) {
     String parent = outlinedFrom(symbol);
     String name = parent == null ? symbol : parent;
+    if (name.startsWith("_ZGV")) {
+      Matcher variant = VECTOR_VARIANT.matcher(name);
+      name = variant.matches() ? variant.group(1) : name;
+    }
     if (name.indexOf('.') < 0) {
       return name;
     }
+    name = ENTRY_BODY.matcher(name).replaceFirst("");
     Matcher clone = CLONE.matcher(name);
     name = clone.find() ? name.substring(0, clone.start()) : name;
     Matcher numbered = NUMBERED.matcher(name);
     return numbered.matches() ? numbered.group(1) : name;
   }
 
+  /** The routine of a symbol of C++ or Rust; null for any other, and if it cannot be read. */
+  static @Nullable Routine demangled(String symbol) {
+    if (!symbol.startsWith("_Z")) {
+      return symbol.startsWith("_R") ? RustV0.read(symbol) : null;
+    }
+    Routine rust = symbol.contains("17h") ? RustLegacy.read(symbol) : null;
+    String text = rust == null ? Demangler.demangle(original(symbol)) : null;
+    return text == null ? rust : CppDeclaration.parse(text);
+  }
+
   Routine of(String symbol) {
-    String name = original(symbol);
-    String demangled = Demangler.demangle(name);
+    Routine demangled = demangled(symbol);
     if (demangled != null) {
-      return CppDeclaration.parse(demangled);
+      return demangled;
+    }
+    String name = original(symbol);
+    if (name.startsWith("_Z")) {
+      // Its own name can be read without the rest, and the symbol keeps instances apart.
+      return new Routine(MangledName.read(name), name, "");
     }
     Matcher matcher = GNU_MODULE.matcher(name);
     if (matcher.matches()) {
@@ -98,7 +147,9 @@ final class SymbolNames {
       return within(matcher.group(1) + "::", matcher.group(2));
     }
     if (matcher.usePattern(EXTERNAL).matches() && isFortran()) {
-      return Routine.plain(name.substring(0, name.length() - 1));
+      // With -fsecond-underscore, a name that holds an underscore gets two.
+      boolean second = name.endsWith("__") && name.indexOf('_') < name.length() - 2;
+      return Routine.plain(name.substring(0, name.length() - (second ? 2 : 1)));
     }
     return Routine.plain(name);
   }

@@ -3,6 +3,7 @@ package jcollect.binary.symbols;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import jcollect.binary.elf.Cursor;
 import jcollect.binary.elf.ElfFile;
 import jcollect.binary.elf.Malformed;
 
@@ -24,6 +25,20 @@ final class Warnings {
             + "), so routines or lines may be missing or wrong; "
             + cause.remedy()
             + ".");
+  }
+
+  /** Notes a routine's full name, if it is not whole. */
+  void check(String fullName, ElfFile file) {
+    if (fullName.startsWith("_Z") || fullName.startsWith("_RN") || fullName.startsWith("_RI")) {
+      add(
+          "mangled",
+          "Some names in "
+              + file.name()
+              + " are not demangled in full: they are over 1,024 characters or too complex, or"
+              + " libstdc++.so.6 is missing. Build C++ with -g to see them whole.");
+    } else if (fullName.endsWith(Cursor.CUT)) {
+      add("cut", "Some names in " + file.name() + " are cut at 64 KiB, and end in dots.");
+    }
   }
 
   List<String> all() {

@@ -34,6 +34,7 @@ import jcollect.profile.ProcessImage;
 import jcollect.profile.Profile;
 import jcollect.profile.RankSet;
 import jcollect.profile.Remark;
+import jcollect.profile.RoutineAlias;
 import jcollect.profile.SampleBatch;
 import jcollect.profile.SourceText;
 import jcollect.profile.Span;
@@ -70,6 +71,7 @@ final class RankMerger {
   private final Set<Remark> remarks = new LinkedHashSet<>();
   private final Set<Compilation> compilations = new LinkedHashSet<>();
   private final Set<MachineCode> code = new LinkedHashSet<>();
+  private final Set<RoutineAlias> aliases = new LinkedHashSet<>();
   private final Map<String, String> checksums = new HashMap<>();
   private final Map<String, Said> said = new LinkedHashMap<>();
   private final BitSet ranks = new BitSet();
@@ -284,6 +286,7 @@ final class RankMerger {
     own.sources().forEach(sources::putIfAbsent);
     remarks.addAll(own.build().remarks());
     compilations.addAll(own.build().compilations());
+    aliases.addAll(own.build().aliases());
     checksums.putAll(own.build().checksums());
     own.build().code().forEach(each -> code.add(each.inModule(module[each.module()])));
   }
@@ -363,7 +366,12 @@ final class RankMerger {
         stacks.rows,
         List.copyOf(totals.values()),
         sources,
-        new Build(List.copyOf(remarks), List.copyOf(compilations), List.copyOf(code), checksums),
+        new Build(
+            List.copyOf(remarks),
+            List.copyOf(compilations),
+            List.copyOf(code),
+            checksums,
+            List.copyOf(aliases)),
         List.of(),
         diagnostics,
         Optional.ofNullable(ending),

@@ -125,16 +125,14 @@ class NamingTest {
             .collect(Collectors.toSet());
     assertEquals(3, pairs.size(), pairs::toString);
     for (String pair : pairs) {
-      assertTrue(pair.matches("pick(<.>)(fill\\1|\\.omp_outlined.*)"), pair);
+      assertTrue(pair.matches("pick(<.>)(.* \\| )?fill\\1( \\| .*)?"), pair);
     }
   }
 
   @Test
-  void clangBodyWithoutDebugInformationKeepsItsRawName() throws IOException {
+  void clangBodyWithoutDebugInformationBelongsToTheRoutineThatStartsIt() throws IOException {
     Set<String> names = Code.fullNames(build("clang -O2 -fopenmp $W/private.c"));
-    // From version 17, clang's own name for it holds the parent's.
-    boolean nameless = Code.run(folder, "nm program").contains(" .omp_outlined.");
-    assertEquals(nameless, names.contains(".omp_outlined."), names::toString);
+    assertEquals(List.of(), names.stream().filter(name -> name.contains("omp_o")).toList());
   }
 
   @ParameterizedTest

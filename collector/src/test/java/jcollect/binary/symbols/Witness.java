@@ -129,6 +129,8 @@ final class Witness {
       return true;
     }
     String bare = name.startsWith("operator") ? "operator" : name.split("<", -1)[0];
-    return ours.contains(bare) || name.endsWith("_" + ours);
+    return ours.contains(bare)
+        || name.endsWith("_" + ours)
+        || (name.startsWith("__") && ours.contains(" | "));
   }
 }

@@ -1,4 +1,4 @@
-package jcollect.remarks;
+package jcollect.binary.symbols;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -8,7 +8,7 @@ import java.util.Map;
  * The qualified name in an Itanium C++ symbol, without template arguments or parameters. That much
  * needs no native demangler, which a machine that only reads profiles may lack.
  */
-final class MangledName {
+public final class MangledName {
   private static final String OPERATORS =
       " nwnew nanew[] dldelete dadelete[] ps+ ng- ad& de* co~ pl+ mi- ml* dv/ rm% an& or| eo^ aS="
           + " pL+= mI-= mL*= dV/= rM%= aN&= oR|= eO^= ls<< rs>> lS<<= rS>>= eq== ne!= lt< gt> le<="
@@ -31,7 +31,7 @@ final class MangledName {
   }
 
   /** The name, or the symbol itself if it is beyond us. A lambda has its host's name. */
-  static String read(String symbol) {
+  public static String read(String symbol) {
     MangledName name = new MangledName(symbol);
     return name.parse() ? String.join("::", name.parts) : symbol;
   }
@@ -54,7 +54,7 @@ final class MangledName {
   private boolean part() {
     skipAny("L");
     char c = peek();
-    if (Line.isDigit(c) || c == 'B') {
+    if (isDigit(c) || c == 'B') {
       skipAny("B");
       String word = word();
       if (c != 'B' && !word.startsWith("_INTERNAL")) { // B marks an ABI tag.
@@ -72,7 +72,7 @@ final class MangledName {
       String known = STANDARD.get(code.charAt(1));
       return known == null ? code.equals("St") : parts.add(known);
     }
-    if ((c == 'C' || c == 'D') && Line.isDigit(code.charAt(1)) && !parts.isEmpty()) {
+    if ((c == 'C' || c == 'D') && isDigit(code.charAt(1)) && !parts.isEmpty()) {
       return parts.add((c == 'D' ? "~" : "") + parts.get(parts.size() - 1));
     }
     int found = OPERATORS.indexOf(" " + code);
@@ -86,7 +86,7 @@ final class MangledName {
   /** A length and that many characters; empty if they are not there. */
   private String word() {
     long length = 0;
-    while (Line.isDigit(peek()) && length <= symbol.length()) {
+    while (isDigit(peek()) && length <= symbol.length()) {
       length = 10 * length + symbol.charAt(at++) - '0';
     }
     if (length > symbol.length() - at) {
@@ -105,7 +105,7 @@ final class MangledName {
       if (c == 0) {
         return false;
       }
-      if (Line.isDigit(c)) {
+      if (isDigit(c)) {
         word();
         continue;
       }
@@ -155,6 +155,10 @@ final class MangledName {
     while (characters.indexOf(peek()) >= 0) {
       at++;
     }
+  }
+
+  private static boolean isDigit(char c) {
+    return c >= '0' && c <= '9';
   }
 
   private char peek() {
