@@ -13,7 +13,7 @@ public record StandardEvent(
     Unit unit,
     Optional<EventCode> software,
     long period,
-    double ratePerSecond,
+    String rate,
     boolean steady,
     Scope scope,
     String group,
@@ -57,6 +57,11 @@ public record StandardEvent(
     return group.equals("FP") && !name.equals("FP_OPS");
   }
 
+  /** Parsed only when asked for: the JDK's parser of doubles takes half a millisecond to load. */
+  public double ratePerSecond() {
+    return rate.isEmpty() ? 0 : Double.parseDouble(rate);
+  }
+
   public boolean canBeSimulated() {
     return !simulated.isEmpty();
   }
@@ -67,7 +72,6 @@ public record StandardEvent(
     for (String name : file.entriesWith("about")) {
       String software = file.get(name + ".software");
       String period = file.get(name + ".period");
-      String rate = file.get(name + ".rate");
       events.add(
           new StandardEvent(
               name,
@@ -78,7 +82,7 @@ public record StandardEvent(
                   : Optional.of(
                       new EventCode(EventCode.PERF_TYPE_SOFTWARE, Long.parseLong(software))),
               period.isEmpty() ? 0 : Long.parseLong(period),
-              rate.isEmpty() ? 0 : Double.parseDouble(rate),
+              file.get(name + ".rate"),
               file.get(name + ".steady").equals("true"),
               file.get(name + ".scope").equals("both") ? Scope.BOTH : Scope.USER,
               file.get(name + ".group"),
