@@ -102,8 +102,8 @@ record ProfileData(
     if (profile.hasOnlyTotals()) {
       return Map.of(
           "Samples",
-          "There are only totals. For routines, lines and a timeline, record with jcollect or perf"
-              + " record.");
+          "There are only totals. For routines, lines and a timeline, take samples: jcollect"
+              + " without -count, or perf record.");
     } else if (code.lines.rows().isEmpty()) {
       missing.put(
           "Samples",

@@ -96,9 +96,12 @@ final class TimelineData implements Consumer<SampleBatch> {
         && data.runs().ofProcess(thread.process()) == run;
   }
 
-  /** The simulator's clock says nothing of the program. */
+  /**
+   * The simulator's clock says nothing of the program, and counts have only the time of their
+   * reading.
+   */
   boolean hasClock() {
-    return run >= 0;
+    return run >= 0 && !data.profile().hasOnlyTotals();
   }
 
   @Override
@@ -169,7 +172,7 @@ final class TimelineData implements Consumer<SampleBatch> {
     IntStream.range(0, held.length).forEach(this::release);
     SpanData spans = new SpanData(data, threads, this::isOfThisRun, MOST_SPANS);
     boolean hasSamples = endMicros > startMicros;
-    if (!hasSamples && spans.isEmpty()) {
+    if ((!hasSamples && spans.isEmpty()) || data.profile().hasOnlyTotals()) {
       return Optional.empty();
     }
     List<String> notes = new ArrayList<>(spans.notes());

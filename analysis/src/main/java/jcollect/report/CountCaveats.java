@@ -64,8 +64,8 @@ final class CountCaveats {
       found.add(
           Diagnostic.note(
               "By routine, a traced routine or region has what was counted while it was the"
-                  + " innermost one open; jprof elapsed and -region add those within it. "
-                  + "Each program is counted from the moment that it has been loaded. The agent's work"
+                  + " innermost one open; jprof elapsed and -region add those within it. Each"
+                  + " program is counted from the moment that it has been loaded. The agent's work"
                   + " at the edges of spans is left out, but for a few hundred instructions and"
                   + " system calls' time."));
       return found;

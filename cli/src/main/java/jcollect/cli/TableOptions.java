@@ -250,7 +250,7 @@ final class TableOptions {
       throw new UserError(
           "there is no code to show",
           name + " has only totals, counted over the whole run",
-          "record with jcollect or perf record");
+          "take samples: jcollect without -count, or perf record");
     }
     return report;
   }

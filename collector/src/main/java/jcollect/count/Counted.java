@@ -31,7 +31,9 @@ interface Counted extends Later.Contexts, AutoCloseable {
   /** Stops counting, and writes the rest. */
   void finish(long timeNanos, boolean commandEnded);
 
-  /** Gives up the counters. A command that runs on may still need the rest, until {@link #close}. */
+  /**
+   * Gives up the counters. A command that runs on may still need the rest, until {@link #close}.
+   */
   void stop();
 
   @Override

@@ -82,7 +82,8 @@ final class CounterSet implements AutoCloseable {
    */
   static CounterSet ofChild(CountSetup setup, Groups groups) {
     try {
-      return new CounterSet(setup.kernel(), groups, OWN_THREAD, PerfAttr.INHERIT | PerfAttr.ENABLE_ON_EXEC);
+      return new CounterSet(
+          setup.kernel(), groups, OWN_THREAD, PerfAttr.INHERIT | PerfAttr.ENABLE_ON_EXEC);
     } catch (Refused e) {
       throw e.explained(setup);
     }

@@ -3,9 +3,7 @@ package jcollect.count;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import jcollect.base.UserError;
 import jcollect.launch.Child;
 import jcollect.launch.Command;
 import jcollect.launch.Inheritance;

@@ -36,7 +36,9 @@ class AgentBuildTest {
     assertLacks(code, "%xmm", "%ymm");
     String own =
         "probe_entered|probe_left|span_begin|span_end|site_of|acquire|now|new_thread|make_room"
-            + "|repair_spans|put_off_call|catch_up|notice_jump|find_signal_stack|release|is_answered";
+            + "|repair_spans|put_off_call|catch_up|notice_jump|find_signal_stack|release|is_answered"
+            + "|enter_agent|leave_agent|start_thread|ask|receive|read_counters|lock_acquire|count_span"
+            + "|number_of|update|update_all|settle|descend|ascend|stop_charging|resume_charging";
     for (String routine : code.split("\n\n", -1)) {
       if (routine.matches("(?s)[0-9a-f]+ <(?:" + own + ")[.>].*")) {
         assertLacks(routine.replace("pthread_setspecific@plt", ""), "@plt");
