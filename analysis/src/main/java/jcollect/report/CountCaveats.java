@@ -26,7 +26,10 @@ final class CountCaveats {
       Measure measure = data.measures().get(i);
       Coverage coverage = data.coverage(i);
       double share = data.coverage(data.total(), i);
-      if (share == 0) {
+      // On a hybrid chip, the run may have kept to a kind of core that lacks the event.
+      boolean elsewhere =
+          !imported && coverage.missedCores().stream().anyMatch(pmu -> pmu.startsWith("cpu_"));
+      if (share == 0 && !elsewhere) {
         never.add(measure.name());
       } else if (!coverage.missedCores().isEmpty()) {
         found.add(

@@ -149,7 +149,9 @@ class TopDownIT extends Workbench {
                 + "type10:0xc2=100,type10:0x73=0,type10:0x71=50,type10:0x74=350");
     run("taskset -c 0 " + jcollect + "-topdown true").expect(0);
     assertShares("RETIRING 50 BACKEND_BOUND 30 MEMORY_BOUND 20");
-    run("taskset -c 1 " + jcollect + "-topdown true").expect(0);
+    assertContains(
+        run("taskset -c 1 " + jcollect + "-topdown true").expect(0).err(),
+        "topdown-mem-bound was not counted on cpu_atom");
     assertEquals("", assertShares("RETIRING 20 BACKEND_BOUND 70").get("MEMORY_BOUND"));
 
     String loop = "sh -c \"i=0; while [ \\$i -lt 20000 ]; do i=\\$((i+1)); done\"";
