@@ -192,6 +192,11 @@ static inline Member *follower(Cause cause) { return cause == FOR_LOCK ? member(
 
 static PER_THREAD const void *last_caller;
 
+/* Asking for the next chunk takes a few nanoseconds and is not counted, so one call stands for several. */
+enum { CHUNKS_A_LOOK = 8 };
+#define IS_FOR_A_CHUNK(count, state) (count == 2 && state == OVERHEAD)
+static PER_THREAD unsigned chunks_to_skip;
+
 static __attribute__((noinline)) Activity begin_call(Member *self, State state, Cause cause, const void *caller) {
     return self ? enter(self, state, cause, caller) : (Activity){WORK, NULL};
 }
@@ -212,8 +217,9 @@ static __attribute__((noinline)) Word end_call(Member *self, State state, Cause 
         Activity before = begin_call(self, state, cause, caller);                                             \
         return end_call(self, state, cause, before, real(GIVES_##count));                                     \
     }                                                                                                         \
-    EXPORTED Word name(TAKES_##count) {                                                                       \
+    static inline __attribute__((always_inline)) Word watch_##name(TAKES_##count) {                           \
         Word (*real)(TAKES_##count) = LOAD(global_imports[ID_##name]);                                        \
+        unsigned calls = IS_FOR_A_CHUNK(count, state) ? CHUNKS_A_LOOK : 1;                                    \
         Member *self = state == BARRIER || state == OTHER_SYNC ? NULL : own_member();                         \
         if (!self || !is_quick(self) || (Word)real <= (Word)ABSENT) {                                         \
             last_caller = CALLER;                                                                             \
@@ -223,8 +229,19 @@ static __attribute__((noinline)) Word end_call(Member *self, State state, Cause 
         }                                                                                                     \
         if (state == LOCK) self->account->untimed = LOCK; /* It may never end. */                             \
         Word result = real(GIVES_##count);                                                                    \
-        passed_through(self, state, cause, CALLER);                                                           \
+        passed_through(self, state, cause, CALLER, calls);                                                    \
+        if (calls > 1) chunks_to_skip = calls - 1;                                                            \
         return result;                                                                                        \
+    }                                                                                                         \
+    static __attribute__((noinline)) Word watch_chunk_##name(TAKES_##count) { /* by a tail call, for CALLER */\
+        return watch_##name(GIVES_##count);                                                                   \
+    }                                                                                                         \
+    EXPORTED Word name(TAKES_##count) {                                                                       \
+        if (!IS_FOR_A_CHUNK(count, state)) return watch_##name(GIVES_##count);                                \
+        Word (*real)(TAKES_##count) = LOAD(global_imports[ID_##name]);                                        \
+        if (!chunks_to_skip || (Word)real <= (Word)ABSENT) return watch_chunk_##name(GIVES_##count);          \
+        chunks_to_skip--;                                                                                     \
+        return real(GIVES_##count);                                                                           \
     }
 OTHERS(OTHER)
 

@@ -133,8 +133,13 @@ Activity pass_slowly(Member *self, Activity activity) {
     return before;
 }
 
-void sample_call(Member *self, State state, Account *wait) {
+void sample_call(Member *self, State state, Account *wait, unsigned calls) {
+    uint64_t tick = self->tick, *amounts = self->account->amounts;
+    State timed = self->timed.state;
     pass_slowly(self, pass_untimed(self, (Activity){state, wait}));
+    uint64_t in_the_others = timed == BARRIER ? 0 : (calls - 1) * (self->tick - tick);
+    amounts[state] += in_the_others;
+    amounts[timed] -= in_the_others;
 }
 
 Account *find_wait(Member *self, Cause cause, const void *caller) {

@@ -115,17 +115,17 @@ static inline Activity pass(Member *self, Activity activity) {
     return is_quick(self) && !needs_clock(self, activity) ? pass_untimed(self, activity) : pass_slowly(self, activity);
 }
 
-void sample_call(Member *self, State state, Account *wait);
+void sample_call(Member *self, State state, Account *wait, unsigned calls);
 
 /* For a call that began while is_quick, and ran no tasks. Stores before it would delay the runtime's
- * atomic instructions, and so seem to be the runtime's cost. */
-static inline void passed_through(Member *self, State state, Cause cause, const void *caller) {
+ * atomic instructions, and so seem to be the runtime's cost. It stands for so many calls. */
+static inline void passed_through(Member *self, State state, Cause cause, const void *caller, unsigned calls) {
     bool has_ticked = LOAD(*ticks) != self->tick;
     if (state == LOCK) self->account->untimed = self->activity.state;
     Account *wait = waiting(self, state, cause, caller).wait;
     if (wait) wait->count++;
-    self->untimed_changes += 2;
-    if (__builtin_expect(has_ticked, 0)) sample_call(self, state, wait);
+    self->untimed_changes += 2 * calls;
+    if (__builtin_expect(has_ticked, 0)) sample_call(self, state, wait, calls);
 }
 
 /* Begins a call of the runtime. */
