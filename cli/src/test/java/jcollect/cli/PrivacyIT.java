@@ -54,10 +54,28 @@ class PrivacyIT extends Workbench {
   }
 
   @Test
+  void aPrivateSourceMustHoldARoutineThatIsSaidToBeInIt() {
+    output(
+        "umask 077; echo '#define KEY MOCK-SECRET' > keys.h; echo 'void solve(void) {}' > own.c");
+    nameInCallgrindFile("keys.h", "own.c");
+    String shown = jprof("source @cg.out -all -top 0 -format csv");
+    assertContains(shown, "void solve", "keys.h is not stored: it is private");
+    assertLacks(shown, "MOCK-SECRET");
+  }
+
+  @Test
   void aBinarysLineDirectiveCannotPullInAnotherFile() {
-    write("f.c", "#line 1 \"" + folder + "/notes.txt\"\n" + TOUCH);
-    output("printf 'main\\nMOCK-SECRET\\n' > notes.txt; gcc -g f.c -o f; " + RECORD + "./f");
-    assertLacks(jprof("source @jprof.out -all"), "MOCK-SECRET");
+    output(
+        "printf 'main\\n"
+            + "MOCK-SECRET\\n"
+            + "' > notes.txt; umask 077; yes MOCK-SECRET | sed 3q > keys.h || :");
+    for (String other : List.of("notes.txt", "keys.h")) {
+      write("f.c", "#line 1 \"" + folder + "/" + other + "\"\n" + TOUCH);
+      output("gcc -g f.c -o f; " + RECORD + "./f");
+      String shown = jprof("source @jprof.out -all");
+      assertContains(shown, other + " is not stored");
+      assertLacks(shown, "MOCK-SECRET");
+    }
   }
 
   @Test
@@ -69,18 +87,21 @@ class PrivacyIT extends Workbench {
         """
         record() { %s "$@" 2> /dev/null; }
         record -o open ./a; jprof html open -o open.html
+        jcollect -dcache -engine simulate -o simulated ./a 2> /dev/null
         record -o in-closed ./b; record -o closed/within ./b
         chmod 640 a.c; record -o group ./a; jprof export group -to folded -o group.txt
         chmod 600 a.c; record -o private ./a; record -no-source -o bare ./a
         jprof compare open private -format html -o pair.html; jprof html bare -I . -o found.html
         chmod 644 a.c; chmod 600 log; record -remarks log -o logged ./a
+        chmod 700 a; record -no-source -o of-binary ./a; chmod 755 a
         chmod 600 open; record -o open ./a
-        stat -c '%%n %%a' open.html in-closed closed/within group group.txt private bare pair.html \
-          found.html logged open | xargs
+        stat -c '%%n %%a' open.html simulated in-closed closed/within group group.txt private bare pair.html \
+          found.html logged of-binary open | xargs
         """;
     assertEquals(
-        "open.html 644 in-closed 600 closed/within 644 group 640 group.txt 640 private 600 bare 644"
-            + " pair.html 600 found.html 600 logged 600 open 600\n",
+        "open.html 644 simulated 644 in-closed 600 closed/within 644 group 640 group.txt 640"
+            + " private 600 bare 644 pair.html 600 found.html 600 logged 600 of-binary 600 open"
+            + " 600\n",
         output(script.replace("%s", RECORD).replace("%%", "%")));
   }
 

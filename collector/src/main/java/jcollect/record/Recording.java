@@ -7,10 +7,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import jcollect.annotate.SampledCode;
+import jcollect.base.OsText;
 import jcollect.binary.elf.ElfFile;
 import jcollect.binary.symbols.Binary;
 import jcollect.binary.symbols.Resolution;
 import jcollect.launch.Environment;
+import jcollect.output.Privacy;
 import jcollect.profile.CodeModule;
 import jcollect.profile.Context;
 import jcollect.profile.Diagnostic;
@@ -19,6 +21,7 @@ import jcollect.profile.Location;
 import jcollect.profile.ProcessImage;
 import jcollect.profile.RoutineAlias;
 import jcollect.profile.StackNode;
+import jcollect.profile.SystemPaths;
 import jcollect.store.ProfileWriter;
 import org.jspecify.annotations.Nullable;
 
@@ -132,7 +135,7 @@ public final class Recording {
     Location location = new Location(locate(unknown, 0).module(), 0, "", List.of(frame));
     writer.add(location);
     sampled.add(location, unknown.module);
-    sources.keep(frame.file(), null, startMillis);
+    sources.keep(frame.file(), frame.routine(), null, startMillis);
   }
 
   public MappedCode code(FileIdentity identity, int pid) {
@@ -211,13 +214,16 @@ public final class Recording {
     if (in.index < 0) {
       in.index = writer.add(in.module);
       in.problem.ifPresent(writer::add);
+      if (in.binary != null && !SystemPaths.isSystem(in.path())) {
+        Privacy.noteInput(OsText.path(in.path()));
+      }
     }
     if (in.binary == null) {
       return new Location(in.index, fileOffset, "", List.of());
     }
     Resolution found = in.binary.resolve(fileOffset);
     for (Frame frame : found.frames()) {
-      sources.keep(frame.file(), in.binary, in.modifiedMillis);
+      sources.keep(frame.file(), frame.routine(), in.binary, in.modifiedMillis);
     }
     Location location =
         new Location(
@@ -238,6 +244,7 @@ public final class Recording {
 
   /** The same, once all the sampled code is known. */
   public void addBuild(List<String> remarkFiles) {
+    sources.finish();
     storeBuild(remarkFiles, true);
   }
 
@@ -255,7 +262,7 @@ public final class Recording {
     }
     if (!annotated.isEmpty() || !remarkFiles.isEmpty()) {
       long builtBy = earliest;
-      Consumer<String> keep = file -> sources.keep(file, null, builtBy);
+      Consumer<String> keep = file -> sources.keep(file, "", null, builtBy);
       if (last) {
         remarks.finish(annotated, remarkFiles, keep);
       } else {

@@ -34,10 +34,8 @@ public final class SystemPaths {
           "/lib/rustlib/",
           "/sysroot/usr/include/",
           "/jcollect.h",
-          "/libjcollect-agent.so",
-          "/libjcollect-heap.so",
-          "/libjcollect-openmp.so",
-          "/libjcollect-mpi.so",
+          "/libjcollect-",
+          "/jcollect-hook.so",
           "/jcollect-annotations.so");
 
   /** Reports ask once for each instruction, of which a few files hold millions. */

@@ -97,7 +97,13 @@ public final class Callgrind implements Importer {
     }
     if (options.keepSource()) {
       Sources sources = new Sources(writer, true);
-      profile.files().forEach(source -> sources.keep(source, null, input.modifiedMillis()));
+      profile
+          .files()
+          .forEach(
+              (source, routines) ->
+                  routines.forEach(
+                      routine -> sources.keep(source, routine, null, input.modifiedMillis())));
+      sources.finish();
     }
     file.diagnostics.forEach(to::add);
     explain(file, events, shares != null, to);

@@ -7,10 +7,11 @@ import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 import jcollect.binary.symbols.ForeignNames;
 import jcollect.imports.foreign.Destination;
@@ -45,7 +46,7 @@ final class CostProfile {
   private final Map<List<Object>, Integer> locations = new HashMap<>();
   private final Map<CallShares.Route, Integer> callers = new HashMap<>();
   private final LongIntHashMap nodes = new LongIntHashMap();
-  private final Set<String> files = new TreeSet<>();
+  private final Map<String, Set<String>> files = new TreeMap<>();
   private long parts;
 
   /** Takes the context of each measure, and whether the names are callgrind's own. */
@@ -62,8 +63,8 @@ final class CostProfile {
     this.contexts = contexts;
   }
 
-  /** The source files that the rows have named. */
-  Set<String> files() {
+  /** The source files that the rows have named, each with its routines. */
+  Map<String, Set<String>> files() {
     return files;
   }
 
@@ -147,7 +148,7 @@ final class CostProfile {
               modules.computeIfAbsent(object, path -> writer.add(new CodeModule(path, "")));
           Frame routine = routines.computeIfAbsent(function, this::routine);
           String file = known(line.file());
-          files.add(file);
+          files.computeIfAbsent(file, unseen -> new HashSet<>()).add(routine.routine());
           Frame frame =
               new Frame(
                   routine.routine(),

@@ -10,13 +10,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.regex.Pattern;
 import jcollect.annotate.Annotations;
 import jcollect.annotate.SampledCode;
-import jcollect.annotate.SourceFile;
 import jcollect.base.OsText;
-import jcollect.base.UserError;
 import jcollect.imports.foreign.Destination;
 import jcollect.imports.foreign.ImportOptions;
 import jcollect.imports.foreign.ImportedRun;
@@ -39,6 +36,7 @@ import jcollect.profile.Scope;
 import jcollect.profile.SpanSite;
 import jcollect.profile.StackNode;
 import jcollect.profile.Unit;
+import jcollect.record.Sources;
 import jcollect.store.ProfileWriter;
 
 /** Writes one run of a log as an ordinary profile. */
@@ -56,7 +54,7 @@ final class LoggedProfile {
   private final Map<String, Integer> modules = new HashMap<>();
   private final Map<List<Object>, Integer> locations = new HashMap<>();
   private final Map<StackNode, Integer> stacks = new HashMap<>();
-  private final Set<String> files = new TreeSet<>();
+  private final List<Frame> frames = new ArrayList<>();
 
   LoggedProfile(LoggedRun run, Destination to) {
     this.run = run;
@@ -164,7 +162,10 @@ final class LoggedProfile {
       addRemarks(input.name());
     }
     if (options.keepSource()) {
-      files.forEach(file -> addSource(file, input.modifiedMillis()));
+      Sources sources = new Sources(writer, true);
+      frames.forEach(
+          frame -> sources.keep(frame.file(), frame.routine(), null, input.modifiedMillis()));
+      sources.finish();
     }
     to.finish(
         new Ending(Ending.STATUS_NOT_GIVEN, 0, run.wallNanos, run.userNanos, run.systemNanos));
@@ -244,7 +245,7 @@ final class LoggedProfile {
               "",
               List.of(frame));
       code.add(location, in);
-      files.add(frame.file());
+      frames.add(frame);
       index = writer.add(location);
       locations.put(List.of(module, frame), index);
     }
@@ -265,17 +266,5 @@ final class LoggedProfile {
 
   static boolean isSource(String name) {
     return SOURCE.matcher(name).matches();
-  }
-
-  /** A source is taken only from the very place that the log names. */
-  private void addSource(String name, long writtenMillis) {
-    try {
-      if (name.startsWith("/") && isSource(name) && Files.isRegularFile(OsText.path(name))) {
-        writer.add(SourceFile.read(name, OsText.path(name), "", writtenMillis));
-      }
-    } catch (IOException e) {
-      writer.add(
-          Diagnostic.note("The text of " + name + " is not stored: " + UserError.reason(e) + "."));
-    }
   }
 }
