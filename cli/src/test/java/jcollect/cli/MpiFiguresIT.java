@@ -17,7 +17,11 @@ class MpiFiguresIT extends Workbench {
         "a.c",
         "#include <mpi.h>\n#include <pthread.h>\n#include <unistd.h>\n#define ALL MPI_COMM_WORLD\n"
             + body);
-    output("mpicc." + library + " -g -pthread a.c; OMPI_MCA_ess_singleton_isolated=1 timeout 120 jcollect -mpi ./a.out");
+    output(
+        "mpicc."
+            + library
+            + " -g -pthread a.c; OMPI_MCA_ess_singleton_isolated=1 timeout 120 jcollect -mpi"
+            + " ./a.out");
   }
 
   private String bytesByCall() {
@@ -30,7 +34,8 @@ class MpiFiguresIT extends Workbench {
 
   @Test
   void largeCountsAndPersistentCollectivesHaveTheirBytes() {
-    record("mpich",
+    record(
+        "mpich",
         """
         int main(void) {
           int in[9] = {0}, out[9];
@@ -69,7 +74,8 @@ class MpiFiguresIT extends Workbench {
 
   @Test
   void anyNumberOfReceivesMayBeUnderWay() {
-    record("mpich",
+    record(
+        "mpich",
         """
         enum { COUNT = 100000 };
         int got[COUNT];
@@ -89,7 +95,8 @@ class MpiFiguresIT extends Workbench {
   /** Three threads wait together, and then the rank spends at least 0.2 s outside. */
   @Test
   void threadsThatAreInMpiTogetherCountOnceForTheirRank() {
-    record("openmpi",
+    record(
+        "openmpi",
         """
         static void *receive(void *unused) { return MPI_Recv(0, 0, MPI_INT, 0, 0, ALL, MPI_STATUS_IGNORE), unused; }
         int main(void) {

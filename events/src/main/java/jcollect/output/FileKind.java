@@ -21,8 +21,7 @@ public enum FileKind {
       "# callgrind format\nversion: 1\ncreator: jprof\n"
           + "|\\{\"\\$schema\":\"[^\"]*\",\"exporter\":\"jprof\""
           + "|\\{\"otherData\":\\{\"command\":\".*\",\"basis\":\"" // A trace.
-          + "|[^;\n]+ \\((sampled|simulated|counted|traced)[a-z, ]*\\)( in ns)?[;,]" // Folded
-                                                                                     // stacks.
+          + "|[^;\n]+ \\((sampled|simulated|counted|traced)[a-z, ]*\\)( in ns)?[;,]" // Folded.
           + "|(?s:.{4})Written by jprof"); // pprof's first two strings.
 
   private static final int HEAD_BYTES = 8192;

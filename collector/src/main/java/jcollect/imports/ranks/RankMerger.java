@@ -348,6 +348,10 @@ final class RankMerger {
         .sorted(Comparator.comparing(each -> each.first().level()))
         .limit(MAX_DIAGNOSTICS)
         .forEach(each -> diagnostics.add(attributed(each)));
+    if (said.size() > MAX_DIAGNOSTICS) {
+      diagnostics.add(
+          Diagnostic.note("The ranks have more messages; jprof on a rank's file shows its own."));
+    }
     if (!otherProcessors.isEmpty()) {
       diagnostics.add(
           Diagnostic.warning(
