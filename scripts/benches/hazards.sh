@@ -1,8 +1,8 @@
 # shellcheck shell=bash disable=SC2016 # The expressions are awk's.
 
-# Two programs that do nothing. One also has 50 MB of copies of git's code, all of which must be read.
+# Two programs that do nothing. One also has 50 MB of copies of the assembler's code, all of which must be read.
 bench_look() {
-  objcopy -O binary -j .text "$(realpath "$(command -v git)")" code
+  objcopy -O binary -j .text "$(realpath "$(command -v as)")" code
   printf '.rept %d\n.incbin "code"\n.endr\n' $((50000000 / $(stat -c %s code) + 1)) >code.s
   echo 'int main(void) {}' >main.c
   gcc main.c -o small

@@ -31,7 +31,7 @@ class BadInputIT extends Workbench {
         "-dcache -cache L2=1M:7|whole number of sets",
         "-interval 0|out of range",
         "-interval 1,000|not a plain number",
-        "-engine fast|auto, hardware or simulate",
+        "-engine fast|auto, hardware, simulate or valgrind",
         "-event LLC_MISES|did you mean LLC_MISSES",
         "-event PAGE_FAULTS:0|period is 0",
         "-event CPU_TIME:1|nanoseconds",

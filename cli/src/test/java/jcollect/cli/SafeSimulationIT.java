@@ -46,6 +46,14 @@ class SafeSimulationIT extends Workbench {
   }
 
   @Test
+  void whereItCannotBeTimedEitherItIsRefused() {
+    compilePrecise();
+    Shell.Result result = run(refusing("EACCES") + SIMULATE + "./precise").expect(125);
+    assertEquals("", result.out());
+    assertContains(result.err(), "long double", "-engine valgrind");
+  }
+
+  @Test
   void namingValgrindSimulatesItWithAWarning() {
     compilePrecise();
     assertEquals("0\n", output("jcollect -engine valgrind ./precise"));

@@ -24,6 +24,7 @@ final class X86Scan implements Scan {
   private static final int CHUNK_BYTES = 1 << 17;
   private static final int LARGE_BYTES = 4 << 20;
   private static final int RUN_UP_BYTES = 32;
+  private static final int LONG_RUN_UP_BYTES = 1024;
   private static final int LONGEST_INSTRUCTION_BYTES = 15;
 
   /** By a byte and the next. */
@@ -79,7 +80,7 @@ final class X86Scan implements Scan {
     for (long address : candidates(start, end)) {
       runUp.load(Math.max(start, address - RUN_UP_BYTES), address + LONGEST_INSTRUCTION_BYTES);
       Sighting sighting = runUp.at(address);
-      sighting = sighting == null ? null : confirmed(sighting, address);
+      sighting = sighting == null ? null : confirmed(address, start);
       if (sighting != null && taken.test(sighting)) {
         return true;
       }
@@ -144,10 +145,12 @@ final class X86Scan implements Scan {
     return false;
   }
 
-  private @Nullable Sighting confirmed(Sighting sighting, long address) {
+  private @Nullable Sighting confirmed(long address, long earliest) {
     CallFrames.Extent extent = frames.extentAt(address);
-    if (extent == null) {
-      return sighting; // Assembly, or built without unwind tables.
+    if (extent == null) { // Assembly, or built without unwind tables.
+      long start = Math.max(earliest, address - LONG_RUN_UP_BYTES);
+      runUp.load(start, address + LONGEST_INSTRUCTION_BYTES);
+      return runUp.at(address);
     }
     if (routine.start != extent.start()) {
       routine.load(extent.start(), extent.end());

@@ -131,7 +131,7 @@ final class SimulatedLaunch {
   }
 
   boolean isValgrind(String program) {
-    return program.equals(OsText.name(build.valgrind.launcher()));
+    return build.valgrind.owns(program);
   }
 
   private String toolPreload() {
