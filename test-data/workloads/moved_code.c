@@ -5,7 +5,8 @@
  *   reused   ./moved.so is unloaded, and generated code takes its place
  *   late     generated code, which /tmp/perf-PID.map names only at exit; prints that file's name
  *
- * The second argument is the number of passes. A pass of sweep() reads 131,072 lines. */
+ * The second argument is the number of passes. A pass of sweep() reads 131,072 lines. After
+ * them it waits for the end of its input. */
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <stdio.h>
@@ -44,8 +45,7 @@ int main(int count, char **arguments) {
     Sweep *volatile run = place(late ? NULL : original, code, reused ? 16 : 0);
     long *a = memset(malloc(WORDS * sizeof *a), 1, WORDS * sizeof *a);
     for (int pass = atoi(arguments[2]); pass > 0; pass--) run(a);
-    /* The collector looks at a library's copy while the process is there. */
-    if (late || library) sleep(2);
+    getchar();
     if (late) {
         char name[64];
         sprintf(name, "/tmp/perf-%d.map", getpid());

@@ -19,17 +19,20 @@ class MovedCodeIT extends Workbench {
     output("gcc -O2 -g -shared -fPIC -DLIBRARY moved_code.c -o moved.so");
   }
 
-  /** Records a mode with each engine, all at once, and gives the top row of each profile. */
+  /** Records a mode with each engine, and gives the top row of each profile. */
   private List<Map<String, String>> topRows(String mode) {
     output(
         SIMULATE
             + "-o simulated.out ./moved_code "
             + mode
-            + " 5 > maps &"
+            + " 5 < /dev/null > map; xargs rm -f < map");
+    // The program stays until its samples are in the profile, however late the collector is.
+    output(
+        "for i in $(seq 100); do sleep 0.5; jprof -by routine -format csv sampled.out > seen 2>&1"
+            + " || :; if grep -q '^sweep\\|^.generated' seen; then break; fi; done |"
             + " jcollect -quiet -o sampled.out ./moved_code "
             + mode
-            + " 1500 > more &"
-            + " wait; cat maps more | xargs rm -f");
+            + " 1500 > map; xargs rm -f < map");
     return List.of(
         table("-by routine -sort LLC_MISSES simulated.out").get(0),
         table("-by routine sampled.out").get(0));
