@@ -8,6 +8,7 @@
 
   <modules>
     <module>events</module>
+    <module>readers</module>
     <module>collector</module>
     <module>analysis</module>
     <module>cli</module>

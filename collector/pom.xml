@@ -7,12 +7,12 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>collector</artifactId>
-  <description>All that needs the measured machine or its binaries</description>
+  <description>Running and measuring a program</description>
 
   <dependencies>
     <dependency>
       <groupId>jcollect</groupId>
-      <artifactId>events</artifactId>
+      <artifactId>readers</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
@@ -24,26 +24,6 @@
       <groupId>io.github.icedland.iced</groupId>
       <artifactId>iced-x86</artifactId>
       <version>1.21.0</version>
-    </dependency>
-    <dependency>
-      <groupId>org.tukaani</groupId>
-      <artifactId>xz</artifactId>
-      <version>1.12</version>
-    </dependency>
-    <dependency>
-      <groupId>com.github.luben</groupId>
-      <artifactId>zstd-jni</artifactId>
-      <version>1.6.0-1</version>
-    </dependency>
-    <dependency>
-      <groupId>com.google.code.gson</groupId>
-      <artifactId>gson</artifactId>
-      <version>2.15.0</version>
-    </dependency>
-    <dependency>
-      <groupId>com.univocity</groupId>
-      <artifactId>univocity-parsers</artifactId>
-      <version>2.9.1</version>
     </dependency>
   </dependencies>
 

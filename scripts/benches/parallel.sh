@@ -51,8 +51,8 @@ bench_ranks() {
   cat >Ranks.java <<'END'
 import java.nio.file.*;
 import java.util.*;
-import jcollect.profile.*;
-import jcollect.store.*;
+import jcollect.events.profile.*;
+import jcollect.events.store.*;
 public class Ranks {
   public static void main(String[] a) throws Exception {
     Profile p = ProfileReader.read("one.out", batch -> {});

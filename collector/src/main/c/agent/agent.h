@@ -1,5 +1,5 @@
 /* The agent: a library that jcollect preloads into the program. It gathers and writes, and leaves
- * all judgement to Java (package jcollect.agent).
+ * all judgement to Java (package jcollect.collector.agent).
  *
  *   agent.c      the handshake, each thread's mapped file, fork and exit
  *   spans.c      exact totals of spans, and the timeline that places samples in them

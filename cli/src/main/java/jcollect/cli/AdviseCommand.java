@@ -1,7 +1,7 @@
 package jcollect.cli;
 
-import jcollect.advice.AdviceReport;
-import jcollect.launch.Environment;
+import jcollect.analysis.advice.AdviceReport;
+import jcollect.events.base.Environment;
 
 /** {@code jprof advise}. */
 final class AdviseCommand implements Subcommand {

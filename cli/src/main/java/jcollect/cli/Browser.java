@@ -8,8 +8,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
-import jcollect.base.UserError;
-import jcollect.launch.Environment;
+import jcollect.events.base.Environment;
+import jcollect.events.base.UserError;
 
 /** Hands a page to the user's browser, and does not wait for it. */
 final class Browser {

@@ -3,14 +3,14 @@ package jcollect.cli;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
-import jcollect.base.UserError;
-import jcollect.calls.CallReport;
-import jcollect.launch.Environment;
-import jcollect.profile.Basis;
-import jcollect.profile.Measure;
-import jcollect.query.Dataset;
-import jcollect.report.ProfileReport;
-import jcollect.report.View;
+import jcollect.analysis.calls.CallReport;
+import jcollect.analysis.query.Dataset;
+import jcollect.analysis.report.ProfileReport;
+import jcollect.analysis.report.View;
+import jcollect.events.base.Environment;
+import jcollect.events.base.UserError;
+import jcollect.events.profile.Basis;
+import jcollect.events.profile.Measure;
 
 /** {@code jprof calls}. */
 final class CallsCommand implements Subcommand {

@@ -2,24 +2,24 @@ package jcollect.cli;
 
 import java.nio.file.Files;
 import java.util.List;
-import jcollect.base.OsText;
-import jcollect.base.UserError;
-import jcollect.catalog.Catalog;
-import jcollect.elapsed.ElapsedReport;
-import jcollect.elapsed.Part;
-import jcollect.formula.MetricBook;
-import jcollect.gpu.GpuReport;
-import jcollect.profile.Diagnostic;
-import jcollect.profile.StackNode;
-import jcollect.query.Dataset;
-import jcollect.render.Printable;
-import jcollect.render.Table;
-import jcollect.report.Caveats;
-import jcollect.report.MissingWork;
-import jcollect.report.ProfileReport;
-import jcollect.report.TopDownSummary;
-import jcollect.report.View;
-import jcollect.store.ProfileReader;
+import jcollect.analysis.elapsed.ElapsedReport;
+import jcollect.analysis.elapsed.Part;
+import jcollect.analysis.gpu.GpuReport;
+import jcollect.analysis.query.Dataset;
+import jcollect.analysis.render.Printable;
+import jcollect.analysis.render.Table;
+import jcollect.analysis.report.Caveats;
+import jcollect.analysis.report.MissingWork;
+import jcollect.analysis.report.ProfileReport;
+import jcollect.analysis.report.TopDownSummary;
+import jcollect.analysis.report.View;
+import jcollect.events.base.OsText;
+import jcollect.events.base.UserError;
+import jcollect.events.catalog.Catalog;
+import jcollect.events.formula.MetricBook;
+import jcollect.events.profile.Diagnostic;
+import jcollect.events.profile.StackNode;
+import jcollect.events.store.ProfileReader;
 
 /** What jcollect says last: doubts, the top few routines, and the next command to try. */
 final class ClosingSummary {

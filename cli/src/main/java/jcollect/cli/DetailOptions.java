@@ -4,8 +4,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import jcollect.base.UserError;
-import jcollect.record.Detail;
+import jcollect.collector.record.Detail;
+import jcollect.events.base.UserError;
 
 /** The options for calls, wall-clock time, phases and parts of a run. */
 final class DetailOptions {

@@ -1,11 +1,11 @@
 package jcollect.cli;
 
 import java.util.List;
-import jcollect.base.UserError;
-import jcollect.elapsed.ElapsedReport;
-import jcollect.launch.Environment;
-import jcollect.query.Key;
-import jcollect.report.View;
+import jcollect.analysis.elapsed.ElapsedReport;
+import jcollect.analysis.query.Key;
+import jcollect.analysis.report.View;
+import jcollect.events.base.Environment;
+import jcollect.events.base.UserError;
 
 /** {@code jprof elapsed}. */
 final class ElapsedCommand implements Subcommand {

@@ -8,22 +8,22 @@ import java.io.Writer;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import jcollect.base.Names;
-import jcollect.base.UserError;
-import jcollect.export.CallgrindForm;
-import jcollect.export.Export;
-import jcollect.export.Folded;
-import jcollect.export.Pprof;
-import jcollect.export.Speedscope;
-import jcollect.export.Trace;
-import jcollect.launch.Environment;
-import jcollect.output.FileKind;
-import jcollect.output.OutputName;
-import jcollect.profile.Diagnostic;
-import jcollect.query.Key;
-import jcollect.render.Printable;
-import jcollect.report.ProfileReport;
-import jcollect.report.RunFacts;
+import jcollect.analysis.export.CallgrindForm;
+import jcollect.analysis.export.Export;
+import jcollect.analysis.export.Folded;
+import jcollect.analysis.export.Pprof;
+import jcollect.analysis.export.Speedscope;
+import jcollect.analysis.export.Trace;
+import jcollect.analysis.query.Key;
+import jcollect.analysis.render.Printable;
+import jcollect.analysis.report.ProfileReport;
+import jcollect.analysis.report.RunFacts;
+import jcollect.events.base.Environment;
+import jcollect.events.base.Names;
+import jcollect.events.base.UserError;
+import jcollect.events.output.FileKind;
+import jcollect.events.output.OutputName;
+import jcollect.events.profile.Diagnostic;
 
 /** {@code jprof export}. */
 final class ExportCommand implements Subcommand {

@@ -1,8 +1,8 @@
 package jcollect.cli;
 
 import java.util.List;
-import jcollect.imports.foreign.ImportOptions;
-import jcollect.launch.Environment;
+import jcollect.events.base.Environment;
+import jcollect.readers.imports.foreign.ImportOptions;
 
 /** The options that say what a foreign file does not. */
 final class ForeignOptions {

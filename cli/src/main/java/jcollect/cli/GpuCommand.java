@@ -1,12 +1,12 @@
 package jcollect.cli;
 
 import java.util.List;
-import jcollect.base.UserError;
-import jcollect.gpu.GpuReport;
-import jcollect.gpu.Split;
-import jcollect.launch.Environment;
-import jcollect.render.Report;
-import jcollect.report.ProfileReport;
+import jcollect.analysis.gpu.GpuReport;
+import jcollect.analysis.gpu.Split;
+import jcollect.analysis.render.Report;
+import jcollect.analysis.report.ProfileReport;
+import jcollect.events.base.Environment;
+import jcollect.events.base.UserError;
 
 /** {@code jprof gpu}. */
 final class GpuCommand implements Subcommand {

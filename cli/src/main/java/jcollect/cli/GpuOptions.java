@@ -1,11 +1,11 @@
 package jcollect.cli;
 
-import jcollect.accelerator.GpuEngine;
-import jcollect.accelerator.GpuHelpers;
-import jcollect.base.OsText;
-import jcollect.base.UserError;
-import jcollect.launch.Environment;
-import jcollect.record.Plan;
+import jcollect.collector.accelerator.GpuEngine;
+import jcollect.collector.accelerator.GpuHelpers;
+import jcollect.collector.record.Plan;
+import jcollect.events.base.Environment;
+import jcollect.events.base.OsText;
+import jcollect.events.base.UserError;
 
 /** {@code -openacc} and {@code -cuda}. */
 final class GpuOptions {

@@ -3,18 +3,18 @@ package jcollect.cli;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
-import jcollect.base.OsText;
-import jcollect.base.UserError;
-import jcollect.formula.MetricBook;
-import jcollect.html.Page;
-import jcollect.html.Sections;
-import jcollect.html.ShownProfile;
-import jcollect.imports.ProfileSource;
-import jcollect.launch.Environment;
-import jcollect.output.FileKind;
-import jcollect.output.OutputName;
-import jcollect.profile.SampleBatch;
-import jcollect.report.ProfileReport;
+import jcollect.analysis.html.Page;
+import jcollect.analysis.html.Sections;
+import jcollect.analysis.html.ShownProfile;
+import jcollect.analysis.report.ProfileReport;
+import jcollect.events.base.Environment;
+import jcollect.events.base.OsText;
+import jcollect.events.base.UserError;
+import jcollect.events.formula.MetricBook;
+import jcollect.events.output.FileKind;
+import jcollect.events.output.OutputName;
+import jcollect.events.profile.SampleBatch;
+import jcollect.readers.imports.ProfileSource;
 
 /** {@code jprof html}. */
 final class HtmlCommand implements Subcommand {

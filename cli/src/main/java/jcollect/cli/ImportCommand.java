@@ -2,16 +2,16 @@ package jcollect.cli;
 
 import java.nio.file.Files;
 import java.util.List;
-import jcollect.base.OsText;
-import jcollect.base.UserError;
-import jcollect.imports.ProfileSource;
-import jcollect.launch.Environment;
-import jcollect.output.FileKind;
-import jcollect.profile.Diagnostic;
-import jcollect.profile.Profile;
-import jcollect.render.Numbers;
-import jcollect.render.Printable;
-import jcollect.store.ProfileReader;
+import jcollect.analysis.render.Numbers;
+import jcollect.analysis.render.Printable;
+import jcollect.events.base.Environment;
+import jcollect.events.base.OsText;
+import jcollect.events.base.UserError;
+import jcollect.events.output.FileKind;
+import jcollect.events.profile.Diagnostic;
+import jcollect.events.profile.Profile;
+import jcollect.events.store.ProfileReader;
+import jcollect.readers.imports.ProfileSource;
 
 /** {@code jprof import}. */
 final class ImportCommand implements Subcommand {

@@ -3,21 +3,21 @@ package jcollect.cli;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import jcollect.agent.AgentBuild;
-import jcollect.arrays.HeapRing;
-import jcollect.base.OsText;
-import jcollect.base.UserError;
-import jcollect.catalog.Catalog;
-import jcollect.catalog.EventSpec;
-import jcollect.catalog.Processors;
-import jcollect.counters.EventResolver;
-import jcollect.launch.CannotRun;
-import jcollect.launch.Inheritance;
-import jcollect.ledger.Companion;
-import jcollect.linux.Jna;
-import jcollect.machine.Machine;
-import jcollect.perf.Kernel;
-import jcollect.simulate.SimulatorBuild;
+import jcollect.collector.agent.AgentBuild;
+import jcollect.collector.arrays.HeapRing;
+import jcollect.collector.counters.EventResolver;
+import jcollect.collector.launch.CannotRun;
+import jcollect.collector.launch.Inheritance;
+import jcollect.collector.ledger.Companion;
+import jcollect.collector.linux.Jna;
+import jcollect.collector.machine.Machine;
+import jcollect.collector.perf.Kernel;
+import jcollect.collector.simulate.SimulatorBuild;
+import jcollect.events.base.OsText;
+import jcollect.events.base.UserError;
+import jcollect.events.catalog.Catalog;
+import jcollect.events.catalog.EventSpec;
+import jcollect.events.catalog.Processors;
 
 /** The command that records. It ends as the recorded command ended. */
 final class Jcollect {

@@ -5,8 +5,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.IntSupplier;
 import java.util.stream.Stream;
-import jcollect.base.UserError;
-import jcollect.launch.Environment;
+import jcollect.events.base.Environment;
+import jcollect.events.base.UserError;
 
 /** The command that reads profiles. It never loads native code. */
 final class Jprof {

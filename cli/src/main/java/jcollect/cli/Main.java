@@ -3,9 +3,9 @@ package jcollect.cli;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import jcollect.launch.Inheritance;
-import jcollect.linux.Jna;
-import jcollect.perf.LinuxKernel;
+import jcollect.collector.launch.Inheritance;
+import jcollect.collector.linux.Jna;
+import jcollect.collector.perf.LinuxKernel;
 
 /** The jar's entry. The first argument says which command is meant. */
 public final class Main {

@@ -12,10 +12,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import jcollect.launch.Environment;
-import jcollect.listing.Disassembler;
-import jcollect.listing.Excerpt;
-import jcollect.profile.MachineCode;
+import jcollect.analysis.listing.Disassembler;
+import jcollect.analysis.listing.Excerpt;
+import jcollect.events.base.Environment;
+import jcollect.events.profile.MachineCode;
 
 /** Reads arm64 instructions through binutils' objdump, since no Java library does. */
 final class Objdump implements Disassembler {

@@ -6,16 +6,16 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.stream.IntStream;
-import jcollect.base.OsText;
-import jcollect.base.UserError;
-import jcollect.calls.CallReport;
-import jcollect.calls.Paths;
-import jcollect.elapsed.ElapsedReport;
-import jcollect.gpu.GpuReport;
-import jcollect.launch.Environment;
-import jcollect.render.Report;
-import jcollect.report.ProfileReport;
-import jcollect.store.ProfileReader;
+import jcollect.analysis.calls.CallReport;
+import jcollect.analysis.calls.Paths;
+import jcollect.analysis.elapsed.ElapsedReport;
+import jcollect.analysis.gpu.GpuReport;
+import jcollect.analysis.render.Report;
+import jcollect.analysis.report.ProfileReport;
+import jcollect.events.base.Environment;
+import jcollect.events.base.OsText;
+import jcollect.events.base.UserError;
+import jcollect.events.store.ProfileReader;
 
 /**
  * PGPROF's spellings: {@code jprof -o a.prof ./a.out} records, and {@code jprof -i a.prof} reports.

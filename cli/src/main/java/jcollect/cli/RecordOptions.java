@@ -3,10 +3,10 @@ package jcollect.cli;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import jcollect.base.UserError;
-import jcollect.catalog.Catalog;
-import jcollect.catalog.EventSet;
-import jcollect.plan.Request;
+import jcollect.collector.plan.Request;
+import jcollect.events.base.UserError;
+import jcollect.events.catalog.Catalog;
+import jcollect.events.catalog.EventSet;
 
 /** The options that say what to record, and how. */
 final class RecordOptions {

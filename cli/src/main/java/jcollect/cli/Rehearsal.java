@@ -8,10 +8,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
-import jcollect.hazard.Inspector;
-import jcollect.launch.Inheritance;
-import jcollect.linux.Jna;
-import jcollect.perf.LinuxKernel;
+import jcollect.collector.hazard.Inspector;
+import jcollect.collector.launch.Inheritance;
+import jcollect.collector.linux.Jna;
+import jcollect.collector.perf.LinuxKernel;
 
 /**
  * Runs the usual commands once, in the current folder, so that {@code scripts/archive-classes} can

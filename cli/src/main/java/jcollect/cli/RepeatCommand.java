@@ -5,18 +5,18 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import jcollect.base.Names;
-import jcollect.base.UserError;
-import jcollect.launch.Inheritance;
-import jcollect.output.OutputName;
-import jcollect.profile.Diagnostic;
-import jcollect.profile.Run;
-import jcollect.record.Plan;
-import jcollect.record.Subject;
-import jcollect.repeat.CommandText;
-import jcollect.repeat.DivertedOutput;
-import jcollect.repeat.Series;
-import jcollect.repeat.Side;
+import jcollect.collector.launch.Inheritance;
+import jcollect.collector.record.Plan;
+import jcollect.collector.record.Subject;
+import jcollect.collector.repeat.CommandText;
+import jcollect.collector.repeat.DivertedOutput;
+import jcollect.collector.repeat.Series;
+import jcollect.collector.repeat.Side;
+import jcollect.events.base.Names;
+import jcollect.events.base.UserError;
+import jcollect.events.output.OutputName;
+import jcollect.events.profile.Diagnostic;
+import jcollect.events.profile.Run;
 
 /** {@code -repeat}, and {@code -before} with {@code -after}. */
 final class RepeatCommand {

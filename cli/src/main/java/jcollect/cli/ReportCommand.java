@@ -1,15 +1,15 @@
 package jcollect.cli;
 
 import java.util.List;
-import jcollect.elapsed.ElapsedReport;
-import jcollect.elapsed.Part;
-import jcollect.launch.Environment;
-import jcollect.profile.Profile;
-import jcollect.render.Report;
-import jcollect.report.ProfileReport;
-import jcollect.report.RunFacts;
-import jcollect.report.SeparateRuns;
-import jcollect.store.ProfileReader;
+import jcollect.analysis.elapsed.ElapsedReport;
+import jcollect.analysis.elapsed.Part;
+import jcollect.analysis.render.Report;
+import jcollect.analysis.report.ProfileReport;
+import jcollect.analysis.report.RunFacts;
+import jcollect.analysis.report.SeparateRuns;
+import jcollect.events.base.Environment;
+import jcollect.events.profile.Profile;
+import jcollect.events.store.ProfileReader;
 
 /** What jprof shows when no view is named. */
 final class ReportCommand implements Subcommand {

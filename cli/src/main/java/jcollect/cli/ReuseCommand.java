@@ -1,7 +1,7 @@
 package jcollect.cli;
 
-import jcollect.advice.ReuseReport;
-import jcollect.launch.Environment;
+import jcollect.analysis.advice.ReuseReport;
+import jcollect.events.base.Environment;
 
 /** {@code jprof reuse}. */
 final class ReuseCommand implements Subcommand {

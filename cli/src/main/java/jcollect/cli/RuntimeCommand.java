@@ -7,16 +7,16 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import jcollect.base.Names;
-import jcollect.base.UserError;
-import jcollect.launch.Environment;
-import jcollect.parallel.Books;
-import jcollect.parallel.MpiReport;
-import jcollect.parallel.OpenMpReport;
-import jcollect.profile.Account;
-import jcollect.render.Report;
-import jcollect.report.ProfileReport;
-import jcollect.report.View;
+import jcollect.analysis.parallel.Books;
+import jcollect.analysis.parallel.MpiReport;
+import jcollect.analysis.parallel.OpenMpReport;
+import jcollect.analysis.render.Report;
+import jcollect.analysis.report.ProfileReport;
+import jcollect.analysis.report.View;
+import jcollect.events.base.Environment;
+import jcollect.events.base.Names;
+import jcollect.events.base.UserError;
+import jcollect.events.profile.Account;
 
 /** {@code jprof openmp} and {@code jprof mpi}. */
 final class RuntimeCommand implements Subcommand {

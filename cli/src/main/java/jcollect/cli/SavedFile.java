@@ -6,12 +6,12 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
-import jcollect.base.Names;
-import jcollect.base.UserError;
-import jcollect.output.Author;
-import jcollect.output.FileKind;
-import jcollect.output.NewFile;
-import jcollect.output.OutputName;
+import jcollect.events.base.Names;
+import jcollect.events.base.UserError;
+import jcollect.events.output.Author;
+import jcollect.events.output.FileKind;
+import jcollect.events.output.NewFile;
+import jcollect.events.output.OutputName;
 
 /** What jprof writes: to standard output, or to a {@link NewFile}, whole or not at all. */
 final class SavedFile {

@@ -3,7 +3,7 @@ package jcollect.cli;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import jcollect.base.UserError;
+import jcollect.events.base.UserError;
 
 /** Lengths of time in options: seconds, unless {@code ms}, {@code min} or {@code h} follows. */
 final class Seconds {

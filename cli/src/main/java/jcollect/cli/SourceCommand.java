@@ -1,10 +1,10 @@
 package jcollect.cli;
 
-import jcollect.launch.Environment;
-import jcollect.listing.AsmReport;
-import jcollect.listing.SourceReport;
-import jcollect.listing.SourceView;
-import jcollect.report.ProfileReport;
+import jcollect.analysis.listing.AsmReport;
+import jcollect.analysis.listing.SourceReport;
+import jcollect.analysis.listing.SourceView;
+import jcollect.analysis.report.ProfileReport;
+import jcollect.events.base.Environment;
 
 /** {@code jprof source}. */
 final class SourceCommand implements Subcommand {

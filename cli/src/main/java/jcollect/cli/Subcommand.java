@@ -1,6 +1,6 @@
 package jcollect.cli;
 
-import jcollect.launch.Environment;
+import jcollect.events.base.Environment;
 
 /** One of jprof's views. */
 interface Subcommand {

@@ -5,17 +5,17 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
-import jcollect.base.OsText;
-import jcollect.catalog.Catalog;
-import jcollect.catalog.Definitions;
-import jcollect.catalog.DefinitionsFile;
-import jcollect.catalog.StandardEvent;
-import jcollect.formula.MetricBook;
-import jcollect.launch.Environment;
-import jcollect.profile.Diagnostic;
-import jcollect.profile.Measure;
-import jcollect.profile.Metric;
-import jcollect.record.Plan;
+import jcollect.collector.record.Plan;
+import jcollect.events.base.Environment;
+import jcollect.events.base.OsText;
+import jcollect.events.catalog.Catalog;
+import jcollect.events.catalog.Definitions;
+import jcollect.events.catalog.DefinitionsFile;
+import jcollect.events.catalog.StandardEvent;
+import jcollect.events.formula.MetricBook;
+import jcollect.events.profile.Diagnostic;
+import jcollect.events.profile.Measure;
+import jcollect.events.profile.Metric;
 
 /** Gathers the user's definitions, from the options and from the files that are read unasked. */
 final class UserDefinitions {

@@ -3,7 +3,9 @@ package jcollect.cli;
 import static com.tngtech.archunit.base.DescribedPredicate.not;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
@@ -19,29 +21,45 @@ class ArchitectureTest {
       new ClassFileImporter()
           .withImportOption(new ImportOption.DoNotIncludeTests())
           .importPackages("jcollect");
-  private static final String[] EVENTS = packagesOf("events");
-  private static final String[] COLLECTOR = packagesOf("collector");
-  private static final String[] ANALYSIS = packagesOf("analysis");
 
-  private static String[] packagesOf(String module) {
-    return Shell.output(Shell.ROOT, "ls " + module + "/src/main/java/jcollect")
-        .lines()
-        .map(name -> "jcollect." + name + "..")
-        .toArray(String[]::new);
+  @Test
+  void modulesFollowTheArrows() {
+    layeredArchitecture()
+        .consideringOnlyDependenciesInLayers()
+        .ensureAllClassesAreContainedInArchitecture()
+        .layer("events")
+        .definedBy("jcollect.events..")
+        .layer("readers")
+        .definedBy("jcollect.readers..")
+        .layer("collector")
+        .definedBy("jcollect.collector..")
+        .layer("analysis")
+        .definedBy("jcollect.analysis..")
+        .layer("cli")
+        .definedBy("jcollect.cli..")
+        .whereLayer("events")
+        .mayNotAccessAnyLayer()
+        .whereLayer("readers")
+        .mayOnlyAccessLayers("events")
+        .whereLayer("collector")
+        .mayOnlyAccessLayers("events", "readers")
+        .whereLayer("analysis")
+        .mayOnlyAccessLayers("events")
+        .check(CODE);
   }
 
   @Test
-  void modulesSeeOnlyThemselvesAndEvents() {
-    for (String[] module : List.of(EVENTS, COLLECTOR, ANALYSIS)) {
-      noClasses()
-          .that(resideInAnyPackage(module))
-          .should()
-          .dependOnClassesThat(
-              resideInAnyPackage("jcollect..")
-                  .and(not(resideInAnyPackage(module)))
-                  .and(not(resideInAnyPackage(EVENTS))))
-          .check(CODE);
-    }
+  void aPackageIsNamedForItsModule() {
+    assertEquals(
+        List.of(
+            "analysis analysis",
+            "cli cli",
+            "collector collector",
+            "events events",
+            "readers readers"),
+        Shell.output(Shell.ROOT, "ls -d */src/main/java/jcollect/* | sed 's|/.*/| |'")
+            .lines()
+            .toList());
   }
 
   @Test
@@ -50,9 +68,11 @@ class ArchitectureTest {
   }
 
   @Test
-  void onlyTheCollectorTouchesJna() {
+  void onlyTheCollectorAndTheDemanglerTouchJna() {
     noClasses()
-        .that(not(resideInAnyPackage(COLLECTOR)))
+        .that(not(resideInAnyPackage("jcollect.collector..")))
+        .and()
+        .haveNameNotMatching(".*\\.Demangler(\\$.*)?")
         .should()
         .dependOnClassesThat(resideInAnyPackage("com.sun.jna.."))
         .check(CODE);
@@ -61,7 +81,7 @@ class ArchitectureTest {
   @Test
   void onlyTheCommandsPrint() {
     noClasses()
-        .that(not(resideInAnyPackage("jcollect.cli")))
+        .that(not(resideInAnyPackage("jcollect.cli..")))
         .should()
         .dependOnClassesThat()
         .belongToAnyOf(FileDescriptor.class, PrintStream.class)

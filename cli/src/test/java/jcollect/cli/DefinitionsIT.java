@@ -7,7 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.List;
 import java.util.Map;
-import jcollect.catalog.DefinitionsFile;
+import jcollect.events.catalog.DefinitionsFile;
 import jcollect.testing.Csv;
 import org.junit.jupiter.api.Test;
 

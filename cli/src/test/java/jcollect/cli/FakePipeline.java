@@ -9,13 +9,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import jcollect.catalog.EventCode;
-import jcollect.launch.Inheritance;
-import jcollect.linux.Libc;
-import jcollect.perf.Kernel;
-import jcollect.perf.LinuxKernel;
-import jcollect.perf.PerfAttr;
-import jcollect.perf.Reading;
+import jcollect.collector.launch.Inheritance;
+import jcollect.collector.linux.Libc;
+import jcollect.collector.perf.Kernel;
+import jcollect.collector.perf.LinuxKernel;
+import jcollect.collector.perf.Reading;
+import jcollect.events.catalog.EventCode;
+import jcollect.readers.perf.PerfAttr;
 
 /**
  * Runs jcollect on a kernel whose counters stand in exact ratios: each is the command's page faults

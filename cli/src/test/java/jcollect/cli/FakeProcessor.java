@@ -12,18 +12,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import jcollect.catalog.CpuId;
-import jcollect.catalog.EventCode;
-import jcollect.launch.Inheritance;
-import jcollect.linux.Jna;
-import jcollect.linux.Libc;
-import jcollect.linux.Threads;
-import jcollect.machine.Machine;
-import jcollect.perf.Kernel;
-import jcollect.perf.LinuxKernel;
-import jcollect.perf.PerfAttr;
-import jcollect.perf.Reading;
-import jcollect.perf.SampleLayout;
+import jcollect.collector.launch.Inheritance;
+import jcollect.collector.linux.Jna;
+import jcollect.collector.linux.Libc;
+import jcollect.collector.linux.Scheduler;
+import jcollect.collector.machine.Machine;
+import jcollect.collector.perf.Kernel;
+import jcollect.collector.perf.LinuxKernel;
+import jcollect.collector.perf.Reading;
+import jcollect.events.base.Host;
+import jcollect.events.catalog.CpuId;
+import jcollect.events.catalog.EventCode;
+import jcollect.readers.perf.PerfAttr;
+import jcollect.readers.perf.SampleLayout;
 
 /**
  * Runs jcollect on a kernel that has another processor's counters. Processes, rings and records are
@@ -68,7 +69,7 @@ public final class FakeProcessor implements Kernel {
 
   private FakeProcessor(Path root) {
     Jna.load();
-    realCpus = Threads.cpuset().stream().toArray();
+    realCpus = Scheduler.cpuset().stream().toArray();
     id = new Machine(root, new BitSet()).id();
   }
 
@@ -227,7 +228,7 @@ public final class FakeProcessor implements Kernel {
     }
     long fd =
         Libc.syscall(
-            Jna.isArm() ? 241 : 298,
+            Host.isArm() ? 241 : 298,
             bytes.array(),
             tid,
             folded ? realCpus[cpu % realCpus.length] : cpu,

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayOutputStream;
 import java.util.List;
-import jcollect.launch.Environment;
+import jcollect.events.base.Environment;
 
 /** One call of jprof within this JVM, with no variables set, for tests that make thousands. */
 public record InProcess(int status, String out, String err) {

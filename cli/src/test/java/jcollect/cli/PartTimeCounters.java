@@ -5,14 +5,14 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import jcollect.catalog.EventCode;
-import jcollect.launch.Inheritance;
-import jcollect.linux.Jna;
-import jcollect.linux.Threads;
-import jcollect.perf.Kernel;
-import jcollect.perf.LinuxKernel;
-import jcollect.perf.PerfAttr;
-import jcollect.perf.Reading;
+import jcollect.collector.launch.Inheritance;
+import jcollect.collector.linux.Jna;
+import jcollect.collector.linux.Scheduler;
+import jcollect.collector.perf.Kernel;
+import jcollect.collector.perf.LinuxKernel;
+import jcollect.collector.perf.Reading;
+import jcollect.events.catalog.EventCode;
+import jcollect.readers.perf.PerfAttr;
 
 /**
  * Runs jcollect on counters that really are enabled for longer than they run, also as the agent
@@ -30,7 +30,7 @@ public final class PartTimeCounters implements Kernel {
 
   private PartTimeCounters() {
     Jna.load();
-    processors = Threads.affinity().stream().toArray();
+    processors = Scheduler.affinity().stream().toArray();
   }
 
   public static void main(String[] arguments) {

@@ -47,7 +47,8 @@ class PromisesIT extends Workbench {
       }
     }
     assertEquals(
-        tags("events/src/main/java/jcollect/store/ChunkType.java", "\\(\"(....)\"\\)"), saved);
+        tags("events/src/main/java/jcollect/events/store/ChunkType.java", "\\(\"(....)\"\\)"),
+        saved);
     assertEquals(
         saved, tags("docs/profile-format.md", "(?m)^(?:\\| )?`(....)` (?:\\||is a count)"));
   }

@@ -8,7 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.List;
 import java.util.Map;
-import jcollect.base.OsText;
+import jcollect.events.base.OsText;
 import jcollect.testing.Shell;
 import org.junit.jupiter.api.Test;
 

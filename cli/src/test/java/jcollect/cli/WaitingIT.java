@@ -9,16 +9,16 @@ import java.nio.file.Files;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.LongStream;
-import jcollect.profile.Account;
-import jcollect.profile.CodeModule;
-import jcollect.profile.Context;
-import jcollect.profile.Frame;
-import jcollect.profile.Location;
-import jcollect.profile.ProcessImage;
-import jcollect.profile.Profile;
-import jcollect.profile.SpanSite;
-import jcollect.store.ProfileReader;
-import jcollect.store.ProfileWriter;
+import jcollect.events.profile.Account;
+import jcollect.events.profile.CodeModule;
+import jcollect.events.profile.Context;
+import jcollect.events.profile.Frame;
+import jcollect.events.profile.Location;
+import jcollect.events.profile.ProcessImage;
+import jcollect.events.profile.Profile;
+import jcollect.events.profile.SpanSite;
+import jcollect.events.store.ProfileReader;
+import jcollect.events.store.ProfileWriter;
 import org.junit.jupiter.api.Test;
 
 /**

@@ -11,18 +11,18 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
-import jcollect.base.UserError;
-import jcollect.binary.elf.DataSymbols;
-import jcollect.binary.elf.ElfFile;
-import jcollect.binary.elf.Malformed;
-import jcollect.binary.symbols.Binary;
-import jcollect.binary.symbols.VariableNames;
-import jcollect.binary.unwind.CallFrames;
-import jcollect.binary.unwind.Memory;
-import jcollect.binary.unwind.Registers;
-import jcollect.binary.unwind.Unwinder;
-import jcollect.launch.Environment;
-import jcollect.trace.Tracing;
+import jcollect.collector.trace.Tracing;
+import jcollect.events.base.Environment;
+import jcollect.events.base.UserError;
+import jcollect.readers.binary.elf.DataSymbols;
+import jcollect.readers.binary.elf.ElfFile;
+import jcollect.readers.binary.elf.Malformed;
+import jcollect.readers.binary.symbols.Binary;
+import jcollect.readers.binary.symbols.VariableNames;
+import jcollect.readers.binary.unwind.CallFrames;
+import jcollect.readers.binary.unwind.Memory;
+import jcollect.readers.binary.unwind.Registers;
+import jcollect.readers.binary.unwind.Unwinder;
 
 /** Damages chosen sections of a binary, and asks of it all that a recording would. */
 final class BinaryReaders {

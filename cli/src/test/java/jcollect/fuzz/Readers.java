@@ -16,11 +16,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.zip.DeflaterOutputStream;
 import java.util.zip.GZIPOutputStream;
-import jcollect.base.OsText;
-import jcollect.base.UserError;
-import jcollect.catalog.EventSpec;
+import jcollect.analysis.source.Outline;
 import jcollect.cli.InProcess;
-import jcollect.source.Outline;
+import jcollect.events.base.OsText;
+import jcollect.events.base.UserError;
+import jcollect.events.catalog.EventSpec;
 
 /** Each reader that is fuzzed. Its seeds are in a folder of its name. */
 final class Readers {

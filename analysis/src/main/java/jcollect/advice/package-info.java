@@ -1,5 +1,0 @@
-/**
- * Turns the simulator's causes, strides and reuse distances into findings and miss curves. Rules
- * judge, {@code Remedies} has the words, and the reports lay them out.
- */
-package jcollect.advice;

@@ -1,0 +1,71 @@
+package jcollect.analysis.advice;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.Collectors;
+import jcollect.analysis.query.Dataset;
+import jcollect.analysis.render.Printable;
+import jcollect.events.base.OsText;
+import jcollect.events.profile.CacheLevel;
+import jcollect.events.profile.Cause;
+import jcollect.events.profile.Run;
+
+/** The commands that a report recommends, for the run that it is of. */
+record Commands(Dataset data) {
+  private static final int LINE_WIDTH = 76;
+
+  /** Records the same command with causes, in the same caches if it was simulated. */
+  String explaining(String output) {
+    return String.join(" ", words(output));
+  }
+
+  private List<String> words(String output) {
+    Run run = data.profile().run();
+    List<String> words = new ArrayList<>(List.of("jcollect", "-arrays", "-engine", "simulate"));
+    List<String> caches =
+        run.simulatedCaches().stream()
+            .filter(cache -> Cause.LEVELS.contains(cache.name()))
+            .map(CacheLevel::spelling)
+            .collect(Collectors.toCollection(ArrayList::new));
+    if (!caches.isEmpty()) {
+      if (caches.size() == 2 && caches.get(1).startsWith("LLC")) {
+        caches.add("L2=none");
+      }
+      caches.add("LINE=" + run.simulatedCaches().get(0).lineBytes());
+      Collections.addAll(words, "-cache", String.join(",", caches));
+    }
+    if (!data.program().isEmpty()) {
+      Collections.addAll(words, "-exe", data.program());
+    }
+    if (!output.equals("jprof.out")) {
+      Collections.addAll(words, "-o", output);
+    }
+    // perf keeps its own command line, which is not the program's.
+    boolean isPerfs =
+        !run.command().isEmpty()
+            && OsText.baseName(run.command().get(0)).matches("(simple)?perf[\\d_.-]*");
+    words.addAll((run.command().isEmpty() || isPerfs) ? List.of("COMMAND") : run.command());
+    return words.stream().map(Printable::shellWord).toList();
+  }
+
+  /**
+   * Checks a change against the profile of that name, in lines that are too short to be wrapped.
+   */
+  List<String> checking(String profile, Level level) {
+    String after = profile.equals("after.out") ? "after2.out" : "after.out";
+    List<String> lines = new ArrayList<>();
+    String line = "";
+    for (String word : words(after)) {
+      if (!line.isEmpty() && line.length() + word.length() > LINE_WIDTH) {
+        lines.add(line + "\\");
+        line = "";
+      }
+      line += word + " ";
+    }
+    lines.add(line.strip());
+    String sort = " -sort " + level.name() + "_MISSES";
+    lines.add("jprof compare " + Printable.shellWord(profile) + " " + after + sort);
+    return lines;
+  }
+}

@@ -1,0 +1,127 @@
+package jcollect.analysis.advice;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.stream.Stream;
+import jcollect.analysis.listing.Excerpt;
+import jcollect.analysis.query.Dataset;
+import jcollect.analysis.render.Cell;
+import jcollect.analysis.render.Column;
+import jcollect.analysis.render.Table;
+import jcollect.events.base.OsText;
+import jcollect.events.profile.Frame;
+
+/**
+ * One row of {@code jprof advise}. What is unknown is empty.
+ *
+ * @param frame its line is the loop's, or 0
+ * @param line where in that file the misses are, or 0
+ * @param title what follows the loop's name in a heading
+ * @param paragraphs the evidence, the remedy, and whatever else is to be said
+ */
+record Entry(
+    Frame frame,
+    int line,
+    String array,
+    String level,
+    String cause,
+    String remedy,
+    String title,
+    String evidence,
+    String advice,
+    OptionalLong misses,
+    OptionalLong avoidable,
+    List<String> paragraphs) {
+  private static final int CONTEXT = 0;
+  private static final int MOST_LINES = 24;
+
+  static final List<Column> COLUMNS =
+      Stream.of(
+              "routine",
+              "file",
+              "line",
+              "array",
+              "level",
+              "cause",
+              "advice",
+              "misses",
+              "avoidable",
+              "remedy",
+              "evidence",
+              "loop_line",
+              "basis")
+          .map(name -> Column.of(name, Column.Role.FIGURE))
+          .toList();
+
+  List<Cell> cells(String basis) {
+    return List.of(
+        Cell.of(frame.routine()),
+        Cell.of(frame.file()),
+        Cell.ofLine(line),
+        Cell.of(array),
+        Cell.of(level),
+        Cell.of(cause),
+        Cell.of(advice),
+        whole(misses),
+        whole(avoidable),
+        Cell.of(remedy),
+        Cell.of(evidence),
+        Cell.ofLine(frame.line()),
+        Cell.of(basis));
+  }
+
+  /** The loop's source, with the compiler's remarks, over what there is to say. */
+  Table forPeople(int number, Dataset data) {
+    List<List<Cell>> rows = new ArrayList<>();
+    data.outlines()
+        .of(frame.file())
+        .filter(outline -> line > 0)
+        .ifPresent(
+            outline -> {
+              Excerpt excerpt = new Excerpt(outline, CONTEXT);
+              excerpt.addAround(line);
+              int[] lines =
+                  Arrays.stream(excerpt.lines())
+                      .filter(
+                          each ->
+                              Math.abs(each - line) <= MOST_LINES / 2
+                                  || outline.loopsAround(line).stream()
+                                      .anyMatch(loop -> loop.line() == each))
+                      .toArray();
+              int dedent =
+                  Arrays.stream(lines)
+                      .mapToObj(each -> Excerpt.expand(outline.text(each)))
+                      .filter(text -> !text.isEmpty())
+                      .mapToInt(Excerpt::indent)
+                      .min()
+                      .orElse(0);
+              for (int each : lines) {
+                String text = Excerpt.expand(outline.text(each));
+                rows.add(
+                    List.of(
+                        Cell.of((each == line ? "> " : "") + each),
+                        new Cell.Text(text.substring(Math.min(dedent, text.length())))));
+                for (String phrase :
+                    data.commentary().phrases(frame.file(), each, frame.fullName()::equals)) {
+                  rows.add(
+                      List.of(
+                          Cell.BLANK,
+                          new Cell.Aside(phrase, Math.max(0, Excerpt.indent(text) - dedent))));
+                }
+              }
+            });
+    String where =
+        frame.routine() + (line == 0 ? "" : ", " + OsText.baseName(frame.file()) + ":" + line);
+    return new Table(
+        number + ". " + where + ": " + title,
+        List.of(Column.of("line", Column.Role.FIGURE), Column.of("source", Column.Role.CODE)),
+        rows,
+        paragraphs);
+  }
+
+  private static Cell whole(OptionalLong value) {
+    return value.isPresent() ? new Cell.Whole(value.getAsLong()) : Cell.MISSING;
+  }
+}

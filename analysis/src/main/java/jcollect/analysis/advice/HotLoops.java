@@ -1,0 +1,118 @@
+package jcollect.analysis.advice;
+
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import jcollect.analysis.naming.DataArray;
+import jcollect.analysis.nest.Fusion;
+import jcollect.analysis.nest.Nest;
+import jcollect.analysis.query.Dataset;
+import jcollect.analysis.query.Grouping;
+import jcollect.analysis.report.ProfileReport;
+import jcollect.events.base.OsText;
+import jcollect.events.profile.Access;
+import jcollect.events.profile.CodeModule;
+import jcollect.events.profile.Frame;
+import jcollect.events.profile.Location;
+import jcollect.events.profile.Profile;
+import jcollect.events.profile.StackNode;
+import jcollect.events.profile.SystemPaths;
+
+/** A simulated run's accesses, by loop, instruction and array. */
+final class HotLoops {
+  private final Dataset data;
+  private final Grouping grouping;
+  private final Map<List<Object>, HotLoop> loops = new LinkedHashMap<>();
+  private final Map<Integer, HotLoop> byLocation = new HashMap<>();
+  private final Map<List<HotLoop>, Optional<Fusion>> fusions = new HashMap<>();
+
+  HotLoops(ProfileReport report) {
+    data = report.data();
+    grouping = new Grouping(data, report.view().inlining(), report.view().routine());
+    Profile profile = data.profile();
+    Map<List<Object>, Walk> walks = new HashMap<>();
+    Map<List<Integer>, Walk> byCell = new HashMap<>();
+    for (int cell = 0; cell < data.cells(); cell++) {
+      StackNode node = profile.stacks().get(data.stack(cell));
+      if (node.object() != StackNode.NO_OBJECT
+          && data.includes(profile.contexts().get(data.context(cell)))) {
+        HotLoop loop = at(node.location());
+        DataArray array = data.arrays().ofStack(data.stack(cell));
+        Location location = data.location(cell);
+        Walk walk =
+            walks.computeIfAbsent(
+                List.of(loop, location.fileOffset(), array),
+                unseen -> {
+                  Walk made = new Walk(array, grouping.frame(location), data.newCounts());
+                  loop.walks.add(made);
+                  return made;
+                });
+        data.add(cell, walk.counts);
+        data.add(cell, loop.counts);
+        byCell.put(List.of(data.context(cell), data.stack(cell)), walk);
+      }
+    }
+    for (Access access : profile.memory().accesses()) {
+      Optional.ofNullable(byCell.get(List.of(access.context(), access.stack())))
+          .ifPresent(walk -> walk.accesses.add(access));
+    }
+    loops.values().forEach(HotLoop::findUnrolling);
+  }
+
+  /** Those that the view keeps to. */
+  List<HotLoop> all() {
+    return loops.values().stream().filter(loop -> grouping.wants(loop.frame)).toList();
+  }
+
+  HotLoop at(int index) {
+    return byLocation.computeIfAbsent(
+        index,
+        unseen -> {
+          Location location = data.profile().locations().get(index);
+          Frame frame = grouping.loopOf(location);
+          CodeModule module = data.profile().modules().get(location.module());
+          return loops.computeIfAbsent(
+              List.of(frame, module),
+              key ->
+                  new HotLoop(frame, module, data.outlines().of(frame.file()), data.newCounts()));
+        });
+  }
+
+  /** Whether the source shows that one loop runs straight after another, and could join it. */
+  Optional<Fusion> fusion(HotLoop leader, HotLoop follower) {
+    return fusions.computeIfAbsent(
+        List.of(leader, follower), unseen -> findFusion(leader, follower));
+  }
+
+  private Optional<Fusion> findFusion(HotLoop leader, HotLoop follower) {
+    Nest first = leader.source().orElse(null);
+    Nest second = follower.source().orElse(null);
+    if (first == null || second == null) {
+      return Optional.empty();
+    } else if (leader.frame.routine().equals(follower.frame.routine())
+        && leader.frame.file().equals(follower.frame.file())) {
+      return Fusion.of(first, second);
+    }
+    return data.profile().sources().keySet().stream()
+        .filter(file -> !SystemPaths.isSystem(file))
+        .flatMap(file -> data.outlines().of(file).stream())
+        .flatMap(
+            caller ->
+                Fusion.across(first, called(leader), second, called(follower), caller).stream())
+        .findFirst();
+  }
+
+  private static String called(HotLoop loop) {
+    return loop.frame.routine().replaceAll("<.*>", "").replaceFirst(".*::", "");
+  }
+
+  /** Those of the dynamic loader are left out: every program has them. */
+  long references() {
+    return loops.values().stream()
+        .filter(loop -> !OsText.baseName(loop.module.path()).startsWith("ld-"))
+        .mapToLong(HotLoop::references)
+        .sum();
+  }
+}

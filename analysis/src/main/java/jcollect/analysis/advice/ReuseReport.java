@@ -1,0 +1,195 @@
+package jcollect.analysis.advice;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import jcollect.analysis.render.Cell;
+import jcollect.analysis.render.Column;
+import jcollect.analysis.render.Numbers;
+import jcollect.analysis.render.Report;
+import jcollect.analysis.render.Table;
+import jcollect.analysis.report.ProfileReport;
+import jcollect.events.base.Names;
+import jcollect.events.base.UserError;
+import jcollect.events.profile.CacheLevel;
+import jcollect.events.profile.Diagnostic;
+import jcollect.events.profile.Frame;
+
+/** {@code jprof reuse}: each hot loop's working set, and its misses in caches of other sizes. */
+public final class ReuseReport {
+  private static final int ROWS = 10;
+  private static final int MOST_SIZES = 64;
+  private static final int USUAL_SIZES = 7;
+  private static final int FEWEST_SAMPLES = 30;
+  private static final double LEAST_SHARE = 0.005;
+  private static final Pattern SIZE =
+      Pattern.compile("(?:\\w+=)?(\\d{1,9}(?:\\.\\d{1,6})?)([KMG]?)(?:I?B)?(?::\\d+)?");
+
+  private final ProfileReport report;
+  private final CacheLevel first;
+  private final List<Long> sizes;
+  private final List<Entry> entries = new ArrayList<>();
+
+  /** With no loop, the sum of them all. */
+  private record Entry(Optional<HotLoop> loop, Curve curve) {}
+
+  /** Takes the text of {@code -cache}, or empty for sizes that grow fourfold. */
+  public ReuseReport(ProfileReport report, String asked) {
+    this.report = report;
+    if (Level.all(report.data()).isEmpty()) {
+      throw new UserError(
+          "cannot show reuse distances",
+          "only a run that was simulated with -arrays has them",
+          "record it with: " + new Commands(report.data()).explaining("jprof.out"));
+    }
+    first = report.data().profile().run().simulatedCaches().get(0);
+    sizes =
+        asked.isEmpty()
+            ? IntStream.range(0, USUAL_SIZES).mapToObj(i -> first.bytes() << (2 * i)).toList()
+            : parse(asked);
+    List<HotLoop> loops = new HotLoops(report).all();
+    long lines = first.bytes() / first.lineBytes();
+    Curve whole = new Curve(loops.stream().flatMap(loop -> loop.walks.stream()).toList());
+    int top = report.view().top().orElse(ROWS);
+    entries.add(new Entry(Optional.empty(), whole));
+    loops.stream()
+        .map(loop -> new Entry(Optional.of(loop), new Curve(loop.walks)))
+        .filter(
+            entry ->
+                entry.curve().samples() >= FEWEST_SAMPLES
+                    && (top == 0
+                        || (double) entry.curve().misses(lines)
+                            >= LEAST_SHARE * (double) whole.misses(lines)))
+        .sorted(Comparator.comparingLong(entry -> -entry.curve().misses(lines)))
+        .limit(top == 0 ? Integer.MAX_VALUE : top)
+        .forEach(entries::add);
+  }
+
+  private List<Long> parse(String list) {
+    Set<Long> parsed = new TreeSet<>();
+    for (String part : list.split(",", -1)) {
+      Matcher size = SIZE.matcher(Names.key(part).strip());
+      if (!size.matches() || parsed.size() == MOST_SIZES) {
+        throw new UserError(
+            "cannot use -cache " + list,
+            size.matches()
+                ? "it has over " + MOST_SIZES + " sizes"
+                : "'" + part + "' is not a size",
+            "write, say: -cache 48K,1.25M,105M");
+      }
+      long bytes =
+          (long)
+              (Double.parseDouble(size.group(1))
+                  * Math.pow(1024, size.group(2).isEmpty() ? 0 : "KMG".indexOf(size.group(2)) + 1));
+      if (bytes < first.bytes()) {
+        throw new UserError(
+            "cannot predict a cache of " + Numbers.bytes(bytes),
+            "the curve starts at the simulated " + first.spelling(),
+            "record again with a smaller first level, as in -cache L1D=8K:8");
+      }
+      parsed.add(bytes);
+    }
+    return List.copyOf(parsed);
+  }
+
+  public Report full() {
+    return report
+        .around(
+            () -> List.of(forPeople()),
+            this::forPrograms,
+            List.of(
+                Diagnostic.note(
+                    "Misses are estimated from one line in 16, for a fully associative cache of"
+                        + " each size that every thread has to itself. Conflicts come on top, and"
+                        + " threads that share a cache each have only a part of it. At the working"
+                        + " set, nine tenths of the misses that any cache could remove are gone; a"
+                        + " loop without one fits "
+                        + first.name()
+                        + " or uses nothing twice.")))
+        .briefly();
+  }
+
+  private Table forPeople() {
+    List<Column> columns =
+        new ArrayList<>(
+            List.of(
+                Column.of("loop", Column.Role.KEY), Column.of("working set", Column.Role.FIGURE)));
+    sizes.forEach(
+        size -> columns.add(new Column(Numbers.bytes(size), Column.Role.FIGURE, "", "", false)));
+    List<List<Cell>> rows = new ArrayList<>();
+    for (Entry entry : entries) {
+      List<Cell> row =
+          new ArrayList<>(
+              List.of(
+                  Cell.of(entry.loop().map(HotLoop::where).orElse("(all)")),
+                  workingSet(entry)
+                      .map(bytes -> Cell.of(Numbers.bytes(bytes)))
+                      .orElse(Cell.MISSING)));
+      sizes.forEach(
+          size ->
+              row.add(
+                  isKnown(entry)
+                      ? Cell.of(
+                          Numbers.amount(
+                              (double) entry.curve().misses(size / first.lineBytes()), "", true))
+                      : Cell.MISSING));
+      rows.add(row);
+    }
+    return new Table(
+        "Misses by the size of the cache (simulated, estimated)",
+        columns,
+        rows,
+        isKnown(entries.get(0)) ? List.of() : List.of("The run is too short to judge."));
+  }
+
+  private Table forPrograms() {
+    List<Column> columns =
+        Stream.of(
+                "routine",
+                "file",
+                "line",
+                "working_set",
+                "cache_bytes",
+                "misses",
+                "samples",
+                "basis")
+            .map(name -> Column.of(name, Column.Role.FIGURE))
+            .toList();
+    List<List<Cell>> rows = new ArrayList<>();
+    for (Entry entry : entries) {
+      Frame frame = entry.loop().map(loop -> loop.frame).orElse(Frame.named("(all)", ""));
+      for (long size : sizes) {
+        rows.add(
+            List.of(
+                Cell.of(frame.routine()),
+                Cell.of(frame.file()),
+                Cell.ofLine(frame.line()),
+                workingSet(entry).<Cell>map(Cell.Whole::new).orElse(Cell.MISSING),
+                new Cell.Whole(size),
+                isKnown(entry)
+                    ? new Cell.Whole(entry.curve().misses(size / first.lineBytes()))
+                    : Cell.MISSING,
+                new Cell.Whole(entry.curve().samples()),
+                Cell.of("simulated, estimated")));
+      }
+    }
+    return new Table("", columns, rows, List.of());
+  }
+
+  private static boolean isKnown(Entry entry) {
+    return entry.curve().samples() >= FEWEST_SAMPLES;
+  }
+
+  private Optional<Long> workingSet(Entry entry) {
+    return entry.curve().workingSet().stream()
+        .mapToObj(lines -> lines * first.lineBytes())
+        .findFirst();
+  }
+}

@@ -1,0 +1,108 @@
+package jcollect.analysis.compare;
+
+import static jcollect.analysis.render.JsonForm.object;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import jcollect.analysis.match.Group;
+import jcollect.analysis.query.Key;
+import jcollect.analysis.render.Cell;
+import jcollect.analysis.render.Table;
+
+/** A comparison for drawing: every quantity's changes, with each run's value, and source diffs. */
+public final class ChangeSheet {
+  private static final int MOST_ROWS = 300;
+
+  private final Comparison comparison;
+  private final List<Table> diffs;
+
+  ChangeSheet(Comparison comparison, List<Table> diffs) {
+    this.comparison = comparison;
+    this.diffs = diffs;
+  }
+
+  /** Maps, lists, text and numbers. */
+  public Map<String, Object> fields() {
+    List<Object> quantities = new ArrayList<>();
+    for (Quantity quantity : comparison.quantities(List.of(Key.TOTAL))) {
+      boolean hasRows =
+          !quantity.isOfCommand() && (quantity.isFeatured() || quantity.equals(comparison.lead()));
+      quantities.add(
+          object(
+              "featured", quantity.isFeatured(),
+              "basis", quantity.basis(),
+              "total",
+                  change(quantity.name(), quantity, comparison.total(), comparison.total(quantity)),
+              "routines", hasRows ? rows(Key.ROUTINE, quantity) : Optional.empty(),
+              "loops", hasRows ? rows(Key.LOOP, quantity) : Optional.empty()));
+    }
+    return object(
+        "lead", comparison.lead().name(),
+        "quantities", quantities,
+        "diffs", diffs.stream().map(ChangeSheet::diff).toList());
+  }
+
+  private Map<String, Object> rows(Key key, Quantity quantity) {
+    List<Group> all = comparison.withCounts(List.of(key), quantity);
+    Judge judge = comparison.judge(quantity, List.of(key));
+    List<Group> shown = comparison.shown(all, quantity, MOST_ROWS);
+    GroupColumns names = GroupColumns.forPeople(comparison, List.of(key), shown);
+    List<Object> rows = new ArrayList<>();
+    for (Group group : shown) {
+      String name =
+          names.cells(group).stream()
+              .map(ChangeSheet::text)
+              .collect(Collectors.joining(" "))
+              .strip();
+      Map<String, Object> row = change(name, quantity, group, judge.of(group));
+      row.put("note", ChangeTables.note(comparison, group, names, List.of(key)));
+      rows.add(row);
+    }
+    return object("rows", rows, "hidden", all.size() - shown.size());
+  }
+
+  private static Map<String, Object> change(
+      String name, Quantity quantity, Group group, Change change) {
+    return object(
+        "name", name,
+        "values", List.of(change.before(), change.after()),
+        "texts", List.of(quantity.format(change.before()), quantity.format(change.after())),
+        "runs",
+            IntStream.of(0, 1)
+                .mapToObj(
+                    side ->
+                        Arrays.stream(quantity.values(side, group.counts(side))).boxed().toList())
+                .toList(),
+        "change", change.fraction(),
+        "low", change.low(),
+        "high", change.high(),
+        "percent", change.percent(),
+        "interval", change.interval(),
+        "verdict", change.evidence().isEmpty() ? "" : change.verdict().word(),
+        "evidence", change.evidence().map(Change.Evidence::word).orElse(""));
+  }
+
+  /** A row has both counts, both line numbers, and its text behind a mark of two characters. */
+  private static Map<String, Object> diff(Table table) {
+    return object(
+        "title", table.title(),
+        "footnotes", table.footnotes(),
+        "rows",
+            table.rows().stream()
+                .map(row -> row.stream().map(ChangeSheet::text).toList())
+                .toList());
+  }
+
+  private static String text(Cell cell) {
+    return cell instanceof Cell.Text text
+        ? text.text()
+        : cell instanceof Cell.Aside aside
+            ? "> " + aside.text()
+            : cell instanceof Cell.Whole whole ? Long.toString(whole.value()) : "";
+  }
+}

@@ -1,0 +1,66 @@
+package jcollect.analysis.compare;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import jcollect.analysis.query.Dataset;
+import jcollect.analysis.query.Key;
+import jcollect.analysis.query.Row;
+import jcollect.analysis.render.JsonForm;
+import jcollect.analysis.report.MissingWork;
+import jcollect.analysis.report.ProfileReport;
+import jcollect.events.profile.Ending;
+import jcollect.events.profile.Profile;
+
+/** One of the profiles that are compared, under the name that it was given by. */
+public record Side(String name, ProfileReport report) {
+  Dataset data() {
+    return report.data();
+  }
+
+  Profile profile() {
+    return report.data().profile();
+  }
+
+  /** The threads of the processes that did the work, and so not those of a wrapper. */
+  int threads() {
+    Set<Integer> working = workingProcesses();
+    return (int)
+        profile().contexts().stream()
+            .filter(context -> working.contains(context.process()))
+            .count();
+  }
+
+  int processes() {
+    return workingProcesses().size();
+  }
+
+  /** What JSON says of it. */
+  Map<String, Object> about() {
+    Map<String, Object> about = JsonForm.object("profile", name);
+    about.putAll(report.about());
+    return about;
+  }
+
+  private Set<Integer> workingProcesses() {
+    if (profile().processes().size() == 1) {
+      return Set.of(0);
+    }
+    int lead = report.leadingEvent().index();
+    List<Row> processes = report.rows(List.of(Key.PROCESS));
+    long most = processes.stream().mapToLong(row -> row.counts().weight(lead)).max().orElse(0);
+    return processes.stream()
+        .filter(row -> 20 * row.counts().weight(lead) >= most)
+        .map(row -> row.context().process())
+        .collect(Collectors.toSet());
+  }
+
+  boolean lacksPartOfRun() {
+    return profile().isPartial() || MissingWork.wasCutShort(profile());
+  }
+
+  boolean failed() {
+    return profile().ending().filter(Ending::isFailure).isPresent();
+  }
+}

@@ -1,0 +1,36 @@
+package jcollect.analysis.elapsed;
+
+import java.util.function.ToDoubleFunction;
+import jcollect.analysis.query.Counts;
+import jcollect.events.profile.Context;
+import jcollect.events.profile.SpanSite;
+import jcollect.events.profile.SpanTotal;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One row of wall-clock time, in seconds of a mean run. What is unknown is NaN.
+ *
+ * @param thread whose row it is, or null for all threads'
+ * @param spans what was traced; null where the row is sampled, or has only its events
+ * @param offCpu the part of the elapsed time in which no thread inside was running
+ * @param lowerBound whether threads may have been inside at times that could not be compared
+ * @param startLag how long after the first thread this one entered, on average; likewise for
+ *     leaving
+ */
+record Timed(
+    SpanSite site,
+    @Nullable Context thread,
+    @Nullable SpanTotal spans,
+    int threads,
+    double elapsed,
+    double self,
+    double offCpu,
+    boolean lowerBound,
+    double startLag,
+    double endLag,
+    Counts counts) {
+
+  double of(ToDoubleFunction<SpanTotal> figure) {
+    return spans == null || spans.calls() == 0 ? Double.NaN : figure.applyAsDouble(spans);
+  }
+}

@@ -1,0 +1,39 @@
+package jcollect.analysis.gpu;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+import jcollect.events.base.Names;
+import jcollect.events.base.UserError;
+
+/** The figures of a row, by the names of their columns. */
+enum Field {
+  CALLS,
+  TOTAL,
+  SHARE,
+  ELAPSED,
+  DEVICE_TIME,
+  LAUNCH_OVERHEAD,
+  SELF,
+  MIN,
+  AVG,
+  MAX,
+  BYTES,
+  BANDWIDTH;
+
+  String word() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+
+  static Field named(String name) {
+    List<String> words = Stream.of(values()).map(Field::word).toList();
+    int index = words.indexOf(name.toLowerCase(Locale.ROOT));
+    if (index < 0) {
+      throw new UserError(
+          "cannot sort by '" + name + "'",
+          "the GPU's tables have no such figure",
+          Names.suggest(name, words, "choose from " + String.join(", ", words)));
+    }
+    return values()[index];
+  }
+}

@@ -1,0 +1,149 @@
+package jcollect.analysis.gpu;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Optional;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import jcollect.analysis.render.Cell;
+import jcollect.analysis.render.Column;
+import jcollect.analysis.render.Table;
+import jcollect.analysis.source.Loop;
+import jcollect.analysis.source.Outline;
+import jcollect.events.profile.Frame;
+import jcollect.events.profile.GpuSite;
+import jcollect.events.profile.GpuTotal;
+import jcollect.events.profile.Remark;
+
+/** Which loop each kernel's line means, from {@code -Minfo=accel} remarks and from the source. */
+final class KernelLoops {
+  /** A loop further below a line than this is another construct's. */
+  private static final int FURTHEST_LINES = 40;
+
+  private final Work work;
+  private final Map<String, NavigableSet<Integer>> kernelLines = new HashMap<>();
+  private final Map<String, List<Remark>> remarks;
+
+  KernelLoops(Work work) {
+    this.work = work;
+    for (GpuTotal row : Work.included(work.data)) {
+      if (row.site().kind() == GpuSite.Kind.KERNEL) {
+        kernelLines
+            .computeIfAbsent(row.site().place().file(), file -> new TreeSet<>())
+            .add(row.site().place().line());
+      }
+    }
+    remarks =
+        work.data.profile().build().remarks().stream()
+            .filter(remark -> remark.topic() == Remark.Topic.ACCELERATOR)
+            .sorted(Comparator.comparingInt(Remark::line))
+            .collect(Collectors.groupingBy(Remark::file));
+  }
+
+  /** Absent if no kernel has a line. */
+  Optional<Table> table(List<GpuTotal> kernels) {
+    List<GpuSite> sites =
+        kernels.stream()
+            .map(GpuTotal::site)
+            .filter(site -> site.place().line() > 0 && !site.isReduction())
+            .toList();
+    List<List<Cell>> rows = new ArrayList<>();
+    boolean lacking = false;
+    for (GpuSite site : sites) {
+      List<Cell> row = row(site);
+      lacking |= row.isEmpty();
+      if (!row.isEmpty() && !rows.contains(row)) {
+        rows.add(row);
+      }
+    }
+    List<String> notes = new ArrayList<>();
+    notes.add(
+        "A kernel's line is that of its directive or its loop, and optimisation may shift it: it"
+            + " means the first offloaded loop at or after that line.");
+    if (lacking && sites.stream().allMatch(site -> site.place().file().isEmpty())) {
+      notes.add(
+          "The kernels' names give no file, so look for those lines in the compiler's -Minfo=accel"
+              + " output.");
+    } else if (lacking) {
+      notes.add(
+          "To see which loop that is, add -I SOURCE_FOLDER, or -remarks with the compiler's"
+              + " -Minfo=accel output.");
+    }
+    return sites.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            new Table(
+                "What the lines mean",
+                List.of(
+                    Column.of("kernel", Column.Role.KEY),
+                    Column.of("loop", Column.Role.FIGURE),
+                    Column.of("source and remarks", Column.Role.PROSE)),
+                rows,
+                notes));
+  }
+
+  private List<Cell> row(GpuSite site) {
+    Frame at = site.place();
+    Integer next = kernelLines.getOrDefault(at.file(), new TreeSet<>()).higher(at.line());
+    int limit = Math.min(at.line() + FURTHEST_LINES, next == null ? Integer.MAX_VALUE : next);
+    List<Remark> own =
+        remarks.getOrDefault(at.file(), List.of()).stream()
+            .filter(
+                remark ->
+                    remark.line() >= at.line()
+                        && remark.line() < limit
+                        && remark.subject() == Remark.Subject.LOOP
+                        && !remark.gist().isEmpty())
+            .toList();
+    Optional<Outline> outline = work.data.outlines().of(at.file());
+    Optional<Loop> loop =
+        outline.flatMap(
+            source ->
+                own.isEmpty() ? following(source, at.line()) : source.loopAt(own.get(0).line()));
+    if (own.isEmpty() && loop.isEmpty()) {
+      return List.of();
+    }
+    List<String> said = new ArrayList<>();
+    if (loop.isPresent()) {
+      said.add(outline.orElseThrow().text(loop.get().line()).strip());
+      outline.get().loopsAround(loop.get().line()).stream()
+          .skip(1)
+          .filter(
+              around ->
+                  !kernelLines
+                      .getOrDefault(at.file(), new TreeSet<>())
+                      .subSet(around.firstLine(), around.line() + 1)
+                      .isEmpty())
+          .findFirst()
+          .ifPresent(
+              around ->
+                  said.add(
+                      "within the loop at "
+                          + around.line()
+                          + ", whose own kernel's time leaves this one's out"));
+    }
+    own.stream()
+        .filter(remark -> loop.isEmpty() || loop.get().holds(remark.line()))
+        .limit(3)
+        .forEach(remark -> said.add(remark.line() + ": " + remark.gist()));
+    String lines =
+        loop.map(
+                found ->
+                    found.line() + (found.lastLine() > found.line() ? "-" + found.lastLine() : ""))
+            .orElseGet(() -> Integer.toString(own.get(0).line()));
+    return List.of(Cell.of(Work.label(site)), Cell.of(lines), Cell.of(String.join(" | ", said)));
+  }
+
+  /** The next loop in the routine; failing that, the loop that holds the line. */
+  private static Optional<Loop> following(Outline source, int line) {
+    return source.loops().stream()
+        .filter(loop -> loop.line() >= line && loop.line() <= line + FURTHEST_LINES)
+        .filter(loop -> source.routineAt(loop.line()).equals(source.routineAt(line)))
+        .findFirst()
+        .or(() -> source.loopAt(line));
+  }
+}

@@ -1,0 +1,144 @@
+package jcollect.analysis.html;
+
+import static jcollect.analysis.render.JsonForm.object;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import jcollect.analysis.calls.Labels;
+import jcollect.analysis.calls.Paths;
+import jcollect.analysis.query.Counts;
+import jcollect.analysis.query.Dataset;
+import jcollect.analysis.query.Grouping;
+import jcollect.analysis.query.Key;
+import jcollect.analysis.query.Row;
+import jcollect.analysis.report.ProfileReport;
+import jcollect.analysis.source.Loop;
+import jcollect.events.profile.Frame;
+
+/** The rows by routine, line and loop, numbered so that the other parts can refer to them. */
+final class CodeData {
+  final Grouping.Placed lines;
+  final Grouping.Placed loops;
+  private final Dataset data;
+  private final Map<Paths.Routine, Integer> routineNumbers = new LinkedHashMap<>();
+  private final List<Counts> routineCounts = new ArrayList<>();
+  private final Map<String, Integer> fileNumbers = new LinkedHashMap<>();
+  private final int[] routineOfLine;
+  private final int[] routineOfLoop;
+
+  CodeData(ProfileReport report) {
+    data = report.data();
+    for (Row row : report.rows(List.of(Key.ROUTINE))) {
+      routineCounts.get(routine(row)).add(row.counts());
+    }
+    Grouping grouping = new Grouping(data, report.view().inlining(), "");
+    lines = grouping.placed(Key.LINE);
+    loops = grouping.placed(Key.LOOP);
+    routineOfLine = lines.rows().stream().mapToInt(this::routine).toArray();
+    routineOfLoop = loops.rows().stream().mapToInt(this::routine).toArray();
+  }
+
+  int routine(Row row) {
+    Frame frame = row.frame();
+    return routine(
+        new Paths.Routine(
+            frame.routine(), frame.fullName(), frame.routineFile(), row.module().path()));
+  }
+
+  /** One that only calls others, or inlines them, gets a row with no counts. */
+  int routine(Paths.Routine routine) {
+    return routineNumbers.computeIfAbsent(
+        routine,
+        unseen -> {
+          routineCounts.add(data.newCounts());
+          return routineCounts.size() - 1;
+        });
+  }
+
+  /** The routine that a location with samples counts toward. */
+  int routineAt(int location) {
+    return routineOfLine[lines.rowsAt(location)[0]];
+  }
+
+  int routineCount() {
+    return routineCounts.size();
+  }
+
+  /** Modules are numbered among the files. */
+  int file(String path) {
+    return fileNumbers.computeIfAbsent(path, unseen -> fileNumbers.size());
+  }
+
+  List<String> files() {
+    return List.copyOf(fileNumbers.keySet());
+  }
+
+  /** To be called once no more routines will be numbered. */
+  Map<String, Object> routines(FigureData figures) {
+    List<Paths.Routine> all = List.copyOf(routineNumbers.keySet());
+    Labels labels = new Labels(all);
+    Ints files = new Ints();
+    Ints modules = new Ints();
+    for (Paths.Routine routine : all) {
+      files.add(file(routine.file()));
+      modules.add(file(routine.module()));
+    }
+    return object(
+        "names", all.stream().map(labels::of).toList(),
+        "fullNames",
+            all.stream().map(r -> r.fullName().equals(r.name()) ? "" : r.fullName()).toList(),
+        "file", files,
+        "module", modules,
+        "sums", figures.sums(routineCounts));
+  }
+
+  Map<String, Object> lines(FigureData figures) {
+    return places(lines.rows(), routineOfLine, figures);
+  }
+
+  Map<String, Object> loops(FigureData figures) {
+    Ints last = new Ints();
+    Ints depth = new Ints();
+    Map<Integer, Object> remarks = new LinkedHashMap<>();
+    for (Row row : loops.rows()) {
+      last.add(row.loop().map(Loop::lastLine).orElse(0));
+      depth.add(row.loop().map(Loop::depth).orElse(0));
+      Frame frame = row.frame();
+      if (row.loop().isPresent() && !data.commentary().inFile(frame.file()).isEmpty()) {
+        remarks.put(
+            last.count() - 1,
+            RemarkData.of(
+                data.commentary(),
+                frame.file(),
+                row.loop().get().line(),
+                frame.fullName()::equals));
+      }
+    }
+    Map<String, Object> fields = places(loops.rows(), routineOfLoop, figures);
+    fields.putAll(
+        object(
+            "last", last,
+            "depth", depth,
+            "remarks", remarks,
+            "inclusive", figures.sums(loops.rows().stream().map(Row::inclusive).toList())));
+    return fields;
+  }
+
+  private Map<String, Object> places(List<Row> rows, int[] routineOfRow, FigureData figures) {
+    Ints routines = new Ints();
+    Ints files = new Ints();
+    Ints numbers = new Ints();
+    for (int i = 0; i < rows.size(); i++) {
+      routines.add(routineOfRow[i]);
+      files.add(file(rows.get(i).frame().file()));
+      numbers.add(rows.get(i).frame().line());
+    }
+    return object(
+        "routine", routines,
+        "file", files,
+        "line", numbers,
+        "sums", figures.sums(rows.stream().map(Row::counts).toList()));
+  }
+}

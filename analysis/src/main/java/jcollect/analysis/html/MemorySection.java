@@ -1,0 +1,190 @@
+package jcollect.analysis.html;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import jcollect.analysis.advice.AdviceReport;
+import jcollect.analysis.advice.ReuseReport;
+import jcollect.analysis.query.Dataset;
+import jcollect.analysis.query.Key;
+import jcollect.analysis.render.Cell;
+import jcollect.analysis.render.Column;
+import jcollect.analysis.render.Report;
+import jcollect.analysis.render.Table;
+import jcollect.analysis.report.ProfileReport;
+import jcollect.analysis.report.View;
+import jcollect.events.formula.MetricBook;
+import jcollect.events.profile.CacheLevel;
+import jcollect.events.profile.Cause;
+import jcollect.events.profile.Diagnostic;
+import jcollect.events.profile.Run;
+
+/** The view of a profile with arrays: advice, the arrays, causes, and the curve of misses. */
+final class MemorySection {
+  private static final int ADVICE = 5;
+  private static final int FINDINGS = 2;
+  private static final int CURVES = 5;
+  private static final int PAIRS = 300;
+  private static final long LARGEST_CACHE = 1L << 29;
+
+  private final Dataset data;
+  private final MetricBook metrics;
+  private final View view;
+
+  MemorySection(Dataset data, MetricBook metrics, View view) {
+    this.data = data;
+    this.metrics = metrics;
+    this.view = view;
+  }
+
+  private ProfileReport report(int top, Key... keys) {
+    return new ProfileReport(
+        data,
+        metrics,
+        new View(List.of(keys), "", OptionalInt.of(top), "", view.inlining(), view.metrics()));
+  }
+
+  /** The totals come first in a report, and its own table last. */
+  private static Section.Panel own(Section.Shape shape, Report report) {
+    List<Table> tables = report.tables().get();
+    return Section.Panel.of(shape, tables.get(tables.size() - 1));
+  }
+
+  Section build(String name) {
+    Report arrays = report(0, Key.ARRAY).full();
+    List<Section.Panel> panels = new ArrayList<>();
+    List<Diagnostic> caveats = new ArrayList<>(arrays.caveats());
+    List<Finding> findings = new ArrayList<>();
+    panels.add(own(Section.Shape.TABLE, arrays));
+    if (data.profile().run().isSimulated() && data.measures().stream().anyMatch(Cause::isCause)) {
+      Report reuse = new ReuseReport(report(CURVES), sizes()).full();
+      Report advice = new AdviceReport(report(ADVICE), name).full();
+      List<Table> tables = advice.tables().get();
+      int pieces = Math.min(tables.size(), advice.data().get().rows().size());
+      List<Section.Panel> first = new ArrayList<>();
+      for (int i = 0; i < tables.size(); i++) {
+        Section.Shape shape =
+            i < pieces || tables.get(i).rows().isEmpty()
+                ? Section.Shape.ADVICE
+                : Section.Shape.TABLE;
+        // The best piece of advice leads, and the others follow the evidence.
+        (i == 0 && pieces > 0 ? first : panels).add(Section.Panel.of(shape, tables.get(i)));
+        if (i < Math.min(pieces, FINDINGS)) {
+          findings.add(
+              new Finding(
+                  "Advice", tables.get(i).title().replaceFirst("^\\d+\\. ", "") + ".", "memory"));
+        }
+      }
+      List<Diagnostic> ofCurves =
+          reuse.caveats().stream().filter(caveat -> !caveats.contains(caveat)).toList();
+      first.add(
+          new Section.Panel(
+              Section.Shape.CURVE, curves(reuse.data().get(), ofCurves), Optional.of(caches())));
+      first.add(Section.Panel.of(Section.Shape.CHOICE, causes(arrays.data().get())));
+      panels.addAll(0, first);
+      caveats.addAll(advice.caveats());
+    }
+    panels.add(own(Section.Shape.FOLDED, report(PAIRS, Key.ROUTINE, Key.ARRAY).full()));
+    return new Section(
+        "memory", "Memory", List.of(), panels, caveats.stream().distinct().toList(), findings);
+  }
+
+  /** Two to each doubling, from the first level's. */
+  private String sizes() {
+    long first = data.profile().run().simulatedCaches().get(0).bytes();
+    return LongStream.iterate(
+            first, size -> size == first || size <= LARGEST_CACHE, size -> 2 * size)
+        .flatMap(size -> LongStream.of(size, size + size / 2))
+        .mapToObj(Long::toString)
+        .collect(Collectors.joining(","));
+  }
+
+  /** From a row for each loop and size, to a row for each size with a column for each loop. */
+  private static Table curves(Table reuse, List<Diagnostic> caveats) {
+    List<String> names = reuse.columns().stream().map(Column::name).toList();
+    List<Column> columns =
+        new ArrayList<>(List.of(Column.of("size of the cache", Column.Role.KEY)));
+    Map<Cell, List<Cell>> bySize = new LinkedHashMap<>();
+    for (List<Cell> row : reuse.rows()) {
+      Cell size = row.get(names.indexOf("cache_bytes"));
+      List<Cell> cells = bySize.computeIfAbsent(size, unseen -> new ArrayList<>(List.of(size)));
+      cells.add(row.get(names.indexOf("misses")));
+      if (cells.size() > columns.size()) {
+        String routine =
+            row.get(names.indexOf("routine")) instanceof Cell.Text text ? text.text() : "";
+        String line =
+            row.get(names.indexOf("line")) instanceof Cell.Whole whole ? ":" + whole.value() : "";
+        columns.add(Column.of(routine + line, Column.Role.FIGURE));
+      }
+    }
+    return new Table(
+        "Misses by the size of the cache (simulated, estimated)",
+        columns,
+        List.copyOf(bySize.values()),
+        Stream.concat(
+                Stream.of(
+                    "The marks are the recording machine's caches, and the simulated ones where"
+                        + " those differ."),
+                caveats.stream().map(Diagnostic::text))
+            .toList());
+  }
+
+  private Table caches() {
+    Run run = data.profile().run();
+    Map<Long, String> marks = new TreeMap<>();
+    for (CacheLevel cache :
+        Stream.concat(run.host().caches().stream(), run.simulatedCaches().stream()).toList()) {
+      if (Cause.LEVELS.contains(cache.name())) {
+        boolean real =
+            run.host().caches().stream()
+                .anyMatch(own -> own.name().equals(cache.name()) && own.bytes() == cache.bytes());
+        marks.putIfAbsent(cache.bytes(), (real ? "" : "simulated ") + cache.name());
+      }
+    }
+    return new Table(
+        "",
+        List.of(Column.of("cache", Column.Role.KEY), Column.of("bytes", Column.Role.FIGURE)),
+        marks.entrySet().stream()
+            .map(mark -> List.of(Cell.of(mark.getValue()), new Cell.Whole(mark.getKey())))
+            .toList(),
+        List.of());
+  }
+
+  /** Each array's misses of each level, by cause. */
+  private Table causes(Table arrays) {
+    List<String> names = arrays.columns().stream().map(Column::name).toList();
+    List<Column> columns =
+        new ArrayList<>(
+            List.of(Column.of("level", Column.Role.KEY), Column.of("array", Column.Role.KEY)));
+    List<String> meanings = new ArrayList<>();
+    for (Cause cause : Cause.values()) {
+      columns.add(Column.of(cause.word(), Column.Role.BAR));
+      meanings.add(cause.word() + cause.measure("").about().replaceFirst("^[^:]*", "") + ".");
+    }
+    List<List<Cell>> rows = new ArrayList<>();
+    for (String level : Cause.LEVELS) {
+      List<Integer> indexes =
+          Stream.concat(Stream.of("array"), Cause.columns(level).stream())
+              .map(names::indexOf)
+              .toList();
+      if (!indexes.contains(-1)) {
+        arrays
+            .rows()
+            .forEach(
+                row ->
+                    rows.add(
+                        Stream.concat(Stream.of(Cell.of(level)), indexes.stream().map(row::get))
+                            .toList()));
+      }
+    }
+    return new Table(
+        "Why each array misses (simulated)", columns, rows, List.of(String.join(" ", meanings)));
+  }
+}

@@ -1,0 +1,142 @@
+package jcollect.analysis.html;
+
+import static jcollect.analysis.render.JsonForm.object;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ForkJoinTask;
+import jcollect.analysis.query.Dataset;
+import jcollect.analysis.render.Report;
+import jcollect.analysis.report.ProfileReport;
+import jcollect.analysis.report.RunFacts;
+import jcollect.events.profile.Profile;
+import jcollect.events.profile.SystemPaths;
+
+/** All that a page holds of one profile: its summary as HTML, and the data of its other views. */
+record ProfileData(
+    String summary, Map<String, Object> data, List<String> badges, List<String> sources) {
+  static ProfileData of(ShownProfile subject, int side) {
+    ProfileReport report = subject.report();
+    Dataset data = report.data();
+    List<String> thinned = new ArrayList<>();
+    FigureData figures = new FigureData(report);
+    CodeData code = new CodeData(report);
+    ThreadData threads = new ThreadData(report);
+    Peers peers = Peers.among(threads, data, report.leadingEvent());
+    Optional<CallData> calls = CallData.of(report, code, thinned);
+    TimelineData timeline = new TimelineData(data, code, threads, calls);
+    // The second reading changes nothing that the rest uses.
+    ForkJoinTask<?> reading =
+        ForkJoinTask.adapt(
+            () -> {
+              if (timeline.hasClock()) {
+                subject.samples().accept(timeline);
+              }
+            });
+    new Thread(reading::quietlyInvoke).start();
+    Report around = report.full();
+    List<String> sources = new ArrayList<>();
+    Map<String, Object> fields =
+        object(
+            "name",
+            subject.name(),
+            "command",
+            RunFacts.command(data.profile().run()),
+            "figures",
+            figures.describe(subject.metrics()),
+            "lines",
+            code.lines(figures),
+            "loops",
+            code.loops(figures),
+            "threads",
+            threads.describe(code, figures, thinned),
+            "peers",
+            peers.describe(),
+            "warnings",
+            around.caveats().stream().filter(Summary::isWarning).count(),
+            "calls",
+            calls.map(tree -> tree.describe(figures, around.caveats())),
+            "sources",
+            SourceData.of(report, code, sources, thinned),
+            "symbols",
+            new InstructionData(report, code, figures, subject.disassembler()).symbols(thinned),
+            "skids",
+            data.measures().stream()
+                .anyMatch(m -> !m.isExact() && m.precision() != 2 && m.precision() != 3),
+            "sections",
+            subject.sections().stream()
+                .map(section -> TableData.of(section.withoutCaveats(around.caveats())))
+                .toList());
+    reading.join();
+    Optional<Map<String, Object>> times = timeline.describe(thinned);
+    List<Finding> findings = new ArrayList<>(Findings.of(report, code, threads, peers));
+    subject.sections().forEach(section -> findings.addAll(section.findings()));
+    Map<String, String> missing = missing(data, code, calls.isPresent(), times.isPresent());
+    String summary =
+        new Summary(report, code, side).write(around, findings, missing, thinned, sources);
+    List<String> badges = new ArrayList<>(List.of(RunFacts.basis(data).split(", ", -1)));
+    if (!data.profile().spans().limit().isEmpty()) {
+      badges.add("only " + data.profile().spans().limit().words());
+    }
+    data.rank().ifPresent(rank -> badges.add("only rank " + rank));
+    data.thread().ifPresent(thread -> badges.add("only thread " + thread));
+    fields.putAll(
+        object(
+            "timeline", times,
+            "routines", code.routines(figures),
+            "files", code.files(),
+            "missing", missing,
+            "thinned", thinned,
+            "badges", badges));
+    return new ProfileData(summary, fields, badges, sources);
+  }
+
+  /** What the profile lacks, and how to record it. */
+  private static Map<String, String> missing(
+      Dataset data, CodeData code, boolean calls, boolean timeline) {
+    Map<String, String> missing = new LinkedHashMap<>();
+    Profile profile = data.profile();
+    if (profile.hasOnlyTotals()) {
+      return Map.of(
+          "Samples",
+          "There are only totals. For routines, lines and a timeline, take samples: jcollect"
+              + " without -count, or perf record.");
+    } else if (code.lines.rows().isEmpty()) {
+      missing.put(
+          "Samples",
+          "There are none. Let the program run for longer, or give jcollect a shorter -interval.");
+    } else if (code.lines.rows().stream()
+        .allMatch(row -> row.frame().line() == 0 || SystemPaths.isSystem(row.module().path()))) {
+      missing.put(
+          "Lines",
+          profile.run().isImported()
+              ? "There are none. They need the binaries, built with -g, where the file is read."
+              : "Your own code has no line information here. Compile it with -g, and record"
+                  + " again.");
+    } else if (profile.sources().isEmpty()) {
+      missing.put(
+          "Source",
+          "No text was stored. Name its folder with -I"
+              + (profile.run().isImported() ? "." : ", or record without -no-source."));
+    } else if (profile.build().remarks().isEmpty()) {
+      missing.put(
+          "Remarks",
+          "Give the compiler's log with -remarks FILE, to see what it made of each loop.");
+    }
+    if (!calls) {
+      missing.put("Calls", "Record with jcollect -stacks, for call trees and a flame graph.");
+    }
+    if (!timeline) {
+      missing.put(
+          "Timeline",
+          profile.run().isSimulated() && !profile.run().isImported()
+              ? "The simulator has no clock. Record with jcollect -time, or add -repeat N for"
+                  + " native runs."
+              : "Nothing here has a time. jcollect -time records one with each sample.");
+    }
+    return missing;
+  }
+}

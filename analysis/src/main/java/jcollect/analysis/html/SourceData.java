@@ -1,0 +1,82 @@
+package jcollect.analysis.html;
+
+import static jcollect.analysis.render.JsonForm.object;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import jcollect.analysis.listing.Excerpt;
+import jcollect.analysis.query.Dataset;
+import jcollect.analysis.query.Row;
+import jcollect.analysis.render.Numbers;
+import jcollect.analysis.report.ProfileReport;
+import jcollect.analysis.source.Commentary;
+import jcollect.events.profile.SourceText;
+
+/** The text of the files that have counts, heaviest first, with the compiler's remarks. */
+final class SourceData {
+  private static final int MOST_CHARS = 12 << 20;
+  private static final int LONGEST_LINE = 2000;
+
+  private SourceData() {}
+
+  /**
+   * By the number of the file. Adds their names to {@code held}, and a sentence to {@code thinned}
+   * if some text is left out.
+   */
+  static Map<Integer, Object> of(
+      ProfileReport report, CodeData code, List<String> held, List<String> thinned) {
+    Dataset data = report.data();
+    int lead = report.leadingEvent().index();
+    Map<String, Long> heat = new TreeMap<>();
+    for (Row row : code.loops.rows()) {
+      heat.merge(row.frame().file(), row.inclusive().weight(lead), Long::sum);
+    }
+    code.lines.rows().forEach(row -> heat.putIfAbsent(row.frame().file(), 0L));
+    List<String> files = new ArrayList<>(heat.keySet());
+    files.sort(Comparator.comparing(file -> -heat.getOrDefault(file, 0L)));
+    Map<Integer, Object> sources = new LinkedHashMap<>();
+    long room = MOST_CHARS;
+    int leftOut = 0;
+    for (String file : files) {
+      SourceText source = data.profile().sources().get(file);
+      if (source != null && source.text().length() > room) {
+        leftOut++;
+      } else if (source != null) {
+        held.add(file);
+        room -= source.text().length();
+        sources.put(
+            code.file(file),
+            object(
+                "lines", source.lines().stream().map(SourceData::line).toList(),
+                "remarks", remarks(data.commentary(), file)));
+      }
+    }
+    if (leftOut > 0) {
+      thinned.add(
+          "The text of "
+              + Numbers.of(leftOut, "file")
+              + " is left out, to keep the page small. Their counts are all here, and jprof source"
+              + " shows them.");
+    }
+    return sources;
+  }
+
+  private static String line(String text) {
+    return text.length() > LONGEST_LINE
+        ? Excerpt.expand(text.substring(0, LONGEST_LINE)) + " [...]"
+        : Excerpt.expand(text);
+  }
+
+  private static Map<Integer, Object> remarks(Commentary commentary, String file) {
+    Map<Integer, Object> byLine = new TreeMap<>();
+    for (Commentary.Placed placed : commentary.inFile(file)) {
+      byLine.computeIfAbsent(
+          placed.anchor(), line -> RemarkData.of(commentary, file, line, any -> true));
+    }
+    return byLine;
+  }
+}

@@ -1,0 +1,227 @@
+package jcollect.analysis.listing;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import jcollect.analysis.query.Counts;
+import jcollect.analysis.query.Dataset;
+import jcollect.analysis.query.Grouping;
+import jcollect.analysis.query.Inlining;
+import jcollect.analysis.query.Key;
+import jcollect.analysis.query.Row;
+import jcollect.analysis.render.Cell;
+import jcollect.analysis.render.Column;
+import jcollect.analysis.render.Report;
+import jcollect.analysis.render.Table;
+import jcollect.analysis.report.ProfileReport;
+import jcollect.analysis.report.RunFacts;
+import jcollect.analysis.report.ShortPaths;
+import jcollect.analysis.source.Commentary.Placed;
+import jcollect.analysis.source.Loop;
+import jcollect.events.profile.Remark;
+import jcollect.events.profile.RoutineName;
+
+/** A profile's remarks, those on the hottest code first. */
+public final class RemarkReport {
+  private static final int ROWS = 30;
+
+  private final ProfileReport report;
+  private final Dataset data;
+  private final RemarkFilter filter;
+  private final Margin margin;
+  private final List<Entry> entries = new ArrayList<>();
+
+  /**
+   * The counts are those of the remark's loop, or else its line; absent where lines are unknown.
+   */
+  private record Entry(Placed placed, Optional<Counts> counts, double heat) {}
+
+  public RemarkReport(ProfileReport report, RemarkFilter filter) {
+    this.report = report;
+    this.filter = filter;
+    data = report.data();
+    margin = new Margin(report);
+    Map<String, List<Row>> loops =
+        new Grouping(data, report.view().inlining(), "")
+            .by(List.of(Key.LOOP)).stream()
+                .collect(
+                    Collectors.groupingBy(row -> row.frame().file() + ":" + row.frame().line()));
+    Map<String, Counts> routines =
+        sums(
+            Key.ROUTINE,
+            row -> row.frame().routineFile() + ":" + RoutineName.bare(row.frame().routine()));
+    Map<String, LineCounts> files = new HashMap<>();
+    // Remarks are also made in system headers, which only the innermost frames show.
+    LineCounts.of(data, new Grouping(data, Inlining.INNERMOST, ""), frame -> true)
+        .forEach(file -> files.put(file.file, file));
+    for (Placed placed : data.commentary().all()) {
+      Remark remark = placed.remark();
+      LineCounts file = files.getOrDefault(remark.file(), LineCounts.none(remark.file(), "", data));
+      boolean lineless = file.withInlined.keySet().equals(Set.of(0));
+      Counts routine =
+          routines.getOrDefault(
+              remark.file() + ":" + RoutineName.bare(placed.routine()), data.newCounts());
+      Counts counts =
+          placed.loop().isPresent() && remark.subject() != Remark.Subject.STATEMENT
+              ? ofItsCopies(
+                  placed,
+                  loops.getOrDefault(remark.file() + ":" + placed.loop().get().line(), List.of()))
+              : file.withInlined.getOrDefault(remark.line(), data.newCounts());
+      double heat = margin.heat(lineless ? routine : counts);
+      boolean unplaced = lineless || (data.outlines().of(remark.file()).isEmpty() && heat == 0);
+      if (filter.takes(remark, placed.routine())
+          && (!filter.missed() || ((heat > 0 || unplaced) && !placed.moot()))) {
+        entries.add(new Entry(placed, unplaced ? Optional.empty() : Optional.of(counts), heat));
+      }
+    }
+    entries.sort(
+        Comparator.comparingDouble((Entry entry) -> -entry.heat())
+            .thenComparing(entry -> entry.placed().remark().file())
+            .thenComparingInt(entry -> entry.placed().anchor())
+            .thenComparing(
+                entry -> entry.placed().remark().gist().isEmpty() || entry.placed().moot())
+            .thenComparing(entry -> entry.placed().remark().topic()));
+  }
+
+  private Counts ofItsCopies(Placed placed, List<Row> copies) {
+    Counts sum = data.newCounts();
+    copies.stream()
+        .filter(row -> data.commentary().concerns(placed, row.frame().fullName()))
+        .forEach(row -> sum.add(row.counts()));
+    return sum;
+  }
+
+  private Map<String, Counts> sums(Key key, Function<Row, String> name) {
+    Map<String, Counts> sums = new HashMap<>();
+    for (Row row : new Grouping(data, report.view().inlining(), "").by(List.of(key))) {
+      sums.computeIfAbsent(name.apply(row), unseen -> data.newCounts()).add(row.counts());
+    }
+    return sums;
+  }
+
+  public Report full() {
+    return report
+        .around(
+            () -> List.of(filter.missed() && !filter.all() ? failures() : everyRemark()),
+            this::forPrograms,
+            report.remarkAdvice())
+        .briefly();
+  }
+
+  private Table everyRemark() {
+    List<Entry> shown =
+        entries.stream().filter(entry -> filter.shows(entry.placed().remark())).toList();
+    Map<String, List<Entry>> folded =
+        shown.stream()
+            .collect(
+                Collectors.groupingBy(
+                    entry -> place(entry) + " " + entry.placed().remark().text(),
+                    LinkedHashMap::new,
+                    Collectors.toList()));
+    return table(
+        "Remarks, hottest code first",
+        List.copyOf(folded.values()),
+        same ->
+            same.get(0).placed().remark().kind().word()
+                + ": "
+                + same.get(0).placed().remark().text()
+                + (same.size() > 1 ? " (" + same.size() + " times)" : ""),
+        entries.size() - shown.size());
+  }
+
+  /** One row for each loop or line, with the reasons in a few words. */
+  private Table failures() {
+    Map<String, List<Entry>> places =
+        entries.stream()
+            .collect(
+                Collectors.groupingBy(
+                    RemarkReport::place, LinkedHashMap::new, Collectors.toList()));
+    Function<List<Entry>, String> reasons =
+        same -> {
+          Placed first = same.get(0).placed();
+          // The whole digest tells one failed version from a failed loop.
+          Set<String> failures =
+              same.stream()
+                  .map(entry -> entry.placed().remark().gist().split(":", 2)[0])
+                  .filter(gist -> !gist.isEmpty())
+                  .collect(Collectors.toSet());
+          return data
+              .commentary()
+              .phrases(
+                  first.remark().file(),
+                  first.anchor(),
+                  routine -> data.commentary().concerns(first, routine))
+              .stream()
+              .filter(phrase -> failures.stream().anyMatch(phrase::contains))
+              .collect(Collectors.joining("; "));
+        };
+    List<List<Entry>> failed =
+        places.values().stream().filter(same -> !reasons.apply(same).isEmpty()).toList();
+    return table("What the compiler could not do, hottest code first", failed, reasons, 0);
+  }
+
+  private static String place(Entry entry) {
+    return entry.placed().remark().file()
+        + ":"
+        + entry.placed().anchor()
+        + " "
+        + entry.counts().map(counts -> entry.heat()).orElse(0.0);
+  }
+
+  private Table table(
+      String title, List<List<Entry>> groups, Function<List<Entry>, String> text, int minor) {
+    int most = report.view().top().orElse(filter.all() ? 0 : ROWS);
+    List<List<Entry>> shown = most == 0 ? groups : groups.subList(0, Math.min(most, groups.size()));
+    Function<String, String> shortName =
+        ShortPaths.of(shown.stream().map(same -> same.get(0).placed().remark().file()).toList());
+    List<Column> columns =
+        List.of(
+            Column.of("routine", Column.Role.KEY),
+            Column.of("line", Column.Role.KEY),
+            margin.columns().get(0),
+            Column.of("remark", Column.Role.PROSE));
+    List<List<Cell>> rows = new ArrayList<>();
+    for (List<Entry> same : shown) {
+      Placed placed = same.get(0).placed();
+      rows.add(
+          List.of(
+              Cell.of(placed.routine()),
+              RemarkList.position(shortName.apply(placed.remark().file()), placed.anchor()),
+              margin.eventCell(same.get(0).counts()),
+              Cell.of(text.apply(same))));
+    }
+    List<String> notes =
+        RemarkList.footnotes(rows.isEmpty(), groups.size() - shown.size(), minor, false);
+    if (!rows.isEmpty()) {
+      notes.add(
+          "A loop's remarks stand at its first line, with its own counts, less those of inner"
+              + " loops.");
+    }
+    return new Table(title + " (" + margin.basis() + ")", columns, rows, notes);
+  }
+
+  private Table forPrograms() {
+    List<Column> columns = new ArrayList<>(RemarkList.COLUMNS);
+    columns.add(Column.of("loop", Column.Role.KEY));
+    columns.addAll(margin.allColumns());
+    columns.add(Column.of("basis", Column.Role.DETAIL));
+    int most = report.view().top().orElse(0);
+    List<List<Cell>> rows = new ArrayList<>();
+    for (Entry entry : most == 0 ? entries : entries.subList(0, Math.min(most, entries.size()))) {
+      List<Cell> row =
+          new ArrayList<>(RemarkList.cells(entry.placed().remark(), entry.placed().routine()));
+      row.add(Cell.ofLine(entry.placed().loop().map(Loop::line).orElse(0)));
+      row.addAll(margin.allCells(entry.counts().orElse(null)));
+      row.add(Cell.of(RunFacts.basis(data)));
+      rows.add(row);
+    }
+    return new Table("", columns, rows, List.of());
+  }
+}

@@ -1,0 +1,2 @@
+/** Where OpenMP threads and MPI ranks wait, from a profile's accounts. */
+package jcollect.analysis.parallel;

@@ -1,0 +1,245 @@
+package jcollect.analysis.report;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import jcollect.analysis.query.Dataset;
+import jcollect.analysis.query.Key;
+import jcollect.analysis.query.Row;
+import jcollect.analysis.render.Cell;
+import jcollect.analysis.render.Column;
+import jcollect.analysis.render.Numbers;
+import jcollect.analysis.source.Loop;
+import jcollect.events.base.OsText;
+import jcollect.events.profile.Context;
+import jcollect.events.profile.ProcessImage;
+import jcollect.events.profile.SourceText;
+
+/** The columns that say which row is which. People get short names, and programs whole ones. */
+final class KeyColumns {
+  private final Dataset data;
+  private final Map<String, Function<Row, Cell>> cells = new LinkedHashMap<>();
+  private final List<Column> columns = new ArrayList<>();
+  private final Map<String, List<String>> sourceLines = new HashMap<>();
+
+  private KeyColumns(Dataset data) {
+    this.data = data;
+  }
+
+  static KeyColumns forPrograms(Dataset data, List<Key> keys) {
+    KeyColumns made = new KeyColumns(data);
+    boolean byFile = keys.contains(Key.LINE) || keys.contains(Key.FILE);
+    for (Key key : keys) {
+      if (key == Key.TOTAL) {
+        made.key("total", row -> Cell.of("total"));
+      }
+      if (key == Key.ROUTINE || key.hasLine()) {
+        made.key("routine", row -> Cell.of(row.frame().routine()));
+      }
+      if (key.hasLine() || key == Key.FILE) {
+        made.key("file", row -> Cell.of(row.frame().file()));
+      }
+      if (key.hasLine()) {
+        made.key("line", row -> Cell.ofLine(row.frame().line()));
+      }
+      if (key == Key.LOOP) {
+        made.key("end_line", row -> Cell.ofLine(row.loop().map(Loop::lastLine).orElse(0)));
+        made.key(
+            "depth",
+            row ->
+                row.loop()
+                    .<Cell>map(loop -> new Cell.Whole(loop.depth()))
+                    .orElse(row.isOutsideLoops() ? new Cell.Whole(0) : Cell.MISSING));
+      }
+      if (key == Key.MODULE) {
+        made.key("module", row -> Cell.of(row.module().path()));
+      }
+      if (key == Key.ARRAY) {
+        made.key("array", row -> Cell.of(row.array().name()));
+        made.key("array_kind", row -> Cell.of(row.array().kind()));
+        made.key("array_origin", row -> Cell.of(row.array().origin()));
+        made.key(
+            "array_bytes",
+            row -> row.array().bytes() == 0 ? Cell.MISSING : new Cell.Whole(row.array().bytes()));
+      }
+      if (key == Key.THREAD) {
+        made.key(
+            "thread",
+            row -> row.context().tid() < 0 ? Cell.MISSING : new Cell.Whole(row.context().thread()));
+        made.key("tid", row -> id(row.context().tid()));
+      }
+      if (key == Key.RANK
+          || ((key == Key.THREAD || key == Key.PROCESS) && !data.ranks().isEmpty())) {
+        made.rank();
+      }
+      if (key == Key.THREAD || key == Key.PROCESS) {
+        made.key("process", row -> Cell.of(OsText.baseName(made.process(row).program())));
+        made.key("pid", row -> id(made.process(row).pid()));
+      }
+    }
+    if (keys.contains(Key.ROUTINE) || keys.stream().anyMatch(Key::hasLine)) {
+      made.key("file", row -> Cell.of(row.frame().routineFile()));
+      made.key("module", row -> Cell.of(row.module().path()));
+      made.key("full_name", row -> Cell.of(row.frame().fullName()));
+    } else if (byFile) { // Code with no file has a row for each module.
+      made.key(
+          "module",
+          row -> row.frame().file().isEmpty() ? Cell.of(row.module().path()) : Cell.MISSING);
+    }
+    return made;
+  }
+
+  /** Names are as short as keeps these rows apart. */
+  static KeyColumns forPeople(Dataset data, List<Key> keys, List<Row> rows) {
+    KeyColumns made = new KeyColumns(data);
+    Function<Row, String> routine = ShortPaths.routines(rows);
+    Function<Row, String> file = shortPaths(rows, row -> row.frame().file());
+    Function<Row, String> module = shortPaths(rows, row -> row.module().path());
+    boolean severalProcesses =
+        rows.stream().map(row -> row.context().process()).distinct().count() > 1;
+    for (Key key : keys) {
+      if (key == Key.ROUTINE || key.hasLine()) {
+        made.key("routine", row -> Cell.of(routine.apply(row)));
+      }
+      if (key == Key.LINE) {
+        made.key(
+            "line",
+            row ->
+                row.frame().line() == 0
+                    ? Cell.MISSING
+                    : Cell.of(file.apply(row) + ":" + row.frame().line()));
+      }
+      if (key == Key.LOOP) {
+        made.key(
+            "loop",
+            row ->
+                Cell.of(
+                    row.loop()
+                        .map(loop -> file.apply(row) + ":" + lines(loop))
+                        .orElseGet(() -> made.whyNoLoop(row))));
+      }
+      if (key == Key.FILE) {
+        made.key(
+            "file",
+            row ->
+                Cell.of(
+                    row.frame().file().isEmpty()
+                        ? "[in " + module.apply(row) + "]"
+                        : file.apply(row)));
+      }
+      if (key == Key.MODULE) {
+        made.key("module", row -> Cell.of(module.apply(row)));
+      }
+      if (key == Key.ARRAY) {
+        made.key("array", row -> Cell.of(row.array().name()));
+        made.add(
+            "from",
+            Column.Role.DETAIL,
+            row ->
+                !row.array().isVariable()
+                    ? Cell.BLANK
+                    : Cell.of(
+                        row.array().kind().equals("static") ? "static" : row.array().origin()));
+        made.add(
+            "size",
+            Column.Role.DETAIL,
+            row ->
+                row.array().bytes() == 0
+                    ? Cell.BLANK
+                    : Cell.of(Numbers.bytes(row.array().bytes())));
+      }
+      if (key == Key.RANK
+          || ((key == Key.THREAD || key == Key.PROCESS) && data.ranks().cardinality() > 1)) {
+        made.rank();
+      }
+      if (key == Key.PROCESS || (key == Key.THREAD && severalProcesses)) {
+        made.key("process", row -> Cell.of(OsText.baseName(made.process(row).program())));
+        made.key("pid", row -> id(made.process(row).pid()));
+      }
+      if (key == Key.THREAD) {
+        made.key(
+            "thread",
+            row -> row.context().tid() < 0 ? Cell.MISSING : new Cell.Whole(row.context().thread()));
+      }
+    }
+    if (keys.contains(Key.LOOP) && rows.stream().anyMatch(row -> !row.digest(data).isEmpty())) {
+      made.add("remarks", Column.Role.PROSE, row -> Cell.of(row.digest(data)));
+    } else if (keys.stream().anyMatch(Key::hasLine)
+        && rows.stream().anyMatch(row -> !made.source(row).isEmpty())) {
+      made.add("source", Column.Role.EXCERPT, row -> Cell.of(made.source(row)));
+    } else if (keys.equals(List.of(Key.ROUTINE))) {
+      made.add("module", Column.Role.DETAIL, row -> Cell.of(module.apply(row)));
+    }
+    return made;
+  }
+
+  List<Column> columns() {
+    return columns;
+  }
+
+  boolean has(String column) {
+    return cells.containsKey(column);
+  }
+
+  Cell cell(String column, Row row) {
+    return requireNonNull(cells.get(column)).apply(row);
+  }
+
+  private void rank() {
+    key(
+        "rank",
+        row ->
+            data.rankOf(row.context()) < 0
+                ? Cell.MISSING
+                : new Cell.Whole(data.rankOf(row.context())));
+  }
+
+  private void key(String name, Function<Row, Cell> cell) {
+    add(name, Column.Role.KEY, cell);
+  }
+
+  private void add(String name, Column.Role role, Function<Row, Cell> cell) {
+    if (cells.putIfAbsent(name, cell) == null) {
+      columns.add(Column.of(name, role));
+    }
+  }
+
+  private static Cell id(int id) {
+    return id == Context.UNKNOWN_ID ? Cell.MISSING : new Cell.Whole(id);
+  }
+
+  private static String lines(Loop loop) {
+    return loop.line() + (loop.lastLine() > loop.line() ? "-" + loop.lastLine() : "");
+  }
+
+  private String whyNoLoop(Row row) {
+    if (!data.profile().sources().containsKey(row.frame().file())) {
+      return "(no source)";
+    }
+    return row.isOutsideLoops() ? "(outside loops)" : "(no line)";
+  }
+
+  private ProcessImage process(Row row) {
+    return data.profile().processes().get(row.context().process());
+  }
+
+  private String source(Row row) {
+    SourceText source = data.profile().sources().get(row.frame().file());
+    if (source == null || row.frame().line() == 0) {
+      return "";
+    }
+    List<String> lines = sourceLines.computeIfAbsent(source.path(), path -> source.lines());
+    return row.frame().line() > lines.size()
+        ? ""
+        : lines.get(row.frame().line() - 1).strip().replaceAll("\\s+", " ");
+  }
+
+  private static Function<Row, String> shortPaths(List<Row> rows, Function<Row, String> path) {
+    return path.andThen(ShortPaths.of(rows.stream().map(path).toList()));
+  }
+}

@@ -1,0 +1,192 @@
+package jcollect.analysis.report;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import jcollect.analysis.query.Coverage;
+import jcollect.analysis.query.Dataset;
+import jcollect.analysis.render.Numbers;
+import jcollect.analysis.render.Printable;
+import jcollect.events.profile.CacheLevel;
+import jcollect.events.profile.Ending;
+import jcollect.events.profile.Host;
+import jcollect.events.profile.Measure;
+import jcollect.events.profile.Run;
+import jcollect.events.profile.Spans;
+
+/** Describes the run in lines for people. */
+public final class RunFacts {
+  private static final int LONGEST_COMMAND = 400;
+
+  private RunFacts() {}
+
+  /** The label that goes with every table: "sampled", say, or "simulated, partial". */
+  public static String basis(Dataset data) {
+    Set<String> words = new LinkedHashSet<>();
+    for (Measure measure : data.measures()) {
+      words.add(measure.basis().word());
+    }
+    if (data.profile().isPartial()) {
+      words.add("partial");
+    }
+    return String.join(", ", words);
+  }
+
+  /** A counter's own total, in events or seconds. */
+  static Optional<Double> counted(Measure measure, Coverage coverage) {
+    return coverage.counted().stream()
+        .map(total -> measure.unit().shown(Math.rint(total)))
+        .boxed()
+        .findFirst();
+  }
+
+  static Map<String, String> lines(Dataset data, List<String> producers) {
+    Run run = data.profile().run();
+    Host host = run.host();
+    Map<String, String> facts = new LinkedHashMap<>();
+    facts.put("Command", command(run));
+    String size =
+        Numbers.of(data.processCount(), "process")
+            + ", "
+            + Numbers.of(data.threadCount(), "thread");
+    facts.put(
+        "Program",
+        data.profile().knowsThreads()
+            ? (data.program().isEmpty() ? "everything that it ran" : data.program()) + ": " + size
+            : "everything that it ran, with no process or thread told apart");
+    String when =
+        Instant.ofEpochSecond(run.startEpochMillis() / 1000)
+            .toString()
+            .replace('T', ' ')
+            .replace("Z", " UTC");
+    facts.put(
+        "Run",
+        when
+            + ", "
+            + data.profile().ending().map(ending -> outcome(ending, data)).orElse("end unknown"));
+    if (data.thread().isPresent()) {
+      facts.put("Only", "thread " + data.thread().getAsInt());
+    }
+    if (!producers.isEmpty()) {
+      facts.put(
+          "Compiler",
+          String.join("; ", producers.subList(0, Math.min(2, producers.size())))
+              + (producers.size() > 2 ? "; and " + (producers.size() - 2) + " more" : ""));
+    }
+    facts.put(
+        "Machine",
+        host.name()
+            + ": "
+            + host.processor()
+            + " ("
+            + host.family()
+            + "), "
+            + Numbers.of(host.cpus(), "CPU"));
+    if (run.isImported()) {
+      ImportedFacts.amend(facts, data);
+    }
+    facts.put("Basis", describeBasis(data));
+    Spans spans = data.profile().spans();
+    if (spans.leaveSamplesOut()) {
+      facts.put(
+          "Part",
+          (spans.limit().isEmpty()
+                  ? "without the time in which measuring was paused"
+                  : spans.limit().words())
+              + (run.isSimulated() || data.profile().hasOnlyTotals()
+                  ? ""
+                  : "; counted totals are not limited to it"));
+    }
+    if (!run.environment().isEmpty()) {
+      facts.put("Variables", String.join(" ", run.environment()));
+    }
+    if (!run.changedVariables().isEmpty()) {
+      facts.put("Had to set", String.join(", ", run.changedVariables()));
+    }
+    return facts;
+  }
+
+  /** How the figures came to be, in a line. */
+  public static String describeBasis(Dataset data) {
+    Run run = data.profile().run();
+    String how =
+        run.isSimulated()
+            ? simulated(run)
+            : run.isImported() ? ImportedFacts.basis(data, sampled(data)) : sampled(data);
+    String runs = Numbers.of(data.runs().nativeCount(), run.isSimulated() ? "native run" : "run");
+    if (run.repeats() > 0 && run.isSimulated()) {
+      how += ". Times are measured, in " + runs;
+    } else if (run.repeats() > 0) {
+      how += ", over " + runs;
+    }
+    return (data.profile().isPartial() ? "PARTIAL; " : "") + how;
+  }
+
+  /** The command as it would be typed. */
+  public static String command(Run run) {
+    String command =
+        run.command().stream().map(Printable::shellWord).collect(Collectors.joining(" "));
+    return command.length() > LONGEST_COMMAND
+        ? command.substring(0, LONGEST_COMMAND) + "..."
+        : command;
+  }
+
+  static String outcome(Ending ending, Dataset data) {
+    String wall = ending.describe() + " after " + Numbers.seconds(ending.wallNanos() / 1e9);
+    LongSummaryStatistics spread =
+        data.runs().nativeEndings().stream().mapToLong(Ending::wallNanos).summaryStatistics();
+    if (spread.getCount() > 1) {
+      wall +=
+          " on average, from "
+              + Numbers.seconds(spread.getMin() / 1e9)
+              + " to "
+              + Numbers.seconds(spread.getMax() / 1e9);
+    }
+    if (ending.userNanos() == Ending.UNKNOWN_TIME || ending.systemNanos() == Ending.UNKNOWN_TIME) {
+      return wall;
+    }
+    return data.profile().nativeEnding().isEmpty()
+        ? wall + " in the simulator"
+        : wall
+            + " (CPU: "
+            + Numbers.seconds(ending.userNanos() / 1e9)
+            + " user, "
+            + Numbers.seconds(ending.systemNanos() / 1e9)
+            + " system)";
+  }
+
+  private static String simulated(Run run) {
+    if (run.simulatedCaches().isEmpty()) {
+      return "SIMULATED, not measured; the file describes no caches";
+    }
+    List<String> parts = new ArrayList<>();
+    for (CacheLevel level : run.simulatedCaches()) {
+      parts.add(level.spelling());
+    }
+    parts.add(run.simulatedCaches().get(0).lineBytes() + "-byte lines");
+    run.simulatedCaches().stream()
+        .filter(CacheLevel::isTlb)
+        .limit(1)
+        .forEach(tlb -> parts.add(CacheLevel.size(tlb.lineBytes()) + " pages"));
+    return "SIMULATED, not measured: " + String.join(", ", parts);
+  }
+
+  private static String sampled(Dataset data) {
+    Set<String> scopes =
+        data.measures().stream()
+            .map(measure -> measure.scope().words())
+            .collect(Collectors.toSet());
+    boolean exact = data.measures().stream().allMatch(Measure::isExact);
+    return (data.profile().hasOnlyTotals()
+            ? "counted"
+            : exact ? "sampled at every event" : "estimated from samples")
+        + (scopes.size() == 1 ? ", in " + scopes.iterator().next() : "");
+  }
+}

@@ -1,0 +1,79 @@
+package jcollect.analysis.report;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.DoubleSummaryStatistics;
+import java.util.List;
+import jcollect.analysis.query.Counts;
+import jcollect.analysis.query.Dataset;
+import jcollect.analysis.render.Cell;
+import jcollect.analysis.render.Column;
+import jcollect.analysis.render.Numbers;
+import jcollect.analysis.render.Table;
+import jcollect.events.profile.Ending;
+
+/** The runs of a repeated command, one to a row. */
+final class RunTable {
+  private RunTable() {}
+
+  static Table of(Dataset data, List<Figure> figures, Counts counts) {
+    List<Column> columns =
+        new ArrayList<>(
+            List.of(Column.of("run", Column.Role.KEY), Column.of("WALL_TIME", Column.Role.FIGURE)));
+    List<List<Cell>> rows = new ArrayList<>();
+    List<Ending> endings = data.runs().nativeEndings();
+    for (int run = 0; run < data.runs().nativeCount(); run++) {
+      rows.add(
+          new ArrayList<>(
+              List.of(
+                  new Cell.Whole(rows.size() + 1L),
+                  endings.isEmpty()
+                      ? Cell.MISSING
+                      : Cell.of(Numbers.seconds(endings.get(run).wallNanos() / 1e9)))));
+    }
+    for (Figure figure : figures) {
+      double[] values = figure.valuesByRun(counts);
+      if (figure.featured() && values.length == rows.size()) {
+        columns.add(Column.of(figure.column().name(), Column.Role.FIGURE));
+        for (int run = 0; run < values.length; run++) {
+          rows.get(run)
+              .add(
+                  Double.isFinite(values[run])
+                      ? Cell.of(figure.format(values[run]))
+                      : Cell.MISSING);
+        }
+      }
+    }
+    return new Table(
+        data.profile().run().isImported() ? "Runs, in order" : "Native runs, in order",
+        columns,
+        rows,
+        List.of());
+  }
+
+  /** Whether a figure was taken in more than one run. */
+  static boolean varies(Figure figure, Dataset data) {
+    return figure instanceof Figure.OfEvent event && data.runs().of(event.measure()).size() > 1;
+  }
+
+  static DoubleSummaryStatistics spread(Figure figure, Counts counts) {
+    return Arrays.stream(figure.valuesByRun(counts)).summaryStatistics();
+  }
+
+  /** The least and the greatest of the runs, in words. */
+  static Cell range(Figure figure, Counts counts) {
+    DoubleSummaryStatistics spread = spread(figure, counts);
+    return spread.getCount() > 1 && Double.isFinite(spread.getSum())
+        ? Cell.of(figure.format(spread.getMin()) + " to " + figure.format(spread.getMax()))
+        : Cell.BLANK;
+  }
+
+  /** The sample standard deviation over the runs. */
+  static double deviation(Figure figure, Counts counts) {
+    double[] values = figure.valuesByRun(counts);
+    double mean = Arrays.stream(values).average().orElse(Double.NaN);
+    return Math.sqrt(
+        Arrays.stream(values).map(value -> (value - mean) * (value - mean)).sum()
+            / (values.length - 1));
+  }
+}

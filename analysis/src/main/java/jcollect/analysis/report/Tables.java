@@ -1,0 +1,367 @@
+package jcollect.analysis.report;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.DoubleSummaryStatistics;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import jcollect.analysis.query.Coverage;
+import jcollect.analysis.query.Dataset;
+import jcollect.analysis.query.Grouping;
+import jcollect.analysis.query.Key;
+import jcollect.analysis.query.Row;
+import jcollect.analysis.render.Cell;
+import jcollect.analysis.render.Column;
+import jcollect.analysis.render.Numbers;
+import jcollect.analysis.render.Table;
+import jcollect.events.base.Names;
+import jcollect.events.base.UserError;
+import jcollect.events.profile.Basis;
+import jcollect.events.profile.Measure;
+
+/** Makes a dataset's tables, sorted and cut to length. */
+final class Tables {
+  /** The overview leaves out rows that are this light. */
+  private static final double NEGLIGIBLE_SHARE = 0.0005;
+
+  private final Dataset data;
+  private final View view;
+  private final Grouping grouping;
+  private final List<Figure> figures;
+  private final Figure lead;
+  private final boolean sortsByKey;
+  private final Map<List<Key>, List<Row>> rowsByKeys = new HashMap<>();
+
+  Tables(Dataset data, View view, List<Figure> figures, List<Key> keys) {
+    this.data = data;
+    this.view = view;
+    this.figures = figures;
+    grouping = new Grouping(data, view.inlining(), view.routine());
+    List<String> keyNames =
+        KeyColumns.forPrograms(data, keys).columns().stream().map(Column::name).toList();
+    sortsByKey = keyNames.contains(view.sort().toLowerCase(Locale.ROOT));
+    if (view.sort().isEmpty() || sortsByKey) {
+      Figure recordedFor = find(data.profile().run().lead()).orElse(figures.get(0));
+      lead =
+          Stream.concat(Stream.of(recordedFor), figures.stream())
+              .filter(f -> f.value(data.total()) > 0)
+              .findFirst()
+              .orElse(recordedFor);
+    } else {
+      lead = find(view.sort()).orElseThrow(() -> unknownColumn(keyNames));
+    }
+  }
+
+  boolean sortsByKey() {
+    return sortsByKey;
+  }
+
+  /** The figure that rows are ranked by. */
+  Figure lead() {
+    return lead;
+  }
+
+  /**
+   * Heaviest first. Ties go to the other events, then to names, so that the order is always the
+   * same.
+   */
+  List<Row> rows(List<Key> keys) {
+    return rowsByKeys.computeIfAbsent(keys, this::rank);
+  }
+
+  private List<Row> rank(List<Key> keys) {
+    record Ranked(Row row, double value) {}
+    List<Ranked> ranked = new ArrayList<>();
+    for (Row row : grouping.by(keys)) {
+      double value = lead.value(row.counts());
+      ranked.add(new Ranked(row, Double.isNaN(value) ? Double.NEGATIVE_INFINITY : value));
+    }
+    KeyColumns names = KeyColumns.forPrograms(data, keys);
+    String key = sortsByKey ? view.sort().toLowerCase(Locale.ROOT) : "";
+    ranked.sort(
+        (a, b) -> {
+          int order = names.has(key) ? compare(names, key, a.row(), b.row()) : 0;
+          order = order != 0 ? order : Double.compare(b.value(), a.value());
+          if (order == 0 && keys.contains(Key.LOOP)) {
+            order =
+                Double.compare(lead.value(b.row().inclusive()), lead.value(a.row().inclusive()));
+          }
+          for (int i = 0; i < data.measures().size() && order == 0; i++) {
+            order = Long.compare(b.row().counts().weight(i), a.row().counts().weight(i));
+          }
+          for (int i = 0; i < names.columns().size() && order == 0; i++) {
+            order = compare(names, names.columns().get(i).name(), a.row(), b.row());
+          }
+          return order;
+        });
+    return ranked.stream().map(Ranked::row).toList();
+  }
+
+  /** Every column, for CSV and JSON. */
+  Table forPrograms(List<Key> keys) {
+    List<Row> rows = first(rows(keys), view.top().orElse(0));
+    Builder table = new Builder(KeyColumns.forPrograms(data, keys));
+    figures.forEach(table::add);
+    if (RankSpread.applies(data, keys)) {
+      RankSpread ranks = new RankSpread(data, grouping, keys);
+      figures.forEach(
+          figure -> ranks.addColumns(figure, figure.column().name() + "_", false, table::add));
+    }
+    for (Figure figure : figures) {
+      Column column = figure.column();
+      if (keys.contains(Key.LOOP)) {
+        table.add(column.named(column.name() + "_inclusive"), row -> figure.cell(row.inclusive()));
+      }
+      if (RunTable.varies(figure, data)) {
+        table.add(
+            Column.of(column.name() + "_min", Column.Role.FIGURE),
+            row -> Cell.of(RunTable.spread(figure, row.counts()).getMin()));
+        table.add(
+            Column.of(column.name() + "_max", Column.Role.FIGURE),
+            row -> Cell.of(RunTable.spread(figure, row.counts()).getMax()));
+        table.add(
+            Column.of(column.name() + "_sd", Column.Role.FIGURE),
+            row -> Cell.of(RunTable.deviation(figure, row.counts())));
+      }
+    }
+    if (keys.contains(Key.LOOP)) {
+      table.add(Column.of("remarks", Column.Role.DETAIL), row -> Cell.of(row.digest(data)));
+    }
+    for (int i = 0;
+        i < data.measures().size() && keys.contains(Key.TOTAL) && view.routine().isEmpty();
+        i++) {
+      Measure measure = data.measures().get(i);
+      Coverage coverage = data.coverage(i);
+      if (measure.basis() == Basis.COUNTED) {
+        int index = i;
+        table.add(
+            Column.of(measure.name() + "_coverage", Column.Role.FIGURE),
+            row -> new Cell.Real(data.coverage(row.counts(), index)));
+      } else if (measure.basis() == Basis.SAMPLED) {
+        Optional<Double> counted = RunFacts.counted(measure, coverage);
+        table.add(
+            Column.of(measure.name() + "_counted", Column.Role.FIGURE),
+            row -> counted.<Cell>map(Cell.Real::new).orElse(Cell.MISSING));
+        table.add(
+            Column.of(measure.name() + "_coverage", Column.Role.FIGURE),
+            row ->
+                counted.isEmpty() && !coverage.neverRan()
+                    ? Cell.MISSING
+                    : new Cell.Real(coverage.share()));
+      }
+    }
+    if (keys.equals(List.of(Key.TOTAL)) && view.routine().isEmpty()) {
+      SystemTime.of(data)
+          .ifPresent(
+              seconds ->
+                  table.add(
+                      Column.of(Measure.SYSTEM_TIME, Column.Role.FIGURE),
+                      row -> new Cell.Real(seconds)));
+    }
+    table.add(Column.of("basis", Column.Role.DETAIL), row -> Cell.of(RunFacts.basis(data)));
+    return table.build("", rows, List.of());
+  }
+
+  /**
+   * A table to read.
+   *
+   * @param brief whether to keep to the leading figure and its rate, and to rows that have some
+   */
+  Table forPeople(String title, List<Key> keys, int most, boolean brief) {
+    List<Row> all = rows(keys);
+    boolean byRank = keys.equals(List.of(Key.RANK));
+    boolean balance =
+        byRank
+            || (keys.contains(Key.THREAD)
+                && Set.of(Key.THREAD, Key.PROCESS, Key.RANK).containsAll(keys));
+    List<Row> shown = new ArrayList<>(first(all, most));
+    if (view.by().isEmpty()
+        && view.top().isEmpty()
+        && lead instanceof Figure.OfEvent
+        && !balance
+        && !sortsByKey) {
+      shown.removeIf(
+          row ->
+              lead.value(row.counts()) < NEGLIGIBLE_SHARE * lead.value(data.total())
+                  && view.routine().isEmpty());
+    }
+    if (brief && !balance) {
+      shown.removeIf(row -> !(lead.value(row.counts()) > 0));
+    }
+    if (balance && view.sort().isEmpty()) {
+      shown.sort(
+          Comparator.comparingInt((Row row) -> data.rankOf(row.context()))
+              .thenComparingInt(row -> row.context().process())
+              .thenComparingInt(row -> row.context().thread()));
+    }
+    Builder table = new Builder(KeyColumns.forPeople(data, keys, shown));
+    table.add(lead);
+    String topic = lead.column().topic();
+    if (keys.contains(Key.LOOP)) {
+      table.add(lead.column().named("inclusive"), row -> lead.cell(row.inclusive()));
+    }
+    if (!brief && RankSpread.applies(data, keys)) {
+      new RankSpread(data, grouping, keys).addColumns(lead, "", true, table::add);
+    }
+    if (RunTable.varies(lead, data)) {
+      table.add(
+          new Column("range", Column.Role.FIGURE, topic, "", false),
+          row -> RunTable.range(lead, row.counts()));
+    }
+    if (!keys.contains(Key.LOOP)
+        && lead instanceof Figure.OfEvent event
+        && event.column().uncertain()
+        && data.measures().size() == 1) {
+      table.add(
+          new Column("samples", Column.Role.FIGURE, topic, "", false),
+          row -> new Cell.Whole(row.counts().samples(event.index())));
+    }
+    DoubleSummaryStatistics spread =
+        all.stream()
+            .filter(
+                row ->
+                    byRank
+                        ? data.rankOf(row.context()) >= 0
+                        : !balance || !data.isUnsampled(row.context()))
+            .mapToDouble(row -> lead.value(row.counts()))
+            .filter(Double::isFinite)
+            .summaryStatistics();
+    if (balance && spread.getMax() > 0 && spread.getMin() >= 0) {
+      table.add(
+          new Column("balance", Column.Role.BAR, topic, "", false),
+          row -> {
+            double value = lead.value(row.counts());
+            return Double.isNaN(value)
+                ? Cell.MISSING
+                : new Cell.Real(Math.min(1, value / spread.getMax()));
+          });
+    }
+    companions(brief).forEach(table::add);
+    List<String> footnotes = new ArrayList<>();
+    if (all.size() > shown.size() && !brief) {
+      footnotes.add(remainder(all.subList(shown.size(), all.size())));
+    }
+    if (balance && spread.getCount() > 1 && spread.getAverage() > 0) {
+      footnotes.add(describe(spread, byRank ? "rank" : "thread"));
+    }
+    String scope = view.routine().isEmpty() ? "" : " in " + view.routine();
+    return table.build(
+        title + scope + " (" + RunFacts.basis(data) + ")",
+        shown,
+        all.isEmpty() ? List.of("Nothing was recorded.") : footnotes);
+  }
+
+  /** The featured figures beside the lead, each topic together. In brief, only the lead's rate. */
+  private List<Figure> companions(boolean brief) {
+    Map<String, List<Figure>> byTopic = new LinkedHashMap<>();
+    byTopic.put(lead.column().topic(), new ArrayList<>());
+    for (Figure figure : figures) {
+      if (figure.featured()
+          && !figure.isOfSockets()
+          && !figure.column().name().equals(lead.column().name())) {
+        byTopic.computeIfAbsent(figure.column().topic(), topic -> new ArrayList<>()).add(figure);
+      }
+    }
+    Stream<Figure> own = byTopic.values().iterator().next().stream();
+    return (brief
+            ? own.filter(Figure.OfMetric.class::isInstance).limit(1)
+            : byTopic.values().stream().flatMap(List::stream))
+        .toList();
+  }
+
+  private String remainder(List<Row> rest) {
+    String text = Numbers.of(rest.size(), "more row");
+    if (lead instanceof Figure.OfEvent && lead.value(data.total()) > 0) {
+      double sum = rest.stream().mapToDouble(row -> lead.value(row.counts())).sum();
+      text +=
+          ", with "
+              + Numbers.percent(sum / lead.value(data.total()))
+              + " of "
+              + lead.column().name();
+    }
+    return text + "; -top 0 shows all.";
+  }
+
+  /** Which ranks there are, and how the leading figure is spread over them. */
+  String describeRanks() {
+    return RankSpread.describe(data, grouping, lead);
+  }
+
+  private String describe(DoubleSummaryStatistics spread, String noun) {
+    return lead.column().name()
+        + " over "
+        + Numbers.of(spread.getCount(), noun)
+        + ": minimum "
+        + lead.format(spread.getMin())
+        + ", mean "
+        + lead.format(spread.getAverage())
+        + ", maximum "
+        + lead.format(spread.getMax())
+        + " ("
+        + Numbers.value(spread.getMax() / spread.getAverage(), "")
+        + " times the mean).";
+  }
+
+  private Optional<Figure> find(String name) {
+    OptionalInt measure = data.findMeasure(name);
+    return measure.isPresent()
+        ? Optional.of(figures.get(measure.getAsInt()))
+        : figures.stream()
+            .filter(figure -> figure.column().name().equalsIgnoreCase(name))
+            .findFirst();
+  }
+
+  private UserError unknownColumn(List<String> keyNames) {
+    List<String> known = new ArrayList<>(keyNames);
+    figures.forEach(figure -> known.add(figure.column().name()));
+    return new UserError(
+        "cannot sort by '" + view.sort() + "'",
+        "this table has no such column",
+        Names.suggest(view.sort(), known, "choose from " + String.join(", ", known)));
+  }
+
+  private static int compare(KeyColumns names, String column, Row a, Row b) {
+    return Cell.compare(names.cell(column, a), names.cell(column, b));
+  }
+
+  private static List<Row> first(List<Row> rows, int most) {
+    return most == 0 || most >= rows.size() ? rows : rows.subList(0, most);
+  }
+
+  /** Columns, each with the way to its cells. */
+  private static final class Builder {
+    private final List<Column> columns = new ArrayList<>();
+    private final List<Function<Row, Cell>> cells = new ArrayList<>();
+
+    Builder(KeyColumns keys) {
+      for (Column column : keys.columns()) {
+        add(column, row -> keys.cell(column.name(), row));
+      }
+    }
+
+    void add(Figure figure) {
+      add(figure.column(), row -> figure.cell(row.counts()));
+    }
+
+    void add(Column column, Function<Row, Cell> cell) {
+      columns.add(column);
+      cells.add(cell);
+    }
+
+    Table build(String title, List<Row> rows, List<String> footnotes) {
+      return new Table(
+          title,
+          columns,
+          rows.stream().map(row -> cells.stream().map(cell -> cell.apply(row)).toList()).toList(),
+          footnotes);
+    }
+  }
+}

@@ -1,0 +1,158 @@
+package jcollect.analysis.report;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalDouble;
+import java.util.stream.IntStream;
+import jcollect.analysis.query.Counts;
+import jcollect.analysis.query.Coverage;
+import jcollect.analysis.query.Dataset;
+import jcollect.analysis.query.Estimate;
+import jcollect.analysis.render.Cell;
+import jcollect.analysis.render.Column;
+import jcollect.analysis.render.Numbers;
+import jcollect.analysis.render.Table;
+import jcollect.events.catalog.BuiltInMetrics;
+import jcollect.events.catalog.TopDownShare;
+import jcollect.events.profile.Basis;
+import jcollect.events.profile.Measure;
+import jcollect.events.profile.Metric;
+import jcollect.events.profile.Scope;
+
+/** The table of totals. */
+final class TotalsTable {
+  private TotalsTable() {}
+
+  /** The events and metrics of one row, one to a line, with the evidence for each. */
+  static Table of(
+      String title,
+      Dataset data,
+      List<Figure> figures,
+      Counts counts,
+      boolean withCounted,
+      boolean explained) {
+    boolean sampled =
+        data.measures().stream().anyMatch(measure -> measure.basis() == Basis.SAMPLED);
+    List<Column> columns =
+        new ArrayList<>(
+            List.of(Column.of("measure", Column.Role.KEY), Column.of("total", Column.Role.FIGURE)));
+    List<String> evidence = new ArrayList<>();
+    if (data.runs().nativeCount() > 1) {
+      evidence.add("range");
+    }
+    if (sampled && data.profile().run().isSimulated()) {
+      evidence.add("basis");
+    }
+    if (sampled) {
+      evidence.add("samples");
+    }
+    if (sampled && withCounted && !data.profile().run().isImported()) {
+      evidence.add("counted");
+    }
+    if (IntStream.range(0, data.measures().size()).anyMatch(i -> data.coverage(counts, i) < 1)) {
+      evidence.add("coverage");
+    }
+    evidence.forEach(name -> columns.add(Column.of(name, Column.Role.FIGURE)));
+    List<String> meanings =
+        figures.stream()
+            .map(figure -> explained || !isStandard(figure) ? meaning(figure, counts) : "")
+            .toList();
+    boolean withMeanings = meanings.stream().anyMatch(meaning -> !meaning.isEmpty());
+    if (withMeanings) {
+      columns.add(Column.of("meaning", Column.Role.PROSE));
+    }
+    List<List<Cell>> rows = new ArrayList<>();
+    for (Figure figure : figures) {
+      List<Cell> row =
+          new ArrayList<>(List.of(Cell.of(figure.column().name()), total(figure, counts)));
+      for (String name : evidence) {
+        row.add(
+            name.equals("range")
+                ? RunTable.range(figure, counts)
+                : figure instanceof Figure.OfEvent event
+                    ? evidence(name, event, counts)
+                    : Cell.BLANK);
+      }
+      if (withMeanings) {
+        row.add(Cell.of(meanings.get(rows.size())));
+      }
+      rows.add(row);
+    }
+    OptionalDouble system = withCounted ? SystemTime.of(data) : OptionalDouble.empty();
+    List<String> footnotes = new ArrayList<>();
+    system.ifPresent(
+        seconds ->
+            footnotes.add(
+                Measure.SYSTEM_TIME
+                    + ", which the kernel spent on the whole command, was "
+                    + Numbers.seconds(seconds)
+                    + "; with user time, "
+                    + Numbers.seconds(
+                        seconds + data.profile().ending().orElseThrow().userNanos() / 1e9)
+                    + "."));
+    return new Table(title + " (" + RunFacts.basis(data) + ")", columns, rows, footnotes);
+  }
+
+  /** Whether its name says all that there is to say. */
+  private static boolean isStandard(Figure figure) {
+    return figure instanceof Figure.OfEvent event
+        ? event.measure().name().equals(event.measure().meaning())
+            && event.measure().scope() == Scope.USER
+        : BuiltInMetrics.isBuiltIn(((Figure.OfMetric) figure).bound().metric())
+            || TopDownShare.named(figure.column().name()).isPresent();
+  }
+
+  private static Cell total(Figure figure, Counts counts) {
+    if (figure.cell(counts) instanceof Cell.Range range) {
+      return Cell.of(
+          Numbers.range(range.value(), range.low(), range.high(), figure.column().unit()));
+    }
+    double value = figure.value(counts);
+    return Cell.of(
+        !Double.isNaN(value)
+            ? figure.format(value)
+            : figure instanceof Figure.OfEvent ? "not counted" : "unknown");
+  }
+
+  private static Cell evidence(String name, Figure.OfEvent event, Counts counts) {
+    Coverage coverage = event.data().coverage(event.index());
+    if (!name.equals("basis") && event.measure().basis() == Basis.SIMULATED) {
+      return Cell.BLANK;
+    }
+    return switch (name) {
+      case "basis" -> Cell.of(event.measure().basis().word());
+      case "samples" -> new Cell.Whole(counts.samples(event.index()));
+      case "coverage" -> Cell.of(Numbers.percent(event.data().coverage(counts, event.index())));
+      default ->
+          Cell.of(
+              RunFacts.counted(event.measure(), coverage)
+                  .map(
+                      total ->
+                          Numbers.amount(total, event.column().unit(), coverage.isMultiplexed()))
+                  .orElse(""));
+    };
+  }
+
+  private static String meaning(Figure figure, Counts counts) {
+    if (figure instanceof Figure.OfMetric of) {
+      Metric metric = of.bound().metric();
+      String text =
+          BuiltInMetrics.isBuiltIn(metric)
+              ? metric.about()
+              : (metric.about() + " = " + metric.formula()).strip();
+      return of.bound().estimate(counts) instanceof Estimate.Unknown unknown
+          ? text + " Unknown: " + unknown.reason() + "."
+          : text;
+    }
+    Measure measure = ((Figure.OfEvent) figure).measure();
+    Dataset data = ((Figure.OfEvent) figure).data();
+    boolean said =
+        data.profile().run().isImported()
+            && data.measures().stream().allMatch(other -> other.scope() == measure.scope());
+    return (measure.about()
+            + (measure.scope() == Scope.USER || said || measure.isOfSockets()
+                ? ""
+                : " In " + measure.scope().words() + "."))
+        .strip();
+  }
+}

@@ -1,5 +1,0 @@
-/**
- * Wall-clock time: of every routine by samples, of traced routines and regions by their spans; and
- * keeping any report to a part of the run.
- */
-package jcollect.elapsed;

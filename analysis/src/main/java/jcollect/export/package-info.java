@@ -1,2 +1,0 @@
-/** Writes a profile in other tools' formats, each of which says how the figures came to be. */
-package jcollect.export;

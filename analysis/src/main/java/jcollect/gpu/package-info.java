@@ -1,2 +1,0 @@
-/** Tables of kernels, transfers, CUDA calls and OpenACC constructs, and what their figures mean. */
-package jcollect.gpu;

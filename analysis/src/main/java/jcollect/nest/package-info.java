@@ -1,6 +1,0 @@
-/**
- * Reads a loop nest's bounds and subscripts from its text, and says which changes of order they
- * allow. It is no compiler: what it cannot read is unsure, and different names are taken to be
- * different data. Whether a change is worth making is left to {@code advice}.
- */
-package jcollect.nest;

@@ -1,2 +1,0 @@
-/** Where OpenMP threads and MPI ranks wait, from a profile's accounts. */
-package jcollect.parallel;

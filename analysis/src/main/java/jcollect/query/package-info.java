@@ -1,5 +1,0 @@
-/**
- * Sums a profile's samples into rows, and works out their metrics. Presentation is {@code
- * report}'s.
- */
-package jcollect.query;

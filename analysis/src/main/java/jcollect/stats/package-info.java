@@ -1,2 +1,0 @@
-/** The error of sampled figures. It knows nothing of profiles. */
-package jcollect.stats;

@@ -1,0 +1,229 @@
+package jcollect.analysis.compare;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalDouble;
+import java.util.OptionalInt;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import jcollect.analysis.match.Rename;
+import jcollect.analysis.query.Dataset;
+import jcollect.analysis.query.Inlining;
+import jcollect.analysis.query.Key;
+import jcollect.analysis.query.Tally;
+import jcollect.analysis.render.CsvForm;
+import jcollect.analysis.render.Report;
+import jcollect.analysis.render.Terminal;
+import jcollect.analysis.render.TextForm;
+import jcollect.analysis.report.ProfileReport;
+import jcollect.analysis.report.View;
+import jcollect.events.formula.MetricBook;
+import jcollect.events.profile.Basis;
+import jcollect.events.profile.CacheLevel;
+import jcollect.events.profile.CodeModule;
+import jcollect.events.profile.Context;
+import jcollect.events.profile.Ending;
+import jcollect.events.profile.Frame;
+import jcollect.events.profile.Host;
+import jcollect.events.profile.Location;
+import jcollect.events.profile.Measure;
+import jcollect.events.profile.ProcessImage;
+import jcollect.events.profile.Profile;
+import jcollect.events.profile.Remark;
+import jcollect.events.profile.Run;
+import jcollect.events.profile.Scope;
+import jcollect.events.profile.SourceText;
+import jcollect.events.profile.StackNode;
+import jcollect.events.profile.Unit;
+import jcollect.events.store.ProfileReader;
+import jcollect.events.store.ProfileWriter;
+import jcollect.testing.Csv;
+
+/** A made-up profile of one measure, written to bytes and read back as any other is. */
+final class Made {
+  private static final Host HOST =
+      new Host("node", "6.1", "x86-64", "CPU", "zen3", 4, 128, List.of());
+
+  private final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+  private final ProfileWriter writer;
+  private final String program;
+  private final boolean simulated;
+  private final boolean repeated;
+  private final Map<List<Frame>, Integer> stacks = new HashMap<>();
+  private final int module;
+  private int process = -1;
+  private int thread;
+  private long total;
+
+  private Made(String program, boolean simulated, int repeats, long cacheBytes) {
+    this.program = program;
+    this.simulated = simulated;
+    repeated = repeats > 0;
+    List<CacheLevel> caches =
+        simulated
+            ? List.of(new CacheLevel("LLC", cacheBytes, 8, 64, CacheLevel.Origin.USER))
+            : List.of();
+    Run run =
+        new Run(
+            "test",
+            List.of(program),
+            "/",
+            "",
+            0,
+            HOST,
+            List.of(),
+            "LLC_MISSES",
+            List.of(),
+            List.of(),
+            caches,
+            repeats);
+    Measure measure =
+        new Measure(
+            "LLC_MISSES",
+            "LLC_MISSES",
+            "",
+            Unit.EVENTS,
+            simulated ? Basis.SIMULATED : Basis.SAMPLED,
+            Scope.USER,
+            0,
+            0,
+            2,
+            "",
+            "");
+    writer = new ProfileWriter(bytes, run, List.of(measure), List.of());
+    module = writer.add(new CodeModule(program, ""));
+  }
+
+  static Made simulated(String program) {
+    return simulated(program, 1 << 20);
+  }
+
+  static Made simulated(String program, long cacheBytes) {
+    return new Made(program, true, 0, cacheBytes);
+  }
+
+  /** Takes 0 for a single run. */
+  static Made sampled(String program, int repeats) {
+    return new Made(program, false, repeats, 0);
+  }
+
+  static Frame at(String routine, String file, int line) {
+    return new Frame(routine.replaceFirst("\\(.*", ""), routine, file, file, line, 0);
+  }
+
+  Made source(String file, String text) {
+    writer.add(new SourceText(file, text, false));
+    return this;
+  }
+
+  Made remark(String file, int line, Remark.Kind kind, String gist) {
+    writer.add(
+        new Remark(
+            file,
+            line,
+            0,
+            "",
+            "clang",
+            kind,
+            Remark.Topic.VECTORISATION,
+            Remark.Subject.LOOP,
+            gist,
+            gist));
+    return this;
+  }
+
+  /** Takes an inline chain, innermost first. Each sample weighs 1. */
+  Made count(long weight, Frame... frames) {
+    if (process < 0) {
+      process = writer.add(new ProcessImage(1, program, true));
+      thread = writer.add(new Context(process, 0, 1));
+    }
+    int stack =
+        stacks.computeIfAbsent(
+            List.of(frames),
+            chain ->
+                writer.add(
+                    new StackNode(
+                        StackNode.ROOT,
+                        writer.add(new Location(module, stacks.size(), "", chain)))));
+    writer.addSample(0, thread, stack, 0, weight, simulated ? 0 : (int) weight);
+    total += weight;
+    return this;
+  }
+
+  Made idle(long millis) {
+    total += millis;
+    return this;
+  }
+
+  /** Ends a repetition, which took a millisecond for each event. */
+  Made endRun() {
+    return endRun(new Ending(0, 0, total * 1_000_000, 0, 0));
+  }
+
+  Made endRun(Ending ending) {
+    writer.endRepetition(false, ending);
+    process = -1;
+    total = 0;
+    return this;
+  }
+
+  Side side() {
+    writer.finish(new Ending(0, 0, repeated ? 1 : total * 1_000_000, 0, 0));
+    return cutShort();
+  }
+
+  Side cutShort() {
+    writer.flush();
+    Tally tally = new Tally();
+    try {
+      Profile profile =
+          ProfileReader.read(new ByteArrayInputStream(bytes.toByteArray()), program, tally);
+      return new Side(
+          program,
+          new ProfileReport(new Dataset(profile, tally, ""), new MetricBook(), View.OVERVIEW));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Takes the keys, then any of routine:NAME, rename:OLD=NEW, gate:MEASURE=PERCENT and source. */
+  static CompareView asking(String keys, String... options) {
+    Function<String, List<String>> values =
+        name ->
+            Stream.of(options)
+                .filter(o -> o.startsWith(name + ":"))
+                .map(o -> o.substring(name.length() + 1))
+                .toList();
+    return new CompareView(
+        new View(
+            keys.isEmpty() ? List.of() : Key.parseList(keys),
+            "",
+            OptionalInt.empty(),
+            String.join("", values.apply("routine")),
+            Inlining.USER,
+            List.of()),
+        values.apply("rename").stream().map(Rename::parse).toList(),
+        OptionalDouble.empty(),
+        values.apply("gate").stream().map(Gate::parse).toList(),
+        List.of(options).contains("source"));
+  }
+
+  static List<Map<String, String>> rows(Side before, Side after, String keys, String... options) {
+    return Csv.rows(
+            CsvForm.of(new CompareReport(before, after, asking(keys, options)).full().data().get()))
+        .stream()
+        .filter(row -> row.get("measure").equals("LLC_MISSES"))
+        .toList();
+  }
+
+  static String text(Report report) {
+    return TextForm.of(report, new Terminal(Terminal.UNLIMITED, false, false))
+        .replaceAll("\\s+", " ");
+  }
+}

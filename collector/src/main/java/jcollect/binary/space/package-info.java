@@ -1,2 +1,0 @@
-/** What lies at the runtime addresses of a process: its mappings, and code that it generated. */
-package jcollect.binary.space;

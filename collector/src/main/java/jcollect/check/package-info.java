@@ -1,2 +1,0 @@
-/** What can be measured on this machine, and whether its counters count what they claim to. */
-package jcollect.check;

@@ -1,0 +1,75 @@
+package jcollect.collector.agent;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import jcollect.events.profile.Diagnostic;
+import jcollect.events.profile.SpanSite;
+
+/** The program's own marks: those of {@code jcollect.h}, and if asked for, Intel's. */
+public final class Annotations implements Extension {
+  /** {@code Kind} in agent.h. */
+  private static final List<SpanSite.Kind> KINDS =
+      List.of(SpanSite.Kind.ROUTINE, SpanSite.Kind.REGION, SpanSite.Kind.FRAME, SpanSite.Kind.TASK);
+
+  private final boolean regions;
+  private final boolean itt;
+
+  /** Takes which of them are expected. Regions are recorded in any case. */
+  public Annotations(boolean regions, boolean itt) {
+    this.regions = regions;
+    this.itt = itt;
+  }
+
+  @Override
+  public String option() {
+    return itt ? "-itt" : "-regions";
+  }
+
+  @Override
+  public Map<String, String> variables(String library) {
+    return itt
+        ? Map.of("INTEL_LIBITTNOTIFY64", library, "INTEL_ITTNOTIFY_GROUPS", "all")
+        : Map.of();
+  }
+
+  @Override
+  public Optional<SpanSite> site(int kind, long key, String name) {
+    return kind > 0 && kind < KINDS.size()
+        ? Optional.of(SpanSite.named(KINDS.get(kind), name.isEmpty() ? "[no name]" : name))
+        : Optional.empty();
+  }
+
+  @Override
+  public List<Diagnostic> doubts(Map<String, String> messages, Set<SpanSite> entered) {
+    Set<SpanSite.Kind> kinds = EnumSet.noneOf(SpanSite.Kind.class);
+    entered.forEach(site -> kinds.add(site.kind()));
+    List<Diagnostic> doubts = new ArrayList<>();
+    if (itt
+        && Collections.disjoint(
+            kinds, List.of(SpanSite.Kind.FRAME, SpanSite.Kind.TASK, SpanSite.Kind.PAUSE))) {
+      doubts.add(
+          Diagnostic.warning(
+              "-itt saw no frame, task or pause. Check that the program is linked with"
+                  + " libittnotify, and was not built with INTEL_NO_ITTNOTIFY_API."));
+    }
+    if (messages.containsKey("too-many-frames")) {
+      doubts.add(
+          Diagnostic.partial(
+              "Some ITT frames are not timed: 1,024 can be open at once. Look for frames that never"
+                  + " end."));
+    }
+    if (messages.containsKey("too-many-events")) {
+      doubts.add(Diagnostic.partial("Some ITT events are missing: a process can create 65,535."));
+    }
+    if (regions
+        && Collections.disjoint(kinds, List.of(SpanSite.Kind.REGION, SpanSite.Kind.PAUSE))) {
+      doubts.add(Diagnostic.note("The program began no region: jcollect_begin was not called."));
+    }
+    return doubts;
+  }
+}

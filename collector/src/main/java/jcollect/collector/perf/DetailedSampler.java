@@ -1,0 +1,295 @@
+package jcollect.collector.perf;
+
+import static java.util.Objects.requireNonNull;
+
+import java.nio.file.AccessDeniedException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import jcollect.collector.agent.Agent;
+import jcollect.collector.arrays.HeapRing;
+import jcollect.collector.launch.Child;
+import jcollect.collector.launch.Command;
+import jcollect.collector.launch.Inheritance;
+import jcollect.collector.launch.RunningProcess;
+import jcollect.collector.linux.Libc;
+import jcollect.collector.machine.Machine;
+import jcollect.collector.record.Detail;
+import jcollect.collector.record.Engine;
+import jcollect.collector.record.Listener;
+import jcollect.events.base.OsText;
+import jcollect.events.base.Threads;
+import jcollect.events.profile.CacheLevel;
+import jcollect.events.profile.Diagnostic;
+import jcollect.events.profile.Measure;
+import jcollect.events.profile.Unit;
+import jcollect.readers.binary.unwind.CallFrames;
+import jcollect.readers.recording.FileIdentity;
+import jcollect.readers.recording.MappedCode;
+import jcollect.readers.recording.Recording;
+import org.jspecify.annotations.Nullable;
+
+/** The sampler with more to do: stacks, wall-clock time, the agent, or a part of the run. */
+public final class DetailedSampler implements Engine {
+  /** One array of 24 KB fits; larger frames are read from the running thread. */
+  private static final int USUAL_STACK_BYTES = 32 << 10;
+
+  /** An event with a short fixed period comes in bursts that would overrun any ring. */
+  private static final int STACK_BYTES_IN_BURSTS = 2 << 10;
+
+  private static final long BURSTING_PERIOD = 1000;
+  private static final int LARGEST_RING_BYTES = 8 << 20;
+  private static final int ALL_RINGS_BYTES = 128 << 20;
+  private static final int SMALLEST_RING_BYTES = 512 << 10;
+
+  /** Stacks beyond the copy are read when a sample is, so that should be soon. */
+  private static final int WAKEUP_BYTES = 256 << 10;
+
+  private final Detail detail;
+  private final Sampler sampler;
+  private final List<List<Counter>> groups = new ArrayList<>();
+  private final List<Measure> measures;
+  private final Observer.Setup setup;
+  private final @Nullable Agent agent;
+  private final boolean arrays;
+  private final @Nullable HeapRing heap;
+  private final Listener listener;
+  private @Nullable Schedule schedule;
+
+  /**
+   * For {@code -elapsed}, one of the measures must be a timer. Takes the rings and the agent over.
+   */
+  public DetailedSampler(
+      Kernel kernel,
+      Machine machine,
+      List<Measure> sampled,
+      List<List<Counter>> counters,
+      Rings rings,
+      Detail detail,
+      @Nullable Agent agent,
+      boolean arrays,
+      @Nullable HeapRing heap,
+      Listener listener) {
+    this.arrays = arrays;
+    this.heap = heap;
+    this.detail = detail;
+    this.agent = agent;
+    this.listener = listener;
+    for (List<Counter> group : counters) {
+      groups.add(
+          group.stream()
+              .map(
+                  c ->
+                      c.measure() == Counter.AUXILIARY ? c : withStack(c, sampled.get(c.measure())))
+              .toList());
+    }
+    sampler = new Sampler(kernel, machine, sampled, groups, rings);
+    measures = new ArrayList<>(sampled);
+    int timer = detail.elapsed() ? Measure.timerAmong(sampled) : -1;
+    if (detail.elapsed()) {
+      measures.addAll(ThreadClocks.MEASURES);
+    }
+    setup =
+        new Observer.Setup(
+            detail.stacks(),
+            timer,
+            timer < 0 ? 0 : sampled.get(timer).period(),
+            sampled.size(),
+            agent,
+            heap);
+  }
+
+  /** The ring that each of so many processors should have. */
+  public static Rings.Size ringSize(List<Measure> measures, Detail detail, int cpus) {
+    int bytes =
+        detail.stacks()
+            ? Math.min(LARGEST_RING_BYTES, Integer.highestOneBit(ALL_RINGS_BYTES / cpus))
+            : Sampler.ringSize(measures).bytes();
+    return new Rings.Size(Math.max(SMALLEST_RING_BYTES, bytes), WAKEUP_BYTES);
+  }
+
+  private Counter withStack(Counter counter, Measure measure) {
+    boolean bursts =
+        measure.unit() == Unit.EVENTS && measure.period() > 0 && measure.period() < BURSTING_PERIOD;
+    int bytes =
+        detail.stackBytes() > 0
+            ? detail.stackBytes()
+            : bursts ? STACK_BYTES_IN_BURSTS : USUAL_STACK_BYTES;
+    return detail.stacks() ? counter.with(counter.attr().withStack(bytes)) : counter;
+  }
+
+  @Override
+  public List<Measure> measures() {
+    return measures;
+  }
+
+  @Override
+  public List<CacheLevel> simulatedCaches() {
+    return List.of();
+  }
+
+  @Override
+  public List<String> changedVariables() {
+    Set<String> changed = new LinkedHashSet<>(agent == null ? List.of() : agent.changedVariables());
+    changed.addAll(heap == null ? List.of() : heap.changedVariables());
+    return List.copyOf(changed);
+  }
+
+  @Override
+  public Child start(Command command, Inheritance inheritance) {
+    OpenEvents events = sampler.events;
+    if (detail.elapsed()) {
+      events.followSwitches();
+    }
+    schedule = new Schedule(detail, listener);
+    if (detail.stacks()) {
+      rehearse();
+    }
+    if (detail.pid() != 0) {
+      RunningProcess process = new RunningProcess(detail.pid());
+      return Child.attach(process, inheritance, () -> events.attach(process, groups));
+    }
+    if (agent != null && schedule.startsPaused()) {
+      agent.setPaused(true, System.nanoTime());
+    }
+    Command reporting = heap == null ? command : heap.wrap(command);
+    return sampler.start(agent == null ? reporting : agent.wrap(reporting), inheritance);
+  }
+
+  /**
+   * Unwinds a thread of our own, so that the program's first stacks do not wait for our classes.
+   */
+  private static void rehearse() {
+    int pid = Libc.getpid();
+    LiveProcess self = new LiveProcess(pid, null, null);
+    try {
+      for (RunningProcess.Mapping mapping : new RunningProcess(pid).code()) {
+        if (mapping.path().contains("/libc")) {
+          FileIdentity file = FileIdentity.of(mapping.path(), "", mapping.inode());
+          self.map(
+              mapping.start(),
+              mapping.length(),
+              mapping.fileOffset(),
+              file.path(),
+              MappedCode.fileOf(file, pid, Long.MAX_VALUE).map(CallFrames::new).orElse(null));
+        }
+      }
+      self.lookAt(pid);
+    } catch (AccessDeniedException e) {
+      // The run itself will show whether that holds for the program.
+    } finally {
+      self.close();
+    }
+  }
+
+  @Override
+  public void collect(Child child, Recording recording) {
+    ProcessTracker tracker = new ProcessTracker(recording, measures.size(), child.startNanos());
+    if (arrays) {
+      tracker.followData();
+    }
+    StackWriter writer =
+        new StackWriter(recording, tracker, child.startNanos(), setup.firstClock());
+    Backlog backlog = new Backlog(recording, tracker::context);
+    Observer observer =
+        new Observer(
+            setup, sampler.events.layoutById(), backlog, writer, child.pid(), child.startNanos());
+    if (detail.pid() != 0) {
+      describe(new RunningProcess(detail.pid()), observer);
+    }
+    Follower follower =
+        new Follower(
+            detail, sampler.events, observer, backlog, child, agent, requireNonNull(schedule));
+    FutureTask<Boolean> task = new FutureTask<>(follower::run, true);
+    Threads.start("follower", task);
+    try {
+      if (!write(backlog, task, writer, recording, child.startNanos())) {
+        return;
+      }
+    } finally {
+      follower.abandon();
+      child.letGo();
+      if (agent != null) {
+        agent.stop();
+      }
+      Threads.result(task);
+      sampler.events.disable();
+    }
+    sampler.finish(
+        tracker,
+        recording.writer(),
+        detail.pid() == 0 && follower.sawTheEnd(),
+        follower.sawTheEnd() && !observer.pauses.everPaused() ? child.ending() : Optional.empty(),
+        setup.timeMeasure());
+    if (arrays) {
+      tracker.finishData(heap == null || heap.wasLoaded());
+    }
+    writer.explain(sampler.events.stackBytes(), observer.wasDenied());
+    if (detail.elapsed() && observer.wasDenied()) {
+      recording
+          .writer()
+          .add(
+              Diagnostic.warning(
+                  "The kernel does not let you see where threads are blocked, so that time is under"
+                      + " [unknown]. Start the program under jcollect, or ask an administrator"
+                      + " about kernel.yama.ptrace_scope."));
+    }
+  }
+
+  /** Tells what the kernel would have, had we been there from the start. */
+  private static void describe(RunningProcess process, Observer observer) {
+    int pid = process.pid();
+    String program = process.program();
+    observer.execed(pid, OsText.baseName(program));
+    List<RunningProcess.Mapping> mappings = new ArrayList<>(process.code());
+    mappings.sort(Comparator.comparing(mapping -> !mapping.path().equals(program)));
+    for (RunningProcess.Mapping mapping : mappings) {
+      observer.mapped(
+          pid,
+          mapping.start(),
+          mapping.length(),
+          mapping.fileOffset(),
+          FileIdentity.of(mapping.path(), "", mapping.inode()));
+    }
+    process.threads().forEach(tid -> observer.adopt(pid, tid));
+  }
+
+  /** Returns false if the recording could not be written to the end. */
+  private boolean write(
+      Backlog backlog,
+      Future<?> follower,
+      StackWriter writer,
+      Recording recording,
+      long startNanos) {
+    while (true) {
+      Backlog.Batch batch = backlog.next(follower);
+      batch.entries().forEach(Runnable::run);
+      writer.release(batch.timeNanos());
+      if (batch.last()) {
+        return true;
+      }
+      if (!sampler.flushIfDue(writer.tracker, recording, startNanos)) {
+        return false;
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    sampler.close();
+    if (schedule != null) {
+      schedule.close();
+    }
+    if (agent != null) {
+      agent.close();
+    }
+    if (heap != null) {
+      heap.close();
+    }
+  }
+}

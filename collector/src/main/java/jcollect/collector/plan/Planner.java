@@ -1,0 +1,424 @@
+package jcollect.collector.plan;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import jcollect.collector.count.MemoryTraffic;
+import jcollect.collector.counters.CounterTrial;
+import jcollect.collector.counters.EventResolver;
+import jcollect.collector.counters.HardwareEvent;
+import jcollect.collector.counters.Ibs;
+import jcollect.collector.launch.Command;
+import jcollect.collector.linux.Libc;
+import jcollect.collector.machine.Machine;
+import jcollect.collector.perf.DetailedSampler;
+import jcollect.collector.perf.Kernel;
+import jcollect.collector.perf.Refusal;
+import jcollect.collector.perf.RingBudget;
+import jcollect.collector.perf.Rings;
+import jcollect.collector.perf.Sampler;
+import jcollect.collector.record.Engine;
+import jcollect.collector.record.Listener;
+import jcollect.collector.record.Plan;
+import jcollect.collector.record.ProgramFilter;
+import jcollect.collector.simulate.Geometry;
+import jcollect.collector.simulate.Screening;
+import jcollect.collector.simulate.Simulator;
+import jcollect.events.base.UserError;
+import jcollect.events.catalog.Catalog;
+import jcollect.events.catalog.EventSet;
+import jcollect.events.catalog.EventSpec;
+import jcollect.events.catalog.StandardEvent;
+import jcollect.events.profile.Basis;
+import jcollect.events.profile.Cause;
+import jcollect.events.profile.Diagnostic;
+import jcollect.events.profile.Measure;
+import jcollect.events.profile.Metric;
+import jcollect.events.profile.Scope;
+import jcollect.events.profile.Unit;
+
+/** Chooses between counters and the simulator. Every refusal comes before the command starts. */
+public final class Planner {
+  public static final int MAX_EVENTS = 64;
+
+  private final Kernel kernel;
+  private final Machine machine;
+  private final Catalog catalog;
+  private final EventResolver resolver;
+  private final Request request;
+  private final List<EventSet> sets = new ArrayList<>();
+  private final List<Diagnostic> notes = new ArrayList<>();
+
+  /** The sets as the counters record them. */
+  private List<EventSet> counted = sets;
+
+  public Planner(Kernel kernel, Machine machine, Catalog catalog, Request request) {
+    this.kernel = kernel;
+    this.machine = machine;
+    this.catalog = catalog;
+    this.resolver = new EventResolver(machine, catalog);
+    this.request = request;
+    for (String name : request.sets()) {
+      sets.add(catalog.set(name));
+    }
+    if (sets.isEmpty() && request.events().isEmpty() && request.metrics().isEmpty()) {
+      sets.add(
+          request.engine().simulates() || request.arrays()
+              ? catalog.set("dcache")
+              : request.count() ? CountPlanner.usualEvents(machine) : catalog.set("time"));
+    }
+  }
+
+  public Plan plan(Command command, ProgramFilter filter, Listener listener) {
+    if (!request.cache().isEmpty()) {
+      geometry(); // A wrong one is refused even where it would go unused.
+    }
+    if (request.count()) {
+      CountPlanner.check(request);
+    }
+    if (request.engine().simulates()) {
+      return simulate(command, filter, listener, "");
+    }
+    CounterChoice choice = choose(sets, request.count());
+    Optional<CounterChoice.Missing> missing = choice.missing();
+    if (missing.isPresent()) {
+      Optional<CounterChoice> inner = innerLevel(missing.get());
+      if (inner.isEmpty()) {
+        return missing.get().refusal().equals(Refusal.NO_SAMPLES) && !request.arrays()
+            ? countInstead(missing.get(), listener)
+            : withoutCounter(
+                missing.get().event(), missing.get().refusal(), command, filter, listener);
+      }
+      choice = inner.get();
+    }
+    if (request.arrays() && !choice.hasAddresses()) {
+      Optional<CounterChoice> addressed = withAddresses(choice);
+      if (addressed.isEmpty()) {
+        return withoutAddresses(command, filter, listener);
+      }
+      choice = addressed.get();
+    }
+    if (!request.cache().isEmpty()) {
+      warn("-cache is ignored, since nothing is simulated. Use it with -dcache -engine simulate.");
+    }
+    return request.count()
+        ? planOf(
+            new CountPlanner(kernel, machine, request, listener)
+                .engine(choice, command, filter, notes),
+            choice)
+        : sample(choice, command, filter, listener);
+  }
+
+  private CounterChoice choose(List<EventSet> from, boolean count) {
+    return new CounterChoice(
+        wishes(from, false),
+        resolver,
+        events ->
+            count
+                ? CounterTrial.counting(kernel, machine, events)
+                : new CounterTrial(kernel, machine, forStacks(events), request.intervalNanos()),
+        request.arrays() && !count);
+  }
+
+  /**
+   * A precise sample has the instruction that caused it, but the stack of the later interrupt, and
+   * the two do not unwind together. So with stacks, only events that need precision keep it.
+   */
+  private List<HardwareEvent> forStacks(List<HardwareEvent> events) {
+    return !request.detail().stacks()
+        ? events
+        : events.stream()
+            .map(
+                event ->
+                    event.hasAddresses() && (request.arrays() || event.meaning().isEmpty())
+                        ? event
+                        : event.imprecise())
+            .toList();
+  }
+
+  /**
+   * Cloud machines of less than a socket may count the core's own caches, and not the shared one.
+   */
+  private Optional<CounterChoice> innerLevel(CounterChoice.Missing missing) {
+    if (!machine.hasCorePmu()
+        || !missing.event().equals("LLC_MISSES")
+        || missing.refusal().equals(Refusal.NO_SAMPLES)) {
+      return Optional.empty();
+    }
+    for (String level : List.of("L2", "L1D")) {
+      List<EventSet> inner = sets.stream().map(set -> withLastLevel(set, level)).toList();
+      CounterChoice choice = choose(inner, request.count());
+      if (choice.missing().isEmpty()) {
+        counted = inner;
+        choice.warnings.add(
+            0,
+            Diagnostic.warning(
+                "LLC_MISSES cannot be counted: "
+                    + missing.refusal().cause()
+                    + ". "
+                    + level
+                    + " is the outermost cache that can, and stands in its place. For the last"
+                    + " level, add -engine simulate."));
+        return Optional.of(choice);
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static EventSet withLastLevel(EventSet set, String level) {
+    if (!set.builtIn() || !set.events().get(0).equals("LLC_MISSES")) {
+      return set;
+    }
+    List<String> events =
+        set.events().stream().map(event -> event.replaceFirst("^LLC_", level + "_")).toList();
+    return new EventSet(set.name(), set.about(), events, set.simulated(), set.metrics(), true);
+  }
+
+  /** The same events, behind one of loads whose samples say which data they were of. */
+  private Optional<CounterChoice> withAddresses(CounterChoice plain) {
+    for (String event : List.of("LLC_LOAD_MISSES", "L1D_MISSES")) {
+      if (resolver.resolve(EventSpec.parse(event)).hasAddresses()) {
+        List<EventSet> led = new ArrayList<>(counted);
+        led.add(0, new EventSet("", "", List.of(event), List.of(), List.of(), true));
+        CounterChoice choice = choose(led, false);
+        if (choice.missing().isEmpty() && choice.hasAddresses()) {
+          plain.warnings.stream()
+              .filter(said -> !choice.warnings.contains(said))
+              .forEach(notes::add);
+          return Optional.of(choice);
+        }
+      }
+    }
+    return Ibs.ifPermitted(kernel, machine, request.intervalNanos()).map(plain::ledBy);
+  }
+
+  private Plan withoutAddresses(Command command, ProgramFilter filter, Listener listener) {
+    String why = "no event that can be sampled here gives the address of its data";
+    boolean can =
+        wishes(sets, true).all().stream().allMatch(wish -> simulable(wish.spec()).isPresent());
+    if (can && request.engine() == Request.EngineChoice.AUTO) {
+      return simulate(command, filter, listener, "-arrays is simulated, since " + why + ".");
+    }
+    throw new UserError(
+        "cannot use -arrays", why, "use -arrays -engine simulate, or -event PAGE_FAULTS:1");
+  }
+
+  private Wishes wishes(List<EventSet> from, boolean simulated) {
+    List<EventSet> wanted = new ArrayList<>(from);
+    if (request.detail().elapsed() && !simulated) {
+      wanted.add(catalog.set("time"));
+    }
+    Wishes wishes =
+        new Wishes(
+            request,
+            wanted,
+            catalog,
+            simulated ? List.of() : machine.familyMetrics(),
+            resolver,
+            simulated);
+    if (wishes.all().size() > MAX_EVENTS) {
+      throw new UserError(
+          "too many events",
+          wishes.all().size() + " are asked for, and the limit is " + MAX_EVENTS,
+          "record them in several runs");
+    }
+    return wishes;
+  }
+
+  private Plan sample(
+      CounterChoice choice, Command command, ProgramFilter filter, Listener listener) {
+    boolean plain = request.detail().isPlain() && !request.arrays() && !filter.usesRegions(command);
+    RingBudget budget = RingBudget.of(machine, command, !filter.takesAll());
+    Rings.Size size =
+        plain
+            ? Sampler.ringSize(choice.measures)
+            : DetailedSampler.ringSize(
+                choice.measures, request.detail(), budget.cpus().cardinality());
+    Optional<Rings> rings = Rings.reserve(kernel, machine, budget, size);
+    if (rings.isEmpty()) {
+      return countInstead(
+          new CounterChoice.Missing(choice.measures.get(0).name(), Refusal.NO_LOCKED_MEMORY),
+          listener);
+    }
+    if (plain) {
+      return planOf(
+          new Sampler(kernel, machine, choice.measures, choice.groups, rings.get()), choice);
+    }
+    DetailPlanner detailed = new DetailPlanner(request.detail(), command, filter);
+    return planOf(
+        detailed.withRuntimes(
+            () ->
+                detailed.sampler(
+                    kernel, machine, choice, rings.get(), request.arrays(), listener, notes)),
+        choice);
+  }
+
+  /** A job that has waited for its turn must start, even if only totals can be had of it. */
+  private Plan countInstead(CounterChoice.Missing unsampled, Listener listener) {
+    Refusal why = unsampled.refusal();
+    CounterChoice choice = choose(counted, true);
+    if (choice.missing().isPresent() || request.detail().pid() != 0) {
+      throw why.asError("cannot sample " + unsampled.event());
+    }
+    warn(
+        "Only the whole command's totals are counted, with no routines, since "
+            + unsampled.event()
+            + " cannot be sampled: "
+            + why.cause()
+            + ". For samples, "
+            + why.remedy()
+            + ".");
+    return planOf(new CountPlanner(kernel, machine, request, listener).totals(choice), choice);
+  }
+
+  private Plan planOf(Engine engine, CounterChoice choice) {
+    notes.addAll(0, choice.warnings);
+    return planOf(engine, choice.wishes, machine.familyMetrics());
+  }
+
+  private Plan withoutCounter(
+      String event, Refusal refusal, Command command, ProgramFilter filter, Listener listener) {
+    List<Wishes.Wish> simulated = wishes(sets, true).all();
+    boolean can = simulated.stream().allMatch(wish -> simulable(wish.spec()).isPresent());
+    boolean cacheSet =
+        !sets.isEmpty() && simulated.stream().anyMatch(wish -> !isInstructions(wish.spec()));
+    if (can && cacheSet && request.engine() == Request.EngineChoice.AUTO) {
+      try {
+        String why =
+            event
+                + " cannot be counted: "
+                + refusal.cause()
+                + ". For real counts, "
+                + refusal.remedy()
+                + ".";
+        return simulate(command, filter, listener, why);
+      } catch (UserError e) {
+        throw new UserError(
+            "cannot count " + event + ", and " + e.problem(),
+            refusal.cause() + ", and " + e.observed(),
+            e.remedy() + "; or " + refusal.remedy());
+      }
+    }
+    String other = can ? "add -engine simulate; or " : "";
+    if (!can
+        && simulated.stream()
+            .anyMatch(wish -> simulable(wish.spec()).isPresent() && !isInstructions(wish.spec()))) {
+      other = "record the cache events by themselves, and they can be simulated; or ";
+    } else if (!can
+        && !machine.hasCorePmu()
+        && StandardEvent.find(event).flatMap(StandardEvent::software).isEmpty()) {
+      other = "-time needs no counter, and -dcache can be simulated; otherwise ";
+    }
+    throw new UserError("cannot count " + event, refusal.cause(), other + refusal.remedy());
+  }
+
+  private boolean isInstructions(EventSpec spec) {
+    return simulable(spec).filter(event -> event.name().equals("INST_RETIRED")).isPresent();
+  }
+
+  private Optional<StandardEvent> simulable(EventSpec asked) {
+    // A standard name means itself here, whatever code a user has given it for the counters.
+    EventSpec spec =
+        catalog
+            .userEvent(asked.name())
+            .filter(event -> StandardEvent.find(event.name()).isEmpty())
+            .map(event -> event.spec().overriddenBy(asked))
+            .orElse(asked);
+    boolean plain = spec.unitMask() == 0 && spec.scope().orElse(Scope.USER) == Scope.USER;
+    return StandardEvent.find(spec.name()).filter(event -> plain && event.canBeSimulated());
+  }
+
+  private Plan simulate(Command command, ProgramFilter filter, Listener listener, String why) {
+    new DetailPlanner(request.detail(), command, filter).checkSimulated(why);
+    Wishes wishes = wishes(sets, true);
+    Geometry geometry = geometry();
+    List<Measure> measures = new ArrayList<>();
+    for (Wishes.Wish wish : wishes.all()) {
+      HardwareEvent named = resolver.resolve(wish.spec());
+      StandardEvent event =
+          simulable(wish.spec())
+              .orElseThrow(
+                  () ->
+                      new UserError(
+                          "cannot simulate " + wish.spec().text(),
+                          "the simulator counts only user code's instructions, and its cache and"
+                              + " TLB accesses, by their standard names",
+                          "record it in a run of its own, without -engine simulate"));
+      if (!event.group().equals("L2") || geometry.level("L2").isPresent()) {
+        measures.add(
+            new Measure(
+                named.name(),
+                event.name(),
+                "",
+                Unit.EVENTS,
+                Basis.SIMULATED,
+                Scope.USER,
+                0,
+                0,
+                Measure.NO_SKID,
+                event.simulated(),
+                ""));
+      } else if (wish.required()) {
+        throw new UserError(
+            "cannot simulate " + event.name(),
+            "the caches have no level between L1D and LLC",
+            "add -cache L2=1M:16");
+      }
+    }
+    for (String level : request.arrays() ? Cause.LEVELS : List.<String>of()) {
+      if (measures.stream().anyMatch(measure -> measure.meaning().equals(level + "_MISSES"))) {
+        Arrays.stream(Cause.values()).forEach(cause -> measures.add(cause.measure(level)));
+      }
+    }
+    Screening screening =
+        new Screening(command, filter, request.engine() == Request.EngineChoice.VALGRIND);
+    if (screening.forbids()) {
+      Planner timing = new Planner(kernel, machine, catalog, request.forTiming());
+      return screening.instead(() -> timing.plan(command, filter, listener), why);
+    }
+    Engine engine =
+        new DetailPlanner(request.detail(), command, filter)
+            .withRuntimes(
+                () -> {
+                  Simulator simulator =
+                      new Simulator(
+                          measures,
+                          geometry,
+                          command,
+                          filter,
+                          screening,
+                          request.detail(),
+                          request.arrays(),
+                          listener);
+                  notes.addAll(simulator.warnings());
+                  return simulator;
+                });
+    if (!why.isEmpty()) {
+      notes.add(Diagnostic.note(why));
+    }
+    return planOf(engine, wishes, List.of());
+  }
+
+  private Geometry geometry() {
+    return new Geometry(
+        request.cache(), machine.caches(), machine.cacheLevels(), Libc.getpagesize());
+  }
+
+  private Plan planOf(Engine engine, Wishes wishes, List<Metric> familyMetrics) {
+    List<Metric> metrics = new ArrayList<>(familyMetrics);
+    metrics.addAll(MemoryTraffic.metrics(engine.measures()));
+    metrics.addAll(catalog.userMetrics());
+    metrics.addAll(wishes.metrics());
+    List<String> names = new ArrayList<>();
+    for (EventSet set : sets) {
+      names.add(set.name());
+    }
+    String lead = wishes.lead().isEmpty() ? engine.measures().get(0).name() : wishes.lead();
+    return new Plan(engine, names, lead, metrics, notes);
+  }
+
+  private void warn(String text) {
+    notes.add(Diagnostic.warning(text));
+  }
+}

@@ -1,0 +1,30 @@
+package jcollect.collector.record;
+
+import java.util.List;
+import jcollect.collector.launch.Child;
+import jcollect.collector.launch.Command;
+import jcollect.collector.launch.Inheritance;
+import jcollect.events.profile.CacheLevel;
+import jcollect.events.profile.Measure;
+import jcollect.readers.recording.Recording;
+
+/** A way of measuring one run: counters, or the simulator. */
+public interface Engine extends AutoCloseable {
+  List<Measure> measures();
+
+  /** The geometry, if the run is simulated. */
+  List<CacheLevel> simulatedCaches();
+
+  /** What has to be set in the program's environment, as NAME=VALUE. */
+  List<String> changedVariables();
+
+  /** Starts the command with measuring under way. */
+  Child start(Command command, Inheritance inheritance);
+
+  /** Fills the recording until the command ends, or the recording can no longer be written. */
+  void collect(Child child, Recording recording);
+
+  /** Stops measuring. It leaves the command running, if it still is. */
+  @Override
+  void close();
+}

@@ -1,2 +1,0 @@
-/** Compiles the native helpers, which travel as source, into the user's cache on first use. */
-package jcollect.helper;

@@ -1,2 +1,0 @@
-/** Reads the files of callgrind and cachegrind, and of the other tools that write their format. */
-package jcollect.imports.callgrind;

@@ -1,5 +1,0 @@
-/**
- * Reads what PGI's and NVIDIA's tools print into a job's log: the accelerator's timing data, and
- * the tables of nvprof and PGPROF. Explaining them is left to {@code jcollect.gpu}.
- */
-package jcollect.imports.gpulog;

@@ -1,4 +1,0 @@
-/**
- * What perf's events count on the processor that they were recorded on, and the ratios that follow.
- */
-package jcollect.imports.meaning;

@@ -1,2 +1,0 @@
-/** Reads a folder of ranks' profiles as one profile, a file at a time. */
-package jcollect.imports.ranks;

@@ -1,2 +1,0 @@
-/** The C library, through JNA, on 64-bit Linux. Nothing here knows what is being measured. */
-package jcollect.linux;

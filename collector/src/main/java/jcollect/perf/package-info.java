@@ -1,5 +1,0 @@
-/**
- * Sampling through {@code perf_event_open}: rings, their records, and the processes that those
- * describe. Which events to open is decided in {@code counters}.
- */
-package jcollect.perf;

@@ -1,6 +1,0 @@
-package jcollect.record;
-
-import jcollect.launch.Command;
-
-/** A command, which of its processes matter, and where its profile goes. */
-public record Subject(Command command, ProgramFilter filter, OutputFile output) {}

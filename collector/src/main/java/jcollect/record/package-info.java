@@ -1,5 +1,0 @@
-/**
- * From addresses to a profile on disk: the output file, symbols, sources, and the life of one
- * recording. Where the addresses come from is an {@link jcollect.record.Engine}'s business.
- */
-package jcollect.record;

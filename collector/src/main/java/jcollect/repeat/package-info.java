@@ -1,2 +1,0 @@
-/** Runs commands many times, each into one profile. What the runs show is {@code compare}'s. */
-package jcollect.repeat;

@@ -1,0 +1,91 @@
+package jcollect.collector.simulate;
+
+import static jcollect.testing.Texts.assertContains;
+import static jcollect.testing.Texts.assertLacks;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import jcollect.collector.helper.HelperCache;
+import jcollect.events.base.Environment;
+import jcollect.events.base.UserError;
+import jcollect.testing.Shell;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class SimulatorBuildTest {
+  @TempDir Path folder;
+
+  private Environment environment(String path) {
+    return new Environment(
+        List.of("PATH=" + path, "XDG_CACHE_HOME=" + folder.resolve("a cache"), "TMPDIR=" + folder));
+  }
+
+  /** A PATH with only these programs. */
+  private String only(String programs) {
+    String bin =
+        Shell.output(
+            folder,
+            "d=$(mktemp -d -p .); for p in "
+                + programs
+                + "; do ln -s $(command -v $p) $d; done; realpath $d");
+    return bin.strip();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"gcc", "clang"})
+  void theHelpersCompileWithoutAWarning(String compiler) {
+    SimulatorBuild build =
+        new SimulatorBuild(
+            environment(only(compiler + " valgrind as ld")),
+            List.of("-Wall", "-Wextra", "-Werror"));
+    assertTrue(Files.isExecutable(build.ensure().resolve(build.toolFile())));
+  }
+
+  @Test
+  void racingBuildsAgreeAndServeANodeWithoutACompiler() throws IOException {
+    Environment bare = environment(only("valgrind"));
+    assertContains(
+        assertThrows(UserError.class, () -> new SimulatorBuild(bare).ensure()).getMessage(),
+        "no C compiler",
+        "-prepare");
+    List<CompletableFuture<Path>> ranks =
+        Stream.generate(
+                () ->
+                    CompletableFuture.supplyAsync(
+                        () -> new SimulatorBuild(environment(System.getenv("PATH"))).ensure(),
+                        work -> new Thread(work).start()))
+            .limit(4)
+            .toList();
+    assertEquals(
+        Set.of(new SimulatorBuild(await(ranks, bare)).ensure()),
+        ranks.stream().map(CompletableFuture::join).collect(Collectors.toSet()));
+    assertEquals(
+        "rwx------",
+        PosixFilePermissions.toString(
+            Files.getPosixFilePermissions(folder.resolve("a cache/jcollect"))));
+    assertLacks(Shell.output(folder, "ls 'a cache/jcollect'"), "building");
+  }
+
+  private static Environment await(List<CompletableFuture<Path>> ranks, Environment then) {
+    ranks.forEach(CompletableFuture::join);
+    return then;
+  }
+
+  @Test
+  void aCacheThatOthersCanWriteIsNotUsed() {
+    Shell.output(folder, "mkdir -p 'a cache/jcollect'; chmod 777 'a cache/jcollect'");
+    assertContains(HelperCache.folder(environment(""), "simulator").toString(), "jcollect-cache-");
+  }
+}

@@ -1,2 +1,0 @@
-/** What every module needs: errors for users, and the operating system's names as Java text. */
-package jcollect.base;

@@ -1,0 +1,2 @@
+/** What every module needs: errors for users, and the operating system's names as Java text. */
+package jcollect.events.base;

@@ -1,0 +1,86 @@
+package jcollect.events.catalog;
+
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import jcollect.events.base.Names;
+import jcollect.events.base.UserError;
+
+/** Which family a processor belongs to, from {@code processors.tsv}. */
+public final class Processors {
+  private static final String ANY = "*";
+  private static final List<Row> ROWS = load();
+
+  private Processors() {}
+
+  private record Row(String family, String vendor, String cpuFamily, String models, String pmu) {
+    boolean matches(CpuId cpu, String pmuName) {
+      return (vendor.equals(ANY)
+              || vendor.equalsIgnoreCase(cpu.vendor())
+              || (vendor.equals("arm") && cpu.isArm()))
+          && (cpuFamily.equals(ANY) || includes(cpuFamily, cpu.family()))
+          && (pmu.equals(ANY) || pmu.equals(pmuName))
+          && (models.equals(ANY) || includes(models, cpu.model()));
+    }
+
+    private static boolean includes(String ranges, int value) {
+      for (String range : ranges.split(",")) {
+        String[] ends = range.split("-");
+        if (value >= Integer.decode(ends[0]) && value <= Integer.decode(ends[ends.length - 1])) {
+          return true;
+        }
+      }
+      return false;
+    }
+  }
+
+  /** The family of the cores behind one PMU. There always is one: the last row takes anything. */
+  public static Family identify(CpuId cpu, String pmuName) {
+    for (Row row : ROWS) {
+      if (row.matches(cpu, pmuName)) {
+        return new Family(row.family());
+      }
+    }
+    throw new IllegalStateException("processors.tsv lacks its last row");
+  }
+
+  public static List<Family> families() {
+    return ROWS.stream().map(Row::family).distinct().map(Family::new).toList();
+  }
+
+  /** The families that a user means by a name or an alias: two for a hybrid chip. */
+  public static List<Family> named(String name) {
+    List<Family> found = new ArrayList<>();
+    Set<String> known = new LinkedHashSet<>();
+    for (Family family : families()) {
+      List<String> names = new ArrayList<>(List.of(family.id()));
+      names.addAll(family.aliases());
+      known.addAll(names);
+      if (names.stream().anyMatch(each -> bare(each).equals(bare(name)))) {
+        found.add(family);
+      }
+    }
+    if (found.isEmpty()) {
+      String all = String.join(", ", families().stream().map(Family::id).toList());
+      throw new UserError(
+          "unknown processor '" + name + "'",
+          "the catalogue has no family of that name",
+          Names.suggest(name, known, "choose from " + all));
+    }
+    return found;
+  }
+
+  private static String bare(String name) {
+    return Names.key(name).replaceAll("[-_ ]", "");
+  }
+
+  private static List<Row> load() {
+    List<Row> rows = new ArrayList<>();
+    for (String line : DataFile.lines("processors.tsv")) {
+      String[] fields = line.split("\t");
+      rows.add(new Row(fields[0], fields[1], fields[2], fields[3], fields[4]));
+    }
+    return rows;
+  }
+}

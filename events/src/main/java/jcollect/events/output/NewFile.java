@@ -1,0 +1,252 @@
+package jcollect.events.output;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.FilterOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import jcollect.events.base.OsText;
+import jcollect.events.base.UserError;
+import jcollect.events.store.ProfileEnds;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Any file that we write for a user. It has a hidden name until it is committed, so work that is
+ * refused or fails displaces nothing; and it is its owner's alone until it is closed, when all its
+ * inputs are known. A device or a pipe is simply written to.
+ */
+public final class NewFile implements AutoCloseable {
+  private static final String REMEDY = "name a place that you can write to with -o FILE";
+  private static final String OTHER_NAME = "name another file with -o FILE";
+
+  private final String name;
+  private final @Nullable RankFolder ranks;
+  private @Nullable Claim claim;
+  private @Nullable OutputStream stream;
+  private @Nullable FileChannel channel;
+  private @Nullable Path file;
+  private @Nullable Object identity;
+  private int mode;
+  private boolean committed;
+
+  /**
+   * Throws if the name is the user's, and cannot be had.
+   *
+   * @param ranks if the name is that of a folder which a job's ranks share
+   * @param inUse files that the command reads or runs, which must stay where they are
+   */
+  public NewFile(
+      OutputName wanted,
+      FileKind kind,
+      Author author,
+      @Nullable RankFolder ranks,
+      List<String> inUse) {
+    this.name = wanted.text();
+    this.ranks = ranks;
+    try {
+      Path given = OsText.path(name);
+      boolean isStream =
+          name.startsWith("/dev/std")
+              || name.startsWith("/dev/fd/")
+              || (Files.exists(given) && !Files.isRegularFile(given) && !Files.isDirectory(given));
+      Optional<UserError> refusal =
+          isInUse(given, inUse)
+              ? Optional.of(
+                  refusal(
+                      "that is the program, a file that it has open, or the file being read",
+                      OTHER_NAME))
+              : isStream ? Optional.empty() : refusalOfContent(given, kind);
+      if (refusal.isPresent() && wanted.origin() == OutputName.Origin.GIVEN) {
+        throw refusal.get();
+      } else if (isStream && ranks == null) {
+        stream = Files.newOutputStream(given, StandardOpenOption.WRITE, StandardOpenOption.APPEND);
+      } else {
+        claim = new Claim(Siblings.place(given, kind), kind, author);
+        if (refusal.isPresent() || wanted.origin() == OutputName.Origin.SPOKEN_FOR) {
+          claim.concede();
+        }
+        file = tryHiddenName(claim.place);
+        keepModeOf(ranks == null ? given : given.resolve(ranks.fileName()), kind);
+      }
+    } catch (IOException e) {
+      throw unwritable(e);
+    }
+  }
+
+  private static boolean isInUse(Path given, List<String> inUse) throws IOException {
+    for (String other : Files.isRegularFile(given) ? inUse : List.<String>of()) {
+      if (Files.exists(OsText.path(other)) && Files.isSameFile(given, OsText.path(other))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private Optional<UserError> refusalOfContent(Path given, FileKind kind) throws IOException {
+    Path place = Siblings.place(given, kind);
+    if (ranks != null && Files.isDirectory(place)) {
+      return Optional.empty();
+    } else if (ranks == null && name.endsWith("/")) {
+      return Optional.of(refusal("it is a folder", "name a file with -o FILE"));
+    } else if (kind.mayReplace(place) || (ranks != null && !Files.isRegularFile(place))) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        Files.isDirectory(place)
+            ? refusal("it is a folder", "name a file with -o FILE")
+            : refusal(
+                FileKind.PROFILE.describes(place)
+                    ? "it is a profile"
+                    : "it exists, and is not " + kind.words(),
+                OTHER_NAME + ", or remove that one"));
+  }
+
+  private UserError refusal(String observed, String remedy) {
+    return new UserError("cannot write " + name, observed, remedy);
+  }
+
+  /** It is only tried, since we may yet be killed while helpers are built. That shows the umask. */
+  private Path tryHiddenName(Path place) throws IOException {
+    String hidden = ".jcollect-" + ProcessHandle.current().pid() + "-" + System.nanoTime();
+    // A user's folder may be all that we can write to, or on another file system than its parent.
+    Path parent = place.resolveSibling("");
+    boolean within =
+        ranks != null
+            && Files.isDirectory(place)
+            && (!Files.isWritable(parent) || !sameDevice(place, parent));
+    Path tried = Files.createFile(within ? place.resolve(hidden) : place.resolveSibling(hidden));
+    mode = Privacy.mode(tried);
+    Files.delete(tried);
+    return tried;
+  }
+
+  private static boolean sameDevice(Path one, Path other) {
+    try {
+      return Files.getAttribute(one, "unix:dev").equals(Files.getAttribute(other, "unix:dev"));
+    } catch (IOException justMoved) {
+      return true;
+    }
+  }
+
+  /** What a user has closed to others stays so. An unfinished profile was never opened to them. */
+  private void keepModeOf(Path earlier, FileKind kind) {
+    try {
+      if (FileKind.isEmptyFile(earlier)
+          || (Files.isRegularFile(earlier)
+              && kind.describes(earlier)
+              && (kind != FileKind.PROFILE || ProfileEnds.isFinished(earlier)))) {
+        mode &= Privacy.mode(earlier) | 0700;
+      }
+    } catch (IOException justMoved) {
+      // Then we do not replace it.
+    }
+  }
+
+  /** Where it is now, unless it is a device or a pipe. */
+  public Optional<Path> path() {
+    return Optional.ofNullable(file);
+  }
+
+  /** The name that was wanted; for a rank, that of its file. */
+  public String wantedName() {
+    return ranks == null ? name : name.replaceFirst("/*$", "/") + ranks.fileName();
+  }
+
+  /** Creates it. Other commands see that it is in use until the stream is closed. */
+  public OutputStream open() throws IOException {
+    if (stream == null) {
+      channel =
+          FileChannel.open(
+              requireNonNull(file),
+              Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE),
+              Privacy.ownerOnly());
+      identity = identityOf(file);
+      try {
+        channel.tryLock();
+      } catch (IOException noLocks) {
+        // Others go by its date instead.
+      }
+      stream = new SoleWriter(channel);
+    }
+    return stream;
+  }
+
+  /** What lies behind the open stream, unless that is a device or a pipe. */
+  public Optional<FileChannel> channel() {
+    return Optional.ofNullable(channel);
+  }
+
+  public UserError unwritable(IOException cause) {
+    return new UserError("cannot write " + wantedName(), cause, REMEDY);
+  }
+
+  /** Gives it its name, or a free one beside that, and returns which. If it throws, it stays. */
+  public String commit() throws IOException {
+    committed = true;
+    if (claim == null || file == null) {
+      return name;
+    }
+    file = ranks == null ? claim.settle(file) : ranks.settle(file, claim);
+    return file.equals(ranks == null ? claim.place : claim.place.resolve(ranks.fileName()))
+        ? wantedName()
+        : Siblings.spelling(file, name);
+  }
+
+  /** Whether it has been moved or removed since it got its name. */
+  public boolean wasDisplaced() {
+    try {
+      return file != null && !Objects.equals(identity, identityOf(file));
+    } catch (IOException removed) {
+      return true;
+    }
+  }
+
+  private static @Nullable Object identityOf(Path file) throws IOException {
+    return Files.readAttributes(file, BasicFileAttributes.class).fileKey();
+  }
+
+  /** Removes it, unless it was committed. */
+  @Override
+  public void close() throws IOException {
+    try {
+      if (committed && file != null && !wasDisplaced()) {
+        Privacy.open(file, mode);
+      }
+      if (stream != null) {
+        stream.close();
+      }
+    } finally {
+      if (!committed && file != null) {
+        Files.deleteIfExists(file);
+      }
+    }
+  }
+
+  /** Stops writing if the measured program takes the file for its own output. */
+  private static final class SoleWriter extends FilterOutputStream {
+    private final FileChannel channel;
+
+    SoleWriter(FileChannel channel) {
+      super(Channels.newOutputStream(channel));
+      this.channel = channel;
+    }
+
+    @Override
+    public void write(byte[] bytes, int offset, int length) throws IOException {
+      if (channel.size() != channel.position()) {
+        throw new IOException("another program has written to it");
+      }
+      out.write(bytes, offset, length);
+    }
+  }
+}

@@ -1,0 +1,62 @@
+package jcollect.events.profile;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+
+/**
+ * Why a simulated access missed. The first that fits is the one. Each is a measure of each level.
+ */
+public enum Cause {
+  COLD("the line's first use"),
+  SHARING("another thread had just written the line"),
+  CONFLICT("a fully associative cache would have hit"),
+  STRIDE("most of the line was evicted unused"),
+  CAPACITY("the line came round again too late");
+
+  /** The levels whose misses have causes, from the innermost. */
+  public static final List<String> LEVELS = List.of("L1D", "L2", "LLC");
+
+  private final String about;
+
+  Cause(String about) {
+    this.about = about;
+  }
+
+  public String word() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+
+  /** The name, and the meaning, of its measure: {@code L2_STRIDE}. */
+  public String column(String level) {
+    return level + "_" + name();
+  }
+
+  public static List<String> columns(String level) {
+    return Arrays.stream(values()).map(cause -> cause.column(level)).toList();
+  }
+
+  public Measure measure(String level) {
+    return new Measure(
+        column(level),
+        column(level),
+        "",
+        Unit.EVENTS,
+        Basis.SIMULATED,
+        Scope.USER,
+        0,
+        0,
+        Measure.NO_SKID,
+        "Misses of " + level + ": " + about,
+        "");
+  }
+
+  public static boolean isCause(Measure measure) {
+    for (Cause cause : values()) {
+      if (measure.meaning().endsWith("_" + cause.name())) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

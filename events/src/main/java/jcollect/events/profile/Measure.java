@@ -1,0 +1,74 @@
+package jcollect.events.profile;
+
+import java.util.List;
+
+/**
+ * One recorded event.
+ *
+ * @param name the name asked for, and so the column
+ * @param meaning the standard event that this is on the recorded processor, or empty
+ * @param opened what the kernel was asked to count; empty when simulated
+ * @param period events between samples, or 0 where the kernel steered towards a frequency
+ * @param frequencyHz samples aimed at in a second of CPU time, or 0
+ * @param precision perf's {@code precise_ip} as granted, or {@link #NO_SKID}
+ */
+public record Measure(
+    String name,
+    String meaning,
+    String opened,
+    Unit unit,
+    Basis basis,
+    Scope scope,
+    long period,
+    long frequencyHz,
+    int precision,
+    String about,
+    String caveat) {
+
+  /** The precision of events that need no overflow interrupt: software events and simulation. */
+  public static final int NO_SKID = 4;
+
+  /** With the timer's samples, these two cover each thread's life. A sample ends at its time. */
+  public static final String OFF_CPU_TIME = "OFF_CPU_TIME";
+
+  public static final String SYSTEM_TIME = "SYSTEM_TIME";
+
+  /** How the meanings of the memory controllers' measures begin. */
+  public static final String OF_SOCKETS = "SOCKET_";
+
+  /** The index of the first measure that samples user code by the clock, or -1. */
+  public static int timerAmong(List<Measure> measures) {
+    for (int i = 0; i < measures.size(); i++) {
+      Measure measure = measures.get(i);
+      if (measure.unit == Unit.NANOSECONDS && measure.period > 0 && measure.scope != Scope.KERNEL) {
+        return i;
+      }
+    }
+    return -1;
+  }
+
+  /** Whether its samples are stretches of a thread's time, and no counter's. */
+  public boolean isThreadClock() {
+    return meaning.equals(OFF_CPU_TIME) || meaning.equals(SYSTEM_TIME);
+  }
+
+  /** Whether it is the whole sockets', and so has totals and no samples. */
+  public boolean isOfSockets() {
+    return meaning.startsWith(OF_SOCKETS);
+  }
+
+  public Measure in(Scope other) {
+    return new Measure(
+        name, meaning, opened, unit, basis, other, period, frequencyHz, precision, about, caveat);
+  }
+
+  /** Whether every event was observed, so that counts have no sampling error. */
+  public boolean isExact() {
+    return basis != Basis.SAMPLED || (period == 1 && precision == NO_SKID);
+  }
+
+  /** Whether samples may land some instructions after the one that caused them. */
+  public boolean skids() {
+    return precision < 2;
+  }
+}

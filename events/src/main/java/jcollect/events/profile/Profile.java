@@ -1,0 +1,136 @@
+package jcollect.events.profile;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * All of a profile but its samples, which readers take as a stream of {@link SampleBatch}es.
+ *
+ * @param metrics the definitions that came with the recording; built-in ones are not stored
+ * @param totals of the one run; those of repetitions are their own
+ * @param repetitions empty unless the command was repeated
+ * @param ending absent if the recording stopped before the command did, or a foreign file does not
+ *     time it. Of a repeated command, it has the mean times of the native runs.
+ */
+public record Profile(
+    Run run,
+    List<Measure> measures,
+    List<Metric> metrics,
+    List<ProcessImage> processes,
+    List<Context> contexts,
+    List<CodeModule> modules,
+    List<Location> locations,
+    List<StackNode> stacks,
+    List<Total> totals,
+    Map<String, SourceText> sources,
+    Build build,
+    List<Repetition> repetitions,
+    List<Diagnostic> diagnostics,
+    Optional<Ending> ending,
+    Spans spans,
+    Memory memory) {
+
+  /** A profile without spans. */
+  public Profile(
+      Run run,
+      List<Measure> measures,
+      List<Metric> metrics,
+      List<ProcessImage> processes,
+      List<Context> contexts,
+      List<CodeModule> modules,
+      List<Location> locations,
+      List<StackNode> stacks,
+      List<Total> totals,
+      Map<String, SourceText> sources,
+      Build build,
+      List<Repetition> repetitions,
+      List<Diagnostic> diagnostics,
+      Optional<Ending> ending) {
+    this(
+        run,
+        measures,
+        metrics,
+        processes,
+        contexts,
+        modules,
+        locations,
+        stacks,
+        totals,
+        sources,
+        build,
+        repetitions,
+        diagnostics,
+        ending,
+        Spans.NONE,
+        Memory.NONE);
+  }
+
+  public boolean isPartial() {
+    return diagnostics.stream().anyMatch(d -> d.level() == Diagnostic.Level.PARTIAL);
+  }
+
+  /**
+   * Whether its events were only counted, so that it has no code. It may have threads and spans.
+   */
+  public boolean hasOnlyTotals() {
+    // They are the first thing that such a profile tells of.
+    return !modules.isEmpty() && modules.get(0).path().equals(CodeModule.WHOLE_RUN);
+  }
+
+  /** Whether it tells threads apart. */
+  public boolean knowsThreads() {
+    return contexts.isEmpty() || contexts.get(0).tid() != Context.UNKNOWN_ID;
+  }
+
+  /** The ending, unless its times are the simulator's and so say nothing of the program. */
+  public Optional<Ending> nativeEnding() {
+    return run.isSimulated() && run.repeats() == 0 ? Optional.empty() : ending;
+  }
+
+  /** The same measurements, with sources or remarks that were found afterwards. */
+  public Profile annotated(
+      Map<String, SourceText> newSources, Build newBuild, List<Diagnostic> more) {
+    List<Diagnostic> all = new ArrayList<>(diagnostics);
+    all.addAll(more);
+    return new Profile(
+        run,
+        measures,
+        metrics,
+        processes,
+        contexts,
+        modules,
+        locations,
+        stacks,
+        totals,
+        newSources,
+        newBuild,
+        repetitions,
+        List.copyOf(all),
+        ending,
+        spans,
+        memory);
+  }
+
+  /** The same, for a reader that has kept only the samples of one part of the run. */
+  public Profile limitedTo(Limit part) {
+    return new Profile(
+        run,
+        measures,
+        metrics,
+        processes,
+        contexts,
+        modules,
+        locations,
+        stacks,
+        totals,
+        sources,
+        build,
+        repetitions,
+        diagnostics,
+        ending,
+        spans.limitedTo(part),
+        memory);
+  }
+}

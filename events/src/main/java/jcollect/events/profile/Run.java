@@ -1,0 +1,75 @@
+package jcollect.events.profile;
+
+import java.util.List;
+
+/**
+ * What is known of a run when it starts.
+ *
+ * @param program what {@code -exe} named, or empty
+ * @param sets the names of the event sets asked for
+ * @param lead the event or metric that the recording was made for, by which reports sort
+ * @param environment the few variables that bear on performance, as NAME=VALUE
+ * @param changedVariables what had to be set in the program's environment, as NAME=VALUE
+ * @param simulatedCaches empty unless the run was simulated
+ * @param repeats how many native runs were asked for; 0 if the command ran just once
+ * @param importedFrom the foreign format, of which any other field may be unknown; or empty
+ * @param isSimulated true also where a foreign simulator counted without caches
+ */
+public record Run(
+    String recorder,
+    List<String> command,
+    String folder,
+    String program,
+    long startEpochMillis,
+    Host host,
+    List<String> sets,
+    String lead,
+    List<String> environment,
+    List<String> changedVariables,
+    List<CacheLevel> simulatedCaches,
+    int repeats,
+    String importedFrom,
+    boolean isSimulated) {
+  public static final int MAX_REPEATS = 1000;
+  public static final long UNKNOWN_START = 0;
+
+  /** Here, so that neither a new profile nor any report of an older one has a secret. */
+  public Run {
+    command = Secrets.masked(command);
+  }
+
+  /** A run that jcollect recorded. */
+  public Run(
+      String recorder,
+      List<String> command,
+      String folder,
+      String program,
+      long startEpochMillis,
+      Host host,
+      List<String> sets,
+      String lead,
+      List<String> environment,
+      List<String> changedVariables,
+      List<CacheLevel> simulatedCaches,
+      int repeats) {
+    this(
+        recorder,
+        command,
+        folder,
+        program,
+        startEpochMillis,
+        host,
+        sets,
+        lead,
+        environment,
+        changedVariables,
+        simulatedCaches,
+        repeats,
+        "",
+        !simulatedCaches.isEmpty());
+  }
+
+  public boolean isImported() {
+    return !importedFrom.isEmpty();
+  }
+}

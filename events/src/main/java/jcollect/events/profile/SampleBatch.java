@@ -1,0 +1,63 @@
+package jcollect.events.profile;
+
+/**
+ * Samples in columns: row i of each describes the same one. A simulated row has a weight and no
+ * observations.
+ */
+public final class SampleBatch {
+  public static final int CAPACITY = 1 << 15;
+
+  private final int[] measures = new int[CAPACITY];
+  private final int[] contexts = new int[CAPACITY];
+  private final int[] stacks = new int[CAPACITY];
+  private final long[] timesMicros = new long[CAPACITY];
+  private final long[] weights = new long[CAPACITY];
+  private final int[] observations = new int[CAPACITY];
+  private int size;
+
+  /** Adds a row to a batch that is not full. Time runs from the command's start. */
+  public void add(int measure, int context, int stack, long timeMicros, long weight, int observed) {
+    measures[size] = measure;
+    contexts[size] = context;
+    stacks[size] = stack;
+    timesMicros[size] = timeMicros;
+    weights[size] = weight;
+    observations[size++] = observed;
+  }
+
+  public boolean isFull() {
+    return size == CAPACITY;
+  }
+
+  public void clear() {
+    size = 0;
+  }
+
+  public int size() {
+    return size;
+  }
+
+  public int measure(int row) {
+    return measures[row];
+  }
+
+  public int context(int row) {
+    return contexts[row];
+  }
+
+  public int stack(int row) {
+    return stacks[row];
+  }
+
+  public long timeMicros(int row) {
+    return timesMicros[row];
+  }
+
+  public long weight(int row) {
+    return weights[row];
+  }
+
+  public int observations(int row) {
+    return observations[row];
+  }
+}

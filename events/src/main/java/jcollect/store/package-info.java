@@ -1,2 +1,0 @@
-/** The profile file, as {@code docs/profile-format.md} lays it down. It judges no figures. */
-package jcollect.store;

@@ -1,0 +1,2 @@
+/** A binary's static variables, found by address. */
+package jcollect.readers.binary.data;

@@ -1,0 +1,145 @@
+package jcollect.readers.imports.callgrind;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.regex.Pattern;
+import jcollect.events.profile.Basis;
+import jcollect.events.profile.CodeModule;
+import jcollect.events.profile.Context;
+import jcollect.events.profile.Diagnostic;
+import jcollect.events.profile.Ending;
+import jcollect.events.profile.Measure;
+import jcollect.events.profile.ProcessImage;
+import jcollect.events.store.ProfileWriter;
+import jcollect.readers.imports.foreign.Destination;
+import jcollect.readers.imports.foreign.ImportOptions;
+import jcollect.readers.imports.foreign.ImportedRun;
+import jcollect.readers.imports.foreign.Importer;
+import jcollect.readers.imports.foreign.Input;
+import jcollect.readers.recording.Sources;
+
+/** The importer of callgrind's format, of which cachegrind's is a part. */
+public final class Callgrind implements Importer {
+  private static final Pattern START =
+      Pattern.compile(
+          "(?:\357\273\277)?\\s*+(?:# callgrind format|version: ?(?:1|0\\.9\\.\\d)\\s|creator:"
+              + " |desc: |cmd: |events: |positions: |pid: )");
+  private static final Pattern EVENTS =
+      Pattern.compile("(?m)^(?:events: |creator: c|desc: I1 cache|# callgrind format)");
+  private static final Pattern BODY = Pattern.compile("(?ms)^events: .*^fn=");
+
+  @Override
+  public boolean recognises(Input input) {
+    String head = input.head();
+    return input.isText()
+        && (START.matcher(head).lookingAt()
+            ? EVENTS.matcher(head).find()
+            : head.startsWith("#") && head.contains("\nfn=") && BODY.matcher(head).find());
+  }
+
+  @Override
+  public void convert(Input input, int part, ImportOptions options, Destination to)
+      throws IOException {
+    CostFile file = new CostFile(input);
+    CostEvents events = new CostEvents(file);
+    List<Measure> measures = events.measures();
+    boolean simulated = measures.stream().anyMatch(measure -> measure.basis() == Basis.SIMULATED);
+    boolean mixed =
+        simulated && measures.stream().anyMatch(measure -> measure.basis() != Basis.SIMULATED);
+    String format =
+        file.isValgrinds() && !file.header.containsKey("creator") ? "cachegrind" : "callgrind";
+    String command = file.header.getOrDefault("cmd", "");
+    ImportedRun run =
+        new ImportedRun(format, file.header.getOrDefault("creator", format))
+            .command(command)
+            .repeated(mixed ? 1 : 0);
+    String lead =
+        file.ownLines.stream()
+            .filter(line -> line.startsWith("lead\t"))
+            .map(line -> line.substring("lead\t".length()))
+            .findFirst()
+            .orElse(measures.get(0).name());
+    ProfileWriter writer =
+        to.begin(
+            (simulated ? run.simulated(events.caches) : run).ledBy(lead), measures, events.metrics);
+
+    String program = command.isEmpty() ? CodeModule.UNKNOWN : command.replaceFirst("\\s.*", "");
+    int[] byKind = new int[2];
+    for (int kind = 0; kind < (mixed ? 2 : 1); kind++) {
+      String pid = file.header.getOrDefault("pid", "");
+      int process =
+          writer.add(
+              new ProcessImage(
+                  pid.matches("\\d{1,9}") ? Integer.parseInt(pid) : Context.UNKNOWN_ID,
+                  program,
+                  true));
+      byKind[kind] = writer.add(new Context(process, 0, Context.UNKNOWN_ID));
+      if (mixed) {
+        writer.endRepetition(kind == 1, Ending.UNKNOWN);
+      }
+    }
+    int[] contexts =
+        measures.stream()
+            .mapToInt(measure -> byKind[mixed && measure.basis() == Basis.SIMULATED ? 1 : 0])
+            .toArray();
+    CostProfile profile =
+        new CostProfile(
+            events, to, writer, contexts, file.isValgrinds() && format.equals("callgrind"));
+    boolean hasCalls =
+        file.functions.values().stream().anyMatch(function -> !function.calls.isEmpty());
+    CallShares shares = hasCalls && options.stacks() ? new CallShares(file) : null;
+    file.functions.values().forEach(function -> profile.write(function, shares));
+    if (shares != null && profile.isFull()) {
+      to.add(
+          Diagnostic.warning(
+              "The file has too many lines and calls to give each its paths, so the later ones"
+                  + " count as truncated."));
+    }
+    if (options.keepSource()) {
+      Sources sources = new Sources(writer, true);
+      profile
+          .files()
+          .forEach(
+              (source, routines) ->
+                  routines.forEach(
+                      routine -> sources.keep(source, routine, null, input.modifiedMillis())));
+      sources.finish();
+    }
+    file.diagnostics.forEach(to::add);
+    explain(file, events, shares != null, to);
+    to.finish(Ending.UNKNOWN);
+  }
+
+  private static void explain(CostFile file, CostEvents events, boolean withPaths, Destination to) {
+    if (file.isValgrinds() && !events.caches.isEmpty()) {
+      to.add(
+          Diagnostic.note(
+              "Valgrind simulates two levels of LRU cache, which all threads share, and nothing"
+                  + " between them. LLC_MISS_RATE is per reference that reached the last level,"
+                  + " instruction fetches included; Valgrind's own 'LL miss rate' is per reference"
+                  + " of any kind. Hardware hides many such misses."));
+    } else if (file.isValgrinds() && !file.events.contains("D1mr")) {
+      to.add(
+          Diagnostic.note(
+              "No caches were simulated. For misses, run Valgrind with --cache-sim=yes, or use"
+                  + " jcollect -dcache."));
+    } else if (!file.isValgrinds() && file.ownLines.isEmpty()) {
+      to.add(
+          Diagnostic.note(
+              "The file is not Valgrind's, and does not say how its counts were taken. They are"
+                  + " shown as it gives them."));
+    }
+    if (withPaths) {
+      to.add(
+          Diagnostic.note(
+              "Call paths are ESTIMATED: the file has only each caller's calls of each callee, so a"
+                  + " routine's cost is shared among longer paths in proportion. Each routine's own"
+                  + " cost is exact. The total of one that takes part in a recursion is rough."));
+    }
+    if (!file.header.getOrDefault("thread", "").isEmpty()) {
+      to.add(
+          Diagnostic.note(
+              "The file covers only thread " + file.header.get("thread") + " of the program."));
+    }
+  }
+}

@@ -1,0 +1,62 @@
+package jcollect.readers.imports.gpulog;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import jcollect.readers.imports.foreign.Destination;
+import jcollect.readers.imports.foreign.ImportOptions;
+import jcollect.readers.imports.foreign.Importer;
+import jcollect.readers.imports.foreign.Input;
+import jcollect.readers.remarks.LogLines;
+import org.jspecify.annotations.Nullable;
+
+/** The importer of a job's log. The log is read once, however often it is asked for. */
+public final class GpuLog implements Importer {
+  private static final Words SIGNS =
+      new Words("Accelerator", "devicenum=", "rofiling result", "Time(%)", "Grid Size", "Grid X");
+
+  private static final int BLOCK_BYTES = 1 << 18;
+  private static final int OVERLAP_BYTES = 32;
+
+  private @Nullable LogReader log;
+
+  @Override
+  public boolean recognises(Input input) throws IOException {
+    return input.isText() && (input.isWide() || hasSign(input)) && !read(input).runs().isEmpty();
+  }
+
+  @Override
+  public List<String> parts(Input input) throws IOException {
+    return read(input).runs().stream().map(LoggedRun::describe).toList();
+  }
+
+  @Override
+  public void convert(Input input, int part, ImportOptions options, Destination to)
+      throws IOException {
+    new LoggedProfile(read(input).runs().get(part), to)
+        .write(input, options, read(input).hasRemarks());
+  }
+
+  private LogReader read(Input input) throws IOException {
+    if (log == null) {
+      LogReader reader = new LogReader(input.name());
+      reader.read(new LogLines(input.stream(), input.isWide()));
+      log = reader;
+    }
+    return log;
+  }
+
+  /** So that a large log of another kind is hardly delayed. */
+  private static boolean hasSign(Input input) throws IOException {
+    InputStream in = input.stream();
+    byte[] block = new byte[BLOCK_BYTES];
+    for (int count;
+        (count = in.readNBytes(block, OVERLAP_BYTES, BLOCK_BYTES - OVERLAP_BYTES)) > 0; ) {
+      if (SIGNS.anyIn(block, OVERLAP_BYTES + count)) {
+        return true;
+      }
+      System.arraycopy(block, count, block, 0, OVERLAP_BYTES);
+    }
+    return false;
+  }
+}

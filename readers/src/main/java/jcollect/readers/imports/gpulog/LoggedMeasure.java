@@ -1,0 +1,70 @@
+package jcollect.readers.imports.gpulog;
+
+import java.util.List;
+import java.util.stream.Stream;
+import jcollect.events.profile.Basis;
+import jcollect.events.profile.GpuSite;
+import jcollect.events.profile.GpuTotal;
+import jcollect.events.profile.Measure;
+import jcollect.events.profile.Scope;
+import jcollect.events.profile.Unit;
+
+/** The columns that a log's accelerator rows give to the ordinary views, the best lead first. */
+enum LoggedMeasure {
+  DEVICE_TIME("Kernels and transfers, as timed on the device."),
+  KERNEL_TIME("Kernels, as timed on the device."),
+  KERNEL_ELAPSED("Kernels with their launches, as timed on the host."),
+  TRANSFER_TIME("Transfers alone, without allocation or waiting."),
+  LAUNCHES("Kernel launches."),
+  API_TIME("The host's time in CUDA calls, waiting included."),
+  OPENACC_TIME("The host's time in OpenACC constructs, each without those within it.");
+
+  private final String about;
+
+  LoggedMeasure(String about) {
+    this.about = about;
+  }
+
+  Measure measure() {
+    return new Measure(
+        name(),
+        "",
+        "",
+        this == LAUNCHES ? Unit.EVENTS : Unit.NANOSECONDS,
+        Basis.TRACED,
+        Scope.USER,
+        0,
+        0,
+        Measure.NO_SKID,
+        about,
+        "");
+  }
+
+  /** A row's weight; negative if it has none. */
+  long of(GpuTotal row) {
+    GpuSite.Kind kind = row.site().kind();
+    return switch (this) {
+      case DEVICE_TIME -> Math.max(KERNEL_TIME.of(row), TRANSFER_TIME.of(row));
+      case KERNEL_TIME -> kind == GpuSite.Kind.KERNEL ? row.device().sum() : -1;
+      case KERNEL_ELAPSED -> kind == GpuSite.Kind.KERNEL ? row.host().sum() : -1;
+      case TRANSFER_TIME -> kind == GpuSite.Kind.TRANSFER ? row.device().sum() : -1;
+      case LAUNCHES -> kind == GpuSite.Kind.KERNEL ? row.calls() : -1;
+      case API_TIME -> kind == GpuSite.Kind.API ? row.host().sum() : -1;
+      case OPENACC_TIME -> kind == GpuSite.Kind.OPENACC ? row.self() : -1;
+    };
+  }
+
+  /** Whether some kernels were timed only from the host. */
+  static boolean lacksDeviceTime(List<GpuTotal> rows) {
+    return rows.stream().anyMatch(row -> KERNEL_ELAPSED.of(row) >= 0 && KERNEL_TIME.of(row) < 0);
+  }
+
+  /** Those that the rows have. Device time is not offered where it would leave kernels out. */
+  static List<LoggedMeasure> in(List<GpuTotal> rows) {
+    boolean hostOnly = lacksDeviceTime(rows);
+    return Stream.of(values())
+        .filter(measure -> !hostOnly || (measure != DEVICE_TIME && measure != KERNEL_TIME))
+        .filter(measure -> rows.stream().anyMatch(row -> measure.of(row) >= 0))
+        .toList();
+  }
+}

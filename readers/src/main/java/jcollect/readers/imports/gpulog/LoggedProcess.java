@@ -1,0 +1,36 @@
+package jcollect.readers.imports.gpulog;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import jcollect.events.profile.GpuSite;
+import jcollect.events.profile.GpuTotal;
+import org.jspecify.annotations.Nullable;
+
+/** What a log holds of one process. */
+final class LoggedProcess {
+  final int pid;
+
+  final Map<GpuSite, GpuTotal> totals = new LinkedHashMap<>();
+  final List<Instance> timeline = new ArrayList<>();
+
+  /** The tables that have been seen, by a word for each. */
+  final Set<String> sections = new HashSet<>();
+
+  @Nullable CpuTree cpu;
+
+  record Instance(GpuSite site, long startNanos, long endNanos) {}
+
+  LoggedProcess(int pid) {
+    this.pid = pid;
+  }
+
+  /** Only a trace names streams. Its timeline may be empty, if other processes have filled it. */
+  boolean isTraced() {
+    return !timeline.isEmpty()
+        || totals.keySet().stream().anyMatch(site -> !site.stream().isEmpty());
+  }
+}

@@ -1,0 +1,74 @@
+package jcollect.readers.imports.gpulog;
+
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+import jcollect.events.profile.GpuSite;
+import jcollect.events.profile.GpuTotal;
+import org.jspecify.annotations.Nullable;
+
+/** Sums a trace's rows by their text, which is far quicker to look up than their site. */
+final class TraceSums {
+  private static final int MOST_HELD = 10_000;
+
+  private final LogReader log;
+  private final LoggedProcess process;
+  private final int deviceColumn;
+  private final int streamColumn;
+  private final Map<String, Sum> latestByName = new HashMap<>();
+  private final Map<List<String>, Sum> all = new LinkedHashMap<>();
+
+  /** The rows of one name, device and stream. */
+  static final class Sum {
+    final GpuSite site;
+    private final String device;
+    private final String stream;
+    private @Nullable GpuTotal total;
+
+    private Sum(GpuSite site, String device, String stream) {
+      this.site = site;
+      this.device = device;
+      this.stream = stream;
+    }
+
+    void add(GpuTotal row) {
+      total = total == null ? row : total.plus(row);
+    }
+  }
+
+  TraceSums(LogReader log, LoggedProcess process, int deviceColumn, int streamColumn) {
+    this.log = log;
+    this.process = process;
+    this.deviceColumn = deviceColumn;
+    this.streamColumn = streamColumn;
+  }
+
+  /** Takes what makes the site of a row that is the first of its kind. */
+  Sum of(String name, Cells row, BiFunction<String, Cells, GpuSite> site) {
+    Sum sum = latestByName.get(name);
+    if (sum == null || !row.is(streamColumn, sum.stream) || !row.is(deviceColumn, sum.device)) {
+      if (all.size() == MOST_HELD) {
+        flush();
+      }
+      sum =
+          all.computeIfAbsent(
+              List.of(name, row.get(deviceColumn), row.get(streamColumn)),
+              key -> new Sum(site.apply(name, row), key.get(1), key.get(2)));
+      latestByName.put(name, sum);
+    }
+    return sum;
+  }
+
+  /** Hands the sums to their process. */
+  void flush() {
+    for (Sum sum : all.values()) {
+      if (sum.total != null) {
+        log.add(process, sum.total);
+      }
+    }
+    all.clear();
+    latestByName.clear();
+  }
+}
