@@ -8,7 +8,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
-import jcollect.collector.record.Teams;
 import jcollect.events.profile.CodeModule;
 import jcollect.events.profile.Diagnostic;
 import jcollect.events.profile.Frame;
@@ -31,7 +30,7 @@ public final class CallPaths {
   private @Nullable UnaryOperator<SpanSite> naming;
 
   /**
-   * An instruction, with what {@link Teams} needs to know of it.
+   * An instruction, with what the joining of OpenMP teams' stacks needs to know of it.
    *
    * @param body what identifies its routine, if that can be an OpenMP region's work; or empty
    * @param routines its inline chain, innermost first
