@@ -13,9 +13,9 @@ import java.util.function.Predicate;
 import jcollect.analysis.query.Dataset;
 import jcollect.analysis.query.Grouping;
 import jcollect.analysis.query.Inlining;
-import jcollect.events.profile.CodeModule;
 import jcollect.events.profile.Frame;
 import jcollect.events.profile.Location;
+import jcollect.events.profile.ModuleKind;
 import jcollect.events.profile.Profile;
 import jcollect.events.profile.RuntimeFrames;
 import jcollect.events.profile.StackNode;
@@ -32,7 +32,7 @@ public final class Paths {
   public static final int ROOT = 0;
 
   public static final int NONE = -1;
-  static final String TRUNCATED = "[truncated]";
+  static final String TRUNCATED = Frame.TRUNCATED.routine();
   private static final int MOST_LEVELS_TO_HOLDER = 4;
 
   private final Profile profile;
@@ -149,8 +149,9 @@ public final class Paths {
   }
 
   private static Role role(String module, String symbol) {
-    if (module.equals(CodeModule.SPAN) || module.equals(CodeModule.WORKER)) {
-      return module.equals(CodeModule.SPAN) ? Role.SPAN_MARK : Role.WORKER_MARK;
+    ModuleKind kind = ModuleKind.of(module);
+    if (kind == ModuleKind.SPAN || kind == ModuleKind.WORKER) {
+      return kind == ModuleKind.SPAN ? Role.SPAN_MARK : Role.WORKER_MARK;
     } else if (RuntimeFrames.isOpenMpBody(symbol)) {
       return Role.BODY;
     } else if (RuntimeFrames.isOpenMpRuntime(module, symbol)) {

@@ -215,7 +215,7 @@ final class CompareCaveats {
             .filter(
                 group ->
                     !SystemPaths.isSystem(group.latest().module().path())
-                        && !group.latest().frame().routine().startsWith("["))
+                        && !group.latest().frame().kind().isLabel())
             .toList();
     Predicate<Group> onAll = group -> IntStream.range(0, sides.size()).allMatch(group::isOn);
     List<String> alone = new ArrayList<>();

@@ -20,6 +20,7 @@ import jcollect.analysis.render.Cell;
 import jcollect.analysis.render.Column;
 import jcollect.analysis.report.ShortPaths;
 import jcollect.events.base.OsText;
+import jcollect.events.profile.FrameKind;
 import jcollect.events.profile.ProcessImage;
 
 /** The columns that say which row of a comparison is which. */
@@ -112,7 +113,7 @@ final class GroupColumns {
             group ->
                 Cell.of(
                     group.latest().frame().file().isEmpty()
-                        ? "[in " + OsText.baseName(group.latest().module().path()) + "]"
+                        ? FrameKind.inModule(OsText.baseName(group.latest().module().path()))
                         : made.formerly(group, row -> OsText.baseName(row.frame().file()))
                             + file.apply(group.latest().frame().file())));
       }
@@ -188,7 +189,7 @@ final class GroupColumns {
     return group
         .row(0)
         .map(name)
-        .filter(old -> !old.equals(name.apply(group.latest())) && !old.startsWith("["))
+        .filter(old -> !old.equals(name.apply(group.latest())) && !FrameKind.of(old).isLabel())
         .map(old -> old + " -> ")
         .orElse("");
   }

@@ -1,8 +1,8 @@
 package jcollect.analysis.elapsed;
 
 import jcollect.analysis.query.Dataset;
-import jcollect.events.profile.CodeModule;
 import jcollect.events.profile.Location;
+import jcollect.events.profile.ModuleKind;
 import jcollect.events.profile.Profile;
 import jcollect.events.profile.StackNode;
 
@@ -14,7 +14,7 @@ public final class Marks {
   static int siteOf(Profile profile, StackNode node) {
     Location location = profile.locations().get(node.location());
     boolean marks =
-        profile.modules().get(location.module()).path().equals(CodeModule.SPAN)
+        profile.modules().get(location.module()).kind() == ModuleKind.SPAN
             && location.fileOffset() >= 0
             && location.fileOffset() < profile.spans().sites().size();
     return marks ? (int) location.fileOffset() : -1;

@@ -17,12 +17,12 @@ import jcollect.analysis.report.ProfileReport;
 import jcollect.analysis.report.RunFacts;
 import jcollect.events.base.OsText;
 import jcollect.events.base.UserError;
-import jcollect.events.profile.CodeModule;
 import jcollect.events.profile.Context;
 import jcollect.events.profile.Diagnostic;
 import jcollect.events.profile.Frame;
 import jcollect.events.profile.Location;
 import jcollect.events.profile.Measure;
+import jcollect.events.profile.ModuleKind;
 import jcollect.events.profile.Profile;
 import jcollect.events.profile.StackNode;
 
@@ -31,7 +31,7 @@ import jcollect.events.profile.StackNode;
  * totals.
  */
 public final class Export {
-  private static final Site TRUNCATED = new Site(Frame.named("[truncated]", "[truncated]"), "");
+  private static final Site TRUNCATED = new Site(Frame.TRUNCATED, "");
 
   /** A frame, in its module. */
   record Site(Frame frame, String module) {
@@ -171,7 +171,7 @@ public final class Export {
     int at = stack;
     for (; at >= 0; at = profile.stacks().get(at).caller()) {
       List<Site> chain = chains.computeIfAbsent(profile.stacks().get(at).location(), this::chain);
-      if (at == stack || !chain.get(0).module().equals(CodeModule.SPAN)) {
+      if (at == stack || ModuleKind.of(chain.get(0).module()) != ModuleKind.SPAN) {
         found.add(chain);
       }
     }

@@ -72,7 +72,7 @@ record Focus(String name, Predicate<Frame> frames, List<Diagnostic> notes) {
                 row ->
                     !needsSource
                         || data.profile().sources().containsKey(row.frame().file())
-                        || (own.test(row) && !row.frame().routine().startsWith("[")))
+                        || (own.test(row) && !row.frame().kind().isLabel()))
             .findFirst()
             .orElse(hottest);
     Frame frame = chosen.frame();

@@ -12,6 +12,7 @@ import java.util.stream.Collectors;
 import jcollect.analysis.query.Dataset;
 import jcollect.events.base.OsText;
 import jcollect.events.profile.Location;
+import jcollect.events.profile.ModuleKind;
 import jcollect.events.profile.ProcessImage;
 import jcollect.events.profile.Profile;
 import jcollect.events.profile.SystemPaths;
@@ -77,6 +78,6 @@ final class Modules {
   }
 
   private static boolean isOwn(Module module) {
-    return !module.path().startsWith("[") && !SystemPaths.isSystem(module.path());
+    return ModuleKind.of(module.path()) == ModuleKind.FILE && !SystemPaths.isSystem(module.path());
   }
 }

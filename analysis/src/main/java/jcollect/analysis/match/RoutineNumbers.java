@@ -16,6 +16,7 @@ import jcollect.analysis.query.Grouping;
 import jcollect.analysis.query.Routines;
 import jcollect.events.base.OsText;
 import jcollect.events.profile.Frame;
+import jcollect.events.profile.FrameKind;
 import jcollect.events.profile.Location;
 import jcollect.events.profile.Profile;
 import jcollect.events.profile.RoutineAlias;
@@ -35,7 +36,7 @@ final class RoutineNumbers {
     }
 
     String fullName() {
-      return frame.routine().startsWith("[in ") ? "[in a module]" : frame.fullName();
+      return frame.kind() == FrameKind.IN_MODULE ? "[in a module]" : frame.fullName();
     }
   }
 
@@ -124,7 +125,7 @@ final class RoutineNumbers {
   }
 
   private static boolean isOwn(Routine routine) {
-    return !routine.frame().routine().startsWith("[")
+    return !routine.frame().kind().isLabel()
         && !SystemPaths.isSystem(routine.modulePath())
         && !SystemPaths.isSystem(routine.frame().routineFile());
   }

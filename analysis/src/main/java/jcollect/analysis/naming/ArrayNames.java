@@ -11,10 +11,10 @@ import java.util.Optional;
 import java.util.Set;
 import jcollect.analysis.source.Outlines;
 import jcollect.events.base.OsText;
-import jcollect.events.profile.CodeModule;
 import jcollect.events.profile.DataObject;
 import jcollect.events.profile.Frame;
 import jcollect.events.profile.Location;
+import jcollect.events.profile.ModuleKind;
 import jcollect.events.profile.Profile;
 import jcollect.events.profile.StackNode;
 import jcollect.events.profile.SystemPaths;
@@ -183,7 +183,7 @@ public final class ArrayNames {
                           ? kind
                           : object.name().isEmpty()
                               ? "mapped at 0x" + Long.toHexString(object.offset())
-                              : object.name().equals(CodeModule.KERNEL)
+                              : ModuleKind.of(object.name()) == ModuleKind.KERNEL
                                   ? "kernel data"
                                   : "mapped " + OsText.baseName(object.name());
             }

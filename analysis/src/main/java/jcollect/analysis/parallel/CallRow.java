@@ -37,7 +37,7 @@ final class CallRow {
   /** Longest first. */
   static List<CallRow> of(Books books, List<Account> accounts, Set<String> by) {
     Map<List<Object>, CallRow> rows = new LinkedHashMap<>();
-    Frame nowhere = Frame.named("", "");
+    Frame nowhere = Frame.UNNAMED;
     for (Account account : accounts) {
       String call = by.contains("call") || by.contains("line") ? account.name() : "";
       Frame frame = by.contains("line") ? books.caller(account) : nowhere;

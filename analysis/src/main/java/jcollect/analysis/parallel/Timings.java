@@ -56,7 +56,7 @@ public record Timings(String name, Frame frame, int rank, Map<String, double[]> 
       Timings own =
           all.computeIfAbsent(
               List.of(account.name(), rank),
-              key -> new Timings(account.name(), Frame.named("", ""), rank, new LinkedHashMap<>()));
+              key -> new Timings(account.name(), Frame.UNNAMED, rank, new LinkedHashMap<>()));
       BiConsumer<String, Double> add =
           (measure, value) ->
               own.byMeasure

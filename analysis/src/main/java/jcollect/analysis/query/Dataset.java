@@ -279,9 +279,10 @@ public final class Dataset {
   public String programsThatRan() {
     Set<String> programs = new LinkedHashSet<>();
     for (ProcessImage process : profile.processes()) {
-      programs.add(process.program());
+      if (!process.isUnsampled()) {
+        programs.add(process.program());
+      }
     }
-    programs.remove(CodeModule.NOT_SAMPLED);
     return programs.isEmpty() ? "no processes" : Names.some(programs, 12);
   }
 

@@ -15,11 +15,11 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import jcollect.analysis.naming.DataArray;
-import jcollect.events.base.OsText;
 import jcollect.events.base.UserError;
 import jcollect.events.profile.CodeModule;
 import jcollect.events.profile.Context;
 import jcollect.events.profile.Frame;
+import jcollect.events.profile.FrameKind;
 import jcollect.events.profile.Location;
 import jcollect.events.profile.Profile;
 import jcollect.events.profile.RoutineName;
@@ -296,7 +296,7 @@ public final class Grouping {
   }
 
   private Row empty(Context context) {
-    return new Row(Frame.named("", ""), new CodeModule("", ""), context, data.newCounts());
+    return new Row(Frame.UNNAMED, new CodeModule("", ""), context, data.newCounts());
   }
 
   private static List<Object> identity(List<Key> keys, Frame frame, CodeModule module) {
@@ -346,11 +346,10 @@ public final class Grouping {
   public Frame frame(Location location) {
     Frame frame =
         location.frames().isEmpty()
-            ? Frame.named("", "")
+            ? Frame.UNNAMED
             : location.frames().get(choose(location.frames()));
-    if (frame.routine().isEmpty()) {
-      CodeModule module = module(location);
-      String name = module.isFile() ? "[in " + OsText.baseName(module.path()) + "]" : module.path();
+    if (frame.kind() == FrameKind.UNNAMED) {
+      String name = module(location).nameOfUnknownRoutine();
       return new Frame(name, name, "", frame.file(), frame.line(), frame.column());
     }
     if (!frame.file().isEmpty()

@@ -196,7 +196,7 @@ public final class BuildCaveats {
         double share = row.counts().weight(lead) / (double) data.total().weight(lead);
         double[] sums = shares.computeIfAbsent(row.module().path(), module -> new double[2]);
         sums[0] += share;
-        sums[1] += row.frame().routine().startsWith("[") ? share : 0;
+        sums[1] += row.frame().kind().isLabel() ? share : 0;
       }
     }
     if (data.profile().run().isImported()) {

@@ -17,6 +17,7 @@ import jcollect.analysis.render.Numbers;
 import jcollect.analysis.source.Loop;
 import jcollect.events.base.OsText;
 import jcollect.events.profile.Context;
+import jcollect.events.profile.FrameKind;
 import jcollect.events.profile.ProcessImage;
 import jcollect.events.profile.SourceText;
 
@@ -129,7 +130,7 @@ final class KeyColumns {
             row ->
                 Cell.of(
                     row.frame().file().isEmpty()
-                        ? "[in " + module.apply(row) + "]"
+                        ? FrameKind.inModule(module.apply(row))
                         : file.apply(row)));
       }
       if (key == Key.MODULE) {

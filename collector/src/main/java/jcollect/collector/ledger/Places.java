@@ -11,6 +11,7 @@ import java.util.regex.Pattern;
 import jcollect.events.base.OsText;
 import jcollect.events.profile.CodeModule;
 import jcollect.events.profile.Frame;
+import jcollect.events.profile.FrameKind;
 import jcollect.events.profile.Location;
 import jcollect.events.profile.SpanSite;
 import jcollect.readers.recording.MappedCode;
@@ -75,9 +76,9 @@ final class Places {
     int index = recording.location(code, offset);
     Location location = recording.locate(code, offset);
     List<Frame> frames = location.frames();
-    String module = "[in " + OsText.baseName(code.path()) + "]";
+    String module = FrameKind.inModule(OsText.baseName(code.path()));
     // A body's first instruction may be that of a routine that it inlines.
-    Frame frame = frames.isEmpty() ? Frame.named("", "") : frames.get(frames.size() - 1);
+    Frame frame = frames.isEmpty() ? Frame.UNNAMED : frames.get(frames.size() - 1);
     String where =
         frame.line() > 0
             ? OsText.baseName(frame.file()) + ":" + frame.line()

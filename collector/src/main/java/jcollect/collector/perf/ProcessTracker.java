@@ -19,6 +19,7 @@ import jcollect.events.base.OsText;
 import jcollect.events.profile.CodeModule;
 import jcollect.events.profile.Context;
 import jcollect.events.profile.Diagnostic;
+import jcollect.events.profile.ModuleKind;
 import jcollect.events.profile.StackNode;
 import jcollect.readers.binary.space.AddressSpace;
 import jcollect.readers.perf.RecordSink;
@@ -209,7 +210,7 @@ final class ProcessTracker implements RecordSink {
   @Override
   public void mapped(int pid, long start, long length, long fileOffset, FileIdentity file) {
     Image image = image(pid);
-    boolean foreignVdso = file.path().equals(CodeModule.VDSO) && start <= HIGHEST_32_BIT_ADDRESS;
+    boolean foreignVdso = file.kind() == ModuleKind.VDSO && start <= HIGHEST_32_BIT_ADDRESS;
     MappedCode code = foreignVdso ? unknownCode : recording.code(file, pid);
     if (image.awaitsExecutable && file.path().startsWith("/")) {
       // The kernel maps the executable before the loader, or any other file.

@@ -8,6 +8,7 @@ import java.util.function.Consumer;
 import jcollect.collector.record.Teams;
 import jcollect.events.base.OsText;
 import jcollect.events.profile.Diagnostic;
+import jcollect.events.profile.ModuleKind;
 import jcollect.events.profile.SpanSite;
 import jcollect.readers.binary.unwind.Unwinder;
 import jcollect.readers.recording.CallPaths;
@@ -127,7 +128,7 @@ final class StackWriter {
                 "Some stacks are truncated in "
                     + OsText.baseName(module)
                     + ", which lacks unwinding tables there"
-                    + (module.startsWith("[")
+                    + (ModuleKind.of(module) != ModuleKind.FILE
                         ? "."
                         : ": build it with -fasynchronous-unwind-tables."));
           }

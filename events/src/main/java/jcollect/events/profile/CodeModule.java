@@ -1,7 +1,10 @@
 package jcollect.events.profile;
 
+import jcollect.events.base.OsText;
+
 /**
- * An executable or library; or, with a name in brackets, code that has no file.
+ * An executable or library, or code that has no file. The constants are the names under which such
+ * code is stored and shown; to tell what a module is, ask for its {@link #kind}.
  *
  * @param buildId lower-case hexadecimal, or empty
  */
@@ -10,23 +13,24 @@ public record CodeModule(String path, String buildId) {
   public static final String VDSO = "[vdso]";
   public static final String GENERATED = "[generated code]";
   public static final String UNKNOWN = "[unknown]";
-
-  /** No code: a mark at the root of a stack. See {@link Spans}. */
   public static final String SPAN = "[span]";
-
-  /** No code: the frames above this mark are those of the thread that opened a worker's region. */
   public static final String WORKER = "[OpenMP worker]";
+  public static final String WHOLE_RUN = "[whole run]";
+  public static final String NOT_SAMPLED = "[not sampled]";
 
   /** The offset in {@link #WHOLE_RUN} of estimates for the time in which there was no counter. */
   public static final int ESTIMATED = 1;
 
-  /** No code: where totals stand that were only counted. */
-  public static final String WHOLE_RUN = "[whole run]";
-
-  /** No code: what was counted but not sampled. It has a process of this name too, and no time. */
-  public static final String NOT_SAMPLED = "[not sampled]";
+  public ModuleKind kind() {
+    return ModuleKind.of(path);
+  }
 
   public boolean isFile() {
-    return !path.startsWith("[");
+    return kind() == ModuleKind.FILE;
+  }
+
+  /** The name that its code goes by where no routine is known. */
+  public String nameOfUnknownRoutine() {
+    return isFile() ? FrameKind.inModule(OsText.baseName(path)) : path;
   }
 }

@@ -21,6 +21,12 @@ public record Frame(
     int line,
     int column,
     int nearLine) {
+  /** Code of which nothing is known. */
+  public static final Frame UNNAMED = named("", "");
+
+  /** Stands at the root of a stack whose callers are missing. */
+  public static final Frame TRUNCATED = named("[truncated]", "[truncated]");
+
   public Frame(
       String routine, String fullName, String routineFile, String file, int line, int column) {
     this(routine, fullName, routineFile, file, line, column, 0);
@@ -30,6 +36,10 @@ public record Frame(
     if (line < 0 || column < 0 || nearLine < 0) {
       throw new IllegalArgumentException("negative position " + line + ":" + column);
     }
+  }
+
+  public FrameKind kind() {
+    return FrameKind.of(routine);
   }
 
   /** The line that tells which loops it is in, or 0. */

@@ -15,7 +15,7 @@ public record ProcessImage(int pid, String program, boolean selected, int rank) 
 
   /** Whether it is no process, and only holds what was counted but not sampled. */
   public boolean isUnsampled() {
-    return program.equals(CodeModule.NOT_SAMPLED);
+    return ModuleKind.of(program) == ModuleKind.NOT_SAMPLED;
   }
 
   public ProcessImage ofRank(int number) {

@@ -76,7 +76,7 @@ public record Profile(
    */
   public boolean hasOnlyTotals() {
     // They are the first thing that such a profile tells of.
-    return !modules.isEmpty() && modules.get(0).path().equals(CodeModule.WHOLE_RUN);
+    return !modules.isEmpty() && modules.get(0).kind() == ModuleKind.WHOLE_RUN;
   }
 
   /** Whether it tells threads apart. */

@@ -1,6 +1,7 @@
 package jcollect.readers.recording;
 
 import jcollect.events.profile.CodeModule;
+import jcollect.events.profile.ModuleKind;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,9 +18,13 @@ public record FileIdentity(String path, String buildId, long inode) {
     return new FileIdentity(name, "", 0);
   }
 
+  public ModuleKind kind() {
+    return ModuleKind.of(path);
+  }
+
   /** Takes a name as the kernel gives it. */
   public static FileIdentity of(String name, String buildId, long inode) {
-    if (name.equals(CodeModule.VDSO)) {
+    if (ModuleKind.of(name) == ModuleKind.VDSO) {
       return special(name);
     }
     if (!name.startsWith("/") || isNamelessMemory(name)) {

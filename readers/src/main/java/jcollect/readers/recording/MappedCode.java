@@ -14,6 +14,7 @@ import jcollect.events.base.UserError;
 import jcollect.events.profile.CodeModule;
 import jcollect.events.profile.DataObject;
 import jcollect.events.profile.Diagnostic;
+import jcollect.events.profile.ModuleKind;
 import jcollect.readers.binary.elf.ElfFile;
 import jcollect.readers.binary.symbols.Binary;
 import jcollect.readers.binary.symbols.VariableNames;
@@ -69,7 +70,7 @@ public final class MappedCode {
   static MappedCode open(FileIdentity identity, int pid, long runStartMillis) {
     CodeModule module = new CodeModule(identity.path(), identity.buildId());
     if (!module.isFile()) {
-      Binary vdso = identity.path().equals(CodeModule.VDSO) ? ownVdso() : null;
+      Binary vdso = identity.kind() == ModuleKind.VDSO ? ownVdso() : null;
       return new MappedCode(module, vdso, Optional.empty(), Long.MAX_VALUE);
     }
     String proc = "/proc/" + pid;

@@ -14,6 +14,7 @@ import jcollect.events.profile.Context;
 import jcollect.events.profile.Diagnostic;
 import jcollect.events.profile.Frame;
 import jcollect.events.profile.Location;
+import jcollect.events.profile.ModuleKind;
 import jcollect.events.profile.ProcessImage;
 import jcollect.events.profile.RoutineAlias;
 import jcollect.events.profile.StackNode;
@@ -140,7 +141,7 @@ public final class Recording {
   }
 
   public MappedCode code(FileIdentity identity, int pid) {
-    if (identity.path().equals(CodeModule.GENERATED)) {
+    if (identity.kind() == ModuleKind.GENERATED) {
       return generated().of(pid, null);
     }
     String key = identity.buildId() + " " + identity.inode() + " " + identity.path();

@@ -24,7 +24,7 @@ final class SymbolCode {
     }
     ByteBuffer bytes = ByteBuffer.wrap(file.code(address, extent[1]).bytes(extent[1] - address));
     List<MachineCode.Line> lines = new ArrayList<>();
-    Frame last = Frame.named("", "");
+    Frame last = Frame.UNNAMED;
     for (long row : resolver.debugInfo().rowsIn(address, extent[1])) {
       List<Frame> frames = resolver.resolve(row).frames();
       Frame frame = frames.isEmpty() ? last : frames.get(SystemPaths.usersFrame(frames));

@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.Set;
 import jcollect.events.base.OsText;
 import jcollect.events.profile.CodeModule;
+import jcollect.events.profile.ModuleKind;
 import jcollect.readers.binary.symbols.Binary;
 import jcollect.readers.recording.FileIdentity;
 import org.jspecify.annotations.Nullable;
@@ -45,7 +46,7 @@ final class Binaries {
       return missing("", "several builds of it ran");
     }
     String id = ids.isEmpty() ? "" : ids.iterator().next();
-    if (!path.startsWith("/") && !path.equals(CodeModule.VDSO)) {
+    if (!path.startsWith("/") && ModuleKind.of(path) != ModuleKind.VDSO) {
       return missing("", "");
     }
     return found.computeIfAbsent(

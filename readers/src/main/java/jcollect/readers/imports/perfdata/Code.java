@@ -1,7 +1,7 @@
 package jcollect.readers.imports.perfdata;
 
 import com.carrotsearch.hppc.LongIntHashMap;
-import jcollect.events.profile.CodeModule;
+import jcollect.events.profile.ModuleKind;
 import jcollect.readers.recording.FileIdentity;
 
 /** A module that was mapped, and the places in it that samples have met. */
@@ -20,7 +20,7 @@ final class Code {
   Code(FileIdentity file, int pid, boolean inKernel) {
     this.file = file;
     this.pid = pid;
-    generated = file.path().equals(CodeModule.GENERATED);
+    generated = file.kind() == ModuleKind.GENERATED;
     this.inKernel = inKernel;
   }
 

@@ -11,6 +11,7 @@ import java.util.function.Consumer;
 import jcollect.events.base.OsText;
 import jcollect.events.profile.CodeModule;
 import jcollect.events.profile.Diagnostic;
+import jcollect.events.profile.ModuleKind;
 import jcollect.readers.binary.elf.ElfFile;
 import jcollect.readers.binary.symbols.Binary;
 import jcollect.readers.imports.foreign.Input;
@@ -99,7 +100,7 @@ final class KernelNames {
 
   /** The symbol at an address in a module, or empty. */
   String nameAt(String module, long address) {
-    boolean inKernel = module.equals(CodeModule.KERNEL);
+    boolean inKernel = ModuleKind.of(module) == ModuleKind.KERNEL;
     if (image != null && inKernel) {
       ElfFile file = image.file();
       // The kernel is moved at boot. Only on Arm does _text lie before .text.

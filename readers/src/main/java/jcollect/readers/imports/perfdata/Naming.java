@@ -17,6 +17,7 @@ import jcollect.events.profile.CodeModule;
 import jcollect.events.profile.Diagnostic;
 import jcollect.events.profile.Frame;
 import jcollect.events.profile.Location;
+import jcollect.events.profile.ModuleKind;
 import jcollect.events.store.ProfileWriter;
 import jcollect.readers.binary.symbols.Binary;
 import jcollect.readers.binary.symbols.ForeignNames;
@@ -108,7 +109,7 @@ final class Naming {
 
   private int listed(Code code, Binaries.Found found, long offset) {
     String path = code.file.path();
-    String id = path.equals(CodeModule.KERNEL) ? kernel.buildId() : found.buildId();
+    String id = ModuleKind.of(path) == ModuleKind.KERNEL ? kernel.buildId() : found.buildId();
     int module =
         modules.computeIfAbsent(path + " " + id, key -> writer.add(new CodeModule(path, id)));
     String symbol =

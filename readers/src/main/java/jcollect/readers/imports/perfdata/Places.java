@@ -10,6 +10,7 @@ import java.util.Map;
 import jcollect.events.base.UserError;
 import jcollect.events.profile.CodeModule;
 import jcollect.events.profile.Diagnostic;
+import jcollect.events.profile.ModuleKind;
 import jcollect.events.profile.StackNode;
 import jcollect.events.store.ProfileWriter;
 import jcollect.readers.binary.space.AddressSpace;
@@ -42,7 +43,7 @@ final class Places {
   }
 
   Code code(FileIdentity file, int pid, boolean inKernel) {
-    int owner = file.path().equals(CodeModule.GENERATED) ? pid : 0;
+    int owner = file.kind() == ModuleKind.GENERATED ? pid : 0;
     return codes.computeIfAbsent(
         List.of(file, owner, inKernel), key -> new Code(file, owner, inKernel));
   }

@@ -4,7 +4,7 @@ import com.carrotsearch.hppc.LongArrayList;
 import com.carrotsearch.hppc.LongLongHashMap;
 import java.util.OptionalLong;
 import java.util.function.ToIntFunction;
-import jcollect.events.profile.CodeModule;
+import jcollect.events.profile.ModuleKind;
 import jcollect.readers.imports.foreign.Destination;
 import jcollect.readers.perf.PerfAttr;
 import jcollect.readers.perf.RecordSink;
@@ -159,7 +159,9 @@ final class Replay implements RecordSink {
         length,
         fileOffset,
         places.code(
-            name.startsWith("[") ? FileIdentity.special(name) : FileIdentity.of(name, "", 0),
+            ModuleKind.of(name) == ModuleKind.FILE
+                ? FileIdentity.of(name, "", 0)
+                : FileIdentity.special(name),
             0,
             false));
   }
@@ -169,7 +171,8 @@ final class Replay implements RecordSink {
     String module = kernel.moduleName(name, reference, buildId);
     // perf gives the kernel a length that may wrap around, or none.
     long reach =
-        module.equals(CodeModule.KERNEL) && Long.compareUnsigned(start + length, start) <= 0
+        ModuleKind.of(module) == ModuleKind.KERNEL
+                && Long.compareUnsigned(start + length, start) <= 0
             ? -1 - start
             : length;
     places.kernel.map(start, reach, 0, places.code(FileIdentity.special(module), 0, true));

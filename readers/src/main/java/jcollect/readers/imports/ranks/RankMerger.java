@@ -30,6 +30,7 @@ import jcollect.events.profile.Limit;
 import jcollect.events.profile.Location;
 import jcollect.events.profile.MachineCode;
 import jcollect.events.profile.Memory;
+import jcollect.events.profile.ModuleKind;
 import jcollect.events.profile.ProcessImage;
 import jcollect.events.profile.Profile;
 import jcollect.events.profile.RankSet;
@@ -180,7 +181,7 @@ final class RankMerger {
   /** A mark's offset is the index of its site. */
   private static Location moved(Profile own, Location at, int[] module, int[] site) {
     boolean marks =
-        own.modules().get(at.module()).path().equals(CodeModule.SPAN)
+        own.modules().get(at.module()).kind() == ModuleKind.SPAN
             && at.fileOffset() >= 0
             && at.fileOffset() < site.length;
     return new Location(
