@@ -3,17 +3,20 @@ package jcollect.cli;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import jcollect.cli.jprof.Jprof;
+import jcollect.cli.output.Console;
+import jcollect.cli.output.ThisProcess;
+import jcollect.cli.record.Jcollect;
 import jcollect.collector.launch.Inheritance;
 import jcollect.collector.linux.Jna;
 import jcollect.collector.perf.LinuxKernel;
 
 /** The jar's entry. The first argument says which command is meant. */
 public final class Main {
-  static final long START_MILLIS = System.currentTimeMillis();
-
   private Main() {}
 
   public static void main(String[] arguments) {
+    ThisProcess.startMillis();
     if (arguments.length > 0 && !arguments[0].equals("jprof")) {
       Jna.preload();
     }
@@ -32,10 +35,5 @@ public final class Main {
             : new Jcollect(console, inheritance, new LinuxKernel(), Path.of("/"))
                 .run(recording.get());
     Runtime.getRuntime().exit(status);
-  }
-
-  static String version() {
-    String version = Main.class.getPackage().getImplementationVersion();
-    return version == null ? "(unpackaged)" : version;
   }
 }

@@ -9,6 +9,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import jcollect.cli.output.Console;
+import jcollect.cli.record.Jcollect;
 import jcollect.collector.launch.Inheritance;
 import jcollect.collector.linux.Libc;
 import jcollect.collector.perf.Kernel;

@@ -12,6 +12,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import jcollect.cli.output.Console;
+import jcollect.cli.record.Jcollect;
 import jcollect.collector.launch.Inheritance;
 import jcollect.collector.linux.Jna;
 import jcollect.collector.linux.Libc;

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayOutputStream;
 import java.util.List;
+import jcollect.cli.jprof.Jprof;
+import jcollect.cli.output.Console;
 import jcollect.events.base.Environment;
 
 /** One call of jprof within this JVM, with no variables set, for tests that make thousands. */

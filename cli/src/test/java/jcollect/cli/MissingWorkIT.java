@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import jcollect.cli.jprof.Views;
 import org.junit.jupiter.api.Test;
 
 /** A profile that lacks some of the program's work says so, wherever it is shown. */

@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import jcollect.cli.jprof.Views;
 import jcollect.testing.Shell;
 
 /** What the commands say of themselves. */

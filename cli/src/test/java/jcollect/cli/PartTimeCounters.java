@@ -5,6 +5,8 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import jcollect.cli.output.Console;
+import jcollect.cli.record.Jcollect;
 import jcollect.collector.launch.Inheritance;
 import jcollect.collector.linux.Jna;
 import jcollect.collector.linux.Scheduler;

@@ -12,6 +12,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import jcollect.analysis.listing.Disassembler;
+import jcollect.cli.jprof.Objdump;
 import jcollect.events.base.Environment;
 import jcollect.events.profile.MachineCode;
 import org.junit.jupiter.api.Test;

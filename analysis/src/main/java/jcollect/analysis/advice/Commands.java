@@ -7,6 +7,7 @@ import java.util.stream.Collectors;
 import jcollect.analysis.query.Dataset;
 import jcollect.analysis.render.Printable;
 import jcollect.events.base.OsText;
+import jcollect.events.output.OutputName;
 import jcollect.events.profile.CacheLevel;
 import jcollect.events.profile.Cause;
 import jcollect.events.profile.Run;
@@ -38,7 +39,7 @@ record Commands(Dataset data) {
     if (!data.program().isEmpty()) {
       Collections.addAll(words, "-exe", data.program());
     }
-    if (!output.equals("jprof.out")) {
+    if (!output.equals(OutputName.USUAL_PROFILE)) {
       Collections.addAll(words, "-o", output);
     }
     // perf keeps its own command line, which is not the program's.

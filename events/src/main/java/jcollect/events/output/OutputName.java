@@ -2,6 +2,9 @@ package jcollect.events.output;
 
 /** The name that a file is to have. */
 public record OutputName(String text, Origin origin) {
+  /** The profile that jcollect writes and jprof reads when none is named. */
+  public static final String USUAL_PROFILE = "jprof.out";
+
   /** It decides what happens if the name holds a file that is not ours. */
   public enum Origin {
     /** The user's own, which is then refused. */

@@ -1,0 +1,211 @@
+package jcollect.cli.jprof;
+
+import java.nio.file.Files;
+import java.util.List;
+import java.util.OptionalDouble;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import jcollect.analysis.compare.CompareReport;
+import jcollect.analysis.compare.CompareView;
+import jcollect.analysis.compare.Gate;
+import jcollect.analysis.compare.Gates;
+import jcollect.analysis.compare.Percent;
+import jcollect.analysis.compare.RuntimeChanges;
+import jcollect.analysis.compare.Side;
+import jcollect.analysis.compare.Sweep;
+import jcollect.analysis.gpu.KernelSides;
+import jcollect.analysis.html.Page;
+import jcollect.analysis.html.ShownProfile;
+import jcollect.analysis.match.Rename;
+import jcollect.analysis.query.Dataset;
+import jcollect.analysis.query.Key;
+import jcollect.analysis.render.Numbers;
+import jcollect.analysis.render.Report;
+import jcollect.analysis.report.ProfileReport;
+import jcollect.analysis.report.View;
+import jcollect.cli.options.Options;
+import jcollect.cli.output.Console;
+import jcollect.cli.output.Format;
+import jcollect.events.base.Environment;
+import jcollect.events.base.OsText;
+import jcollect.events.base.UserError;
+
+/** {@code jprof compare}. */
+final class CompareCommand implements Subcommand {
+  private static final int GATE_FAILED = 1;
+  private static final int MAX_PROFILES = 100;
+
+  private final HtmlCommand html;
+
+  CompareCommand(HtmlCommand html) {
+    this.html = html;
+  }
+
+  @Override
+  public String usage() {
+    return """
+    Usage: jprof compare [BEFORE AFTER [MORE...]] [options]
+    Says whether a change helped, where, and how sure that is (before.out and after.out unless
+    named). More than two profiles are a sweep, with one column each. -exe, -I and -remarks may
+    be given once for each profile, in their order. -by kernel compares the GPU's kernels.
+    -by region and -by call compare OpenMP's regions and MPI's calls.
+    Exit status: 0; 1 if a gate failed; 2 if one cannot be decided, or for bad input.
+    """;
+  }
+
+  @Override
+  public void declare(Options options) {
+    options.heading("Comparing");
+    options.flag("source", "The source diff of the routines that changed most");
+    options.value(
+        "fail-over",
+        "MEASURE=PERCENT",
+        "Exit 1 if MEASURE is shown to have risen by more, in total\n"
+            + "or in -routine; fallen, if PERCENT is negative. Repeatable");
+    options.value("rename", "OLD=NEW", "Count routine OLD with routine NEW. Repeatable");
+    options.value("threshold", "PERCENT", "A change within this is 'same' (2; if simulated, 1)");
+    options.flag("sweep", "One column each, even for two profiles");
+    options.heading("With -format html");
+    HtmlCommand.declareOutput(options);
+    options.heading("Rows");
+    TableOptions.declareKeys(options);
+    TableOptions.declare(options);
+  }
+
+  @Override
+  public int run(Options.Given given, Console console, Environment environment) {
+    Set<String> by = RuntimeCommand.words(given);
+    boolean ofRuntime = by.contains("region") || by.contains("call");
+    boolean byKernel = given.text("by", "").strip().equalsIgnoreCase("kernel");
+    TableOptions table =
+        (byKernel || ofRuntime
+                ? new TableOptions(given, environment, List.of(Key.ROUTINE))
+                : new TableOptions(given, environment))
+            .flat();
+    boolean page = table.format() == Format.HTML || (!given.has("format") && given.has("open"));
+    if (!page && (given.has("o") || given.has("open"))) {
+      throw new UserError(
+          "cannot use -o or -open here", "they are for the page", "add -format html");
+    }
+    table.withStacks(page);
+    UnaryOperator<Report> named = byKernel ? KernelSides::renamed : UnaryOperator.identity();
+    CompareView asked =
+        new CompareView(
+            byKernel ? table.view().withRoutine("") : table.view(),
+            given.all("rename").stream().map(Rename::parse).toList(),
+            threshold(given),
+            given.all("fail-over").stream().map(Gate::parse).toList(),
+            given.has("source"));
+    List<String> names =
+        names(
+            given.words().size() == 1 && Files.exists(OsText.path(given.words().get(0)))
+                ? table.separateRuns(given.words().get(0))
+                : given.words().isEmpty()
+                    ? List.of(
+                        table.latest("before.out", console), table.latest("after.out", console))
+                    : given.words());
+    boolean sweep = names.size() > 2 || given.has("sweep");
+    if (sweep && (asked.source() || !asked.gates().isEmpty())) {
+      throw new UserError(
+          "cannot use " + (asked.source() ? "-source" : "-fail-over") + " in a sweep",
+          "it needs one before and one after",
+          "name two profiles");
+    }
+    if (ofRuntime
+        && (sweep
+            || asked.source()
+            || !asked.gates().isEmpty()
+            || by.size() > (by.contains("rank") ? 2 : 1))) {
+      throw new UserError(
+          "cannot compare by " + String.join(",", given.all("by")) + " in this way",
+          "regions and calls take two profiles, and no other key than rank",
+          "write: jprof compare BEFORE AFTER -by region, without -source or -fail-over");
+    }
+    List<Dataset> read =
+        IntStream.range(0, names.size())
+            .parallel()
+            .mapToObj(i -> table.read(names.get(i), i, names.size()))
+            .toList();
+    List<Dataset> datasets = byKernel ? KernelSides.of(read, names, table.view().routine()) : read;
+    // A routine or a column may be on one side only, so the comparison alone looks for them.
+    View whole =
+        new View(
+            List.of(),
+            "",
+            OptionalInt.empty(),
+            "",
+            table.view().inlining(),
+            table.view().metrics());
+    List<Side> sides =
+        IntStream.range(0, names.size())
+            .mapToObj(
+                i ->
+                    new Side(
+                        names.get(i),
+                        new ProfileReport(datasets.get(i), table.metrics(datasets.get(i)), whole)))
+            .toList();
+    Consumer<Page> save =
+        made ->
+            HtmlCommand.save(
+                made, html.outputOf(given), names, given.has("open"), console, environment);
+    Consumer<Report> print =
+        page
+            ? tables -> save.accept(Page.of(String.join(", ", names), tables))
+            : tables -> console.print(tables, table.format());
+    if (ofRuntime) {
+      print.accept(
+          new RuntimeChanges(sides, asked, by.contains("region"), by.contains("rank")).report());
+      return 0;
+    }
+    if (sweep) {
+      print.accept(named.apply(new Sweep(sides, asked).full()));
+      return 0;
+    }
+    CompareReport report = new CompareReport(sides.get(0), sides.get(1), asked);
+    if (page && !byKernel) {
+      List<ShownProfile> shown =
+          IntStream.of(0, 1)
+              .mapToObj(
+                  i ->
+                      HtmlCommand.shown(
+                          table, names.get(i), sides.get(i).report(), i, 2, environment))
+              .toList();
+      save.accept(Page.comparing(report.full(), report.sheet(), shown));
+    } else {
+      print.accept(named.apply(report.full()));
+    }
+    if (table.format() != Format.TEXT || report.outcome() != Gates.Outcome.PASSED) {
+      report.gateSentences().forEach(console::tell);
+    }
+    return switch (report.outcome()) {
+      case PASSED -> 0;
+      case FAILED -> GATE_FAILED;
+      case UNDECIDED -> Jprof.BAD_USAGE_OR_INPUT;
+    };
+  }
+
+  private static List<String> names(List<String> words) {
+    if (words.size() == 1 || words.size() > MAX_PROFILES) {
+      throw new UserError(
+          "cannot compare " + Numbers.of(words.size(), "profile"),
+          "it takes from 2 to " + MAX_PROFILES,
+          "write: jprof compare BEFORE AFTER. The run before the last is kept as jprof.out.old");
+    }
+    return words;
+  }
+
+  private static OptionalDouble threshold(Options.Given given) {
+    if (!given.has("threshold")) {
+      return OptionalDouble.empty();
+    }
+    String problem = "cannot use -threshold " + given.text("threshold", "");
+    double fraction = Percent.parse(given.text("threshold", ""), problem);
+    if (fraction < 0) {
+      throw new UserError(problem, "it is negative", "give 0 or more");
+    }
+    return OptionalDouble.of(fraction);
+  }
+}

@@ -1,0 +1,2 @@
+/** The parser of options, and the options that both commands take. */
+package jcollect.cli.options;

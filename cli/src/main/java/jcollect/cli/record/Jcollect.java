@@ -1,0 +1,177 @@
+package jcollect.cli.record;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import jcollect.cli.options.Options;
+import jcollect.cli.options.UserDefinitions;
+import jcollect.cli.output.Console;
+import jcollect.cli.output.Format;
+import jcollect.cli.output.ThisProcess;
+import jcollect.collector.agent.AgentBuild;
+import jcollect.collector.arrays.HeapRing;
+import jcollect.collector.counters.EventResolver;
+import jcollect.collector.launch.CannotRun;
+import jcollect.collector.launch.Inheritance;
+import jcollect.collector.ledger.Companion;
+import jcollect.collector.linux.Jna;
+import jcollect.collector.machine.Machine;
+import jcollect.collector.perf.Kernel;
+import jcollect.collector.simulate.SimulatorBuild;
+import jcollect.events.base.OsText;
+import jcollect.events.base.UserError;
+import jcollect.events.catalog.Catalog;
+import jcollect.events.catalog.EventSpec;
+import jcollect.events.catalog.Processors;
+
+/** The command that records. It ends as the recorded command ended. */
+public final class Jcollect {
+  private static final String USAGE =
+      """
+      Usage: jcollect [options] [--] COMMAND [ARG...]
+             jcollect [options] -pid PID
+             jcollect [options] -before 'COMMAND' -after 'COMMAND'
+
+      Runs COMMAND, and records where its time or its cache misses go, for jprof to report.
+      Options take one dash or two.
+
+        jcollect -dcache -exe ./mgrid ./run.sh
+        jprof
+      """;
+
+  private final Console console;
+  private final Inheritance inheritance;
+  private final Kernel kernel;
+  private final Path systemRoot;
+
+  /** Takes the kernel, and the folder that holds {@code proc} and {@code sys}. */
+  public Jcollect(Console console, Inheritance inheritance, Kernel kernel, Path systemRoot) {
+    this.console = console;
+    this.inheritance = inheritance;
+    this.kernel = kernel;
+    this.systemRoot = systemRoot;
+  }
+
+  static Options options() {
+    Options options = new Options("jcollect", true);
+    RecordOptions.declare(options);
+    RepeatCommand.declare(options);
+    options.heading("Without a COMMAND");
+    options.value("list-events", "[WORD]", "What can be measured here");
+    options.value("cpu", "MODEL", "With -list-events: for another processor, such as zen4");
+    options.flag("check-events", "Whether the counters count what they should");
+    options.value("format", "FORM", "For those two, and -before: text, csv, json or markdown");
+    options.flag("prepare", "Build the native helpers now, for nodes with no compiler");
+    options.flag("help", "This text");
+    options.flag("version", "The version");
+    return options;
+  }
+
+  public int run(List<String> words) {
+    try {
+      Options options = options();
+      Options.Given given = options.parse(words);
+      if (given.has("help")) {
+        console.print(USAGE + options.help());
+      } else if (given.has("version")) {
+        console.print("jcollect " + ThisProcess.version() + "\n");
+      } else if (given.has("list-events") || given.has("check-events") || given.has("prepare")) {
+        inquire(given);
+      } else {
+        return record(given);
+      }
+      return 0;
+    } catch (CannotRun e) {
+      console.fail(e.error());
+      return e.status();
+    } catch (UserError e) {
+      console.fail(e);
+    } catch (RuntimeException | Error e) {
+      console.crash(e);
+    }
+    return CannotRun.OWN_FAILURE;
+  }
+
+  private void inquire(Options.Given given) {
+    if (!given.words().isEmpty()) {
+      throw new UserError(
+          "cannot run " + given.words().get(0),
+          "-list-events, -check-events and -prepare take no COMMAND",
+          "run them by themselves");
+    }
+    Format format = given.choice("format", Format.TEXT);
+    Catalog catalog = UserDefinitions.load(given, inheritance.environment());
+    String word = given.text("list-events", "");
+    if (given.has("cpu") && given.has("list-events")) {
+      catalog.check(List.of(), List.of(), name -> true);
+      console.print(
+          EventListing.forFamilies(Processors.named(given.text("cpu", "")), catalog, word), format);
+      return;
+    }
+    refuseStray(given, "cpu");
+    Machine machine = machine(catalog, given);
+    if (given.has("prepare")) {
+      GpuOptions.prepare(given, console, inheritance.environment());
+      for (Companion companion : Companion.values()) {
+        companion.ensure(inheritance.environment());
+      }
+      HeapRing.build(List.of()).ensure(inheritance.environment());
+      console.tell(
+          "the agent is ready in "
+              + OsText.name(AgentBuild.ensure(inheritance.environment()).resolveSibling("")));
+      console.tell(
+          "the simulator is ready in "
+              + OsText.name(new SimulatorBuild(inheritance.environment()).ensure()));
+    }
+    if (given.has("list-events")) {
+      console.print(
+          EventListing.forMachine(kernel, machine, catalog, inheritance.environment(), word),
+          format);
+    }
+    if (given.has("check-events")) {
+      console.print(CheckReport.of(kernel, machine, catalog, given.all("event")), format);
+    }
+  }
+
+  private Machine machine(Catalog catalog, Options.Given given) {
+    Jna.load();
+    Machine machine = new Machine(systemRoot, kernel.cpuset());
+    List<String> named = new ArrayList<>();
+    for (String list : given.all("event")) {
+      for (String spec : EventSpec.splitList(list)) {
+        named.add(EventSpec.parse(spec).terms().getOrDefault("name", ""));
+      }
+    }
+    catalog.check(machine.familyMetrics(), named, new EventResolver(machine, catalog)::knows);
+    return machine;
+  }
+
+  private int record(Options.Given given) {
+    if (given.words().isEmpty()
+        && !given.has("pid")
+        && !given.has("before")
+        && !given.has("after")) {
+      throw new UserError(
+          "nothing to record",
+          "no COMMAND follows the options",
+          "write, say: jcollect -dcache ./program; or see jcollect -help");
+    }
+    refuseStray(given, "cpu");
+    if (!given.has("before") && !given.has("after")) {
+      refuseStray(given, "format");
+    }
+    Catalog catalog = UserDefinitions.load(given, inheritance.environment());
+    RecordCommand command =
+        new RecordCommand(given, console, inheritance, kernel, machine(catalog, given), catalog);
+    return RepeatCommand.isAsked(given)
+        ? new RepeatCommand(given, command, console, inheritance).run()
+        : command.once();
+  }
+
+  private static void refuseStray(Options.Given given, String option) {
+    if (given.has(option)) {
+      throw new UserError(
+          "cannot use -" + option + " here", "it belongs with -list-events", "leave it out");
+    }
+  }
+}
