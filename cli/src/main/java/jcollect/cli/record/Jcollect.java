@@ -2,7 +2,11 @@ package jcollect.cli.record;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import jcollect.analysis.machine.CheckReport;
+import jcollect.analysis.machine.EventListing;
 import jcollect.cli.options.Options;
 import jcollect.cli.options.UserDefinitions;
 import jcollect.cli.output.Console;
@@ -10,6 +14,9 @@ import jcollect.cli.output.Format;
 import jcollect.cli.output.ThisProcess;
 import jcollect.collector.agent.AgentBuild;
 import jcollect.collector.arrays.HeapRing;
+import jcollect.collector.check.EventCheck;
+import jcollect.collector.check.EventInventory;
+import jcollect.collector.check.MachineState;
 import jcollect.collector.counters.EventResolver;
 import jcollect.collector.launch.CannotRun;
 import jcollect.collector.launch.Inheritance;
@@ -17,10 +24,12 @@ import jcollect.collector.ledger.Companion;
 import jcollect.collector.linux.Jna;
 import jcollect.collector.machine.Machine;
 import jcollect.collector.perf.Kernel;
+import jcollect.collector.perf.Refusal;
 import jcollect.collector.simulate.SimulatorBuild;
 import jcollect.events.base.OsText;
 import jcollect.events.base.UserError;
 import jcollect.events.catalog.Catalog;
+import jcollect.events.catalog.CountCheck;
 import jcollect.events.catalog.EventSpec;
 import jcollect.events.catalog.Processors;
 
@@ -104,8 +113,11 @@ public final class Jcollect {
     String word = given.text("list-events", "");
     if (given.has("cpu") && given.has("list-events")) {
       catalog.check(List.of(), List.of(), name -> true);
-      console.print(
-          EventListing.forFamilies(Processors.named(given.text("cpu", "")), catalog, word), format);
+      list(
+          EventInventory.forFamilies(
+              Processors.named(given.text("cpu", "")), catalog, !word.isEmpty()),
+          word,
+          format);
       return;
     }
     refuseStray(given, "cpu");
@@ -124,13 +136,24 @@ public final class Jcollect {
               + OsText.name(new SimulatorBuild(inheritance.environment()).ensure()));
     }
     if (given.has("list-events")) {
-      console.print(
-          EventListing.forMachine(kernel, machine, catalog, inheritance.environment(), word),
+      list(
+          EventInventory.forMachine(
+              kernel, machine, catalog, inheritance.environment(), !word.isEmpty()),
+          word,
           format);
     }
     if (given.has("check-events")) {
-      console.print(CheckReport.of(kernel, machine, catalog, given.all("event")), format);
+      List<CountCheck> results = new EventCheck(kernel, machine).run(catalog, given.all("event"));
+      Map<String, String> facts = new LinkedHashMap<>();
+      facts.put("Version", "jcollect " + ThisProcess.version());
+      facts.putAll(MachineState.describe(kernel, machine));
+      console.print(
+          CheckReport.of(facts, results, machine.isHybrid(), Refusal.DEAD.remedy()), format);
     }
+  }
+
+  private void list(EventInventory.Listed listed, String word, Format format) {
+    console.print(EventListing.of(listed.facts(), listed.items(), word), format);
   }
 
   private Machine machine(Catalog catalog, Options.Given given) {

@@ -2,11 +2,13 @@ package jcollect.collector.check;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import jcollect.collector.counters.CounterTrial;
+import jcollect.collector.counters.EventResolver;
 import jcollect.collector.counters.HardwareEvent;
 import jcollect.collector.linux.Scheduler;
 import jcollect.collector.machine.CoreKind;
@@ -15,6 +17,11 @@ import jcollect.collector.perf.Kernel;
 import jcollect.collector.perf.Reading;
 import jcollect.collector.perf.Refusal;
 import jcollect.collector.perf.TrialGroup;
+import jcollect.events.catalog.Catalog;
+import jcollect.events.catalog.CountCheck;
+import jcollect.events.catalog.CountCheck.Verdict;
+import jcollect.events.catalog.EventSpec;
+import jcollect.events.catalog.SampleCheck;
 import jcollect.events.profile.Scope;
 import jcollect.readers.perf.PerfAttr;
 
@@ -22,42 +29,14 @@ import jcollect.readers.perf.PerfAttr;
 public final class EventCheck {
   private final Kernel kernel;
   private final Machine machine;
-  private final Map<List<String>, SamplingCheck> sampling = new HashMap<>();
-
-  /** What can be said of a counter, worst last. */
-  public enum Verdict {
-    AGREES,
-    /** It moves, but there is no count to hold it against. */
-    COUNTS,
-    /** It read 0, and rightly may have. */
-    UNTESTED,
-    DIFFERS,
-    DEAD,
-    UNAVAILABLE
-  }
-
-  /**
-   * One event over one piece of work.
-   *
-   * @param difference measured less expected, as a fraction of expected (of the steps, if that is
-   *     0)
-   * @param detail the work, or why the event is unavailable
-   */
-  public record Result(
-      String event,
-      String pmu,
-      Verdict verdict,
-      OptionalLong expected,
-      OptionalLong measured,
-      double difference,
-      String detail) {}
+  private final Map<List<String>, SampleCheck> sampling = new HashMap<>();
 
   /** One event on one kind of core, with its results so far. */
   private static final class Subject {
     final HardwareEvent event;
     final HardwareEvent.Target target;
     final boolean hasExpectations;
-    final List<Result> results = new ArrayList<>();
+    final List<CountCheck> results = new ArrayList<>();
     long sum;
 
     Subject(HardwareEvent event, HardwareEvent.Target target, boolean hasExpectations) {
@@ -72,24 +51,42 @@ public final class EventCheck {
     this.machine = machine;
   }
 
-  /** After {@link #run}: how the sampling of a result's event went, if it was tried. */
-  public Optional<SamplingCheck> sampling(Result result) {
-    return Optional.ofNullable(sampling.get(List.of(result.event(), result.pmu())));
+  /**
+   * Checks the standard events, the user's own, and those in the lists that {@code -event} gave.
+   */
+  public List<CountCheck> run(Catalog catalog, List<String> eventOptions) {
+    EventResolver resolver = new EventResolver(machine, catalog);
+    Map<String, HardwareEvent> events = new LinkedHashMap<>();
+    for (HardwareEvent event : resolver.listed(false)) {
+      events.put(event.name(), event);
+    }
+    for (String list : eventOptions) {
+      for (String spec : EventSpec.splitList(list)) {
+        HardwareEvent event = resolver.resolve(EventSpec.parse(spec));
+        events.put(event.name(), event);
+      }
+    }
+    return run(List.copyOf(events.values())).stream()
+        .map(
+            result ->
+                result.with(
+                    Optional.ofNullable(sampling.get(List.of(result.event(), result.pmu())))))
+        .toList();
   }
 
   /** Returns each event's results, in the order of the events. */
-  public List<Result> run(List<HardwareEvent> events) {
+  private List<CountCheck> run(List<HardwareEvent> events) {
     List<Expectations.Trial> trials = Expectations.of(machine);
     CounterTrial opening = CounterTrial.counting(kernel, machine, events);
     List<Subject> subjects = new ArrayList<>();
-    Map<String, Result> refused = new HashMap<>();
+    Map<String, CountCheck> refused = new HashMap<>();
     for (int i = 0; i < events.size(); i++) {
       HardwareEvent event = events.get(i);
       Optional<Refusal> refusal = opening.refusal(i).filter(why -> !why.equals(Refusal.DEAD));
       if (refusal.isPresent()) {
         refused.put(
             event.name(),
-            new Result(
+            new CountCheck(
                 event.name(),
                 "",
                 Verdict.UNAVAILABLE,
@@ -120,7 +117,7 @@ public final class EventCheck {
             return true;
           });
     }
-    List<Result> results = new ArrayList<>();
+    List<CountCheck> results = new ArrayList<>();
     for (HardwareEvent event : events) {
       Optional.ofNullable(refused.get(event.name())).ifPresent(results::add);
       subjects.stream()
@@ -204,7 +201,7 @@ public final class EventCheck {
       Verdict verdict =
           Math.abs(difference) <= trial.tolerance() ? Verdict.AGREES : Verdict.DIFFERS;
       subject.results.add(
-          new Result(
+          new CountCheck(
               subject.event.name(),
               subject.target.pmu(),
               verdict,
@@ -216,7 +213,7 @@ public final class EventCheck {
     return measured;
   }
 
-  private static List<Result> conclude(Subject subject) {
+  private static List<CountCheck> conclude(Subject subject) {
     HardwareEvent event = subject.event;
     boolean shouldHaveMoved =
         subject.results.stream().anyMatch(result -> result.expected().orElse(0) > 0);
@@ -226,7 +223,7 @@ public final class EventCheck {
           .limit(1)
           .map(
               r ->
-                  new Result(
+                  new CountCheck(
                       r.event(),
                       r.pmu(),
                       Verdict.DEAD,
@@ -256,7 +253,7 @@ public final class EventCheck {
     OptionalLong measured =
         verdict == Verdict.UNTESTED ? OptionalLong.empty() : OptionalLong.of(subject.sum);
     return List.of(
-        new Result(
+        new CountCheck(
             event.name(),
             subject.target.pmu(),
             verdict,

@@ -9,17 +9,12 @@ import jcollect.collector.perf.Counter;
 import jcollect.collector.perf.Kernel;
 import jcollect.collector.perf.Refusal;
 import jcollect.collector.perf.TrialGroup;
+import jcollect.events.catalog.SampleCheck;
+import jcollect.events.catalog.SampleCheck.Verdict;
 import jcollect.readers.perf.PerfAttr;
 
-/**
- * One event, sampled over known work just as a recording would open it.
- *
- * @param weight the events that the samples stand for
- * @param counted what the same counter read meanwhile
- * @param inPlace how many samples name an instruction of the work
- */
-public record SamplingCheck(
-    Verdict verdict, int precision, long samples, long weight, long counted, long inPlace) {
+/** Samples one event over known work, and judges the samples by what was counted meanwhile. */
+final class SamplingCheck {
   /** With fewer events than this, the shortest period gives too few samples to judge by. */
   static final long FEWEST_EVENTS = 1500;
 
@@ -29,16 +24,10 @@ public record SamplingCheck(
   private static final double TOLERANCE = 0.1;
   private static final long INTERVAL_NANOS = 1_000_000;
 
-  /** The first that applies. */
-  public enum Verdict {
-    NO_SAMPLES,
-    WRONG_WEIGHT,
-    WRONG_PLACE,
-    AGREES
-  }
+  private SamplingCheck() {}
 
   /** Takes how many events the steps are known to cause. Empty if the kernel will not sample it. */
-  static Optional<SamplingCheck> of(
+  static Optional<SampleCheck> of(
       Kernel kernel,
       Machine machine,
       HardwareEvent event,
@@ -48,7 +37,7 @@ public record SamplingCheck(
       long events) {
     CounterTrial trial = new CounterTrial(kernel, machine, List.of(event), INTERVAL_NANOS);
     if (trial.refusal(0).equals(Optional.of(Refusal.NO_SAMPLES))) {
-      return Optional.of(new SamplingCheck(Verdict.NO_SAMPLES, 0, 0, 0, events, 0));
+      return Optional.of(new SampleCheck(Verdict.NO_SAMPLES, 0, 0, 0, events, 0));
     }
     return trial.groups().stream()
         .filter(group -> group.get(0).pmu().equals(pmu))
@@ -63,7 +52,7 @@ public record SamplingCheck(
                     Counter.primePeriod(Math.max(SHORTEST_PERIOD, events / (double) SAMPLES))));
   }
 
-  private static Optional<SamplingCheck> sample(
+  private static Optional<SampleCheck> sample(
       Kernel kernel, List<Counter> counters, KnownWork work, long steps, long period) {
     int last = counters.size() - 1;
     PerfAttr attr = counters.get(last).attr().sampled(period);
@@ -87,7 +76,7 @@ public record SamplingCheck(
               Math.abs(weight - counted) / (double) Math.max(1, counted),
               inPlace);
       return Optional.of(
-          new SamplingCheck(verdict, attr.precision(), addresses.length, weight, counted, inPlace));
+          new SampleCheck(verdict, attr.precision(), addresses.length, weight, counted, inPlace));
     }
   }
 

@@ -1,4 +1,4 @@
-package jcollect.cli.record;
+package jcollect.collector.check;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -9,11 +9,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import jcollect.analysis.render.Cell;
-import jcollect.analysis.render.Column;
-import jcollect.analysis.render.Report;
-import jcollect.analysis.render.Table;
-import jcollect.collector.check.MachineState;
 import jcollect.collector.counters.CounterTrial;
 import jcollect.collector.counters.EventResolver;
 import jcollect.collector.counters.HardwareEvent;
@@ -24,6 +19,9 @@ import jcollect.collector.perf.Refusal;
 import jcollect.collector.simulate.SimulatorBuild;
 import jcollect.events.base.Environment;
 import jcollect.events.base.Names;
+import jcollect.events.catalog.Availability;
+import jcollect.events.catalog.Availability.Kind;
+import jcollect.events.catalog.Availability.Status;
 import jcollect.events.catalog.Catalog;
 import jcollect.events.catalog.Definitions;
 import jcollect.events.catalog.EventCode;
@@ -34,68 +32,33 @@ import jcollect.events.catalog.StandardEvent;
 import jcollect.events.catalog.TopDown;
 import jcollect.events.formula.Constant;
 import jcollect.events.formula.MetricBook;
-import jcollect.events.profile.Diagnostic;
 import jcollect.events.profile.Metric;
 
-/** The report of {@code -list-events}: events, sets and metrics, and which of them can be had. */
-final class EventListing {
-  private static final String COUNTED = "counted";
-  private static final String SIMULATED = "simulated";
-  private static final String UNAVAILABLE = "unavailable";
-  private static final List<String> FIELDS =
-      List.of(
-          "kind",
-          "name",
-          "status",
-          "reason",
-          "definition",
-          "about",
-          "caveat",
-          "aliases",
-          "source",
-          "precision");
-
+/** Finds out which events, sets and metrics can be had, for {@code -list-events}. */
+public final class EventInventory {
   private final Catalog catalog;
-  private final String word;
-  private final List<Item> items = new ArrayList<>();
+  private final boolean searched;
+  private final List<Availability> items = new ArrayList<>();
 
-  /** The events behind the top-down shares. Only a word brings them into the list. */
-  private final List<Item> shareInputs = new ArrayList<>();
+  /** The events behind the top-down shares. Only a search brings them into the list. */
+  private final List<Availability> shareInputs = new ArrayList<>();
 
   private List<Metric> shares = List.of();
   private String noShares = "the catalogue has no formulas for it";
 
-  /** One row, with its fields in the order of {@link #FIELDS}. */
-  private record Item(
-      String kind,
-      String name,
-      String status,
-      String reason,
-      String definition,
-      String about,
-      String caveat,
-      String aliases,
-      String source,
-      String precision) {
-    Item(String kind, String name, String status, String reason, String definition, String about) {
-      this(kind, name, status, reason, definition, about, "", "", "", "");
-    }
+  /** What is said of the machine or processor, and all that was looked for. */
+  public record Listed(Map<String, String> facts, List<Availability> items) {}
 
-    List<String> fields() {
-      return List.of(
-          kind, name, status, reason, definition, about, caveat, aliases, source, precision);
-    }
-  }
-
-  private EventListing(Catalog catalog, String word) {
+  private EventInventory(Catalog catalog, boolean searched) {
     this.catalog = catalog;
-    this.word = Names.key(word);
+    this.searched = searched;
   }
 
-  static Report forMachine(
-      Kernel kernel, Machine machine, Catalog catalog, Environment environment, String word) {
-    EventListing listing = new EventListing(catalog, word);
-    List<HardwareEvent> events = new EventResolver(machine, catalog).listed(!word.isEmpty());
+  /** Tries each event. A search also gets those that the plain list leaves out. */
+  public static Listed forMachine(
+      Kernel kernel, Machine machine, Catalog catalog, Environment environment, boolean searched) {
+    EventInventory inventory = new EventInventory(catalog, searched);
+    List<HardwareEvent> events = new EventResolver(machine, catalog).listed(searched);
     CounterTrial trial = CounterTrial.counting(kernel, machine, events);
     Optional<String> noSimulator = SimulatorBuild.obstacle(environment);
     for (int i = 0; i < events.size(); i++) {
@@ -110,16 +73,18 @@ final class EventListing {
           machine.kinds().stream()
               .flatMap(kind -> kind.family().entry(event.name()).stream())
               .toList();
-      listing.items.add(
-          new Item(
-              "event",
+      inventory.items.add(
+          new Availability(
+              Kind.EVENT,
               event.name(),
-              refusal.isEmpty() ? COUNTED : simulated ? SIMULATED : UNAVAILABLE,
+              refusal.isEmpty()
+                  ? Status.COUNTED
+                  : simulated ? Status.SIMULATED : Status.UNAVAILABLE,
               refusal.map(Refusal::cause).orElse(""),
               simulated ? "" : event.opened(),
               simulated ? standard.get().simulated() : event.about(),
               simulated || event.caveat().equals(event.about()) ? "" : event.caveat(),
-              String.join(", ", standard.map(StandardEvent::aliases).orElse(List.of())),
+              standard.map(StandardEvent::aliases).orElse(List.of()),
               simulated
                   ? ""
                   : entries.stream()
@@ -128,10 +93,10 @@ final class EventListing {
                       .collect(Collectors.joining("; ")),
               refusal.isPresent() ? "" : precision(event)));
     }
-    listing.addTopDown(kernel, machine, new EventResolver(machine, catalog));
+    inventory.addTopDown(kernel, machine, new EventResolver(machine, catalog));
     Map<String, String> facts = MachineState.describe(kernel, machine);
     facts.put("Simulator", noSimulator.map(why -> "unavailable: " + why).orElse("available"));
-    return listing.report(facts, machine.familyMetrics());
+    return inventory.complete(facts, machine.familyMetrics());
   }
 
   private void addTopDown(Kernel kernel, Machine machine, EventResolver resolver) {
@@ -148,15 +113,15 @@ final class EventListing {
       HardwareEvent event = events.get(i);
       String reason = trial.refusal(i).map(Refusal::cause).orElse("");
       shareInputs.add(
-          new Item(
-              "event",
+          new Availability(
+              Kind.EVENT,
               event.name(),
-              reason.isEmpty() ? COUNTED : UNAVAILABLE,
+              reason.isEmpty() ? Status.COUNTED : Status.UNAVAILABLE,
               reason,
               event.opened(),
               event.about(),
               "",
-              "",
+              List.of(),
               topDown.source(),
               ""));
     }
@@ -170,15 +135,15 @@ final class EventListing {
           .ifPresent(
               event ->
                   shareInputs.add(
-                      new Item(
-                          "event",
+                      new Availability(
+                          Kind.EVENT,
                           name,
-                          "listed",
+                          Status.LISTED,
                           "",
                           event.code().map(EventCode::describe).orElse(""),
                           event.about(),
                           "",
-                          "",
+                          List.of(),
                           model.source(),
                           "")));
     }
@@ -203,8 +168,8 @@ final class EventListing {
   }
 
   /** For a processor that is not here, only the catalogue can speak. */
-  static Report forFamilies(List<Family> families, Catalog catalog, String word) {
-    EventListing listing = new EventListing(catalog, word);
+  public static Listed forFamilies(List<Family> families, Catalog catalog, boolean searched) {
+    EventInventory inventory = new EventInventory(catalog, searched);
     Map<String, String> facts = new LinkedHashMap<>();
     facts.put(
         "Processor",
@@ -215,33 +180,33 @@ final class EventListing {
         Names.list(families.stream().map(MachineState::documentedCounters).toList(), "and"));
     for (StandardEvent event : StandardEvent.all()) {
       for (Family family : event.software().isPresent() ? families.subList(0, 1) : families) {
-        listing.addCatalogued(
+        inventory.addCatalogued(
             event,
             family,
             families.size() > 1 && event.software().isEmpty() ? family.id() + ": " : "");
       }
     }
     for (Definitions.UserEvent event : catalog.userEvents()) {
-      listing.items.add(
-          new Item(
-              "event",
+      inventory.items.add(
+          new Availability(
+              Kind.EVENT,
               event.name(),
-              "listed",
+              Status.LISTED,
               "",
               event.spec().text(),
               event.about(),
               "",
-              "",
+              List.of(),
               "your definitions",
               ""));
     }
     (families.size() > 1 ? Optional.of(TopDown.ofSlots()) : families.get(0).topDown())
-        .ifPresent(listing::addTopDown);
-    return listing.report(facts, families.get(0).metrics());
+        .ifPresent(inventory::addTopDown);
+    return inventory.complete(facts, families.get(0).metrics());
   }
 
   private void addCatalogued(StandardEvent event, Family family, String label) {
-    String aliases = String.join(", ", event.aliases());
+    List<String> aliases = event.aliases();
     Optional<Family.Entry> entry =
         event
             .software()
@@ -252,10 +217,10 @@ final class EventListing {
       String code =
           found.code().describe() + (found.vendorName().isEmpty() ? "" : " " + found.vendorName());
       items.add(
-          new Item(
-              "event",
+          new Availability(
+              Kind.EVENT,
               event.name(),
-              "listed",
+              Status.LISTED,
               "",
               code,
               label + found.about(),
@@ -265,10 +230,10 @@ final class EventListing {
               precision(family.isPrecise(found.code()), family.givesAddresses(found.code()))));
     } else if (!event.isPartOfASum()) {
       items.add(
-          new Item(
-              "event",
+          new Availability(
+              Kind.EVENT,
               event.name(),
-              UNAVAILABLE,
+              Status.UNAVAILABLE,
               family.whyMissing(event.name()),
               "",
               label + event.about(),
@@ -279,26 +244,28 @@ final class EventListing {
     }
   }
 
-  private Report report(Map<String, String> facts, List<Metric> familyMetrics) {
+  private Listed complete(Map<String, String> facts, List<Metric> familyMetrics) {
     MetricBook book =
         catalog.metrics(Stream.concat(familyMetrics.stream(), shares.stream()).toList());
     items.removeIf(
         item -> shareInputs.stream().anyMatch(input -> input.name().equals(item.name())));
-    items.removeIf(item -> item.status().equals(UNAVAILABLE) && book.find(item.name()).isPresent());
-    Map<String, String> statuses = new HashMap<>();
-    for (Item item : items) {
-      for (String name : (item.name() + ", " + item.aliases()).split(", ")) {
+    items.removeIf(
+        item -> item.status() == Status.UNAVAILABLE && book.find(item.name()).isPresent());
+    Map<String, Status> statuses = new HashMap<>();
+    for (Availability item : items) {
+      statuses.put(Names.key(item.name()), item.status());
+      for (String name : item.aliases()) {
         statuses.put(Names.key(name), item.status());
       }
     }
     shareInputs.forEach(input -> statuses.put(Names.key(input.name()), input.status()));
-    items.addAll(word.isEmpty() ? List.of() : shareInputs);
-    List<Item> metrics = new ArrayList<>();
+    items.addAll(searched ? shareInputs : List.of());
+    List<Availability> metrics = new ArrayList<>();
     for (Metric metric : book.all()) {
       List<String> inputs =
           book.derive(metric, name -> statuses.containsKey(Names.key(name))).inputs();
       metrics.add(
-          derived("metric", metric.name(), metric.formula(), metric.about(), inputs, statuses));
+          derived(Kind.METRIC, metric.name(), metric.formula(), metric.about(), inputs, statuses));
     }
     metrics.forEach(metric -> statuses.put(Names.key(metric.name()), metric.status()));
     for (EventSet set : catalog.sets()) {
@@ -307,19 +274,19 @@ final class EventListing {
         continue;
       }
       List<String> members = Stream.concat(set.events().stream(), set.metrics().stream()).toList();
-      Item item =
+      Availability item =
           derived(
-              "set",
+              Kind.SET,
               set.name(),
               String.join(", ", members),
               set.about(),
               set.builtIn() ? members.subList(0, 1) : members,
               statuses);
-      boolean other = item.status().equals(SIMULATED) && !set.simulated().isEmpty();
+      boolean other = item.status() == Status.SIMULATED && !set.simulated().isEmpty();
       items.add(
           other
               ? derived(
-                  "set",
+                  Kind.SET,
                   set.name(),
                   String.join(", ", set.simulated()),
                   set.about(),
@@ -329,40 +296,18 @@ final class EventListing {
     }
     items.addAll(metrics);
     for (Constant constant : Constant.values()) {
-      items.add(new Item("constant", constant.name(), "", "", "", constant.about()));
+      items.add(
+          new Availability(Kind.CONSTANT, constant.name(), Status.NONE, "", "", constant.about()));
     }
-    List<Item> shown =
-        items.stream()
-            .filter(
-                item ->
-                    Stream.of(item.name(), item.aliases(), item.about(), item.definition())
-                        .anyMatch(text -> Names.key(text).contains(word)))
-            .toList();
-    List<Diagnostic> caveats =
-        new ArrayList<>(
-            List.of(
-                Diagnostic.note(
-                    "The catalogue's codes come from published tables. Run jcollect -check-events"
-                        + " to see whether they hold here.")));
-    if (shown.isEmpty()) {
-      caveats.add(
-          0,
-          Diagnostic.warning(
-              "Nothing matches; "
-                  + Names.suggest(
-                      word, items.stream().map(Item::name).toList(), "leave the word out")
-                  + "."));
-    }
-    return new Report(
-        facts, () -> tables(shown), caveats, Map.of("machine", facts), () -> data(shown));
+    return new Listed(facts, items);
   }
 
-  private Item topDownSet(EventSet set, Map<String, String> statuses) {
+  private Availability topDownSet(EventSet set, Map<String, Status> statuses) {
     List<String> names = shares.stream().filter(Metric::featured).map(Metric::name).toList();
     return shares.isEmpty()
-        ? new Item("set", set.name(), UNAVAILABLE, noShares, "", set.about())
+        ? new Availability(Kind.SET, set.name(), Status.UNAVAILABLE, noShares, "", set.about())
         : derived(
-            "set",
+            Kind.SET,
             set.name(),
             String.join(", ", names),
             set.about(),
@@ -373,104 +318,35 @@ final class EventListing {
   /**
    * A set or a metric is as good as the worst of what it needs. One simulated run has no counters.
    */
-  private static Item derived(
-      String kind,
+  private static Availability derived(
+      Kind kind,
       String name,
       String definition,
       String about,
       List<String> needs,
-      Map<String, String> statuses) {
-    Map<String, List<String>> byStatus =
+      Map<String, Status> statuses) {
+    Map<Status, List<String>> byStatus =
         needs.stream()
             .collect(
                 Collectors.groupingBy(
                     need ->
-                        statuses.getOrDefault(Names.key(EventSpec.parse(need).name()), "untried")));
-    String status =
-        Stream.of(UNAVAILABLE, "untried", SIMULATED, "listed")
-            .filter(byStatus::containsKey)
-            .findFirst()
-            .orElse(COUNTED);
+                        statuses.getOrDefault(
+                            Names.key(EventSpec.parse(need).name()), Status.UNTRIED)));
+    Status status =
+        Stream.of(Status.values()).filter(byStatus::containsKey).findFirst().orElse(Status.COUNTED);
     String reason =
-        status.equals(UNAVAILABLE)
-            ? "it needs " + Names.list(byStatus.getOrDefault(UNAVAILABLE, List.of()), "and")
+        status == Status.UNAVAILABLE
+            ? "it needs " + Names.list(byStatus.getOrDefault(Status.UNAVAILABLE, List.of()), "and")
             : "";
     boolean timed = definition.contains(Constant.WALL_TIME.name());
     boolean unsimulable =
-        byStatus.getOrDefault(COUNTED, List.of()).stream()
+        byStatus.getOrDefault(Status.COUNTED, List.of()).stream()
             .anyMatch(
                 need -> StandardEvent.find(need).filter(StandardEvent::canBeSimulated).isEmpty());
-    if (status.equals(SIMULATED) && (timed || unsimulable)) {
-      status = UNAVAILABLE;
+    if (status == Status.SIMULATED && (timed || unsimulable)) {
+      status = Status.UNAVAILABLE;
       reason = "the simulator cannot give all that it needs";
     }
-    return new Item(kind, name, status, reason, definition, about);
-  }
-
-  private static List<Table> tables(List<Item> items) {
-    List<Table> tables = new ArrayList<>();
-    for (String kind : List.of("event", "set", "metric", "constant")) {
-      List<Item> own = items.stream().filter(item -> item.kind().equals(kind)).toList();
-      Map<String, Integer> footnotes = new LinkedHashMap<>();
-      List<List<Cell>> rows = new ArrayList<>();
-      for (Item item : own) {
-        boolean numbered = kind.equals("event") && !item.reason().isEmpty();
-        String mark =
-            numbered
-                ? " ("
-                    + footnotes.computeIfAbsent(item.reason(), reason -> footnotes.size() + 1)
-                    + ")"
-                : "";
-        rows.add(
-            List.of(Cell.of(item.name()), Cell.of(item.status() + mark), Cell.of(prose(item))));
-      }
-      List<Column> columns =
-          List.of(
-              Column.of(kind, Column.Role.KEY),
-              Column.of("status", Column.Role.KEY),
-              Column.of("meaning", Column.Role.PROSE));
-      List<String> notes =
-          footnotes.entrySet().stream()
-              .map(note -> "(" + note.getValue() + ") Not counted: " + note.getKey() + ".")
-              .toList();
-      if (!rows.isEmpty()) {
-        tables.add(
-            new Table(
-                Names.key(kind.substring(0, 1)) + kind.substring(1) + "s", columns, rows, notes));
-      }
-    }
-    return tables;
-  }
-
-  private static String prose(Item item) {
-    String text =
-        switch (item.kind()) {
-          case "event" ->
-              item.about()
-                  + " "
-                  + item.caveat()
-                  + (item.definition().isEmpty()
-                      ? ""
-                      : " ["
-                          + item.definition()
-                          + (item.precision().isEmpty() ? "" : "; " + item.precision())
-                          + "]")
-                  + (item.aliases().isEmpty() ? "" : " Also: " + item.aliases());
-          case "set" ->
-              item.about()
-                  + (item.about().isEmpty() || item.definition().isEmpty() ? "" : ": ")
-                  + item.definition();
-          case "metric" -> item.about() + " = " + item.definition();
-          default -> item.about();
-        };
-    return text.strip().replaceAll(" +", " ");
-  }
-
-  private static Table data(List<Item> items) {
-    return new Table(
-        "",
-        FIELDS.stream().map(name -> Column.of(name, Column.Role.KEY)).toList(),
-        items.stream().map(item -> item.fields().stream().map(Cell::of).toList()).toList(),
-        List.of());
+    return new Availability(kind, name, status, reason, definition, about);
   }
 }

@@ -1,4 +1,4 @@
-package jcollect.cli.record;
+package jcollect.analysis.machine;
 
 import java.util.ArrayList;
 import java.util.Collections;
@@ -12,57 +12,33 @@ import jcollect.analysis.render.Column;
 import jcollect.analysis.render.Numbers;
 import jcollect.analysis.render.Report;
 import jcollect.analysis.render.Table;
-import jcollect.cli.output.ThisProcess;
-import jcollect.collector.check.EventCheck;
-import jcollect.collector.check.MachineState;
-import jcollect.collector.check.SamplingCheck;
-import jcollect.collector.counters.EventResolver;
-import jcollect.collector.counters.HardwareEvent;
-import jcollect.collector.machine.Machine;
-import jcollect.collector.perf.Kernel;
-import jcollect.collector.perf.Refusal;
 import jcollect.events.base.Names;
-import jcollect.events.catalog.Catalog;
-import jcollect.events.catalog.EventSpec;
+import jcollect.events.catalog.CountCheck;
+import jcollect.events.catalog.SampleCheck;
 import jcollect.events.profile.Diagnostic;
 
 /** The report of {@code -check-events}. */
-final class CheckReport {
+public final class CheckReport {
   private static final List<String> SAMPLING_COLUMNS =
       List.of("sampling", "precision", "samples", "in_place", "weight", "counted");
 
   private CheckReport() {}
 
-  /** Checks the standard events, the user's own, and any that {@code -event} names. */
-  static Report of(Kernel kernel, Machine machine, Catalog catalog, List<String> eventOptions) {
-    EventResolver resolver = new EventResolver(machine, catalog);
-    Map<String, HardwareEvent> events = new LinkedHashMap<>();
-    for (HardwareEvent event : resolver.listed(false)) {
-      events.put(event.name(), event);
-    }
-    for (String list : eventOptions) {
-      for (String spec : EventSpec.splitList(list)) {
-        HardwareEvent event = resolver.resolve(EventSpec.parse(spec));
-        events.put(event.name(), event);
-      }
-    }
-    EventCheck check = new EventCheck(kernel, machine);
-    List<EventCheck.Result> results = check.run(List.copyOf(events.values()));
-    Map<String, String> facts =
-        new LinkedHashMap<>(Map.of("Version", "jcollect " + ThisProcess.version()));
-    facts.putAll(MachineState.describe(kernel, machine));
+  /** Takes whether the machine has several kinds of core, and what to do about a dead counter. */
+  public static Report of(
+      Map<String, String> facts, List<CountCheck> results, boolean hybrid, String remedyIfDead) {
     List<Diagnostic> caveats = new ArrayList<>();
-    List<String> dead = named(results, EventCheck.Verdict.DEAD);
+    List<String> dead = named(results, CountCheck.Verdict.DEAD);
     if (!dead.isEmpty()) {
       caveats.add(
           Diagnostic.warning(
               "Dead: "
                   + Names.list(dead, "and")
                   + ". Check the code if it is your own; "
-                  + Refusal.DEAD.remedy()
+                  + remedyIfDead
                   + "."));
     }
-    if (!named(results, EventCheck.Verdict.DIFFERS).isEmpty()) {
+    if (!named(results, CountCheck.Verdict.DIFFERS).isEmpty()) {
       caveats.add(
           Diagnostic.note(
               "A counter that differs need not be broken: prefetches, page walks and busy"
@@ -71,34 +47,31 @@ final class CheckReport {
     }
     return new Report(
         facts,
-        () ->
-            List.of(
-                forPeople(results, machine.isHybrid()),
-                sampling(check, results, machine.isHybrid())),
+        () -> List.of(forPeople(results, hybrid), sampling(results, hybrid)),
         caveats,
         Map.of("machine", facts),
-        () -> forPrograms(check, results));
+        () -> forPrograms(results));
   }
 
-  private static List<String> named(List<EventCheck.Result> results, EventCheck.Verdict verdict) {
+  private static List<String> named(List<CountCheck> results, CountCheck.Verdict verdict) {
     return results.stream()
         .filter(result -> result.verdict() == verdict)
-        .map(EventCheck.Result::event)
+        .map(CountCheck::event)
         .distinct()
         .toList();
   }
 
-  private static Table forPeople(List<EventCheck.Result> results, boolean hybrid) {
+  private static Table forPeople(List<CountCheck> results, boolean hybrid) {
     List<List<Cell>> rows = new ArrayList<>();
     Map<String, Integer> reasons = new LinkedHashMap<>();
-    for (EventCheck.Result result : results) {
+    for (CountCheck result : results) {
       String verdict = word(result.verdict());
       String detail = result.detail();
-      if (result.verdict() == EventCheck.Verdict.DIFFERS) {
+      if (result.verdict() == CountCheck.Verdict.DIFFERS) {
         verdict +=
             " by " + (result.difference() > 0 ? "+" : "") + Numbers.percent(result.difference());
         detail += result.expected().orElse(0) == 0 ? " (as a share of the steps)" : "";
-      } else if (result.verdict() == EventCheck.Verdict.UNAVAILABLE) {
+      } else if (result.verdict() == CountCheck.Verdict.UNAVAILABLE) {
         verdict += " (" + reasons.computeIfAbsent(detail, reason -> reasons.size() + 1) + ")";
         detail = "";
       }
@@ -124,12 +97,12 @@ final class CheckReport {
     return new Table("Counted against known counts", columns, rows, footnotes);
   }
 
-  private static Table sampling(EventCheck check, List<EventCheck.Result> results, boolean hybrid) {
+  private static Table sampling(List<CountCheck> results, boolean hybrid) {
     Map<String, List<Cell>> rows = new LinkedHashMap<>();
-    for (EventCheck.Result result : results) {
-      if (check.sampling(result).isPresent()) {
+    for (CountCheck result : results) {
+      if (result.sampling().isPresent()) {
         List<Cell> row = new ArrayList<>(List.of(Cell.of(name(result, hybrid))));
-        row.addAll(cells(check.sampling(result).get()));
+        row.addAll(cells(result.sampling().get()));
         rows.put(name(result, hybrid), row);
       }
     }
@@ -147,7 +120,7 @@ final class CheckReport {
                 + " work's own instructions."));
   }
 
-  private static List<Cell> cells(SamplingCheck check) {
+  private static List<Cell> cells(SampleCheck check) {
     return List.of(
         Cell.of(word(check.verdict())),
         new Cell.Whole(check.precision()),
@@ -157,9 +130,9 @@ final class CheckReport {
         new Cell.Whole(check.counted()));
   }
 
-  private static Table forPrograms(EventCheck check, List<EventCheck.Result> results) {
+  private static Table forPrograms(List<CountCheck> results) {
     List<List<Cell>> rows = new ArrayList<>();
-    for (EventCheck.Result result : results) {
+    for (CountCheck result : results) {
       Cell difference =
           result.expected().isPresent() ? new Cell.Real(result.difference()) : Cell.MISSING;
       List<Cell> row =
@@ -173,8 +146,8 @@ final class CheckReport {
                   difference,
                   Cell.of(result.detail())));
       row.addAll(
-          check
-              .sampling(result)
+          result
+              .sampling()
               .map(CheckReport::cells)
               .orElse(Collections.nCopies(SAMPLING_COLUMNS.size(), Cell.MISSING)));
       rows.add(row);
@@ -187,7 +160,7 @@ final class CheckReport {
         "", names.stream().map(name -> Column.of(name, Column.Role.KEY)).toList(), rows, List.of());
   }
 
-  private static String name(EventCheck.Result result, boolean hybrid) {
+  private static String name(CountCheck result, boolean hybrid) {
     return result.event() + (hybrid && !result.pmu().isEmpty() ? " " + result.pmu() : "");
   }
 
