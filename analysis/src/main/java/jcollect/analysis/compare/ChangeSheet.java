@@ -13,15 +13,17 @@ import jcollect.analysis.match.Group;
 import jcollect.analysis.query.Key;
 import jcollect.analysis.render.Cell;
 import jcollect.analysis.render.Table;
+import jcollect.analysis.verdict.Change;
+import jcollect.analysis.verdict.Judge;
 
 /** A comparison for drawing: every quantity's changes, with each run's value, and source diffs. */
 public final class ChangeSheet {
   private static final int MOST_ROWS = 300;
 
-  private final Comparison comparison;
+  private final SampleComparison comparison;
   private final List<Table> diffs;
 
-  ChangeSheet(Comparison comparison, List<Table> diffs) {
+  ChangeSheet(SampleComparison comparison, List<Table> diffs) {
     this.comparison = comparison;
     this.diffs = diffs;
   }
@@ -29,7 +31,7 @@ public final class ChangeSheet {
   /** Maps, lists, text and numbers. */
   public Map<String, Object> fields() {
     List<Object> quantities = new ArrayList<>();
-    for (Quantity quantity : comparison.quantities(List.of(Key.TOTAL))) {
+    for (Quantity<Group> quantity : comparison.quantities(comparison.totals())) {
       boolean hasRows =
           !quantity.isOfCommand() && (quantity.isFeatured() || quantity.equals(comparison.lead()));
       quantities.add(
@@ -47,11 +49,12 @@ public final class ChangeSheet {
         "diffs", diffs.stream().map(ChangeSheet::diff).toList());
   }
 
-  private Map<String, Object> rows(Key key, Quantity quantity) {
-    List<Group> all = comparison.withCounts(List.of(key), quantity);
-    Judge judge = comparison.judge(quantity, List.of(key));
+  private Map<String, Object> rows(Key key, Quantity<Group> quantity) {
+    SampleRows matched = comparison.by(key);
+    List<Group> all = comparison.withValues(matched, quantity);
+    Judge<Group> judge = comparison.judge(quantity, matched);
     List<Group> shown = comparison.shown(all, quantity, MOST_ROWS);
-    GroupColumns names = GroupColumns.forPeople(comparison, List.of(key), shown);
+    RowColumns<Group> names = matched.keysForPeople(shown);
     List<Object> rows = new ArrayList<>();
     for (Group group : shown) {
       String name =
@@ -60,29 +63,27 @@ public final class ChangeSheet {
               .collect(Collectors.joining(" "))
               .strip();
       Map<String, Object> row = change(name, quantity, group, judge.of(group));
-      row.put("note", ChangeTables.note(comparison, group, names, List.of(key)));
+      row.put("note", matched.note(group));
       rows.add(row);
     }
     return object("rows", rows, "hidden", all.size() - shown.size());
   }
 
   private static Map<String, Object> change(
-      String name, Quantity quantity, Group group, Change change) {
+      String name, Quantity<Group> quantity, Group group, Change change) {
     return object(
         "name", name,
         "values", List.of(change.before(), change.after()),
         "texts", List.of(quantity.format(change.before()), quantity.format(change.after())),
         "runs",
             IntStream.of(0, 1)
-                .mapToObj(
-                    side ->
-                        Arrays.stream(quantity.values(side, group.counts(side))).boxed().toList())
+                .mapToObj(side -> Arrays.stream(quantity.values(side, group)).boxed().toList())
                 .toList(),
         "change", change.fraction(),
         "low", change.low(),
         "high", change.high(),
-        "percent", change.percent(),
-        "interval", change.interval(),
+        "percent", Percent.change(change),
+        "interval", Percent.interval(change),
         "verdict", change.evidence().isEmpty() ? "" : change.verdict().word(),
         "evidence", change.evidence().map(Change.Evidence::word).orElse(""));
   }

@@ -4,39 +4,42 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.IntFunction;
-import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import jcollect.analysis.match.Group;
-import jcollect.analysis.query.Key;
 import jcollect.analysis.render.Cell;
 import jcollect.analysis.render.Column;
 import jcollect.analysis.render.Numbers;
 import jcollect.analysis.render.Table;
-import jcollect.events.base.Names;
+import jcollect.analysis.verdict.Change;
+import jcollect.analysis.verdict.Judge;
 
 /** The tables of a comparison of two profiles. */
-final class ChangeTables {
+final class ChangeTables<R> {
   /** Medians do not add up as counts do, so this row holds what the others leave of the total. */
   static final String REMAINDER = "[remainder of medians]";
 
-  private final Comparison comparison;
+  static final int ROWS = 10;
+  static final int BRIEF_ROWS = 5;
 
-  ChangeTables(Comparison comparison) {
+  private final Comparison<R> comparison;
+
+  ChangeTables(Comparison<R> comparison) {
     this.comparison = comparison;
   }
 
   Table totals(boolean all) {
-    List<Quantity> quantities =
-        comparison.quantities(List.of(Key.TOTAL)).stream()
+    List<Quantity<R>> quantities =
+        comparison.quantities(comparison.totals()).stream()
             .filter(quantity -> all || quantity.isFeatured())
             .toList();
     boolean intervals =
-        quantities.stream().anyMatch(quantity -> !comparison.total(quantity).interval().isEmpty());
+        quantities.stream()
+            .anyMatch(quantity -> !Percent.interval(comparison.total(quantity)).isEmpty());
     List<Column> columns = new ArrayList<>(List.of(Column.of("measure", Column.Role.KEY)));
     addFigures(columns, intervals);
     columns.add(Column.of("evidence", Column.Role.EXCERPT));
     List<List<Cell>> rows = new ArrayList<>();
-    for (Quantity quantity : quantities) {
+    for (Quantity<R> quantity : quantities) {
       Change change = comparison.total(quantity);
       List<Cell> row = new ArrayList<>(List.of(Cell.of(quantity.name())));
       addFigures(row, quantity, change, intervals);
@@ -50,22 +53,31 @@ final class ChangeTables {
   }
 
   private String scope() {
-    return comparison.asked.view().routine().isEmpty()
-        ? ""
-        : " in " + comparison.asked.view().routine();
+    return comparison.scope().isEmpty() ? "" : " in " + comparison.scope();
+  }
+
+  /** The leading quantity, and then briefly the others, unless {@code -sort} chose one. */
+  List<Table> forEachQuantity(MatchedRows<R> matched) {
+    Quantity<R> lead = comparison.lead();
+    List<Table> all = new ArrayList<>(List.of(forPeople(matched, lead, 2 * ROWS)));
+    if (comparison.asked.view().sort().isEmpty() || comparison.sortsByKey()) {
+      comparison.quantities(matched).stream()
+          .filter(quantity -> quantity.isFeatured() && !quantity.equals(lead))
+          .forEach(quantity -> all.add(forPeople(matched, quantity, BRIEF_ROWS)));
+    }
+    return all;
   }
 
   /** The rows in which one quantity changed most. Takes how many, unless the user said. */
-  Table forPeople(List<Key> keys, Quantity quantity, int usualRows) {
-    List<Group> all = comparison.withCounts(keys, quantity);
-    List<Group> shown = comparison.shown(all, quantity, usualRows);
-    Judge judge = comparison.judge(quantity, keys);
-    List<Change> changes = shown.stream().map(judge::of).toList();
-    boolean intervals = changes.stream().anyMatch(change -> !change.interval().isEmpty());
-    GroupColumns names = GroupColumns.forPeople(comparison, keys, shown);
-    List<String> notes = shown.stream().map(group -> note(comparison, group, names, keys)).toList();
+  Table forPeople(MatchedRows<R> matched, Quantity<R> quantity, int usualRows) {
+    List<R> all = comparison.withValues(matched, quantity);
+    List<R> shown = comparison.shown(all, quantity, usualRows);
+    List<Change> changes = shown.stream().map(comparison.judge(quantity, matched)::of).toList();
+    boolean intervals = changes.stream().anyMatch(change -> !Percent.interval(change).isEmpty());
+    RowColumns<R> names = matched.keysForPeople(shown);
+    List<String> notes = shown.stream().map(matched::note).toList();
     boolean noted = notes.stream().anyMatch(note -> !note.isEmpty());
-    List<Column> columns = names.columns();
+    List<Column> columns = names.columns(Column.Role.KEY);
     addFigures(columns, intervals);
     if (noted) {
       columns.add(Column.of("note", Column.Role.PROSE));
@@ -81,9 +93,7 @@ final class ChangeTables {
     }
     Change total = comparison.total(quantity);
     return new Table(
-        quantity.name()
-            + " by "
-            + Names.list(keys.stream().map(Key::word).toList(), "and")
+        matched.title(quantity.name())
             + scope()
             + " ("
             + quantity.basis()
@@ -103,7 +113,7 @@ final class ChangeTables {
     return Math.abs(difference) < 1e-12 * Math.abs(scale) ? 0 : difference;
   }
 
-  private static List<String> footnotes(Quantity quantity, int hidden, double rest) {
+  private List<String> footnotes(Quantity<R> quantity, int hidden, double rest) {
     if (hidden == 0) {
       return List.of();
     }
@@ -117,42 +127,32 @@ final class ChangeTables {
     return List.of(Numbers.of(hidden, "more row") + change + "; -top 0 shows all.");
   }
 
-  static String note(Comparison comparison, Group group, GroupColumns names, List<Key> keys) {
-    String match = names.match(group);
-    String remarks = keys.contains(Key.LOOP) ? RemarkChanges.of(comparison, group) : "";
-    return Stream.of(
-            match.equals("both") ? "" : match.equals("block") ? "one block" : match, remarks)
-        .filter(part -> !part.isEmpty())
-        .collect(Collectors.joining("; "));
-  }
-
   private static void addFigures(List<Column> columns, boolean intervals) {
     Stream.of("before", "after", "change", "95% interval", "verdict")
         .filter(name -> intervals || !name.startsWith("95"))
         .forEach(name -> columns.add(Column.of(name, Column.Role.FIGURE)));
   }
 
-  private static void addFigures(
-      List<Cell> row, Quantity quantity, Change change, boolean intervals) {
+  private void addFigures(List<Cell> row, Quantity<R> quantity, Change change, boolean intervals) {
     Collections.addAll(
         row,
         Cell.of(quantity.format(change.before())),
         Cell.of(quantity.format(change.after())),
-        Cell.of(change.percent()));
+        Cell.of(Percent.change(change)));
     if (intervals) {
-      row.add(new Cell.Text(change.interval()));
+      row.add(new Cell.Text(Percent.interval(change)));
     }
     row.add(Cell.of(change.evidence().isEmpty() ? "" : change.verdict().word()));
   }
 
-  /** One row for each group and quantity. They are worked out as they are read. */
-  Table forPrograms(List<Key> keys) {
-    List<Quantity> quantities = comparison.quantities(keys);
-    List<Group> all = comparison.ranked(keys, comparison.lead());
-    int most = comparison.asked.view().top().orElse(0);
-    List<Group> groups = most == 0 || most >= all.size() ? all : all.subList(0, most);
-    GroupColumns names = GroupColumns.forPrograms(comparison, keys);
-    List<Column> columns = names.columns();
+  /** One row for each matched row and quantity. They are worked out as they are read. */
+  Table forPrograms() {
+    MatchedRows<R> matched = comparison.rows();
+    List<Quantity<R>> quantities = comparison.quantities(matched);
+    List<R> shown = comparison.forPrograms();
+    RowColumns<R> names = matched.keysForPrograms();
+    RowColumns<R> details = matched.details();
+    List<Column> columns = names.columns(Column.Role.KEY);
     Stream.of(
             "measure",
             "before",
@@ -166,42 +166,39 @@ final class ChangeTables {
             "p",
             "basis")
         .forEach(name -> columns.add(Column.of(name, Column.Role.FIGURE)));
-    boolean remarks =
-        keys.stream().anyMatch(Key::hasLine)
-            && comparison.sides.stream()
-                .noneMatch(side -> side.profile().build().remarks().isEmpty());
-    if (remarks) {
-      columns.add(Column.of("remarks", Column.Role.DETAIL));
-    }
-    List<Judge> judges =
-        quantities.stream().map(quantity -> comparison.judge(quantity, keys)).toList();
+    columns.addAll(details.columns(Column.Role.DETAIL));
+    List<Judge<R>> judges =
+        quantities.stream().map(quantity -> comparison.judge(quantity, matched)).toList();
     List<String> bases = quantities.stream().map(Quantity::basis).toList();
     List<List<Cell>> remainders =
-        groups.size() == all.size()
-            ? remainders(all, quantities, names, columns.size())
+        shown.size() == matched.all().size()
+            ? remainders(shown, quantities, names, columns.size())
             : List.of();
-    int count = groups.size() * quantities.size();
-    IntFunction<List<Cell>> row =
+    int width = quantities.size();
+    int[] pairs =
+        IntStream.range(0, shown.size() * width)
+            .filter(pair -> quantities.get(pair % width).appliesTo(shown.get(pair / width)))
+            .toArray();
+    IntFunction<List<Cell>> cellsAt =
         index -> {
-          if (index >= count) {
-            return remainders.get(index - count);
+          if (index >= pairs.length) {
+            return remainders.get(index - pairs.length);
           }
-          Group group = groups.get(index / quantities.size());
-          int which = index % quantities.size();
-          List<Cell> cells = names.cells(group);
-          addFields(cells, quantities.get(which), judges.get(which).of(group), bases.get(which));
-          if (remarks) {
-            cells.add(Cell.of(RemarkChanges.of(comparison, group)));
-          }
+          R row = shown.get(pairs[index] / width);
+          int which = pairs[index] % width;
+          List<Cell> cells = names.cells(row);
+          addFields(cells, quantities.get(which), judges.get(which).of(row), bases.get(which));
+          cells.addAll(details.cells(row));
           return cells;
         };
-    return new Table("", columns, Table.lazyRows(count + remainders.size(), row), List.of());
+    return new Table(
+        "", columns, Table.lazyRows(pairs.length + remainders.size(), cellsAt), List.of());
   }
 
   private List<List<Cell>> remainders(
-      List<Group> all, List<Quantity> quantities, GroupColumns names, int width) {
+      List<R> all, List<Quantity<R>> quantities, RowColumns<R> names, int width) {
     List<List<Cell>> rows = new ArrayList<>();
-    for (Quantity quantity : quantities) {
+    for (Quantity<R> quantity : quantities) {
       if (!quantity.isEvent() || Math.max(quantity.runs(0), quantity.runs(1)) < 3) {
         continue;
       }
@@ -209,7 +206,7 @@ final class ChangeTables {
       double before = remainder(all, quantity, 0, total.before());
       double after = remainder(all, quantity, 1, total.after());
       if (Math.abs(before) + Math.abs(after) > 0) {
-        List<Cell> row = names.label(REMAINDER, Cell.MISSING);
+        List<Cell> row = names.label(REMAINDER);
         Collections.addAll(
             row,
             Cell.of(quantity.name()),
@@ -232,13 +229,12 @@ final class ChangeTables {
     return rows;
   }
 
-  private static double remainder(List<Group> all, Quantity quantity, int side, double total) {
+  private double remainder(List<R> all, Quantity<R> quantity, int side, double total) {
     return withoutResidue(
-        total - all.stream().mapToDouble(group -> quantity.value(side, group.counts(side))).sum(),
-        total);
+        total - all.stream().mapToDouble(row -> quantity.value(side, row)).sum(), total);
   }
 
-  private static void addFields(List<Cell> row, Quantity quantity, Change change, String basis) {
+  private void addFields(List<Cell> row, Quantity<R> quantity, Change change, String basis) {
     Collections.addAll(
         row,
         Cell.of(quantity.name()),

@@ -12,10 +12,6 @@ import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import jcollect.analysis.match.Alignment;
-import jcollect.analysis.match.Group;
-import jcollect.analysis.query.Key;
-import jcollect.analysis.render.Numbers;
 import jcollect.events.base.Names;
 import jcollect.events.profile.CodeModule;
 import jcollect.events.profile.Diagnostic;
@@ -24,42 +20,48 @@ import jcollect.events.profile.RuntimeFrames;
 import jcollect.events.profile.SystemPaths;
 
 /** What a reader must know before believing a comparison. */
-final class CompareCaveats {
+final class CompareCaveats<R> {
   static final String UNRELATED = "The profiles have hardly a routine in common";
 
   private static final double LEAST_IN_COMMON = 0.1;
   private static final double NOTABLE_SHARE = 0.05;
 
-  private final Comparison comparison;
+  private final Comparison<R> comparison;
   private final List<Side> sides;
   private final List<Diagnostic> found = new ArrayList<>();
+  private boolean unrelated;
 
-  private CompareCaveats(Comparison comparison) {
+  /** Takes the finest rows that the report will show. */
+  CompareCaveats(Comparison<R> comparison, MatchedRows<R> finest, Differences differences) {
     this.comparison = comparison;
     sides = comparison.sides;
+    addEachSide();
+    addUnlike(differences);
+    found.addAll(comparison.matchingCaveats(finest));
+    addUnmatched();
+    found.sort(Comparator.comparing(Diagnostic::level));
   }
 
-  /** Ask once the tables' rows are matched. */
-  static List<Diagnostic> of(Comparison comparison, Differences differences) {
-    CompareCaveats caveats = new CompareCaveats(comparison);
-    caveats.addEachSide();
-    caveats.addUnlike(differences);
-    caveats.addMatching();
-    caveats.found.sort(Comparator.comparing(Diagnostic::level));
-    return caveats.found;
+  /** Gravest first. */
+  List<Diagnostic> all() {
+    return found;
+  }
+
+  /** Whether the profiles have so little in common that they may be of different programs. */
+  boolean seemUnrelated() {
+    return unrelated;
   }
 
   /** A side's own notes are left to its own report, but for those that all share. */
   private void addEachSide() {
-    Map<Diagnostic, List<String>> bearers = new LinkedHashMap<>();
-    List<List<Diagnostic>> own =
-        sides.parallelStream().map(side -> side.report().caveats()).toList();
+    Map<Diagnostic, List<String>> sidesWith = new LinkedHashMap<>();
+    List<List<Diagnostic>> own = sides.parallelStream().map(comparison::caveatsOf).toList();
     for (int side = 0; side < sides.size(); side++) {
       for (Diagnostic caveat : own.get(side)) {
-        bearers.computeIfAbsent(caveat, unseen -> new ArrayList<>()).add(sides.get(side).name());
+        sidesWith.computeIfAbsent(caveat, unseen -> new ArrayList<>()).add(sides.get(side).name());
       }
     }
-    bearers.forEach(
+    sidesWith.forEach(
         (caveat, names) -> {
           boolean ofRecording =
               caveat.level() == Diagnostic.Level.NOTE
@@ -72,7 +74,7 @@ final class CompareCaveats {
           }
         });
     for (Side side : sides) {
-      if (side.lacksPartOfRun()) {
+      if (!side.isComplete()) {
         warn("No verdict is given, since " + side.name() + " lacks part of its run.");
       } else if (side.failed() && side.profile().run().repeats() > 0) {
         warn(
@@ -86,7 +88,7 @@ final class CompareCaveats {
 
   private void addUnlike(Differences differences) {
     Map<String, List<String>> byReason = new TreeMap<>();
-    for (Quantity quantity : comparison.quantities) {
+    for (Quantity<R> quantity : comparison.quantities()) {
       IntStream.range(1, sides.size())
           .mapToObj(side -> quantity.mismatch(0, side))
           .filter(reason -> !reason.isEmpty())
@@ -187,48 +189,23 @@ final class CompareCaveats {
                 / 1_000_000;
   }
 
-  private void addMatching() {
-    if (!comparison.matching.unfollowedFiles().isEmpty()) {
-      warn(
-          "Lines are followed through the source, and a profile lacks "
-              + Names.some(comparison.matching.unfollowedFiles(), 4)
-              + " as it was compiled, so each routine there is one block. Give -I once for each"
-              + " profile: -I OLD_SOURCES -I NEW_SOURCES.");
-    }
-    if (!comparison.matching.coarseFiles().isEmpty()) {
-      found.add(
-          Diagnostic.note(
-              "A routine in "
-                  + Names.some(comparison.matching.coarseFiles(), 4)
-                  + " is over the limit of "
-                  + Numbers.whole(Alignment.MOST_EDITS)
-                  + " edits, so all from its first edit to its last is one block."));
-    }
-    Quantity event =
-        comparison.quantities.stream()
-            .filter(Quantity::isEvent)
-            .filter(each -> each.equals(comparison.lead()) || !comparison.lead().isEvent())
-            .findFirst()
-            .orElseThrow();
-    List<Group> own =
-        comparison.matching.by(List.of(Key.ROUTINE)).stream()
-            .filter(
-                group ->
-                    !SystemPaths.isSystem(group.latest().module().path())
-                        && !group.latest().frame().kind().isLabel())
-            .toList();
-    Predicate<Group> onAll = group -> IntStream.range(0, sides.size()).allMatch(group::isOn);
+  /** Names the heavy rows that a side lacks. */
+  private void addUnmatched() {
+    Quantity<R> event = comparison.leadingEvent();
+    MatchedRows<R> rows = comparison.contributors();
+    List<R> own = rows.all().stream().filter(rows::isOwn).toList();
+    Predicate<R> onAll =
+        row -> IntStream.range(0, sides.size()).allMatch(side -> rows.isOn(side, row));
     List<String> alone = new ArrayList<>();
-    int unrelated = 0;
+    int sidesApart = 0;
     for (int side = 0; side < sides.size(); side++) {
       int each = side;
-      ToDoubleFunction<Group> weight =
-          group -> (double) group.counts(each).weight(event.event(each).index());
+      ToDoubleFunction<R> weight = row -> event.weight(each, 0, row);
       double all = own.stream().mapToDouble(weight).sum();
-      unrelated +=
+      sidesApart +=
           own.stream()
                       .filter(onAll)
-                      .filter(group -> !group.latest().frame().routine().equals("main"))
+                      .filter(row -> !rows.name(row).equals("main"))
                       .mapToDouble(weight)
                       .sum()
                   < LEAST_IN_COMMON * all
@@ -236,8 +213,8 @@ final class CompareCaveats {
               : 0;
       own.stream()
           .filter(onAll.negate())
-          .filter(group -> weight.applyAsDouble(group) > NOTABLE_SHARE * all)
-          .forEach(group -> alone.add(group.latest().frame().routine()));
+          .filter(row -> weight.applyAsDouble(row) > NOTABLE_SHARE * all)
+          .forEach(row -> alone.add(rows.name(row)));
     }
     if (alone.isEmpty()) {
       return;
@@ -246,7 +223,8 @@ final class CompareCaveats {
         "If one was renamed, or inlined in a build without -g, join it to the other with -rename"
             + " OLD=NEW.";
     List<String> names = alone.stream().distinct().toList();
-    if (unrelated == sides.size() && comparison.asked.view().routine().isEmpty()) {
+    unrelated = sidesApart == sides.size() && comparison.scope().isEmpty();
+    if (unrelated) {
       warn(
           UNRELATED
               + " ("

@@ -3,6 +3,7 @@ package jcollect.analysis.compare;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import jcollect.analysis.match.Group;
 import jcollect.analysis.query.Key;
 import jcollect.analysis.render.JsonForm;
@@ -10,28 +11,27 @@ import jcollect.analysis.render.Report;
 import jcollect.analysis.render.Table;
 import jcollect.analysis.report.View;
 import jcollect.analysis.stats.MannWhitney;
+import jcollect.analysis.verdict.Change;
+import jcollect.analysis.verdict.Judge;
+import jcollect.analysis.verdict.Outcome;
 import jcollect.events.profile.Diagnostic;
 
 /** Before and after: what happened in sentences, then in tables, and what the gates make of it. */
 public final class CompareReport {
-  private static final int ROWS = 10;
-  private static final int BRIEF_ROWS = 5;
   private static final int ROUTINES_WITH_SOURCE = 3;
   private static final double LEAST_CHANGE_WORTH_SOURCE = 0.05;
 
-  private final Comparison comparison;
-  private final ChangeTables tables;
-  private final Gates gates;
+  private final Comparison<?> comparison;
+  private final Gates<?> gates;
   private final View view;
 
   public CompareReport(Side before, Side after, CompareView asked) {
-    comparison = new Comparison(List.of(before, after), asked);
-    tables = new ChangeTables(comparison);
-    gates = new Gates(comparison);
+    comparison = Comparison.of(List.of(before, after), asked);
+    gates = new Gates<>(comparison);
     view = asked.view();
   }
 
-  public Gates.Outcome outcome() {
+  public Outcome outcome() {
     return gates.outcome();
   }
 
@@ -40,35 +40,58 @@ public final class CompareReport {
     return gates.results().stream().map(Gates.Result::sentence).toList();
   }
 
-  /** The changes in full, for drawing. */
+  /** The changes in full, for drawing. Only a comparison of samples has them. */
   public ChangeSheet sheet() {
-    return new ChangeSheet(comparison, sources());
+    SampleComparison samples = (SampleComparison) comparison;
+    return new ChangeSheet(samples, sources(samples));
   }
 
   public Report full() {
-    List<Key> keys =
-        comparison.asked.source() && view.by().isEmpty() ? List.of(Key.LINE) : comparison.keys();
-    comparison.matching.by(
-        view.by().isEmpty() && !view.routine().isEmpty() ? List.of(Key.LOOP) : keys);
+    SampleComparison samples = (SampleComparison) comparison;
+    boolean byLoop = view.by().isEmpty() && !view.routine().isEmpty();
+    return report(
+        samples,
+        byLoop ? samples.by(Key.LOOP) : samples.rows(),
+        remarkCaveats(samples),
+        () -> forPeople(samples));
+  }
+
+  private static List<Diagnostic> remarkCaveats(SampleComparison samples) {
+    List<Diagnostic> found = new ArrayList<>();
+    if (samples.asked.source()
+        && samples.sides.stream().anyMatch(side -> side.profile().build().remarks().isEmpty())) {
+      found.add(
+          Diagnostic.note(
+              "To see the compiler's remarks that came or went, give -remarks twice: the log of"
+                  + " each build."));
+    }
+    for (Side side : samples.sides) {
+      if ((samples.asked.source() || samples.keys().contains(Key.LOOP))
+          && !side.profile().build().remarks().isEmpty()) {
+        for (Diagnostic advice : side.report().remarkAdvice()) {
+          found.add(Diagnostic.warning(side.name() + ": " + advice.text()));
+        }
+      }
+    }
+    return found;
+  }
+
+  private <R> Report report(
+      Comparison<R> comparison,
+      MatchedRows<R> finest,
+      List<Diagnostic> more,
+      Supplier<List<Table>> forPeople) {
     Differences differences = new Differences(comparison.sides);
-    List<String> summary = new ArrayList<>(Summary.of(comparison));
+    CompareCaveats<R> found = new CompareCaveats<>(comparison, finest, differences);
+    List<String> summary = new ArrayList<>();
+    if (found.seemUnrelated()) {
+      summary.add(CompareCaveats.UNRELATED + ", and may be of unrelated programs.");
+    }
+    summary.addAll(Summary.of(comparison));
     summary.addAll(gateSentences());
-    List<Diagnostic> caveats = new ArrayList<>(CompareCaveats.of(comparison, differences));
-    caveats.addAll(method());
-    if (caveats.stream().anyMatch(caveat -> caveat.text().startsWith(CompareCaveats.UNRELATED))) {
-      summary.add(0, CompareCaveats.UNRELATED + ", and may be of unrelated programs.");
-    }
-    if (comparison.asked.source() || keys.contains(Key.LOOP)) {
-      comparison.sides.stream()
-          .filter(side -> !side.profile().build().remarks().isEmpty())
-          .forEach(
-              side ->
-                  side.report()
-                      .remarkAdvice()
-                      .forEach(
-                          doubt ->
-                              caveats.add(Diagnostic.warning(side.name() + ": " + doubt.text()))));
-    }
+    List<Diagnostic> caveats = new ArrayList<>(found.all());
+    caveats.addAll(method(comparison));
+    caveats.addAll(more);
     Map<String, Object> about =
         JsonForm.object(
             "before", comparison.sides.get(0).about(),
@@ -92,21 +115,21 @@ public final class CompareReport {
     return new Report(
         summary,
         differences.facts(List.of("Before", "After")),
-        this::forPeople,
+        forPeople,
         caveats,
         about,
-        () -> tables.forPrograms(keys));
+        new ChangeTables<>(comparison)::forPrograms);
   }
 
-  private List<Diagnostic> method() {
+  private static <R> List<Diagnostic> method(Comparison<R> comparison) {
     List<Diagnostic> notes = new ArrayList<>();
     for (Change.Evidence evidence : Change.Evidence.values()) {
-      comparison.quantities.stream()
-          .filter(quantity -> comparison.total(quantity).rests(evidence))
+      comparison.quantities().stream()
+          .filter(quantity -> comparison.total(quantity).restsOn(evidence))
           .findFirst()
           .map(
               quantity ->
-                  Percent.format(comparison.judge(quantity, List.of(Key.TOTAL)).threshold()))
+                  Percent.format(comparison.judge(quantity, comparison.totals()).threshold()))
           .map(
               threshold ->
                   switch (evidence) {
@@ -132,63 +155,46 @@ public final class CompareReport {
                   + MannWhitney.MOST_EXACT
                   + " runs in all, tests and intervals use the normal approximation."));
     }
-    if (comparison.asked.source()
-        && comparison.sides.stream().anyMatch(side -> side.profile().build().remarks().isEmpty())) {
-      notes.add(
-          Diagnostic.note(
-              "To see the compiler's remarks that came or went, give -remarks twice: the log of"
-                  + " each build."));
-    }
     return notes;
   }
 
-  private List<Table> forPeople() {
-    List<Key> keys = comparison.keys();
-    List<Table> all = new ArrayList<>();
+  private List<Table> forPeople(SampleComparison comparison) {
     if (comparison.asked.source()) {
-      return sources();
+      return sources(comparison);
     }
-    all.add(tables.totals(keys.contains(Key.TOTAL)));
-    Quantity lead = comparison.lead();
-    if (view.by().isEmpty() && !keys.contains(Key.TOTAL)) {
+    ChangeTables<Group> tables = new ChangeTables<>(comparison);
+    SampleRows rows = comparison.rows();
+    Quantity<Group> lead = comparison.lead();
+    List<Table> all = new ArrayList<>(List.of(tables.totals(rows.isTotal())));
+    if (view.by().isEmpty() && !rows.isTotal()) {
       if (view.routine().isEmpty()) {
-        all.add(tables.forPeople(keys, lead, ROWS));
+        all.add(tables.forPeople(rows, lead, ChangeTables.ROWS));
         comparison
             .meaning("CPU_TIME")
             .filter(time -> !time.equals(lead))
-            .ifPresent(time -> all.add(tables.forPeople(keys, time, BRIEF_ROWS)));
+            .ifPresent(time -> all.add(tables.forPeople(rows, time, ChangeTables.BRIEF_ROWS)));
       } else {
-        all.add(tables.forPeople(List.of(Key.LOOP), lead, ROWS));
+        all.add(tables.forPeople(comparison.by(Key.LOOP), lead, ChangeTables.ROWS));
       }
-    } else if (!keys.contains(Key.TOTAL)) {
-      all.add(tables.forPeople(keys, lead, 2 * ROWS));
-      comparison.quantities(keys).stream()
-          .filter(
-              quantity ->
-                  quantity.isFeatured()
-                      && !quantity.equals(lead)
-                      && (view.sort().isEmpty() || comparison.sortsByKey()))
-          .forEach(quantity -> all.add(tables.forPeople(keys, quantity, BRIEF_ROWS)));
+    } else if (!rows.isTotal()) {
+      all.addAll(tables.forEachQuantity(rows));
     }
     if (view.by().isEmpty()
         && view.routine().isEmpty()
         && !comparison.sides.get(0).profile().spans().accounts().isEmpty()) {
       all.addAll(RuntimeChanges.inBrief(comparison.sides, comparison.asked));
     }
-    all.addAll(new Scaling(comparison).tables(List.of("before", "after")));
+    all.addAll(new Scaling<>(comparison).tables(List.of("before", "after")));
     return all;
   }
 
-  private List<Table> sources() {
-    Quantity quantity =
-        comparison.lead().isEvent()
-            ? comparison.lead()
-            : comparison.quantities.stream().filter(Quantity::isEvent).findFirst().orElseThrow();
-    Judge judge = comparison.judge(quantity, List.of(Key.ROUTINE));
+  private List<Table> sources(SampleComparison comparison) {
+    FigureQuantity quantity = (FigureQuantity) comparison.leadingEvent();
+    Judge<Group> judge = comparison.judge(quantity, comparison.by(Key.ROUTINE));
     int most = view.top().orElse(ROUTINES_WITH_SOURCE);
     List<Table> diffs = new ArrayList<>();
     double least = 0;
-    for (Group routine : comparison.ranked(List.of(Key.ROUTINE), quantity)) {
+    for (Group routine : comparison.ranked(comparison.by(Key.ROUTINE), quantity)) {
       double size = Math.abs(judge.of(routine).difference());
       if ((most > 0 && diffs.size() == most) || (view.top().isEmpty() && size < least)) {
         break;

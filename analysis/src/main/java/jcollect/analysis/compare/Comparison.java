@@ -10,103 +10,137 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
-import jcollect.analysis.match.Group;
-import jcollect.analysis.match.Matching;
-import jcollect.analysis.query.Key;
-import jcollect.analysis.report.View;
+import jcollect.analysis.render.Cell;
+import jcollect.analysis.verdict.Change;
+import jcollect.analysis.verdict.Judge;
 import jcollect.events.base.Names;
 import jcollect.events.base.UserError;
+import jcollect.events.profile.Diagnostic;
+import org.jspecify.annotations.Nullable;
 
-/** Two or more profiles in the same rows, with the quantities that all of them have. */
-final class Comparison {
+/**
+ * Two or more profiles in matched rows, with the quantities that all of them have. It ranks the
+ * rows and has them judged; a subclass says what the rows are.
+ *
+ * @param <R> a row
+ */
+abstract class Comparison<R> {
   private static final double NEGLIGIBLE_SHARE = 0.0005;
 
   final List<Side> sides;
   final CompareView asked;
-  final List<Quantity> quantities;
-  final Matching matching;
-  private final Map<List<Object>, Judge> judges = new HashMap<>();
-  private final Quantity lead;
+  private final Map<List<Object>, Judge<R>> judges = new HashMap<>();
+  private @Nullable Quantity<R> lead;
 
   Comparison(List<Side> sides, CompareView asked) {
     this.sides = sides;
     this.asked = asked;
-    View view = asked.view();
-    quantities = Quantity.common(sides);
-    matching =
-        new Matching(
-            sides.stream().map(Side::data).toList(),
-            view.inlining(),
-            view.routine(),
-            asked.renames());
-    lead = view.sort().isEmpty() || sortsByKey() ? mostChanged() : sortedBy(view.sort());
   }
 
-  /** The quantity that rows are ranked by. */
-  Quantity lead() {
+  /** Of the rows that were asked for. */
+  static Comparison<?> of(List<Side> sides, CompareView asked) {
+    return new SampleComparison(sides, asked);
+  }
+
+  /** Those of the whole command too. */
+  abstract List<Quantity<R>> quantities();
+
+  /** The rows of the main table. */
+  abstract MatchedRows<R> rows();
+
+  /** One row: everything, or the routine that was asked for. */
+  abstract MatchedRows<R> totals();
+
+  /** The rows among which a change of the total is explained. */
+  abstract MatchedRows<R> contributors();
+
+  /** What a reader must know of one profile's figures. */
+  abstract List<Diagnostic> caveatsOf(Side side);
+
+  /** What a reader must know of how these rows were matched. */
+  abstract List<Diagnostic> matchingCaveats(MatchedRows<R> rows);
+
+  /** The routine that titles and sentences speak of, or empty text for the whole command. */
+  String scope() {
+    return asked.view().routine();
+  }
+
+  /** How long each heavy routine took, where samples can tell. */
+  List<Scaling.Entry<R>> routineTimes() {
+    return List.of();
+  }
+
+  /** The quantity that rows are ranked by. Throws if {@code -sort} names none. */
+  final Quantity<R> lead() {
+    if (lead == null) {
+      String sort = asked.view().sort();
+      lead = sort.isEmpty() || sortsByKey() ? usualLead() : sortedBy(sort);
+    }
     return lead;
   }
 
-  /** The keys of the main table. */
-  List<Key> keys() {
-    boolean onlyTotals = sides.stream().anyMatch(side -> side.profile().hasOnlyTotals());
-    return asked.view().by().isEmpty()
-        ? List.of(onlyTotals ? Key.TOTAL : Key.ROUTINE)
-        : asked.view().by();
+  /** The lead if it is an event; else the first that is. */
+  final Quantity<R> leadingEvent() {
+    return lead().isEvent()
+        ? lead()
+        : quantities().stream().filter(Quantity::isEvent).findFirst().orElseThrow();
   }
 
-  boolean sortsByKey() {
-    return GroupColumns.isKey(asked.view().sort());
+  final boolean sortsByKey() {
+    return rows().sortKey(asked.view().sort()).isPresent();
   }
 
-  /** Those that rows have. Wall and system time belong to the whole command. */
-  List<Quantity> quantities(List<Key> keys) {
-    boolean whole = keys.contains(Key.TOTAL) && asked.view().routine().isEmpty();
-    return quantities.stream().filter(quantity -> whole || !quantity.isOfCommand()).toList();
+  /** Those that these rows have. Wall and system time belong to the whole command. */
+  final List<Quantity<R>> quantities(MatchedRows<R> rows) {
+    boolean whole = rows.isTotal() && scope().isEmpty();
+    return quantities().stream().filter(quantity -> whole || !quantity.isOfCommand()).toList();
   }
 
-  /** Of everything, or of the routine that was asked for. */
-  Group total() {
-    return matching.by(List.of(Key.TOTAL)).get(0);
+  final R total() {
+    return totals().all().get(0);
   }
 
   /** From the first side to the last. */
-  Change total(Quantity quantity) {
-    return judge(quantity, List.of(Key.TOTAL)).of(total());
+  final Change total(Quantity<R> quantity) {
+    return judge(quantity, totals()).of(total());
   }
 
-  Judge judge(Quantity quantity, List<Key> keys) {
+  /** From the first side to the last. */
+  final Judge<R> judge(Quantity<R> quantity, MatchedRows<R> rows) {
+    return judge(quantity, rows, 0, sides.size() - 1);
+  }
+
+  final Judge<R> judge(Quantity<R> quantity, MatchedRows<R> rows, int before, int after) {
     return judges.computeIfAbsent(
-        List.of(quantity.name(), quantity.isOfCommand(), keys),
-        unseen -> new Judge(quantity, 0, sides.size() - 1, matching.by(keys), asked.threshold()));
+        List.of(quantity, rows, before, after),
+        unseen -> new Judge<>(quantity, before, after, rows.all(), asked.threshold()));
   }
 
-  Optional<Quantity> meaning(String standardEvent) {
-    return quantities.stream()
+  final Optional<Quantity<R>> meaning(String standardEvent) {
+    return quantities().stream()
         .filter(quantity -> quantity.meaning().equals(standardEvent))
         .findFirst();
   }
 
   /** Largest change first. A rate's change is weighted by the event that it rests on. */
-  List<Group> ranked(List<Key> keys, Quantity quantity) {
-    List<Group> groups = matching.by(keys);
-    double[] sizes = new double[groups.size()];
-    double[] weights = new double[groups.size()];
+  final List<R> ranked(MatchedRows<R> rows, Quantity<R> quantity) {
+    List<R> all = rows.all();
+    double[] sizes = new double[all.size()];
+    double[] weights = new double[all.size()];
     for (int i = 0; i < sizes.length; i++) {
       double least = Double.POSITIVE_INFINITY;
       double most = Double.NEGATIVE_INFINITY;
       for (int side = 0; side < sides.size(); side++) {
-        double value = quantity.value(side, groups.get(i).counts(side));
+        double value = quantity.value(side, all.get(i));
         least = Math.min(least, value);
         most = Math.max(most, value);
-        for (int measure : quantity.inputs(side)) {
+        for (int input = 0; input < quantity.inputs(side); input++) {
           weights[i] +=
-              groups.get(i).counts(side).weight(measure)
-                  / (double) Math.max(1, sides.get(side).data().total().weight(measure));
+              share(quantity.weight(side, input, all.get(i)), quantity.wholeWeight(side, input));
         }
       }
       sizes[i] =
-          Double.isNaN(most - least) ? -1 : (most - least) * (quantity.isEvent() ? 1 : weights[i]);
+          Double.isNaN(most - least) ? -1 : (most - least) * (quantity.isMetric() ? weights[i] : 1);
     }
     int[] order =
         IndirectSort.mergesort(
@@ -116,56 +150,66 @@ final class Comparison {
                 sizes[a] != sizes[b]
                     ? Double.compare(sizes[b], sizes[a])
                     : Double.compare(weights[b], weights[a]));
-    List<Group> ranked = new ArrayList<>(order.length);
-    Arrays.stream(order).forEach(index -> ranked.add(groups.get(index)));
-    if (sortsByKey()) {
-      ranked.sort(GroupColumns.order(this, keys, asked.view().sort()));
-    }
+    List<R> ranked = new ArrayList<>(order.length);
+    Arrays.stream(order).forEach(index -> ranked.add(all.get(index)));
+    rows.sortKey(asked.view().sort())
+        .ifPresent(key -> ranked.sort(Comparator.comparing(key, Cell::compare)));
     return ranked;
   }
 
-  /** Like {@link #ranked}, less the rows that only other measures have. */
-  List<Group> withCounts(List<Key> keys, Quantity quantity) {
-    return ranked(keys, quantity).stream()
-        .filter(group -> largestShare(group, quantity) > 0)
+  /** Like {@link #ranked}, less the rows that only other quantities have. */
+  final List<R> withValues(MatchedRows<R> rows, Quantity<R> quantity) {
+    R total = total();
+    return ranked(rows, quantity).stream()
+        .filter(row -> quantity.appliesTo(row) && largestShare(row, total, quantity) > 0)
         .toList();
   }
 
   /** The first rows: as many as the user said, or else so many that are not negligible. */
-  List<Group> shown(List<Group> all, Quantity quantity, int usualRows) {
+  final List<R> shown(List<R> all, Quantity<R> quantity, int usualRows) {
     OptionalInt top = asked.view().top();
     int most = top.orElse(usualRows);
     return all.stream()
-        .filter(group -> top.isPresent() || !isNegligible(group, quantity))
+        .filter(row -> top.isPresent() || !isNegligible(row, quantity))
         .limit(most == 0 ? Long.MAX_VALUE : most)
         .toList();
   }
 
-  private boolean isNegligible(Group group, Quantity quantity) {
-    return largestShare(group, quantity) < NEGLIGIBLE_SHARE
-        || IntStream.range(0, sides.size())
-            .allMatch(side -> quantity.isEvent() && quantity.value(side, group.counts(side)) == 0);
+  /** The rows of CSV and JSON: all, unless the user said how many. */
+  final List<R> forPrograms() {
+    List<R> all = ranked(rows(), lead());
+    int most = asked.view().top().orElse(0);
+    return most == 0 || most >= all.size() ? all : all.subList(0, most);
   }
 
-  private double largestShare(Group group, Quantity quantity) {
-    double share = quantity.inputs(0).length == 0 ? 1 : 0;
+  private boolean isNegligible(R row, Quantity<R> quantity) {
+    return largestShare(row, total(), quantity) < NEGLIGIBLE_SHARE
+        || IntStream.range(0, sides.size())
+            .allMatch(side -> quantity.isEvent() && quantity.value(side, row) == 0);
+  }
+
+  private double largestShare(R row, R total, Quantity<R> quantity) {
+    double largest = quantity.inputs(0) == 0 ? 1 : 0;
     for (int side = 0; side < sides.size(); side++) {
-      for (int measure : quantity.inputs(side)) {
-        share =
+      for (int input = 0; input < quantity.inputs(side); input++) {
+        largest =
             Math.max(
-                share,
-                group.counts(side).weight(measure)
-                    / (double) Math.max(1, total().counts(side).weight(measure)));
+                largest,
+                share(quantity.weight(side, input, row), quantity.weight(side, input, total)));
       }
     }
-    return share;
+    return largest;
+  }
+
+  private static double share(double part, double whole) {
+    return whole > 0 ? part / whole : 0;
   }
 
   /** The level of cache that changed most, if any did; else what the recording was made for. */
-  private Quantity mostChanged() {
-    List<Quantity> events = quantities.stream().filter(Quantity::isEvent).toList();
-    Quantity recordedFor =
-        Quantity.named(sides.get(0).profile().run().lead(), quantities)
+  Quantity<R> usualLead() {
+    List<Quantity<R>> events = quantities().stream().filter(Quantity::isEvent).toList();
+    Quantity<R> recordedFor =
+        Quantity.named(sides.get(0).profile().run().lead(), quantities())
             .filter(
                 quantity ->
                     !quantity.isOfCommand()
@@ -186,9 +230,9 @@ final class Comparison {
         .orElse(recordedFor);
   }
 
-  private Quantity sortedBy(String name) {
-    List<String> known = quantities(keys()).stream().map(Quantity::name).toList();
-    return Quantity.named(name, quantities(keys()))
+  private Quantity<R> sortedBy(String name) {
+    List<String> known = quantities(rows()).stream().map(Quantity::name).toList();
+    return Quantity.named(name, quantities(rows()))
         .orElseThrow(
             () ->
                 new UserError(

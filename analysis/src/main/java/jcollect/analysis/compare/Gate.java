@@ -21,9 +21,4 @@ public record Gate(String measure, double limit) {
     }
     return new Gate(text.substring(0, equals).strip(), limit);
   }
-
-  /** 1 if a rise fails it, and -1 if a fall does. */
-  int direction() {
-    return limit < 0 ? -1 : 1;
-  }
 }

@@ -1,69 +1,66 @@
 package jcollect.analysis.compare;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
+import java.util.Iterator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import jcollect.analysis.compare.Change.Evidence;
-import jcollect.analysis.query.BoundMetric;
-import jcollect.analysis.query.Key;
-import jcollect.analysis.stats.Interval;
-import jcollect.analysis.stats.MannWhitney;
-import jcollect.analysis.stats.ManyTests;
+import jcollect.analysis.verdict.Change;
+import jcollect.analysis.verdict.Change.Evidence;
+import jcollect.analysis.verdict.Judge;
+import jcollect.analysis.verdict.LimitCheck;
+import jcollect.analysis.verdict.Outcome;
 import jcollect.events.base.Names;
 import jcollect.events.base.UserError;
 import jcollect.events.profile.Run;
 
 /**
- * Decides gates. One fails only if the change is shown to be beyond its limit, and passes only if
- * it is shown to be within it.
+ * Applies {@code -fail-over} to a comparison of two profiles, and says why each gate passed, failed
+ * or could not be decided.
  */
-public final class Gates {
-  /** One tail of the 95% that every interval has. */
-  private static final double ALPHA = Judge.ALPHA / 2;
-
-  /** In the order of their weight: any failure decides the whole. */
-  public enum Outcome {
-    PASSED,
-    UNDECIDED,
-    FAILED;
-
-    String word() {
-      return name().toLowerCase(Locale.ROOT);
-    }
-  }
-
+final class Gates<R> {
   /** A gate's outcome, and the sentence that says why. */
   record Result(Gate gate, Outcome outcome, String sentence) {}
 
-  private final Comparison comparison;
+  /** A gate, and a row that it applies to. */
+  private record Target<R>(Gate gate, Quantity<R> quantity, MatchedRows<R> rows, R row) {}
+
+  private final Comparison<R> comparison;
   private final List<Result> results = new ArrayList<>();
 
-  Gates(Comparison comparison) {
+  Gates(Comparison<R> comparison) {
     this.comparison = comparison;
-    List<Gate> gates = comparison.asked.gates();
-    List<Quantity> quantities = gates.stream().map(this::find).toList();
-    List<Optional<MannWhitney>> tests =
-        IntStream.range(0, gates.size())
-            .mapToObj(i -> test(gates.get(i), quantities.get(i)))
-            .toList();
-    int[] tested = IntStream.range(0, gates.size()).filter(i -> tests.get(i).isPresent()).toArray();
-    double[] beyond =
-        ManyTests.holm(
-            Arrays.stream(tested).mapToDouble(i -> tests.get(i).orElseThrow().above()).toArray());
-    for (int i = 0; i < gates.size(); i++) {
-      int place = Arrays.binarySearch(tested, i);
+    List<Target<R>> targets = comparison.asked.gates().stream().flatMap(this::targets).toList();
+    Iterator<Outcome> outcomes =
+        LimitCheck.decide(
+                targets.stream()
+                    .filter(target -> obstacle(target).isEmpty())
+                    .map(target -> judge(target).against(target.gate().limit(), target.row()))
+                    .toList())
+            .iterator();
+    for (Target<R> target : targets) {
+      String obstacle = obstacle(target);
       results.add(
-          decide(
-              gates.get(i),
-              quantities.get(i),
-              place >= 0 && beyond[place] <= ALPHA,
-              tests.get(i).filter(test -> test.below() <= ALPHA).isPresent()));
+          obstacle.isEmpty()
+              ? describe(target, outcomes.next())
+              : new Result(
+                  target.gate(),
+                  Outcome.UNDECIDED,
+                  "Gate undecided on " + subject(target) + ": " + obstacle + "."));
     }
+  }
+
+  /** A gate is on the total; or, where rows do not add up to one, on each of them. */
+  private Stream<Target<R>> targets(Gate gate) {
+    Quantity<R> quantity = find(gate);
+    MatchedRows<R> rows =
+        quantity.appliesTo(comparison.total()) ? comparison.totals() : comparison.rows();
+    return rows.all().stream().map(row -> new Target<>(gate, quantity, rows, row));
+  }
+
+  private Judge<R> judge(Target<R> target) {
+    return comparison.judge(target.quantity(), target.rows());
   }
 
   List<Result> results() {
@@ -77,15 +74,15 @@ public final class Gates {
         .orElse(Outcome.PASSED);
   }
 
-  private Quantity find(Gate gate) {
-    List<Quantity> all = comparison.quantities(List.of(Key.TOTAL));
+  private Quantity<R> find(Gate gate) {
+    List<Quantity<R>> all = comparison.quantities(comparison.totals());
     List<String> names = all.stream().map(Quantity::name).toList();
     String problem = "cannot gate on " + gate.measure();
-    Optional<Quantity> found = Quantity.named(gate.measure(), all);
+    Optional<Quantity<R>> found = Quantity.named(gate.measure(), all);
     if (found.isEmpty()
         && Stream.of(CommandTime.WALL_TIME, CommandTime.SYSTEM_TIME)
             .anyMatch(time -> time.name().equalsIgnoreCase(gate.measure()))) {
-      throw comparison.asked.view().routine().isEmpty()
+      throw comparison.scope().isEmpty()
           ? new UserError(
               problem,
               "a simulated or unfinished run has no wall time or system time",
@@ -106,69 +103,51 @@ public final class Gates {
                     "record both with -event or -metric " + gate.measure())));
   }
 
-  /** The later runs against the earlier ones moved to the limit, turned so that above is worse. */
-  private Optional<MannWhitney> test(Gate gate, Quantity quantity) {
-    Change change = comparison.total(quantity);
-    if (!change.rests(Evidence.REPEATS) || !obstacle(quantity, change).isEmpty()) {
-      return Optional.empty();
-    }
-    double[] limits = quantity.values(0, comparison.total().counts(0));
-    double[] later = quantity.values(1, comparison.total().counts(1));
-    return Optional.of(
-        MannWhitney.of(
-            Arrays.stream(limits)
-                .map(value -> gate.direction() * (value + gate.limit() * Math.abs(value)))
-                .toArray(),
-            Arrays.stream(later).map(value -> gate.direction() * value).toArray()));
+  private String subject(Target<R> target) {
+    String where =
+        target.rows().isTotal()
+            ? comparison.asked.view().routine()
+            : target.rows().name(target.row());
+    return target.quantity().name()
+        + (where.isEmpty() || target.quantity().isOfCommand() ? "" : " in " + where);
   }
 
-  private Result decide(Gate gate, Quantity quantity, boolean shownBeyond, boolean shownWithin) {
-    Change change = comparison.total(quantity);
-    String routine = comparison.asked.view().routine();
-    String subject = quantity.name() + (routine.isEmpty() ? "" : " in " + routine);
+  private Result describe(Target<R> target, Outcome outcome) {
+    Gate gate = target.gate();
+    Quantity<R> quantity = target.quantity();
+    Change change = judge(target).of(target.row());
     String limit = "the limit of " + (gate.limit() < 0 ? "" : "+") + Percent.format(gate.limit());
-    String obstacle = obstacle(quantity, change);
-    if (!obstacle.isEmpty()) {
-      return new Result(
-          gate, Outcome.UNDECIDED, "Gate undecided on " + subject + ": " + obstacle + ".");
-    }
-    double allowed = gate.direction() * gate.limit() * Math.abs(change.before());
-    // The interval's worse end. Runs that never vary tie, and ties leave a rank test nothing to
-    // show.
-    Interval shift = change.shift().orElseThrow();
-    boolean within = (gate.direction() > 0 ? shift.high() : -shift.low()) <= allowed;
     String found =
-        subject
+        subject(target)
             + " ("
             + quantity.basis()
-            + ") changed by "
-            + change.percent()
-            + (change.interval().isEmpty() ? "" : " (" + change.interval() + ")");
-    if (change.rests(Evidence.EXACT) ? !within : shownBeyond) {
-      return new Result(
-          gate,
-          Outcome.FAILED,
-          "Gate failed: " + found.replace("by from 0", "from 0") + ", beyond " + limit + ".");
-    }
-    if (within || shownWithin) {
-      return new Result(gate, Outcome.PASSED, "Gate passed: " + found + ", within " + limit + ".");
-    }
+            + ") changed "
+            + (change.before() == 0 && change.difference() > 0 ? "" : "by ")
+            + (change.difference() == 0 ? "0%" : Percent.change(change))
+            + (Percent.interval(change).isEmpty() ? "" : " (" + Percent.interval(change) + ")");
     int runs =
         Math.min(Run.MAX_REPEATS, Math.max(10, 3 * Math.min(quantity.runs(0), quantity.runs(1))));
     return new Result(
         gate,
-        Outcome.UNDECIDED,
-        "Gate undecided: "
-            + found
-            + ", which may be on either side of "
-            + limit
-            + ". Record more runs (-repeat "
-            + runs
-            + ") on a quiet machine, or gate on simulated counts.");
+        outcome,
+        switch (outcome) {
+          case FAILED -> "Gate failed: " + found + ", beyond " + limit + ".";
+          case PASSED -> "Gate passed: " + found + ", within " + limit + ".";
+          case UNDECIDED ->
+              "Gate undecided: "
+                  + found
+                  + ", which may be on either side of "
+                  + limit
+                  + ". Record more runs (-repeat "
+                  + runs
+                  + ") on a quiet machine, or gate on simulated counts.";
+        });
   }
 
   /** Why the evidence can decide nothing, with what to record; empty if it can. */
-  private String obstacle(Quantity quantity, Change change) {
+  private String obstacle(Target<R> target) {
+    Quantity<R> quantity = target.quantity();
+    Change change = judge(target).of(target.row());
     for (Side side : comparison.sides) {
       if (side.profile().isPartial() || side.failed()) {
         return side.name()
@@ -176,8 +155,9 @@ public final class Gates {
             + ". Record it again";
       }
     }
-    for (int side = 0; side < 2 && !comparison.asked.view().routine().isEmpty(); side++) {
-      if (!comparison.total().isOn(side)) {
+    boolean ofRoutine = !target.rows().isTotal() || !comparison.asked.view().routine().isEmpty();
+    for (int side = 0; side < 2 && ofRoutine && !quantity.isOfCommand(); side++) {
+      if (!target.rows().isOn(side, target.row())) {
         return comparison.sides.get(side).name()
             + " has no such routine. If it was renamed, say so with -rename OLD=NEW; if it was"
             + " inlined, build with -g";
@@ -189,22 +169,16 @@ public final class Gates {
     if (Double.isNaN(change.difference())) {
       return "it is unknown on one side. Record both again, for longer";
     }
-    if (change.rests(Evidence.EXACT)) {
+    if (change.restsOn(Evidence.EXACT)) {
       return Differences.sameGeometry(comparison.sides)
           ? ""
           : "the simulated caches differ. Record both with the same -cache";
     }
-    if (change.rests(Evidence.ONE_RUN)) {
+    if (change.restsOn(Evidence.ONE_RUN)) {
       return "one run a side says nothing of how runs vary. Record with jcollect -before 'COMMAND'"
           + " -after 'COMMAND', or each with -repeat 10; or gate on simulated counts";
     }
-    if (quantity.isEvent()
-        && quantity.column().uncertain()
-        && IntStream.range(0, 2)
-            .allMatch(
-                side ->
-                    comparison.total().counts(side).samples(quantity.event(side).index())
-                        < BoundMetric.FEWEST_SAMPLES)) {
+    if (quantity.hasTooFewSamples(target.row())) {
       return "it has too few samples. Record longer runs, or lower -interval";
     }
     return change.shift().isEmpty()

@@ -2,9 +2,11 @@ package jcollect.analysis.compare;
 
 import java.math.BigDecimal;
 import java.math.MathContext;
+import jcollect.analysis.render.Numbers;
+import jcollect.analysis.verdict.Change;
 import jcollect.events.base.UserError;
 
-/** Percentages as users write them. */
+/** Percentages, as users write them and as reports show them. */
 public final class Percent {
   private Percent() {}
 
@@ -31,5 +33,31 @@ public final class Percent {
             .stripTrailingZeros()
             .toPlainString()
         + "%";
+  }
+
+  /** Such as "-35.2%"; empty if it is unknown. */
+  static String change(Change change) {
+    return change.before() == 0 && change.difference() > 0 ? "from 0" : signed(change.fraction());
+  }
+
+  /** Such as "-41.0% to -30.1%"; empty if there is none, or no error. */
+  static String interval(Change change) {
+    return Double.isNaN(change.low())
+            || Double.isNaN(change.high())
+            || (change.low() == change.high() && !change.restsOn(Change.Evidence.REPEATS))
+        ? ""
+        : signed(change.low()) + " to " + signed(change.high());
+  }
+
+  private static String signed(double fraction) {
+    if (!Double.isFinite(fraction)) {
+      return "";
+    }
+    return fraction == 0
+        ? "0%"
+        : (fraction < 0 ? "-" : "+")
+            + (Math.abs(fraction) < 0.0005
+                ? "0.0%"
+                : Numbers.percent(Math.abs(fraction)).replace(">", ""));
   }
 }

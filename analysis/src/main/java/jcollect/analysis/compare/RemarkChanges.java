@@ -17,7 +17,7 @@ final class RemarkChanges {
   private RemarkChanges() {}
 
   /** Empty if nothing changed, or if a side has no remarks on the file: silence is no change. */
-  static String of(Comparison comparison, Group group) {
+  static String of(SampleComparison comparison, Group group) {
     List<Set<String>> phrases = new ArrayList<>();
     for (int side = 0; side < 2; side++) {
       Dataset data = comparison.sides.get(side).data();

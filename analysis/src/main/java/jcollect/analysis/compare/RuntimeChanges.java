@@ -25,6 +25,9 @@ import jcollect.analysis.render.JsonForm;
 import jcollect.analysis.render.Numbers;
 import jcollect.analysis.render.Report;
 import jcollect.analysis.render.Table;
+import jcollect.analysis.verdict.Change;
+import jcollect.analysis.verdict.Judge;
+import jcollect.analysis.verdict.Measured;
 import jcollect.events.base.UserError;
 import jcollect.events.profile.Account;
 import jcollect.events.profile.Diagnostic;
@@ -166,11 +169,29 @@ public final class RuntimeChanges {
   }
 
   private List<Change> judge(String measure) {
-    return Judge.ofMeasured(
-        pairs.stream().map(pair -> values(0, pair, measure)).toList(),
-        pairs.stream().map(pair -> values(1, pair, measure)).toList(),
-        asked.threshold(),
-        sides.stream().anyMatch(side -> side.profile().isPartial()));
+    Measured<Pair> measured =
+        new Measured<>() {
+          @Override
+          public int runs(int side) {
+            return books.get(side).runCount();
+          }
+
+          @Override
+          public double[] values(int side, Pair pair) {
+            return RuntimeChanges.this.values(side, pair, measure);
+          }
+
+          @Override
+          public boolean isComparable(int one, int other) {
+            return COUNTS.contains(measure) || books.stream().allMatch(Books::hasTimes);
+          }
+
+          @Override
+          public boolean isComplete(int side, Pair pair) {
+            return sides.get(side).isComplete();
+          }
+        };
+    return pairs.stream().map(new Judge<>(measured, 0, 1, pairs, asked.threshold())::of).toList();
   }
 
   private String lead() {
@@ -280,8 +301,8 @@ public final class RuntimeChanges {
           row,
           shown.apply(change.before()),
           shown.apply(change.after()),
-          Cell.of(change.percent()),
-          Cell.of(change.interval()),
+          Cell.of(Percent.change(change)),
+          Cell.of(Percent.interval(change)),
           Cell.of(change.verdict().word()));
       rows.add(row);
     }

@@ -56,8 +56,9 @@ public record Side(String name, ProfileReport report) {
         .collect(Collectors.toSet());
   }
 
-  boolean lacksPartOfRun() {
-    return profile().isPartial() || MissingWork.wasCutShort(profile());
+  /** Whether the profile is not partial, and no signal cut its run short. */
+  boolean isComplete() {
+    return !profile().isPartial() && !MissingWork.wasCutShort(profile());
   }
 
   boolean failed() {

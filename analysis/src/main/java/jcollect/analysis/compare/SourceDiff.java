@@ -19,6 +19,7 @@ import jcollect.analysis.query.Key;
 import jcollect.analysis.render.Cell;
 import jcollect.analysis.render.Column;
 import jcollect.analysis.render.Table;
+import jcollect.analysis.verdict.Change;
 
 /** One routine's edit as a diff, with each side's counts and the remarks that came or went. */
 final class SourceDiff {
@@ -33,14 +34,15 @@ final class SourceDiff {
     }
   }
 
-  private final Comparison comparison;
-  private final Quantity quantity;
+  private final SampleComparison comparison;
+  private final FigureQuantity quantity;
   private final Group routine;
   private final Passage passage;
   private final List<Map<Integer, Counts>> counts = new ArrayList<>();
   private final Map<Line, String> remarks = new HashMap<>();
 
-  private SourceDiff(Comparison comparison, Quantity quantity, Group routine, Passage passage) {
+  private SourceDiff(
+      SampleComparison comparison, FigureQuantity quantity, Group routine, Passage passage) {
     this.comparison = comparison;
     this.quantity = quantity;
     this.routine = routine;
@@ -51,12 +53,12 @@ final class SourceDiff {
   }
 
   /** Absent if neither profile has the routine's text. */
-  static Optional<Table> of(Comparison comparison, Quantity quantity, Group routine) {
+  static Optional<Table> of(SampleComparison comparison, FigureQuantity quantity, Group routine) {
     Map<Passage, Double> weights = new LinkedHashMap<>();
     for (Group line : comparison.matching.within(routine, List.of(Key.LINE))) {
       weights.merge(
           line.passage().orElseThrow(),
-          quantity.value(0, line.counts(0)) + quantity.value(1, line.counts(1)),
+          quantity.value(0, line) + quantity.value(1, line),
           Double::sum);
     }
     return weights.entrySet().stream()
@@ -101,7 +103,7 @@ final class SourceDiff {
             Table.endingIn(columns, new Cell.Aside(remarks.get(line), 2 + Excerpt.indent(text))));
       }
     }
-    Change change = comparison.judge(quantity, List.of(Key.ROUTINE)).of(routine);
+    Change change = comparison.judge(quantity, comparison.by(Key.ROUTINE)).of(routine);
     String title =
         routine.latest().frame().routine()
             + ": "
@@ -112,7 +114,7 @@ final class SourceDiff {
             + quantity.format(change.after())
             + (change.evidence().isEmpty()
                 ? ""
-                : ", " + change.percent() + ", " + change.verdict().word())
+                : ", " + Percent.change(change) + ", " + change.verdict().word())
             + " ("
             + quantity.basis()
             + ")";
@@ -185,14 +187,14 @@ final class SourceDiff {
 
   private BitSet hotLines(int side) {
     BitSet hot = new BitSet();
-    double least = LEAST_SHARE * quantity.value(side, routine.counts(side));
+    double least = LEAST_SHARE * quantity.value(side, routine);
     for (Map.Entry<Integer, Counts> each : counts.get(side).entrySet()) {
       Optional<Span> span = passage.span(side);
       int line = each.getKey();
       if (span.isPresent()
           && line > 0
           && line <= span.get().last()
-          && quantity.value(side, each.getValue()) > least) {
+          && quantity.valueOf(side, each.getValue()) > least) {
         hot.set(line);
         span.get()
             .outline()
@@ -223,7 +225,7 @@ final class SourceDiff {
 
   private Cell count(int side, Line line) {
     Counts own = line.on(side) == 0 ? null : counts.get(side).get(line.on(side));
-    double value = own == null ? 0 : quantity.value(side, own);
+    double value = own == null ? 0 : quantity.valueOf(side, own);
     return value == 0 ? Cell.BLANK : Cell.of(quantity.format(value));
   }
 

@@ -8,51 +8,51 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
-import jcollect.analysis.compare.Change.Evidence;
-import jcollect.analysis.compare.Change.Verdict;
-import jcollect.analysis.match.Group;
-import jcollect.analysis.query.Key;
 import jcollect.analysis.render.Numbers;
+import jcollect.analysis.verdict.Change;
+import jcollect.analysis.verdict.Change.Evidence;
+import jcollect.analysis.verdict.Change.Verdict;
+import jcollect.analysis.verdict.Judge;
 import jcollect.events.base.Names;
-import jcollect.events.profile.Scope;
 
 /** The plain sentences that open a comparison of two profiles. */
-final class Summary {
+final class Summary<R> {
   private static final List<String> LEVELS = List.of("L1D", "L1I", "L2", "LLC", "DTLB", "ITLB");
-  private static final int MOST_ROUTINES = 3;
+  private static final int MOST_CONTRIBUTORS = 3;
   private static final double MOST_OF_THE_CHANGE = 0.8;
 
-  private final Comparison comparison;
+  private final Comparison<R> comparison;
   private final String scope;
   private final List<String> sentences = new ArrayList<>();
-  private final Set<Quantity> told = new LinkedHashSet<>();
+  private final Set<Quantity<R>> mentioned = new LinkedHashSet<>();
 
-  private Summary(Comparison comparison) {
+  private Summary(Comparison<R> comparison) {
     this.comparison = comparison;
-    String routine = comparison.asked.view().routine();
+    String routine = comparison.scope();
     scope = routine.isEmpty() ? "" : " in " + routine;
   }
 
-  static List<String> of(Comparison comparison) {
-    Summary summary = new Summary(comparison);
+  static <R> List<String> of(Comparison<R> comparison) {
+    Summary<R> summary = new Summary<>(comparison);
     summary.addTime();
     summary.addMisses();
-    summary.addRoutines();
+    summary.addContributors();
     summary.addEvidence();
     return summary.sentences;
   }
 
-  private Optional<Quantity> wallTime() {
-    return comparison.quantities.stream()
+  private Optional<Quantity<R>> wallTime() {
+    return comparison.quantities().stream()
         .filter(time -> time.is(CommandTime.WALL_TIME))
         .findFirst();
   }
 
   private void addTime() {
-    Optional<Quantity> wall = wallTime();
+    Optional<Quantity<R>> wall = wallTime();
     if (wall.isPresent()) {
       sentences.add(
-          tell(scope.isEmpty() ? "Wall time" : "The whole command's wall time", wall.get()) + ".");
+          describe(scope.isEmpty() ? "Wall time" : "The whole command's wall time", wall.get())
+              + ".");
     } else if (comparison.sides.stream()
         .anyMatch(
             side ->
@@ -71,24 +71,24 @@ final class Summary {
                   ? "an imported file does not give it."
                   : "a profile stops before its run does."));
     }
-    Optional<Quantity> sampled = comparison.meaning("CPU_TIME");
+    Optional<Quantity<R>> sampled = comparison.meaning("CPU_TIME");
     if (scope.isEmpty()) {
       addAllCpuTime();
     }
     sampled.ifPresent(
         time -> {
-          boolean user = time.event(0).measure().scope() == Scope.USER;
-          sentences.add(tell("CPU time" + (user ? " in user code" : "") + scope, time) + ".");
+          boolean user = time.isOfUserCode();
+          sentences.add(describe("CPU time" + (user ? " in user code" : "") + scope, time) + ".");
         });
   }
 
   /** Samples are of user code, so they miss a change in what the kernel does for the program. */
   private void addAllCpuTime() {
-    Optional<Quantity> system = Quantity.of(CommandTime.SYSTEM_TIME, comparison.sides);
-    Optional<Quantity> all = Quantity.of(CommandTime.ALL_CPU_TIME, comparison.sides);
+    Optional<Quantity<R>> system = CommandQuantity.of(CommandTime.SYSTEM_TIME, comparison.sides);
+    Optional<Quantity<R>> all = CommandQuantity.of(CommandTime.ALL_CPU_TIME, comparison.sides);
     if (system.isPresent() && all.isPresent()) {
       sentences.add(
-          tell("CPU time, with the system's,", all.get())
+          describe("CPU time, with the system's,", all.get())
               + "; system time "
               + fromTo(system.get())
               + ".");
@@ -99,27 +99,27 @@ final class Summary {
     boolean fewer = false;
     boolean more = false;
     for (String level : LEVELS) {
-      Optional<Quantity> misses = comparison.meaning(level + "_MISSES");
+      Optional<Quantity<R>> misses = comparison.meaning(level + "_MISSES");
       if (misses.isPresent()) {
         String rate =
-            Quantity.named(level + "_MISS_RATE", comparison.quantities)
+            Quantity.named(level + "_MISS_RATE", comparison.quantities())
                 .filter(quantity -> Double.isFinite(comparison.total(quantity).difference()))
                 .map(quantity -> "; the miss rate " + fromTo(quantity))
                 .orElse("");
-        sentences.add(tell(level + " misses" + scope, misses.get()) + rate + ".");
+        sentences.add(describe(level + " misses" + scope, misses.get()) + rate + ".");
         fewer |= comparison.total(misses.get()).verdict() == Verdict.LOWER;
         more |= comparison.total(misses.get()).verdict() == Verdict.HIGHER;
       }
     }
-    if (!told.contains(comparison.lead())) {
-      sentences.add(tell(comparison.lead().name() + scope, comparison.lead()) + ".");
+    if (!mentioned.contains(comparison.lead())) {
+      sentences.add(describe(comparison.lead().name() + scope, comparison.lead()) + ".");
     }
     Optional<Change> time =
         (scope.isEmpty() ? wallTime() : comparison.meaning("CPU_TIME")).map(comparison::total);
     if (fewer
         && time.isPresent()
         && time.get().verdict() != Verdict.LOWER
-        && (time.get().rests(Evidence.REPEATS) || time.get().difference() >= 0)) {
+        && (time.get().restsOn(Evidence.REPEATS) || time.get().difference() >= 0)) {
       sentences.add(
           "Fewer misses with no gain in time"
               + (time.get().verdict() == Verdict.UNSURE ? ", as far as these runs can tell" : "")
@@ -127,15 +127,15 @@ final class Summary {
     }
   }
 
-  private String fromTo(Quantity quantity) {
+  private String fromTo(Quantity<R> quantity) {
     Change change = comparison.total(quantity);
     String before = quantity.format(change.before());
     String after = quantity.format(change.after());
     return before.equals(after) ? "stayed at " + before : "went from " + before + " to " + after;
   }
 
-  private String tell(String subject, Quantity quantity) {
-    told.add(quantity);
+  private String describe(String subject, Quantity<R> quantity) {
+    mentioned.add(quantity);
     Change change = comparison.total(quantity);
     String label =
         quantity.isOfCommand() || quantity.basis().equals("sampled")
@@ -148,33 +148,34 @@ final class Summary {
           + " cannot be compared: "
           + (change.evidence().isEmpty() ? quantity.mismatch(0, 1) : "unknown on one side");
     }
-    String interval = change.interval().isEmpty() ? "" : " (" + change.interval() + ")";
+    String interval =
+        Percent.interval(change).isEmpty() ? "" : " (" + Percent.interval(change) + ")";
     String size =
         Double.isNaN(change.fraction())
             ? ""
             : " by " + Numbers.percent(Math.abs(change.fraction()));
     String range =
-        change.interval().isEmpty() || change.low() * change.high() < 0
+        Percent.interval(change).isEmpty() || change.low() * change.high() < 0
             ? interval
             : " ("
                 + Numbers.percent(Math.min(Math.abs(change.low()), Math.abs(change.high())))
                 + " to "
                 + Numbers.percent(Math.max(Math.abs(change.low()), Math.abs(change.high())))
                 + ")";
-    boolean hint = change.rests(Evidence.ONE_RUN);
+    boolean hint = change.restsOn(Evidence.ONE_RUN);
     return label
         + switch (change.verdict()) {
           case LOWER -> (hint ? " probably fell" : " fell") + size + range + ", " + values;
           case HIGHER -> (hint ? " probably rose" : " rose") + size + range + ", " + values;
           case SAME ->
               " stayed within "
-                  + Percent.format(comparison.judge(quantity, List.of(Key.TOTAL)).threshold())
+                  + Percent.format(comparison.judge(quantity, comparison.totals()).threshold())
                   + ", at "
                   + brief(quantity, change.after());
           case UNSURE ->
               " went "
                   + values
-                  + (Double.isNaN(change.fraction()) ? "" : ", " + change.percent())
+                  + (Double.isNaN(change.fraction()) ? "" : ", " + Percent.change(change))
                   + interval
                   + ", which "
                   + (change.shift().isEmpty() || hint
@@ -183,30 +184,30 @@ final class Summary {
         };
   }
 
-  private static String brief(Quantity quantity, double value) {
+  private String brief(Quantity<R> quantity, double value) {
     return quantity.isEvent() && Double.isFinite(value)
-        ? Numbers.amount(value, quantity.column().unit(), true)
+        ? Numbers.amount(value, quantity.column.unit(), true)
         : quantity.format(value);
   }
 
-  private void addRoutines() {
-    Quantity lead = comparison.lead();
+  private void addContributors() {
+    Quantity<R> lead = comparison.lead();
     Change total = comparison.total(lead);
     if (!scope.isEmpty() || !lead.isEvent() || Double.isNaN(total.difference())) {
       return;
     }
-    Judge judge = comparison.judge(lead, List.of(Key.ROUTINE));
+    MatchedRows<R> rows = comparison.contributors();
+    Judge<R> judge = comparison.judge(lead, rows);
     List<String> parts = new ArrayList<>();
     double explained = 0;
-    List<Group> routines = new ArrayList<>(comparison.matching.by(List.of(Key.ROUTINE)));
-    if (routines.size() == 1 && comparison.sides.get(0).profile().hasOnlyTotals()) {
+    List<R> contributors = new ArrayList<>(rows.all());
+    if (contributors.size() == 1 && comparison.sides.get(0).profile().hasOnlyTotals()) {
       return;
     }
-    ToDoubleFunction<Group> difference =
-        group -> lead.value(1, group.counts(1)) - lead.value(0, group.counts(0));
-    routines.sort(Comparator.comparingDouble(group -> -Math.abs(difference.applyAsDouble(group))));
-    for (Group routine : routines.subList(0, Math.min(MOST_ROUTINES, routines.size()))) {
-      Change change = judge.of(routine);
+    ToDoubleFunction<R> difference = row -> lead.value(1, row) - lead.value(0, row);
+    contributors.sort(Comparator.comparingDouble(row -> -Math.abs(difference.applyAsDouble(row))));
+    for (R row : contributors.subList(0, Math.min(MOST_CONTRIBUTORS, contributors.size()))) {
+      Change change = judge.of(row);
       boolean weighty =
           Math.abs(change.difference()) >= judge.threshold() * Math.abs(total.before());
       if (change.verdict().isChange()
@@ -214,10 +215,10 @@ final class Summary {
           && !(Math.abs(explained - 1) <= 1 - MOST_OF_THE_CHANGE && total.verdict().isChange())) {
         explained += change.difference() / total.difference();
         parts.add(
-            routine.latest().frame().routine()
+            rows.name(row)
                 + " ("
-                + (routine.isOn(0)
-                    ? routine.isOn(1) ? change.percent() : "only before"
+                + (rows.isOn(0, row)
+                    ? rows.isOn(1, row) ? Percent.change(change) : "only before"
                     : "only after")
                 + ")");
       }
@@ -241,10 +242,10 @@ final class Summary {
 
   private void addEvidence() {
     List<String> parts = new ArrayList<>();
-    Function<Evidence, Optional<Quantity>> resting =
+    Function<Evidence, Optional<Quantity<R>>> resting =
         evidence ->
-            told.stream()
-                .filter(quantity -> comparison.total(quantity).rests(evidence))
+            mentioned.stream()
+                .filter(quantity -> comparison.total(quantity).restsOn(evidence))
                 .findFirst();
     resting
         .apply(Evidence.EXACT)
@@ -261,7 +262,7 @@ final class Summary {
                       ? quantity.runs(0) + " runs a side"
                       : quantity.runs(0) + " runs and " + quantity.runs(1);
               parts.add(
-                  comparison.judge(quantity, List.of(Key.TOTAL)).hasEnoughRuns()
+                  comparison.judge(quantity, comparison.totals()).hasEnoughRuns()
                       ? "Measured figures are medians of "
                           + runs
                           + ", with 95% intervals for the variation between runs."

@@ -3,9 +3,7 @@ package jcollect.analysis.compare;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -13,9 +11,6 @@ import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import jcollect.analysis.compare.Change.Verdict;
-import jcollect.analysis.match.Group;
-import jcollect.analysis.query.Key;
 import jcollect.analysis.render.Cell;
 import jcollect.analysis.render.Column;
 import jcollect.analysis.render.JsonForm;
@@ -23,16 +18,17 @@ import jcollect.analysis.render.Numbers;
 import jcollect.analysis.render.Report;
 import jcollect.analysis.render.Table;
 import jcollect.analysis.report.ShortPaths;
-import jcollect.events.base.Names;
+import jcollect.analysis.verdict.Change;
+import jcollect.analysis.verdict.Change.Verdict;
+import jcollect.analysis.verdict.Judge;
 
 /** Many profiles side by side, one column each, with the best marked. */
-public final class Sweep {
+public final class Sweep<R> {
   private static final int ROWS = 12;
 
-  private final Comparison comparison;
+  private final Comparison<R> comparison;
   private final List<String> labels;
-  private final Scaling scaling;
-  private final Map<List<Object>, Judge> judges = new HashMap<>();
+  private final Scaling<R> scaling;
 
   /** Which side is best, and the verdict on it against the next best. */
   private record Best(int side, Verdict verdict) {
@@ -41,9 +37,14 @@ public final class Sweep {
     }
   }
 
-  public Sweep(List<Side> sides, CompareView asked) {
-    comparison = new Comparison(sides, asked);
-    scaling = new Scaling(comparison);
+  public static Report of(List<Side> sides, CompareView asked) {
+    return new Sweep<>(Comparison.of(sides, asked)).report();
+  }
+
+  private Sweep(Comparison<R> comparison) {
+    this.comparison = comparison;
+    List<Side> sides = comparison.sides;
+    scaling = new Scaling<>(comparison);
     Function<String, String> shortName = ShortPaths.of(sides.stream().map(Side::name).toList());
     List<String> names = sides.stream().map(side -> shortName.apply(side.name())).toList();
     labels =
@@ -53,8 +54,7 @@ public final class Sweep {
             .toList();
   }
 
-  public Report full() {
-    comparison.matching.by(comparison.keys());
+  private Report report() {
     Differences differences = new Differences(comparison.sides);
     List<String> summary = summary();
     return new Report(
@@ -64,7 +64,7 @@ public final class Sweep {
                 .mapToObj(number -> "Profile " + number)
                 .toList()),
         this::forPeople,
-        CompareCaveats.of(comparison, differences),
+        new CompareCaveats<>(comparison, comparison.rows(), differences).all(),
         JsonForm.object(
             "profiles",
             comparison.sides.stream().map(Side::about).toList(),
@@ -77,8 +77,8 @@ public final class Sweep {
 
   private List<String> summary() {
     List<String> sentences = new ArrayList<>();
-    List<Key> total = List.of(Key.TOTAL);
-    for (Quantity quantity : comparison.quantities(total)) {
+    MatchedRows<R> total = comparison.totals();
+    for (Quantity<R> quantity : comparison.quantities(total)) {
       Optional<Best> best = best(quantity, comparison.total(), total);
       if (best.isPresent()
           && (quantity.is(CommandTime.WALL_TIME) || quantity.equals(comparison.lead()))) {
@@ -90,10 +90,10 @@ public final class Sweep {
                 + ") is best in "
                 + labels.get(side)
                 + ", at "
-                + quantity.format(quantity.value(side, comparison.total().counts(side)))
+                + quantity.format(quantity.value(side, comparison.total()))
                 + switch (best.get().verdict()) {
                   case LOWER, HIGHER ->
-                      quantity.runs(side) > 1 || quantity.isSimulated(side)
+                      quantity.runs(side) > 1 || quantity.isExact(side)
                           ? "."
                           : ", going by one run.";
                   case SAME -> ", but the next best is as good.";
@@ -101,7 +101,7 @@ public final class Sweep {
                 });
       }
     }
-    if (comparison.quantities.stream()
+    if (comparison.quantities().stream()
         .anyMatch(
             quantity ->
                 Judge.evidence(quantity, 0, 1).equals(Optional.of(Change.Evidence.ONE_RUN)))) {
@@ -113,56 +113,45 @@ public final class Sweep {
   }
 
   /** Less is better of an event. Of a metric that is known only for the built-in ones. */
-  private static int betterDirection(Quantity quantity) {
-    if (quantity.column().role() != Column.Role.METRIC
-        || quantity.name().matches(".*(MISS_RATE|MPKI)|CPI")) {
+  private int betterDirection(Quantity<R> quantity) {
+    if (!quantity.isMetric() || quantity.name().matches(".*(MISS_RATE|MPKI)|CPI")) {
       return -1;
     }
     return quantity.name().equals("IPC") ? 1 : 0;
   }
 
-  private Optional<Best> best(Quantity quantity, Group group, List<Key> keys) {
+  private Optional<Best> best(Quantity<R> quantity, R group, MatchedRows<R> matched) {
     int direction = betterDirection(quantity);
     List<Integer> order =
         IntStream.range(0, labels.size())
             .filter(
                 side ->
-                    Double.isFinite(quantity.value(side, group.counts(side)))
+                    Double.isFinite(quantity.value(side, group))
                         && !comparison.sides.get(side).profile().isPartial()
                         && !comparison.sides.get(side).failed())
             .boxed()
-            .sorted(
-                Comparator.comparingDouble(
-                    side -> -direction * quantity.value(side, group.counts(side))))
+            .sorted(Comparator.comparingDouble(side -> -direction * quantity.value(side, group)))
             .toList();
     // A routine that is not there is not the best of its kind.
     boolean absent =
-        !keys.contains(Key.TOTAL) && !IntStream.range(0, labels.size()).allMatch(group::isOn);
+        !matched.isTotal()
+            && !IntStream.range(0, labels.size()).allMatch(side -> matched.isOn(side, group));
     if (direction == 0
         || absent
         || order.size() < 2
         || order.stream().anyMatch(side -> !quantity.mismatch(order.get(0), side).isEmpty())) {
       return Optional.empty();
     }
-    Judge judge =
-        judges.computeIfAbsent(
-            List.of(quantity.name(), keys, order.get(0), order.get(1)),
-            unseen ->
-                new Judge(
-                    quantity,
-                    order.get(1),
-                    order.get(0),
-                    comparison.matching.by(keys),
-                    comparison.asked.threshold()));
+    Judge<R> judge = comparison.judge(quantity, matched, order.get(1), order.get(0));
     return Optional.of(new Best(order.get(0), judge.of(group).verdict()));
   }
 
   private List<Table> forPeople() {
-    List<Key> keys = comparison.keys();
-    List<Key> total = List.of(Key.TOTAL);
+    MatchedRows<R> matched = comparison.rows();
+    MatchedRows<R> total = comparison.totals();
     List<List<Cell>> rows = new ArrayList<>();
-    for (Quantity quantity : comparison.quantities(total)) {
-      if (quantity.isFeatured() || keys.equals(total)) {
+    for (Quantity<R> quantity : comparison.quantities(total)) {
+      if (quantity.isFeatured() || matched.isTotal()) {
         List<Cell> row = new ArrayList<>(List.of(Cell.of(quantity.name())));
         addValues(row, quantity, comparison.total(), total);
         row.add(Cell.of(quantity.basis()));
@@ -180,31 +169,26 @@ public final class Sweep {
             rows,
             List.of(
                 "* marks the best, and (*) one that is not shown to be better than the next.")));
-    if (!keys.equals(total)) {
-      tables.add(byKeys(keys, comparison.lead()));
+    if (!matched.isTotal()) {
+      tables.add(byRows(matched, comparison.lead()));
     }
     tables.addAll(scaling.tables(labels));
     return tables;
   }
 
-  private Table byKeys(List<Key> keys, Quantity quantity) {
-    List<Group> all = comparison.withCounts(keys, quantity);
-    List<Group> shown = comparison.shown(all, quantity, ROWS);
-    GroupColumns names = GroupColumns.forPeople(comparison, keys, shown);
+  private Table byRows(MatchedRows<R> matched, Quantity<R> quantity) {
+    List<R> all = comparison.withValues(matched, quantity);
+    List<R> shown = comparison.shown(all, quantity, ROWS);
+    RowColumns<R> names = matched.keysForPeople(shown);
     List<List<Cell>> rows = new ArrayList<>();
-    for (Group group : shown) {
+    for (R group : shown) {
       List<Cell> row = names.cells(group);
-      addValues(row, quantity, group, keys);
+      addValues(row, quantity, group, matched);
       rows.add(row);
     }
     return new Table(
-        quantity.name()
-            + " by "
-            + Names.list(keys.stream().map(Key::word).toList(), "and")
-            + " ("
-            + quantity.basis()
-            + ")",
-        withSides(names.columns()),
+        matched.title(quantity.name()) + " (" + quantity.basis() + ")",
+        withSides(names.columns(Column.Role.KEY)),
         rows,
         all.size() > shown.size()
             ? List.of(
@@ -218,18 +202,18 @@ public final class Sweep {
     return columns;
   }
 
-  private void addValues(List<Cell> row, Quantity quantity, Group group, List<Key> keys) {
-    Optional<Best> best = best(quantity, group, keys);
+  private void addValues(List<Cell> row, Quantity<R> quantity, R group, MatchedRows<R> matched) {
+    Optional<Best> best = best(quantity, group, matched);
     for (int side = 0; side < labels.size(); side++) {
       String mark = best.isPresent() && best.get().side() == side ? best.get().mark() + " " : "";
-      row.add(Cell.of(mark + quantity.format(quantity.value(side, group.counts(side)))));
+      row.add(Cell.of(mark + quantity.format(quantity.value(side, group))));
     }
   }
 
   private Table forPrograms() {
-    List<Key> keys = comparison.keys();
-    GroupColumns names = GroupColumns.forPrograms(comparison, keys);
-    List<Column> columns = names.columns();
+    MatchedRows<R> matched = comparison.rows();
+    RowColumns<R> names = matched.keysForPrograms();
+    List<Column> columns = names.columns(Column.Role.KEY);
     columns.add(Column.of("measure", Column.Role.KEY));
     Stream.of("best", "verdict", "basis")
         .forEach(name -> columns.add(Column.of(name, Column.Role.DETAIL)));
@@ -238,14 +222,10 @@ public final class Sweep {
         label ->
             columns.add(
                 Column.of(taken.contains(label) ? "./" + label : label, Column.Role.FIGURE)));
-    int most = comparison.asked.view().top().orElse(0);
     List<List<Cell>> rows = new ArrayList<>();
-    for (Group group :
-        comparison.ranked(keys, comparison.lead()).stream()
-            .limit(most == 0 ? Long.MAX_VALUE : most)
-            .toList()) {
-      for (Quantity quantity : comparison.quantities(keys)) {
-        Optional<Best> best = best(quantity, group, keys);
+    for (R group : comparison.forPrograms()) {
+      for (Quantity<R> quantity : comparison.quantities(matched)) {
+        Optional<Best> best = best(quantity, group, matched);
         List<Cell> row = names.cells(group);
         Collections.addAll(
             row,
@@ -254,13 +234,11 @@ public final class Sweep {
             Cell.of(best.map(it -> it.verdict().word()).orElse("")),
             Cell.of(quantity.basis()));
         IntStream.range(0, labels.size())
-            .forEach(side -> row.add(quantity.cell(quantity.value(side, group.counts(side)))));
+            .forEach(side -> row.add(quantity.cell(quantity.value(side, group))));
         rows.add(row);
       }
-      for (Scaling.Entry entry : scaling.entries()) {
-        if (entry.routine().isPresent()
-            ? entry.routine().get().equals(group)
-            : keys.contains(Key.TOTAL)) {
+      for (Scaling.Entry<R> entry : scaling.entries()) {
+        if (entry.routine().isPresent() ? entry.routine().get().equals(group) : matched.isTotal()) {
           rows.add(
               scalingRow(
                   names.cells(group), "SPEED_UP", entry, side -> scaling.speedUp(entry, side)));
@@ -277,7 +255,7 @@ public final class Sweep {
   }
 
   private List<Cell> scalingRow(
-      List<Cell> row, String name, Scaling.Entry entry, IntFunction<Double> value) {
+      List<Cell> row, String name, Scaling.Entry<R> entry, IntFunction<Double> value) {
     Collections.addAll(
         row,
         Cell.of(name),

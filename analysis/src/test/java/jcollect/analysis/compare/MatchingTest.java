@@ -21,6 +21,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import jcollect.analysis.match.Rename;
 import jcollect.analysis.stats.Interval;
+import jcollect.analysis.verdict.Change;
+import jcollect.analysis.verdict.Outcome;
 import jcollect.events.base.UserError;
 import jcollect.events.profile.Frame;
 import jcollect.events.profile.Remark;
@@ -194,7 +196,7 @@ class MatchingTest {
             1,
             Change.Verdict.UNSURE,
             Optional.of(Change.Evidence.REPEATS));
-    assertEquals("-100.0% to 0%", change.interval());
+    assertEquals("-100.0% to 0%", Percent.interval(change));
   }
 
   @Test
@@ -265,10 +267,10 @@ class MatchingTest {
     assertContains(
         text(new CompareReport(before, after, asking("")).full()), "unrelated programs", "-rename");
     assertEquals(
-        Gates.Outcome.UNDECIDED,
+        Outcome.UNDECIDED,
         new CompareReport(before, after, asking("", "routine:old", "gate:LLC_MISSES=5")).outcome());
     assertEquals(
-        Gates.Outcome.PASSED,
+        Outcome.PASSED,
         new CompareReport(
                 before, after, asking("", "routine:old", "rename:old=fresh", "gate:LLC_MISSES=5"))
             .outcome());

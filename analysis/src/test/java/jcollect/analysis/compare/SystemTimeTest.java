@@ -3,6 +3,7 @@ package jcollect.analysis.compare;
 import static jcollect.testing.Texts.assertContains;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import jcollect.analysis.verdict.Outcome;
 import jcollect.events.profile.Ending;
 import org.junit.jupiter.api.Test;
 
@@ -27,7 +28,7 @@ class SystemTimeTest {
         "from 800 ms to 160 ms; system time went from 620 ms to 40.0 ms",
         "SYSTEM_TIME 620 ms 40.0 ms -93.5%");
     assertEquals(
-        Gates.Outcome.FAILED,
+        Outcome.FAILED,
         new CompareReport(series(120, 40), series(120, 620), Made.asking("", "gate:SYSTEM_TIME=10"))
             .outcome());
   }

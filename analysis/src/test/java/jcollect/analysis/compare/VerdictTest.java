@@ -17,10 +17,13 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import jcollect.analysis.compare.Gates.Outcome;
+import jcollect.analysis.match.Group;
 import jcollect.analysis.query.Key;
 import jcollect.analysis.render.CsvForm;
 import jcollect.analysis.render.Report;
+import jcollect.analysis.verdict.Change;
+import jcollect.analysis.verdict.Judge;
+import jcollect.analysis.verdict.Outcome;
 import jcollect.events.base.UserError;
 import jcollect.events.profile.Frame;
 import jcollect.testing.Csv;
@@ -68,7 +71,7 @@ class VerdictTest {
         .outcome();
   }
 
-  private static Change total(Comparison comparison) {
+  private static Change total(SampleComparison comparison) {
     return comparison.total(comparison.meaning("LLC_MISSES").orElseThrow());
   }
 
@@ -80,15 +83,15 @@ class VerdictTest {
     int covered = 0;
     for (int trial = 0; trial < TRIALS; trial++) {
       Side base = noisy(1);
-      Comparison same = new Comparison(List.of(base, noisy(1)), asking(""));
+      SampleComparison same = new SampleComparison(List.of(base, noisy(1)), asking(""));
       alarms += total(same).verdict().isChange() ? 1 : 0;
-      Judge judge = same.judge(same.lead(), List.of(Key.ROUTINE));
+      Judge<Group> judge = same.judge(same.lead(), same.by(Key.ROUTINE));
       alarmsInAnyRow +=
           same.matching.by(List.of(Key.ROUTINE)).stream()
                   .anyMatch(row -> judge.of(row).verdict().isChange())
               ? 1
               : 0;
-      Change planted = total(new Comparison(List.of(base, noisy(1.1)), asking("")));
+      Change planted = total(new SampleComparison(List.of(base, noisy(1.1)), asking("")));
       found += planted.verdict() == Change.Verdict.HIGHER ? 1 : 0;
       covered += planted.low() <= 0.1 && planted.high() >= 0.1 ? 1 : 0;
     }
@@ -247,7 +250,7 @@ class VerdictTest {
             simulated("/t8").count(900, HOT).count(10, cold).side(),
             simulated("/t16").count(500, HOT).count(20, cold).side(),
             simulated("/t32").count(700, HOT).count(10, cold).side());
-    Report report = new Sweep(sides, asking("")).full();
+    Report report = Sweep.of(sides, asking(""));
     assertContains(text(report), "is best in t16", "hot 900 * 500 700", "cold (*) 10 20 10");
     Map<String, String> hot = Csv.rows(CsvForm.of(report.data().get())).get(0);
     assertEquals(

@@ -11,7 +11,6 @@ import java.util.stream.IntStream;
 import jcollect.analysis.compare.CompareReport;
 import jcollect.analysis.compare.CompareView;
 import jcollect.analysis.compare.Gate;
-import jcollect.analysis.compare.Gates;
 import jcollect.analysis.compare.Percent;
 import jcollect.analysis.compare.RuntimeChanges;
 import jcollect.analysis.compare.Side;
@@ -26,6 +25,7 @@ import jcollect.analysis.render.Numbers;
 import jcollect.analysis.render.Report;
 import jcollect.analysis.report.ProfileReport;
 import jcollect.analysis.report.View;
+import jcollect.analysis.verdict.Outcome;
 import jcollect.cli.options.Options;
 import jcollect.cli.output.Console;
 import jcollect.cli.output.Format;
@@ -161,7 +161,7 @@ final class CompareCommand implements Subcommand {
       return 0;
     }
     if (sweep) {
-      print.accept(named.apply(new Sweep(sides, asked).full()));
+      print.accept(named.apply(Sweep.of(sides, asked)));
       return 0;
     }
     CompareReport report = new CompareReport(sides.get(0), sides.get(1), asked);
@@ -177,7 +177,7 @@ final class CompareCommand implements Subcommand {
     } else {
       print.accept(named.apply(report.full()));
     }
-    if (table.format() != Format.TEXT || report.outcome() != Gates.Outcome.PASSED) {
+    if (table.format() != Format.TEXT || report.outcome() != Outcome.PASSED) {
       report.gateSentences().forEach(console::tell);
     }
     return switch (report.outcome()) {

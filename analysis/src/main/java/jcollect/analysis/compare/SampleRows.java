@@ -1,12 +1,9 @@
 package jcollect.analysis.compare;
 
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -17,40 +14,91 @@ import jcollect.analysis.match.Group;
 import jcollect.analysis.query.Key;
 import jcollect.analysis.query.Row;
 import jcollect.analysis.render.Cell;
-import jcollect.analysis.render.Column;
 import jcollect.analysis.report.ShortPaths;
+import jcollect.events.base.Names;
 import jcollect.events.base.OsText;
 import jcollect.events.profile.FrameKind;
 import jcollect.events.profile.ProcessImage;
+import jcollect.events.profile.SystemPaths;
 
-/** The columns that say which row of a comparison is which. */
-final class GroupColumns {
+/** Samples in matched rows, grouped by some keys. */
+final class SampleRows implements MatchedRows<Group> {
   private static final Set<String> SORT_KEYS =
       Set.of("routine", "file", "line", "module", "thread", "process", "rank", "array");
 
-  private final Comparison comparison;
+  private final SampleComparison comparison;
+  private final List<Key> keys;
   private final int last;
-  private final Map<String, Function<Group, Cell>> cells = new LinkedHashMap<>();
 
-  private GroupColumns(Comparison comparison) {
+  SampleRows(SampleComparison comparison, List<Key> keys) {
     this.comparison = comparison;
+    this.keys = keys;
     last = comparison.sides.size() - 1;
   }
 
-  static boolean isKey(String column) {
-    return SORT_KEYS.contains(column.toLowerCase(Locale.ROOT));
+  @Override
+  public List<Group> all() {
+    return comparison.matching.by(keys);
   }
 
-  static Comparator<Group> order(Comparison comparison, List<Key> keys, String column) {
-    Function<Group, Cell> cell =
-        forPrograms(comparison, keys)
-            .cells
-            .getOrDefault(column.toLowerCase(Locale.ROOT), group -> Cell.MISSING);
-    return Comparator.comparing(cell, Cell::compare);
+  @Override
+  public boolean isTotal() {
+    return keys.contains(Key.TOTAL);
   }
 
-  static GroupColumns forPrograms(Comparison comparison, List<Key> keys) {
-    GroupColumns made = new GroupColumns(comparison);
+  @Override
+  public String title(String quantity) {
+    return quantity + " by " + Names.list(keys.stream().map(Key::word).toList(), "and");
+  }
+
+  @Override
+  public boolean isOn(int side, Group group) {
+    return group.isOn(side);
+  }
+
+  @Override
+  public String name(Group group) {
+    return group.latest().frame().routine();
+  }
+
+  @Override
+  public boolean isOwn(Group group) {
+    return !SystemPaths.isSystem(group.latest().module().path())
+        && !group.latest().frame().kind().isLabel();
+  }
+
+  @Override
+  public Optional<Function<Group, Cell>> sortKey(String word) {
+    String column = word.toLowerCase(Locale.ROOT);
+    return SORT_KEYS.contains(column)
+        ? Optional.of(keysForPrograms().cells.getOrDefault(column, group -> Cell.MISSING))
+        : Optional.empty();
+  }
+
+  @Override
+  public String note(Group group) {
+    String match = match(group);
+    String remarks = keys.contains(Key.LOOP) ? RemarkChanges.of(comparison, group) : "";
+    return Stream.of(
+            match.equals("both") ? "" : match.equals("block") ? "one block" : match, remarks)
+        .filter(part -> !part.isEmpty())
+        .collect(Collectors.joining("; "));
+  }
+
+  @Override
+  public RowColumns<Group> details() {
+    RowColumns<Group> made = new RowColumns<>();
+    if (keys.stream().anyMatch(Key::hasLine)
+        && comparison.sides.stream()
+            .noneMatch(side -> side.profile().build().remarks().isEmpty())) {
+      made.cells.put("remarks", group -> Cell.of(RemarkChanges.of(comparison, group)));
+    }
+    return made;
+  }
+
+  @Override
+  public RowColumns<Group> keysForPrograms() {
+    RowColumns<Group> made = new RowColumns<>();
     for (Key key : keys) {
       if (key == Key.ROUTINE || key.hasLine()) {
         made.cells.put("routine", group -> Cell.of(group.latest().frame().routine()));
@@ -60,12 +108,12 @@ final class GroupColumns {
       }
       if (key.hasLine()) {
         made.cells.put("line_before", group -> Cell.ofLine(group.firstLine(0)));
-        made.cells.put("line_after", group -> Cell.ofLine(group.firstLine(made.last)));
-        made.cells.put("line", group -> Cell.ofLine(made.line(group)));
+        made.cells.put("line_after", group -> Cell.ofLine(group.firstLine(last)));
+        made.cells.put("line", group -> Cell.ofLine(line(group)));
         made.cells.put("end_line_before", group -> Cell.ofLine(group.lastLine(0)));
-        made.cells.put("end_line_after", group -> Cell.ofLine(group.lastLine(made.last)));
+        made.cells.put("end_line_after", group -> Cell.ofLine(group.lastLine(last)));
       }
-      made.addPlain(key, path -> path);
+      addPlain(made.cells, key, path -> path);
     }
     if (made.cells.containsKey("routine")) {
       made.cells.putIfAbsent("file", group -> Cell.of(group.latest().frame().routineFile()));
@@ -83,13 +131,14 @@ final class GroupColumns {
                   : Cell.MISSING);
     }
     if (!keys.contains(Key.TOTAL)) {
-      made.cells.put("match", group -> Cell.of(made.match(group)));
+      made.cells.put("match", group -> Cell.of(match(group)));
     }
     return made;
   }
 
-  static GroupColumns forPeople(Comparison comparison, List<Key> keys, List<Group> groups) {
-    GroupColumns made = new GroupColumns(comparison);
+  @Override
+  public RowColumns<Group> keysForPeople(List<Group> groups) {
+    RowColumns<Group> made = new RowColumns<>();
     List<Row> rows =
         keys.contains(Key.TOTAL) ? List.of() : groups.stream().map(Group::latest).toList();
     Function<Row, String> routine = ShortPaths.routines(rows);
@@ -101,11 +150,10 @@ final class GroupColumns {
             "routine",
             group ->
                 Cell.of(
-                    made.formerly(group, row -> row.frame().routine())
-                        + routine.apply(group.latest())));
+                    formerly(group, row -> row.frame().routine()) + routine.apply(group.latest())));
       }
       if (key.hasLine()) {
-        made.cells.put(key.word(), group -> Cell.of(made.position(group, file, key)));
+        made.cells.put(key.word(), group -> Cell.of(position(group, file, key)));
       }
       if (key == Key.FILE) {
         made.cells.put(
@@ -114,15 +162,16 @@ final class GroupColumns {
                 Cell.of(
                     group.latest().frame().file().isEmpty()
                         ? FrameKind.inModule(OsText.baseName(group.latest().module().path()))
-                        : made.formerly(group, row -> OsText.baseName(row.frame().file()))
+                        : formerly(group, row -> OsText.baseName(row.frame().file()))
                             + file.apply(group.latest().frame().file())));
       }
-      made.addPlain(key, OsText::baseName);
+      addPlain(made.cells, key, OsText::baseName);
     }
     return made;
   }
 
-  private void addPlain(Key key, UnaryOperator<String> path) {
+  private void addPlain(
+      Map<String, Function<Group, Cell>> cells, Key key, UnaryOperator<String> path) {
     switch (key) {
       case TOTAL -> cells.put("total", group -> Cell.of("total"));
       case MODULE ->
@@ -141,27 +190,8 @@ final class GroupColumns {
     }
   }
 
-  List<Column> columns() {
-    return cells.keySet().stream()
-        .map(name -> Column.of(name, Column.Role.KEY))
-        .collect(Collectors.toCollection(ArrayList::new));
-  }
-
-  List<Cell> cells(Group group) {
-    List<Cell> row = new ArrayList<>();
-    cells.values().forEach(cell -> row.add(cell.apply(group)));
-    return row;
-  }
-
-  /** For a row that is no code: a name in the first column, and nothing in the others. */
-  List<Cell> label(String name, Cell nothing) {
-    List<Cell> row = new ArrayList<>(Collections.nCopies(cells.size(), nothing));
-    row.set(0, Cell.of(name));
-    return row;
-  }
-
   /** Whether it is on both sides, and unedited as far as it was grouped. */
-  String match(Group group) {
+  private String match(Group group) {
     if (!group.isOn(0) || !group.isOn(last)) {
       return group.isOn(0) ? "only before" : group.isOn(last) ? "only after" : "only between";
     }

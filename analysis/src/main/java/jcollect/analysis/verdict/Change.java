@@ -1,18 +1,18 @@
-package jcollect.analysis.compare;
+package jcollect.analysis.verdict;
 
 import java.util.Locale;
 import java.util.Optional;
-import jcollect.analysis.render.Numbers;
 import jcollect.analysis.stats.Interval;
 
 /**
  * How one quantity differs in one row. What is unknown is NaN, or absent.
  *
+ * @param before the median of the earlier side's runs; likewise {@code after}
  * @param shift the 95% interval of {@code after - before}, in the quantity's own unit
  * @param p of the Mann-Whitney test, adjusted for the number of rows tested
  * @param evidence absent where the two values are not of one kind
  */
-record Change(
+public record Change(
     double before,
     double after,
     Optional<Interval> shift,
@@ -20,49 +20,51 @@ record Change(
     Verdict verdict,
     Optional<Evidence> evidence) {
 
-  enum Verdict {
+  /** What the evidence shows. {@code SAME} is a finding; {@code UNSURE} is the lack of one. */
+  public enum Verdict {
     LOWER,
     HIGHER,
     SAME,
     UNSURE;
 
-    String word() {
+    public String word() {
       return name().toLowerCase(Locale.ROOT);
     }
 
-    boolean isChange() {
+    public boolean isChange() {
       return this == LOWER || this == HIGHER;
     }
   }
 
-  enum Evidence {
+  /** What a verdict rests on, which decides the method. */
+  public enum Evidence {
     EXACT,
     REPEATS,
     ONE_RUN;
 
-    String word() {
+    public String word() {
       return name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
   }
 
-  boolean rests(Evidence on) {
-    return evidence.equals(Optional.of(on));
+  public boolean restsOn(Evidence kind) {
+    return evidence.equals(Optional.of(kind));
   }
 
-  double difference() {
+  public double difference() {
     return evidence.isEmpty() ? Double.NaN : after - before;
   }
 
   /** As a fraction of {@code before}. */
-  double fraction() {
+  public double fraction() {
     return relative(difference());
   }
 
-  double low() {
+  public double low() {
     return shift.map(interval -> bound(interval.low())).orElse(Double.NaN);
   }
 
-  double high() {
+  public double high() {
     return shift.map(interval -> bound(interval.high())).orElse(Double.NaN);
   }
 
@@ -76,32 +78,6 @@ record Change(
   private double relative(double difference) {
     return before != 0
         ? difference / Math.abs(before) + 0.0
-        : difference == 0 && rests(Evidence.EXACT) ? 0 : Double.NaN;
-  }
-
-  /** Such as "-35.2%"; empty if it is unknown. */
-  String percent() {
-    return before == 0 && difference() > 0 ? "from 0" : signed(fraction());
-  }
-
-  /** Such as "-41.0% to -30.1%"; empty if there is none, or no error. */
-  String interval() {
-    return Double.isNaN(low())
-            || Double.isNaN(high())
-            || (low() == high() && !rests(Evidence.REPEATS))
-        ? ""
-        : signed(low()) + " to " + signed(high());
-  }
-
-  static String signed(double fraction) {
-    if (!Double.isFinite(fraction)) {
-      return "";
-    }
-    return fraction == 0
-        ? "0%"
-        : (fraction < 0 ? "-" : "+")
-            + (Math.abs(fraction) < 0.0005
-                ? "0.0%"
-                : Numbers.percent(Math.abs(fraction)).replace(">", ""));
+        : difference == 0 && restsOn(Evidence.EXACT) ? 0 : Double.NaN;
   }
 }

@@ -1,0 +1,46 @@
+package jcollect.analysis.compare;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import jcollect.analysis.render.Cell;
+
+/**
+ * The rows of one table of a comparison, each standing for the same thing in every profile, and
+ * what they are called. Their values come from a {@link Quantity}.
+ *
+ * @param <R> a row
+ */
+interface MatchedRows<R> {
+  List<R> all();
+
+  /** Whether they are one row, the sum of all others. */
+  boolean isTotal();
+
+  /** What a title says of a quantity in these rows, such as "LLC_MISSES by loop". */
+  String title(String quantity);
+
+  /** Whether a row is known to be in a profile, with or without a value. */
+  boolean isOn(int side, R row);
+
+  /** For a sentence. */
+  String name(R row);
+
+  /** Whether a row is part of the user's program, as against the system's libraries. */
+  boolean isOwn(R row);
+
+  /** The columns that name rows for people, with names just long enough to tell these apart. */
+  RowColumns<R> keysForPeople(List<R> shown);
+
+  /** What people are told of a row after its figures; often nothing. */
+  String note(R row);
+
+  /** The columns of CSV and JSON that stand before the figures. */
+  RowColumns<R> keysForPrograms();
+
+  /** Those that stand after them, where two profiles are compared. */
+  RowColumns<R> details();
+
+  /** The cell that {@code -sort} orders by, if its word is a key and no quantity. */
+  Optional<Function<R, Cell>> sortKey(String word);
+}
