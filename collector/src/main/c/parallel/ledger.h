@@ -28,7 +28,7 @@
 
 typedef uintptr_t Word;
 
-/* The order is that of Account.Kind in Java, which also says what each amount is. */
+/* LedgerFile.java has the same order, and says what each amount is. */
 typedef enum { RUNTIME, TEAM, MEMBER, WAIT, RANK, CALL, SIZE, PEER, IN_MPI } Kind;
 
 typedef struct {

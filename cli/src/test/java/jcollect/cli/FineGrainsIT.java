@@ -6,7 +6,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.List;
 import java.util.Map;
-import jcollect.events.profile.Account;
+import jcollect.events.profile.Amount;
+import jcollect.events.profile.SpanSite;
 import jcollect.events.store.ProfileReader;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -19,13 +20,13 @@ class FineGrainsIT extends Workbench {
     output(compiler + " -O2 -g -fopenmp $W/omp_fine.c -o fine");
   }
 
-  private long ofMembers(int amount) {
+  private long ofMembers(Amount amount) {
     return ProfileReader.read(folder.resolve("jprof.out").toString(), samples -> {})
         .spans()
-        .accounts()
+        .totals()
         .stream()
-        .filter(account -> account.kind() == Account.Kind.MEMBER)
-        .mapToLong(account -> account.amount(amount))
+        .filter(account -> account.site().kind() == SpanSite.Kind.MEMBER)
+        .mapToLong(account -> account.get(amount))
         .sum();
   }
 
@@ -36,8 +37,8 @@ class FineGrainsIT extends Workbench {
     assertContains(
         output("OMP_NUM_THREADS=" + threads + " jcollect -openmp ./fine " + kind + " 1000000"),
         "499999500000 ");
-    assertTrue(ofMembers(Account.UNTIMED_CHANGES) > 1_800_000);
-    assertTrue(ofMembers(Account.CHANGES) < 200_000);
+    assertTrue(ofMembers(Amount.UNTIMED_CHANGES) > 1_800_000);
+    assertTrue(ofMembers(Amount.TIMED_CHANGES) < 200_000);
     Map<String, String> region = table("openmp").get(0);
     assertEquals(List.of("1", "traced, estimated"), fields(region, "instances", "basis"));
     assertEquals(

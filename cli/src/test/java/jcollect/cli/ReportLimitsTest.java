@@ -190,11 +190,12 @@ class ReportLimitsTest {
                   sample(writer, 1, stack, 1000);
                 }
               }
-              int site = writer.add(new SpanSite(SpanSite.Kind.REGION, "r", "r", "", ""));
+              SpanSite region = SpanSite.named(SpanSite.Kind.REGION, "r");
+              int site = writer.add(region);
               for (int i = 0; i < 200_001; i++) {
                 writer.add(new Span(site, 0, 10L * i, 10L * i + 5));
               }
-              writer.add(SpanTotal.of(new Span(site, 0, 0, 5)));
+              writer.add(SpanTotal.ofSpan(region, 0, 0, 5));
             });
     assertContains(
         page("html", wide),

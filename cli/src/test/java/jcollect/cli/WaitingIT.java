@@ -8,8 +8,7 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.stream.LongStream;
-import jcollect.events.profile.Account;
+import jcollect.events.profile.Amount;
 import jcollect.events.profile.CodeModule;
 import jcollect.events.profile.Context;
 import jcollect.events.profile.Frame;
@@ -17,6 +16,7 @@ import jcollect.events.profile.Location;
 import jcollect.events.profile.ProcessImage;
 import jcollect.events.profile.Profile;
 import jcollect.events.profile.SpanSite;
+import jcollect.events.profile.SpanTotal;
 import jcollect.events.store.ProfileReader;
 import jcollect.events.store.ProfileWriter;
 import org.junit.jupiter.api.Test;
@@ -46,14 +46,22 @@ class WaitingIT extends Workbench {
     return output("jprof " + view).replaceAll("\\s+", " ");
   }
 
+  private static SpanTotal total(
+      SpanSite.Kind kind, int context, int index, long count, long millis) {
+    return SpanTotal.of(SpanSite.named(kind, "solve").at(0, index), context)
+        .with(Amount.COUNT, count)
+        .with(Amount.SUM, millis * MS);
+  }
+
   private String ofRanks(Consumer<ProfileWriter> calls) throws IOException {
     return said(
         "mpi",
         to -> {
           for (int rank = 0; rank < RANKS; rank++) {
             to.add(
-                new Account(
-                    Account.Kind.RANK, rank, -1, -1, "", rank, RANKS, List.of(1000 * MS, 1L)));
+                total(SpanSite.Kind.RANK, rank, rank, 0, 1000)
+                    .with(Amount.JOB_SIZE, RANKS)
+                    .with(Amount.STAGE, 1));
           }
           call(to, "MPI_Comm_rank", 1, 0, 0, 0, 0);
           calls.accept(to);
@@ -65,8 +73,11 @@ class WaitingIT extends Workbench {
     for (int rank = 0; rank < RANKS; rank++) {
       if (millis[rank] >= 0) {
         to.add(
-            new Account(
-                Account.Kind.CALL, rank, -1, line - 1, name, 0, 1, List.of(millis[rank] * MS)));
+            SpanTotal.ofSpan(
+                SpanSite.named(SpanSite.Kind.CALL, name).at(line - 1, 0),
+                rank,
+                0,
+                millis[rank] * MS));
       }
     }
   }
@@ -109,9 +120,7 @@ class WaitingIT extends Workbench {
             to -> {
               call(to, "MPI_Sendrecv", 2, 400, 400, 400, 400);
               for (int rank = 0; rank < RANKS; rank++) {
-                to.add(
-                    new Account(
-                        Account.Kind.PEER, rank, -1, -1, "", rank ^ 1, 1, List.of(8L, 400 * MS)));
+                to.add(total(SpanSite.Kind.PEER, rank, rank ^ 1, 1, 400).with(Amount.BYTES, 8));
               }
             }),
         "No rank stands out");
@@ -122,17 +131,16 @@ class WaitingIT extends Workbench {
     return said(
         "openmp",
         to -> {
-          int site = to.add(SpanSite.named(SpanSite.Kind.PARALLEL, "solve"));
-          to.add(
-              new Account(Account.Kind.RUNTIME, 0, -1, -1, "made", 0, 0, List.of(1000 * MS, 25L)));
-          to.add(new Account(Account.Kind.TEAM, 0, site, 0, "", 2, instances, List.of(1000 * MS)));
+          to.add(total(SpanSite.Kind.RUNTIME, 0, 0, 0, 1000).with(Amount.CLOCK_COST, 25));
+          to.add(total(SpanSite.Kind.TEAM, 0, 2, instances, 1000));
           for (int thread = 0; thread < 2; thread++) {
             long idle = thread * idleMillis * MS;
-            List<Long> amounts =
-                LongStream.of(10 * MS, 0, 0, 0, 0, 0, 0, idle, 10 * MS, clockReadings)
-                    .boxed()
-                    .toList();
-            to.add(new Account(Account.Kind.MEMBER, 0, site, 0, "", thread, instances, amounts));
+            to.add(
+                total(SpanSite.Kind.MEMBER, 0, thread, instances, 0)
+                    .with(Amount.WORK, 10 * MS)
+                    .with(Amount.IDLE, idle)
+                    .with(Amount.BUSY, 10 * MS)
+                    .with(Amount.TIMED_CHANGES, clockReadings));
           }
         });
   }
@@ -141,10 +149,10 @@ class WaitingIT extends Workbench {
   void regionsAreNotCalledTooSmallWhenTheirThreadsHadNoCore() throws IOException {
     String starved = ofRegion(400, 800, 800);
     assertContains(starved, "Threads lack cores", "takes 2.00 ms to start");
-    assertLacks(starved, "timing the calls");
+    assertLacks(starved, "following it took");
     assertContains(
         ofRegion(1_000_000, 400, 2_000_000),
         "Regions too small",
-        "timing the calls took at least 100 ms (5.0%");
+        "following it took about 150 ms (7.5%");
   }
 }

@@ -24,6 +24,7 @@ import jcollect.events.base.Names;
 import jcollect.events.base.UserError;
 import jcollect.events.profile.Diagnostic;
 import jcollect.events.profile.Measure;
+import jcollect.events.profile.SpanSite;
 
 /** {@code jprof calls}. */
 public final class CallReport {
@@ -250,7 +251,8 @@ public final class CallReport {
         row -> Cell.of(indent(row) + labels.of(row.routine())));
     List<Figure> shown = new ArrayList<>(List.of(lead));
     // A GPU log's measures have no stacks in common.
-    boolean apart = data.profile().run().isImported() && !data.profile().spans().gpu().isEmpty();
+    boolean apart =
+        data.profile().run().isImported() && data.profile().spans().hasTotals(SpanSite.Family.GPU);
     report.figures().stream()
         .filter(f -> f.featured() && !f.equals(lead) && !apart)
         .forEach(shown::add);

@@ -15,6 +15,7 @@ import jcollect.analysis.verdict.Change;
 import jcollect.analysis.verdict.Judge;
 import jcollect.analysis.verdict.Outcome;
 import jcollect.events.profile.Diagnostic;
+import jcollect.events.profile.SpanSite;
 
 /** Before and after: what happened in sentences, then in tables, and what the gates make of it. */
 public final class CompareReport {
@@ -181,7 +182,7 @@ public final class CompareReport {
     }
     if (view.by().isEmpty()
         && view.routine().isEmpty()
-        && !comparison.sides.get(0).profile().spans().accounts().isEmpty()) {
+        && comparison.sides.get(0).profile().spans().hasTotals(SpanSite.Family.RUNTIME)) {
       all.addAll(RuntimeChanges.inBrief(comparison.sides, comparison.asked));
     }
     all.addAll(new Scaling<>(comparison).tables(List.of("before", "after")));

@@ -29,10 +29,10 @@ import jcollect.analysis.verdict.Change;
 import jcollect.analysis.verdict.Judge;
 import jcollect.analysis.verdict.Measured;
 import jcollect.events.base.UserError;
-import jcollect.events.profile.Account;
 import jcollect.events.profile.Diagnostic;
 import jcollect.events.profile.Frame;
 import jcollect.events.profile.SourceText;
+import jcollect.events.profile.SpanSite;
 import org.jspecify.annotations.Nullable;
 
 /** Before and after for OpenMP's regions or MPI's calls, whose times are measured exactly. */
@@ -78,8 +78,8 @@ public final class RuntimeChanges {
         .forEach(measure -> changes.put(measure, judge(measure)));
   }
 
-  private static Account.Kind kind(boolean regions) {
-    return regions ? Account.Kind.TEAM : Account.Kind.CALL;
+  private static SpanSite.Kind kind(boolean regions) {
+    return regions ? SpanSite.Kind.TEAM : SpanSite.Kind.CALL;
   }
 
   /** The few rows that changed most, of whichever both sides have times for. */

@@ -9,7 +9,9 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import jcollect.analysis.query.Dataset;
+import jcollect.events.profile.Amount;
 import jcollect.events.profile.Span;
+import jcollect.events.profile.SpanSite;
 import jcollect.events.profile.SpanTotal;
 import jcollect.events.profile.Spans;
 
@@ -83,23 +85,16 @@ final class Clipped {
       }
     }
     if (length > 0) {
-      SpanTotal whole = SpanTotal.of(span);
+      SpanSite site = data.profile().spans().sites().get(span.site());
       totals.merge(
           List.of(span.site(), span.context()),
-          new SpanTotal(
-              span.site(),
-              span.context(),
-              1,
-              length,
-              length,
-              length,
-              length,
-              SpanTotal.UNKNOWN,
-              0,
-              0,
-              0,
-              whole.moments(),
-              whole.mishaps()),
+          SpanTotal.ofSpan(site, span.context(), span.startNanos(), span.endNanos())
+              .with(
+                  List.of(Amount.SUM, Amount.MIN, Amount.MAX, Amount.INSIDE),
+                  length,
+                  length,
+                  length,
+                  length),
           SpanTotal::plus);
     }
   }

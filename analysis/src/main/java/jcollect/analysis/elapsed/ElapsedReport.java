@@ -36,6 +36,7 @@ import jcollect.analysis.report.ProfileReport;
 import jcollect.analysis.report.RunFacts;
 import jcollect.events.base.Names;
 import jcollect.events.base.UserError;
+import jcollect.events.profile.Amount;
 import jcollect.events.profile.Basis;
 import jcollect.events.profile.Diagnostic;
 import jcollect.events.profile.Frame;
@@ -120,18 +121,18 @@ public final class ElapsedReport {
         row ->
             row.spans() == null
                 ? Double.NaN
-                : (row.spans().calls() + row.spans().mishaps().untimed()) / (double) runs);
+                : (row.spans().count() + row.spans().get(Amount.UNTIMED)) / (double) runs);
     figures.put("elapsed", Timed::elapsed);
     figures.put("self", Timed::self);
-    figures.put("min", row -> row.of(total -> total.min() / 1e9));
-    figures.put("avg", row -> row.of(total -> total.sum() / 1e9 / total.calls()));
-    figures.put("max", row -> row.of(total -> total.max() / 1e9));
-    figures.put("total", row -> row.of(total -> total.inside() / 1e9 / runs));
+    figures.put("min", row -> row.of(total -> total.get(Amount.MIN) / 1e9));
+    figures.put("avg", row -> row.of(total -> total.sum() / 1e9 / total.count()));
+    figures.put("max", row -> row.of(total -> total.get(Amount.MAX) / 1e9));
+    figures.put("total", row -> row.of(total -> total.get(Amount.INSIDE) / 1e9 / runs));
     figures.put("threads", row -> row.threads() == 0 ? Double.NaN : row.threads());
     figures.put("busy_threads", this::busyThreads);
     figures.put("off_cpu", Timed::offCpu);
-    figures.put("first_start", row -> row.of(total -> total.moments().firstStart() / 1e9));
-    figures.put("last_end", row -> row.of(total -> total.moments().lastEnd() / 1e9));
+    figures.put("first_start", row -> row.of(total -> total.get(Amount.FIRST_START) / 1e9));
+    figures.put("last_end", row -> row.of(total -> total.get(Amount.LAST_END) / 1e9));
     figures.put("start_lag", Timed::startLag);
     figures.put("end_lag", Timed::endLag);
   }
@@ -312,7 +313,7 @@ public final class ElapsedReport {
   /** Counts are split by the agent itself, and need no matching. */
   private boolean isPartlyMatched(Timed row) {
     return row.spans() != null
-        && row.spans().mishaps().dropped() > 0
+        && row.spans().get(Amount.UNMATCHED) > 0
         && !data.profile().hasOnlyTotals();
   }
 
@@ -334,7 +335,7 @@ public final class ElapsedReport {
   }
 
   private static boolean isPartlyTimed(Timed row) {
-    return row.lowerBound() || (row.spans() != null && row.spans().mishaps().untimed() > 0);
+    return row.lowerBound() || (row.spans() != null && row.spans().get(Amount.UNTIMED) > 0);
   }
 
   private String basis(boolean bySamples, boolean partial) {

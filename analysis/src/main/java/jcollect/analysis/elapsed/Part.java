@@ -3,12 +3,15 @@ package jcollect.analysis.elapsed;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import jcollect.analysis.render.Numbers;
 import jcollect.events.base.Names;
 import jcollect.events.base.UserError;
+import jcollect.events.profile.Amount;
 import jcollect.events.profile.Basis;
 import jcollect.events.profile.Diagnostic;
 import jcollect.events.profile.Ending;
@@ -70,12 +73,14 @@ public record Part(String region, long fromNanos, long toNanos) {
   }
 
   private List<Diagnostic> unmatched(Profile profile, BitSet sites) {
+    Set<SpanSite> meant =
+        sites.stream().mapToObj(profile.spans().sites()::get).collect(Collectors.toSet());
     long dropped = 0;
     long calls = 0;
     for (SpanTotal total : profile.spans().totals()) {
-      if (sites.get(total.site())) {
-        dropped += total.mishaps().dropped();
-        calls += total.calls();
+      if (meant.contains(total.site())) {
+        dropped += total.get(Amount.UNMATCHED);
+        calls += total.count();
       }
     }
     return dropped == 0 || profile.hasOnlyTotals()

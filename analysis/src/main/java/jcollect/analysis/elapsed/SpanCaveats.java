@@ -5,10 +5,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.function.ToLongFunction;
 import jcollect.analysis.query.Dataset;
 import jcollect.analysis.render.Numbers;
 import jcollect.events.base.Names;
+import jcollect.events.profile.Amount;
 import jcollect.events.profile.Diagnostic;
 import jcollect.events.profile.SpanSite;
 import jcollect.events.profile.SpanTotal;
@@ -26,7 +26,7 @@ public final class SpanCaveats {
     tell(
         found,
         rows,
-        SpanTotal.Mishaps::stray,
+        Amount.STRAY,
         row -> true,
         Diagnostic::warning,
         "Unbalanced: ends without a beginning on their thread, which have no time: ",
@@ -34,7 +34,7 @@ public final class SpanCaveats {
     tell(
         found,
         rows,
-        SpanTotal.Mishaps::unfinished,
+        Amount.UNFINISHED,
         row -> !isRoutine(row),
         Diagnostic::warning,
         "Unbalanced: regions that were never ended, and are timed until their thread or the"
@@ -43,7 +43,7 @@ public final class SpanCaveats {
     tell(
         found,
         rows,
-        SpanTotal.Mishaps::unfinished,
+        Amount.UNFINISHED,
         SpanCaveats::isRoutine,
         Diagnostic::note,
         "Calls that never returned are timed until their thread or the recording ended: ",
@@ -51,7 +51,7 @@ public final class SpanCaveats {
     tell(
         found,
         rows,
-        SpanTotal.Mishaps::abandoned,
+        Amount.ABANDONED,
         row -> true,
         Diagnostic::note,
         "Calls that were left by an exception or longjmp are timed until the catch or jump: ",
@@ -59,7 +59,7 @@ public final class SpanCaveats {
     tell(
         found,
         rows,
-        SpanTotal.Mishaps::untimed,
+        Amount.UNTIMED,
         row -> true,
         Diagnostic::warning,
         "Some calls are counted but have no time, since their end was not seen: ",
@@ -69,14 +69,14 @@ public final class SpanCaveats {
     tell(
         found,
         rows,
-        SpanTotal.Mishaps::dropped,
+        Amount.UNMATCHED,
         row -> !data.profile().hasOnlyTotals(),
         Diagnostic::warning,
         "Some calls came too fast to be matched with the samples, so their events are too low: ",
         ". Their calls and each thread's times are still exact.");
     List<String> distorted = new ArrayList<>();
     for (Timed row : rows) {
-      double share = row.of(spans -> ownCostNanos(row, spans) / spans.inside());
+      double share = row.of(spans -> ownCostNanos(row, spans) / spans.get(Amount.INSIDE));
       if (share > DISTORTING) {
         distorted.add(
             row.site().name()
@@ -101,7 +101,9 @@ public final class SpanCaveats {
   }
 
   private static double ownCostNanos(Timed row, SpanTotal spans) {
-    return isRoutine(row) ? (spans.calls() + spans.nested()) * (spans.costPicos() / 1000.0) : 0;
+    return isRoutine(row)
+        ? (spans.count() + spans.get(Amount.NESTED)) * (spans.get(Amount.COST) / 1000.0)
+        : 0;
   }
 
   /** The sentence on what tracing cost, if anything was traced. */
@@ -110,9 +112,9 @@ public final class SpanCaveats {
     double nanos = 0;
     for (Timed row : rows) {
       SpanTotal spans = row.spans();
-      if (spans != null && isRoutine(row) && spans.costPicos() > 0) {
-        calls += (double) spans.calls();
-        nanos += spans.calls() * (spans.costPicos() / 1000.0);
+      if (spans != null && isRoutine(row) && spans.get(Amount.COST) > 0) {
+        calls += (double) spans.count();
+        nanos += spans.count() * (spans.get(Amount.COST) / 1000.0);
       }
     }
     return calls == 0
@@ -128,14 +130,14 @@ public final class SpanCaveats {
   private static void tell(
       List<Diagnostic> found,
       List<Timed> rows,
-      ToLongFunction<SpanTotal.Mishaps> count,
+      Amount count,
       Predicate<Timed> wanted,
       Function<String, Diagnostic> level,
       String before,
       String after) {
     List<String> cases = new ArrayList<>();
     for (Timed row : rows) {
-      long times = row.spans() == null ? 0 : count.applyAsLong(row.spans().mishaps());
+      long times = row.spans() == null ? 0 : row.spans().get(count);
       if (times > 0 && wanted.test(row)) {
         cases.add(row.site().name() + " (" + Numbers.whole(times) + ")");
       }

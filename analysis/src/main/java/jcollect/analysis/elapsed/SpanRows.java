@@ -9,9 +9,9 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.function.ToLongFunction;
 import jcollect.analysis.query.Counts;
 import jcollect.analysis.query.Dataset;
+import jcollect.events.profile.Amount;
 import jcollect.events.profile.Context;
 import jcollect.events.profile.Profile;
 import jcollect.events.profile.SpanCover;
@@ -30,6 +30,7 @@ final class SpanRows {
   private final Map<Integer, Counts> countsBySite = new TreeMap<>();
   private final Map<List<Integer>, Counts> countsByThread = new HashMap<>();
 
+  private final Map<SpanSite, Integer> numbers = new HashMap<>();
   private final BitSet unlisted = new BitSet();
 
   SpanRows(Dataset data, Part part) {
@@ -37,6 +38,9 @@ final class SpanRows {
     profile = data.profile();
     nanosOfAllRuns = 1e9 * Math.max(1, data.runs().nativeCount());
     Spans spans = profile.spans();
+    for (int site = 0; site < spans.sites().size(); site++) {
+      numbers.putIfAbsent(spans.sites().get(site), site);
+    }
     if (part.isWhole()) {
       spans.totals().forEach(this::add);
       for (SpanCover cover : spans.covers()) {
@@ -47,8 +51,11 @@ final class SpanRows {
     } else {
       spans.covers().stream().filter(c -> c.unlisted() > 0).forEach(c -> unlisted.set(c.site()));
       spans.totals().stream()
-          .filter(t -> t.mishaps().dropped() > 0)
-          .forEach(t -> unlisted.set(t.site()));
+          .filter(t -> t.get(Amount.UNMATCHED) > 0)
+          .map(SpanTotal::site)
+          .filter(numbers::containsKey)
+          .map(numbers::get)
+          .forEach(unlisted::set);
       Clipped clipped = new Clipped(data, part, unlisted);
       clipped.totals().forEach(this::add);
       covered.putAll(clipped.covered());
@@ -56,7 +63,7 @@ final class SpanRows {
     Marks.forEach(
         data,
         (cell, site) -> {
-          if (profile.spans().sites().get(site).kind().isOfRuntime()) {
+          if (profile.spans().sites().get(site).kind().family() != SpanSite.Family.PROGRAM) {
             return;
           }
           data.add(cell, countsBySite.computeIfAbsent(site, key -> data.newCounts()));
@@ -74,15 +81,16 @@ final class SpanRows {
 
   /** jcollect's own pauses are filed under the command, which may be a wrapper. */
   private void add(SpanTotal total) {
-    if (profile.spans().sites().get(total.site()).kind().isOfRuntime()) {
+    Integer site = numbers.get(total.site());
+    if (site == null || total.site().kind().family() != SpanSite.Family.PROGRAM) {
       return; // jprof openmp and jprof mpi have those.
     }
     Context context = context(total.context());
     if (data.includes(context)
-        || (isPause(total.site()) && data.runs().ofProcess(context.process()) >= 0)) {
-      totalsBySite.computeIfAbsent(total.site(), site -> new ArrayList<>()).add(total);
+        || (isPause(site) && data.runs().ofProcess(context.process()) >= 0)) {
+      totalsBySite.computeIfAbsent(site, unseen -> new ArrayList<>()).add(total);
     } else {
-      partlyHidden.set(total.site());
+      partlyHidden.set(site);
     }
   }
 
@@ -104,24 +112,29 @@ final class SpanRows {
       Collection<SpanTotal> longest = longestOfEachRun(totals);
       SpanTotal all =
           (isPause(site) ? longest : totals).stream().reduce(SpanTotal::plus).orElse(null);
-      long least = longest.stream().mapToLong(SpanTotal::inside).sum();
+      long least = longest.stream().mapToLong(total -> total.get(Amount.INSIDE)).sum();
       boolean alone = totals.size() == longest.size() || isPause(site);
       long cover = partlyHidden.get(site) ? 0 : covered.getOrDefault(site, 0L);
-      long elapsed = alone || all == null ? least : Math.max(least, Math.min(cover, all.inside()));
+      long elapsed =
+          alone || all == null ? least : Math.max(least, Math.min(cover, all.get(Amount.INSIDE)));
       rows.add(
           new Timed(
               profile.spans().sites().get(site),
               null,
               all,
               isPause(site) ? 0 : byThread(totals).size(),
-              all == null || all.calls() == 0 ? Double.NaN : elapsed / nanosOfAllRuns,
+              all == null || all.count() == 0 ? Double.NaN : elapsed / nanosOfAllRuns,
               // Only one thread's own time is known, so that of several is the same share of
               // theirs.
-              all == null || all.self() == SpanTotal.UNKNOWN || all.inside() == 0
+              all == null
+                      || all.get(Amount.SELF) == SpanTotal.UNKNOWN
+                      || all.get(Amount.INSIDE) == 0
                   ? Double.NaN
-                  : Math.min(1, (double) all.self() / all.inside()) * elapsed / nanosOfAllRuns,
+                  : Math.min(1, (double) all.get(Amount.SELF) / all.get(Amount.INSIDE))
+                      * elapsed
+                      / nanosOfAllRuns,
               Double.NaN,
-              !alone && all != null && (partlyHidden.get(site) || all.mishaps().dropped() > 0),
+              !alone && all != null && (partlyHidden.get(site) || all.get(Amount.UNMATCHED) > 0),
               Double.NaN,
               Double.NaN,
               countsBySite.getOrDefault(site, data.newCounts())));
@@ -135,7 +148,7 @@ final class SpanRows {
       longest.merge(
           data.runs().ofProcess(context(total.context()).process()),
           total,
-          (a, b) -> a.inside() >= b.inside() ? a : b);
+          (a, b) -> a.get(Amount.INSIDE) >= b.get(Amount.INSIDE) ? a : b);
     }
     return longest.values();
   }
@@ -161,29 +174,30 @@ final class SpanRows {
                           context(thread),
                           total,
                           1,
-                          total.calls() == 0 ? Double.NaN : total.inside() / nanosOfAllRuns,
-                          total.self() == SpanTotal.UNKNOWN
+                          total.count() == 0
                               ? Double.NaN
-                              : total.self() / nanosOfAllRuns,
+                              : total.get(Amount.INSIDE) / nanosOfAllRuns,
+                          total.get(Amount.SELF) == SpanTotal.UNKNOWN
+                              ? Double.NaN
+                              : total.get(Amount.SELF) / nanosOfAllRuns,
                           Double.NaN,
                           false,
-                          lag(total, threads.values(), SpanTotal.Moments::sumOfStarts),
-                          lag(total, threads.values(), SpanTotal.Moments::sumOfEnds),
+                          lag(total, threads.values(), Amount.SUM_OF_STARTS),
+                          lag(total, threads.values(), Amount.SUM_OF_ENDS),
                           countsByThread.getOrDefault(List.of(site, thread), data.newCounts()))));
         });
     return rows;
   }
 
   /** Calls can be paired off only if every thread made as many. */
-  private static double lag(
-      SpanTotal own, Collection<SpanTotal> all, ToLongFunction<SpanTotal.Moments> sum) {
+  private static double lag(SpanTotal own, Collection<SpanTotal> all, Amount sum) {
     long behind = 0;
     for (SpanTotal other : all) {
-      if (other.calls() != own.calls() || all.size() == 1) {
+      if (other.count() != own.count() || all.size() == 1) {
         return Double.NaN;
       }
-      behind = Math.max(behind, sum.applyAsLong(own.moments()) - sum.applyAsLong(other.moments()));
+      behind = Math.max(behind, own.get(sum) - other.get(sum));
     }
-    return behind / 1e9 / own.calls();
+    return behind / 1e9 / own.count();
   }
 }

@@ -31,6 +31,6 @@ record Timed(
     Counts counts) {
 
   double of(ToDoubleFunction<SpanTotal> figure) {
-    return spans == null || spans.calls() == 0 ? Double.NaN : figure.applyAsDouble(spans);
+    return spans == null || spans.count() == 0 ? Double.NaN : figure.applyAsDouble(spans);
   }
 }

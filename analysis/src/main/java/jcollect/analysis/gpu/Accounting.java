@@ -11,8 +11,8 @@ import jcollect.analysis.render.Column;
 import jcollect.analysis.render.Numbers;
 import jcollect.analysis.render.Table;
 import jcollect.events.profile.Ending;
-import jcollect.events.profile.GpuSite;
-import jcollect.events.profile.GpuTotal;
+import jcollect.events.profile.SpanSite;
+import jcollect.events.profile.SpanTotal;
 
 /** Sets a log's {@code time(us)} against its rows, and both against the run's time. */
 final class Accounting {
@@ -25,14 +25,14 @@ final class Accounting {
 
   Accounting(Work work) {
     this.work = work;
-    kernelsOnDevice = sum(GpuSite.Kind.KERNEL, row -> row.device().sum());
+    kernelsOnDevice = sum(SpanSite.Kind.KERNEL, row -> row.device().sum());
     kernelsElapsed =
-        sum(GpuSite.Kind.KERNEL, row -> Math.max(row.host().sum(), row.device().sum()));
-    transfers = sum(GpuSite.Kind.TRANSFER, row -> row.device().sum());
-    stated = sum(GpuSite.Kind.STATED, row -> row.device().sum());
+        sum(SpanSite.Kind.KERNEL, row -> Math.max(row.host().sum(), row.device().sum()));
+    transfers = sum(SpanSite.Kind.TRANSFER, row -> row.device().sum());
+    stated = sum(SpanSite.Kind.STATED, row -> row.device().sum());
   }
 
-  private double sum(GpuSite.Kind kind, ToLongFunction<GpuTotal> nanos) {
+  private double sum(SpanSite.Kind kind, ToLongFunction<SpanTotal> nanos) {
     return work.unmerged.stream()
         .filter(row -> row.site().kind() == kind)
         .mapToDouble(row -> Math.max(0, nanos.applyAsLong(row)))
@@ -42,7 +42,7 @@ final class Accounting {
   /** Absent unless there is a stated time or a run's time to account for. */
   Optional<Table> table(boolean wholeRun) {
     long wall = wholeRun ? work.data.profile().ending().map(Ending::wallNanos).orElse(-1L) : -1;
-    boolean states = !work.of(GpuSite.Kind.STATED).isEmpty();
+    boolean states = !work.of(SpanSite.Kind.STATED).isEmpty();
     if ((!states && wall <= 0) || kernelsElapsed + transfers + stated == 0) {
       return Optional.empty();
     }

@@ -5,8 +5,8 @@ import java.util.Comparator;
 import java.util.List;
 import jcollect.analysis.render.Numbers;
 import jcollect.events.base.Names;
-import jcollect.events.profile.GpuSite;
-import jcollect.events.profile.GpuTotal;
+import jcollect.events.profile.SpanSite;
+import jcollect.events.profile.SpanTotal;
 
 /** What each category's figures mean, and what they suggest, in the sentences that fit the data. */
 final class Explanations {
@@ -82,24 +82,25 @@ final class Explanations {
   }
 
   private static void addOverhead(Category kernels, List<String> notes) {
-    List<GpuTotal> frequent =
+    List<SpanTotal> frequent =
         kernels.rows.stream()
             .filter(row -> kernels.value(Field.CALLS, row) >= MANY_LAUNCHES)
             .toList();
     List<String> dominated =
         frequent.stream()
-            .filter(row -> row.device().isKnown() && row.launchOverhead() > row.device().sum())
-            .sorted(Comparator.comparingLong(GpuTotal::launchOverhead).reversed())
+            .filter(
+                row -> row.device().isKnown() && Category.launchOverhead(row) > row.device().sum())
+            .sorted(Comparator.comparingLong(Category::launchOverhead).reversed())
             .map(
                 row ->
                     Work.label(row.site())
                         + " ("
-                        + Numbers.percent(row.launchOverhead() / (double) row.host().sum())
+                        + Numbers.percent(Category.launchOverhead(row) / (double) row.host().sum())
                         + ")")
             .toList();
     List<String> brief =
         frequent.stream()
-            .filter(row -> row.launchOverhead() < 0)
+            .filter(row -> Category.launchOverhead(row) < 0)
             .filter(
                 row ->
                     kernels.value(Field.AVG, row)
@@ -109,10 +110,10 @@ final class Explanations {
     String advice = "Merge such loops with their neighbours, or give each launch more work.";
     if (!dominated.isEmpty()) {
       double overhead =
-          kernels.rows.stream().mapToDouble(row -> Math.max(0, row.launchOverhead())).sum();
+          kernels.rows.stream().mapToDouble(row -> Math.max(0, Category.launchOverhead(row))).sum();
       double elapsed =
           kernels.rows.stream()
-              .filter(row -> row.launchOverhead() >= 0)
+              .filter(row -> Category.launchOverhead(row) >= 0)
               .mapToDouble(row -> (double) row.host().sum())
               .sum();
       notes.add(
@@ -148,7 +149,7 @@ final class Explanations {
             + (transfers.has(Field.BYTES)
                 ? ""
                 : " The log gives no bytes, so there is no bandwidth."));
-    Category kernels = new Category(work, GpuSite.Kind.KERNEL, Field.TOTAL);
+    Category kernels = new Category(work, SpanSite.Kind.KERNEL, Field.TOTAL);
     double ratio = total(transfers) / total(kernels);
     if (ratio > 1 && Double.isFinite(ratio)) {
       notes.add(
@@ -179,7 +180,7 @@ final class Explanations {
                   : " The log cannot tell which regions lie within others, so it gives no inclusive"
                       + " time; jcollect -openacc does."));
       if (constructs.rows.stream()
-          .anyMatch(row -> row.site().name().equals("data region") && row.calls() % 2 == 0)) {
+          .anyMatch(row -> row.site().name().equals("data region") && row.count() % 2 == 0)) {
         notes.add(
             "Since 2015 the runtime counts a data region's entry and its exit, so 2 calls may be"
                 + " one pass.");

@@ -17,8 +17,8 @@ import jcollect.analysis.report.View;
 import jcollect.events.base.UserError;
 import jcollect.events.profile.Basis;
 import jcollect.events.profile.Diagnostic;
-import jcollect.events.profile.GpuSite;
-import jcollect.events.profile.GpuTotal;
+import jcollect.events.profile.SpanSite;
+import jcollect.events.profile.SpanTotal;
 import jcollect.events.profile.TypedName;
 
 /** {@code jprof gpu}: the accelerator's categories, each with what its figures mean. */
@@ -54,7 +54,10 @@ public final class GpuReport {
     sort = column.isEmpty() ? Field.TOTAL : Field.named(column);
     categories =
         Stream.of(
-                GpuSite.Kind.KERNEL, GpuSite.Kind.TRANSFER, GpuSite.Kind.API, GpuSite.Kind.OPENACC)
+                SpanSite.Kind.KERNEL,
+                SpanSite.Kind.TRANSFER,
+                SpanSite.Kind.API,
+                SpanSite.Kind.OPENACC)
             .map(kind -> new Category(work, kind, sort))
             .toList();
     tables = new GpuTables(work, categories);
@@ -62,7 +65,7 @@ public final class GpuReport {
 
   /** Whether the accelerator was watched, even if it did nothing. */
   public static boolean isAbout(Dataset data) {
-    return !data.profile().spans().gpu().isEmpty()
+    return data.profile().spans().hasTotals(SpanSite.Family.GPU)
         || data.findMeasure("LAUNCHES").isPresent()
         || data.profile().run().sets().stream().anyMatch(List.of("openacc", "cuda")::contains);
   }
@@ -120,12 +123,12 @@ public final class GpuReport {
     int most = view.top().orElse(ROWS);
     boolean onHost =
         !work.unmerged.isEmpty()
-            && work.unmerged.stream().anyMatch(row -> row.site().device().equals(GpuSite.HOST))
+            && work.unmerged.stream().anyMatch(row -> row.site().device().equals(SpanSite.HOST))
             && categories.get(0).rows.isEmpty();
     for (Category category : categories) {
       if (!category.rows.isEmpty()) {
         all.add(tables.forPeople(category, most, explanations.of(category)));
-      } else if (onHost && category.kind == GpuSite.Kind.TRANSFER) {
+      } else if (onHost && category.kind == SpanSite.Kind.TRANSFER) {
         all.add(
             new Table(
                 "Launches, transfers, bytes and waits: not measured",
@@ -144,7 +147,7 @@ public final class GpuReport {
               List.of()));
     }
     new Accounting(work).table(view.routine().isEmpty()).ifPresent(all::add);
-    List<GpuTotal> kernels = categories.get(0).rows;
+    List<SpanTotal> kernels = categories.get(0).rows;
     new KernelLoops(work)
         .table(kernels.subList(0, most == 0 ? kernels.size() : Math.min(most, kernels.size())))
         .ifPresent(all::add);

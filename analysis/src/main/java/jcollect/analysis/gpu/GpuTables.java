@@ -12,15 +12,16 @@ import jcollect.analysis.render.Cell;
 import jcollect.analysis.render.Column;
 import jcollect.analysis.render.Numbers;
 import jcollect.analysis.render.Table;
-import jcollect.events.profile.GpuSite;
-import jcollect.events.profile.GpuTotal;
+import jcollect.events.profile.Amount;
+import jcollect.events.profile.SpanSite;
+import jcollect.events.profile.SpanTotal;
 
 /** Lays the categories out, for people and for programs. */
 final class GpuTables {
   private final Work work;
   private final List<Category> categories;
 
-  private record Part(Column column, Function<GpuTotal, Cell> cell) {}
+  private record Part(Column column, Function<SpanTotal, Cell> cell) {}
 
   GpuTables(Work work, List<Category> categories) {
     this.work = work;
@@ -30,7 +31,7 @@ final class GpuTables {
   /** Takes how many rows are wanted; 0 for all. */
   Table forPeople(Category category, int most, List<String> footnotes) {
     List<Part> parts = new ArrayList<>();
-    boolean kernels = category.kind == GpuSite.Kind.KERNEL;
+    boolean kernels = category.kind == SpanSite.Kind.KERNEL;
     String heading =
         switch (category.kind) {
           case KERNEL -> "kernel";
@@ -57,13 +58,14 @@ final class GpuTables {
     if (!kernels) {
       addText(parts, category, "routine", Column.Role.DETAIL, row -> row.site().place().routine());
     }
-    if (category.kind == GpuSite.Kind.OPENACC) {
+    if (category.kind == SpanSite.Kind.OPENACC) {
       addText(parts, category, "directive", Column.Role.DETAIL, row -> row.site().origin());
     }
     String total = !kernels ? "total" : category.onDevice ? "device" : "elapsed";
     addFigure(parts, category, Field.CALLS, "calls", "");
     addFigure(parts, category, Field.TOTAL, total, "");
-    if (category.rows.stream().anyMatch(row -> row.self() >= 0 && row.self() != row.host().sum())) {
+    if (category.rows.stream()
+        .anyMatch(row -> row.get(Amount.SELF) >= 0 && row.get(Amount.SELF) != row.host().sum())) {
       addFigure(parts, category, Field.SELF, "self", "");
     }
     for (Field field : List.of(Field.SHARE, Field.MIN, Field.AVG, Field.MAX)) {
@@ -74,9 +76,9 @@ final class GpuTables {
     }
     addFigure(parts, category, Field.BYTES, "bytes", "size");
     addFigure(parts, category, Field.BANDWIDTH, "bandwidth", "size");
-    List<GpuTotal> rows = category.rows;
-    if (category.kind == GpuSite.Kind.OPENACC && work.isTimingData()) {
-      ToLongFunction<GpuTotal> listed = listedUnder();
+    List<SpanTotal> rows = category.rows;
+    if (category.kind == SpanSite.Kind.OPENACC && work.isTimingData()) {
+      ToLongFunction<SpanTotal> listed = listedUnder();
       parts.add(
           new Part(
               figure("listed under it", "size"),
@@ -88,7 +90,7 @@ final class GpuTables {
         rows = rows.stream().sorted(Comparator.comparingLong(listed).reversed()).toList();
       }
     }
-    List<GpuTotal> shown = rows.subList(0, most == 0 ? rows.size() : Math.min(most, rows.size()));
+    List<SpanTotal> shown = rows.subList(0, most == 0 ? rows.size() : Math.min(most, rows.size()));
     List<String> notes = new ArrayList<>();
     if (shown.size() < category.rows.size()) {
       notes.add(
@@ -142,12 +144,12 @@ final class GpuTables {
   }
 
   /** A region's inclusive time, as far as the log gives one: all that it lists under the region. */
-  private ToLongFunction<GpuTotal> listedUnder() {
+  private ToLongFunction<SpanTotal> listedUnder() {
     Map<List<String>, Long> sums = new HashMap<>();
     boolean onDevice = work.kernelsHaveDeviceTime();
-    for (GpuTotal row : work.unmerged) {
+    for (SpanTotal row : work.unmerged) {
       long nanos =
-          row.site().kind() == GpuSite.Kind.KERNEL && !onDevice
+          row.site().kind() == SpanSite.Kind.KERNEL && !onDevice
               ? row.host().sum()
               : row.device().sum();
       if (nanos >= 0 && !row.site().origin().isEmpty()) {
@@ -157,10 +159,10 @@ final class GpuTables {
     return row ->
         sums.getOrDefault(
             regionKey(row, row.site().name() + " at " + row.site().place().line()),
-            GpuTotal.UNKNOWN);
+            SpanTotal.UNKNOWN);
   }
 
-  private List<String> regionKey(GpuTotal row, String region) {
+  private List<String> regionKey(SpanTotal row, String region) {
     List<String> key =
         new ArrayList<>(List.of(region, row.site().place().fullName(), row.site().place().file()));
     work.splits.forEach(split -> key.add(work.valueOf(split, row)));
@@ -183,7 +185,7 @@ final class GpuTables {
       Category category,
       String name,
       Column.Role role,
-      Function<GpuTotal, String> text) {
+      Function<SpanTotal, String> text) {
     if (category.rows.stream().anyMatch(row -> !text.apply(row).isEmpty())) {
       parts.add(new Part(Column.of(name, role), row -> Cell.of(text.apply(row))));
     }
@@ -196,7 +198,7 @@ final class GpuTables {
     Stream.of(Field.values()).forEach(field -> columns.add(figure(field.word(), "")));
     Stream.of("grid", "block", "timed_on", "origin", "process", "rank", "device", "stream")
         .forEach(name -> columns.add(Column.of(name, Column.Role.DETAIL)));
-    List<Map.Entry<Category, GpuTotal>> rows =
+    List<Map.Entry<Category, SpanTotal>> rows =
         categories.stream()
             .flatMap(category -> category.rows.stream().map(row -> Map.entry(category, row)))
             .sorted(Comparator.comparingDouble(each -> each.getKey().rank(sort, each.getValue())))
@@ -209,8 +211,8 @@ final class GpuTables {
         List.of());
   }
 
-  private List<Cell> cells(Category category, GpuTotal row) {
-    GpuSite site = row.site();
+  private List<Cell> cells(Category category, SpanTotal row) {
+    SpanSite site = row.site();
     List<Cell> cells = new ArrayList<>();
     Stream.of(site.kind().word(), site.name(), site.place().routine(), site.place().file())
         .forEach(text -> cells.add(Cell.of(text)));

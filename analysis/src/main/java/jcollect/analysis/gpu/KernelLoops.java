@@ -15,9 +15,9 @@ import jcollect.analysis.render.Table;
 import jcollect.analysis.source.Loop;
 import jcollect.analysis.source.Outline;
 import jcollect.events.profile.Frame;
-import jcollect.events.profile.GpuSite;
-import jcollect.events.profile.GpuTotal;
 import jcollect.events.profile.Remark;
+import jcollect.events.profile.SpanSite;
+import jcollect.events.profile.SpanTotal;
 
 /** Which loop each kernel's line means, from {@code -Minfo=accel} remarks and from the source. */
 final class KernelLoops {
@@ -30,8 +30,8 @@ final class KernelLoops {
 
   KernelLoops(Work work) {
     this.work = work;
-    for (GpuTotal row : Work.included(work.data)) {
-      if (row.site().kind() == GpuSite.Kind.KERNEL) {
+    for (SpanTotal row : Work.included(work.data)) {
+      if (row.site().kind() == SpanSite.Kind.KERNEL) {
         kernelLines
             .computeIfAbsent(row.site().place().file(), file -> new TreeSet<>())
             .add(row.site().place().line());
@@ -45,15 +45,15 @@ final class KernelLoops {
   }
 
   /** Absent if no kernel has a line. */
-  Optional<Table> table(List<GpuTotal> kernels) {
-    List<GpuSite> sites =
+  Optional<Table> table(List<SpanTotal> kernels) {
+    List<SpanSite> sites =
         kernels.stream()
-            .map(GpuTotal::site)
+            .map(SpanTotal::site)
             .filter(site -> site.place().line() > 0 && !site.isReduction())
             .toList();
     List<List<Cell>> rows = new ArrayList<>();
     boolean lacking = false;
-    for (GpuSite site : sites) {
+    for (SpanSite site : sites) {
       List<Cell> row = row(site);
       lacking |= row.isEmpty();
       if (!row.isEmpty() && !rows.contains(row)) {
@@ -86,7 +86,7 @@ final class KernelLoops {
                 notes));
   }
 
-  private List<Cell> row(GpuSite site) {
+  private List<Cell> row(SpanSite site) {
     Frame at = site.place();
     Integer next = kernelLines.getOrDefault(at.file(), new TreeSet<>()).higher(at.line());
     int limit = Math.min(at.line() + FURTHEST_LINES, next == null ? Integer.MAX_VALUE : next);

@@ -25,14 +25,14 @@ import jcollect.events.profile.Build;
 import jcollect.events.profile.CodeModule;
 import jcollect.events.profile.Diagnostic;
 import jcollect.events.profile.Frame;
-import jcollect.events.profile.GpuSite;
-import jcollect.events.profile.GpuTotal;
 import jcollect.events.profile.Location;
 import jcollect.events.profile.Measure;
 import jcollect.events.profile.Profile;
 import jcollect.events.profile.Repetition;
 import jcollect.events.profile.SampleBatch;
 import jcollect.events.profile.Scope;
+import jcollect.events.profile.SpanSite;
+import jcollect.events.profile.SpanTotal;
 import jcollect.events.profile.StackNode;
 import jcollect.events.profile.Unit;
 
@@ -47,10 +47,10 @@ public final class KernelSides {
           measure("KERNEL_TIME", Unit.NANOSECONDS, "Kernels, as timed on the device."),
           measure("KERNEL_ELAPSED", Unit.NANOSECONDS, "Kernels with their launches."),
           measure("LAUNCHES", Unit.EVENTS, "Kernel launches."));
-  private static final List<ToLongFunction<GpuTotal>> WEIGHTS =
-      List.of(row -> row.device().sum(), row -> row.host().sum(), GpuTotal::calls);
+  private static final List<ToLongFunction<SpanTotal>> WEIGHTS =
+      List.of(row -> row.device().sum(), row -> row.host().sum(), SpanTotal::count);
 
-  private final List<List<GpuTotal>> kernels;
+  private final List<List<SpanTotal>> kernels;
 
   /** For each routine, the lines of its kernels on each side. */
   private final Map<String, List<NavigableSet<Integer>>> lines = new HashMap<>();
@@ -61,11 +61,11 @@ public final class KernelSides {
             .map(
                 side ->
                     Work.included(side).stream()
-                        .filter(row -> row.site().kind() == GpuSite.Kind.KERNEL)
+                        .filter(row -> row.site().kind() == SpanSite.Kind.KERNEL)
                         .toList())
             .toList();
     for (int side = 0; side < sides.size(); side++) {
-      for (GpuTotal row : kernels.get(side)) {
+      for (SpanTotal row : kernels.get(side)) {
         lines
             .computeIfAbsent(
                 row.site().place().routine(),
@@ -108,7 +108,7 @@ public final class KernelSides {
   }
 
   /** "ljForce:200", or "ljForce:200>211" for one that has moved. */
-  private String label(GpuSite site, int side) {
+  private String label(SpanSite site, int side) {
     Frame at = site.place();
     List<NavigableSet<Integer>> own = requireNonNull(lines.get(at.routine()));
     if (at.line() == 0 || own.stream().map(Set::size).distinct().count() > 1) {
@@ -124,7 +124,7 @@ public final class KernelSides {
   }
 
   private Dataset turn(Dataset data, int side, Predicate<Frame> wanted) {
-    List<GpuTotal> rows = kernels.get(side);
+    List<SpanTotal> rows = kernels.get(side);
     List<Integer> known =
         IntStream.range(0, MEASURES.size())
             .filter(
@@ -137,7 +137,7 @@ public final class KernelSides {
     List<StackNode> stacks = new ArrayList<>();
     Tally tally = new Tally();
     SampleBatch batch = new SampleBatch();
-    for (GpuTotal row : rows) {
+    for (SpanTotal row : rows) {
       if (wanted.test(row.site().place())) {
         String label = label(row.site(), side);
         stacks.add(new StackNode(StackNode.ROOT, locations.size()));

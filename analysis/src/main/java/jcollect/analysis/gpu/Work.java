@@ -14,9 +14,9 @@ import jcollect.analysis.query.Routines;
 import jcollect.analysis.render.Numbers;
 import jcollect.analysis.report.ShortPaths;
 import jcollect.events.profile.Frame;
-import jcollect.events.profile.GpuSite;
-import jcollect.events.profile.GpuTotal;
 import jcollect.events.profile.ProcessImage;
+import jcollect.events.profile.SpanSite;
+import jcollect.events.profile.SpanTotal;
 
 /** The accelerator's rows that are reported on, summed over what the user did not keep apart. */
 final class Work {
@@ -24,11 +24,11 @@ final class Work {
   final List<Split> splits;
 
   /** Each site of each process, over all runs. */
-  final List<GpuTotal> unmerged;
+  final List<SpanTotal> unmerged;
 
   final int runs;
 
-  private final List<GpuTotal> rows;
+  private final List<SpanTotal> rows;
   private final Function<String, String> shortPaths;
 
   /** Takes the routine to keep to, or empty text. */
@@ -36,7 +36,7 @@ final class Work {
     this.data = data;
     this.splits = splits;
     runs = Math.max(1, data.runs().nativeCount());
-    List<GpuTotal> all = included(data);
+    List<SpanTotal> all = included(data);
     Predicate<Frame> wanted =
         routine.isEmpty()
             ? frame -> true
@@ -48,23 +48,23 @@ final class Work {
         ShortPaths.of(all.stream().map(row -> row.site().place().file()).distinct().toList());
   }
 
-  static List<GpuTotal> included(Dataset data) {
-    return data.profile().spans().gpu().stream()
+  static List<SpanTotal> included(Dataset data) {
+    return data.profile().spans().totals(SpanSite.Family.GPU).stream()
         .filter(row -> data.includes(data.profile().contexts().get(row.context())))
         .toList();
   }
 
-  private List<GpuTotal> merged() {
-    Map<List<Object>, List<GpuTotal>> groups = new LinkedHashMap<>();
-    for (GpuTotal row : unmerged) {
-      GpuSite site = row.site();
+  private List<SpanTotal> merged() {
+    Map<List<Object>, List<SpanTotal>> groups = new LinkedHashMap<>();
+    for (SpanTotal row : unmerged) {
+      SpanSite site = row.site();
       List<Object> key =
           new ArrayList<>(
               List.of(
                   site.kind(),
                   site.name(),
                   site.place(),
-                  site.kind() == GpuSite.Kind.OPENACC ? site.origin() : ""));
+                  site.kind() == SpanSite.Kind.OPENACC ? site.origin() : ""));
       splits.forEach(split -> key.add(valueOf(split, row)));
       // Ranks on different nodes may have one ID.
       key.add(splits.contains(Split.PROCESS) ? data.runs().representative(row.context()) : 0);
@@ -73,27 +73,27 @@ final class Work {
     return groups.values().stream()
         .map(Work::sum)
         .sorted(
-            Comparator.comparingLong((GpuTotal row) -> row.times().sum())
-                .thenComparingLong(GpuTotal::calls)
+            Comparator.comparingLong((SpanTotal row) -> row.times().sum())
+                .thenComparingLong(SpanTotal::count)
                 .reversed())
         .toList();
   }
 
-  private static GpuTotal sum(List<GpuTotal> rows) {
-    GpuTotal sum = rows.stream().reduce(GpuTotal::plus).orElseThrow();
-    GpuSite site = sum.site();
+  private static SpanTotal sum(List<SpanTotal> rows) {
+    SpanTotal sum = rows.stream().reduce(SpanTotal::plus).orElseThrow();
+    SpanSite site = sum.site();
     return sum.at(
-        new GpuSite(
+        SpanSite.onGpu(
             site.kind(),
             site.name(),
             site.place(),
-            each(rows, GpuSite::origin),
-            each(rows, GpuSite::device),
-            each(rows, GpuSite::stream)),
+            each(rows, SpanSite::origin),
+            each(rows, SpanSite::device),
+            each(rows, SpanSite::stream)),
         sum.context());
   }
 
-  private static String each(List<GpuTotal> rows, Function<GpuSite, String> field) {
+  private static String each(List<SpanTotal> rows, Function<SpanSite, String> field) {
     return rows.stream()
         .map(row -> field.apply(row.site()))
         .filter(text -> !text.isEmpty())
@@ -103,7 +103,7 @@ final class Work {
   }
 
   /** A process is known by its ID, or where a log gives none, by its number in the log from 0. */
-  String valueOf(Split split, GpuTotal row) {
+  String valueOf(Split split, SpanTotal row) {
     if (split == Split.DEVICE || split == Split.STREAM) {
       return split == Split.DEVICE ? row.site().device() : row.site().stream();
     }
@@ -117,13 +117,13 @@ final class Work {
   }
 
   /** Heaviest first. */
-  List<GpuTotal> of(GpuSite.Kind kind) {
+  List<SpanTotal> of(SpanSite.Kind kind) {
     return rows.stream().filter(row -> row.site().kind() == kind).toList();
   }
 
   /** Whether the kernels can be ranked by their time on the device. */
   boolean kernelsHaveDeviceTime() {
-    return of(GpuSite.Kind.KERNEL).stream()
+    return of(SpanSite.Kind.KERNEL).stream()
         .noneMatch(row -> !row.device().isKnown() && row.host().isKnown());
   }
 
@@ -137,20 +137,20 @@ final class Work {
         && unmerged.stream()
             .anyMatch(
                 row ->
-                    row.site().kind() == GpuSite.Kind.STATED
-                        || (row.site().kind() == GpuSite.Kind.OPENACC
+                    row.site().kind() == SpanSite.Kind.STATED
+                        || (row.site().kind() == SpanSite.Kind.OPENACC
                             && !row.site().name().startsWith("acc_")));
   }
 
   /** "timestep.c:95", or as much of that as is known. */
-  String where(GpuSite site) {
+  String where(SpanSite site) {
     Frame at = site.place();
     String file = at.file().isEmpty() ? "" : shortPaths.apply(at.file());
     return at.line() == 0 ? file : (file.isEmpty() ? "line " : file + ":") + at.line();
   }
 
   /** A kernel in a sentence: "ljForce:200", or its own name where it has no line. */
-  static String label(GpuSite site) {
+  static String label(SpanSite site) {
     Frame at = site.place();
     String routine = at.routine().isEmpty() ? site.name() : at.routine();
     return routine

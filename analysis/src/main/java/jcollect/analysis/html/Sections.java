@@ -24,8 +24,8 @@ import jcollect.analysis.render.Table;
 import jcollect.analysis.report.ProfileReport;
 import jcollect.analysis.report.View;
 import jcollect.events.formula.MetricBook;
-import jcollect.events.profile.Account;
 import jcollect.events.profile.SampleBatch;
+import jcollect.events.profile.SpanSite;
 
 /** The views that are made of other reports, each only where the profile has its data. */
 public final class Sections {
@@ -57,10 +57,10 @@ public final class Sections {
   public List<Section> all(Part part, Consumer<Consumer<SampleBatch>> samples) {
     List<Section> all = new ArrayList<>();
     boolean whole = data.profile().spans().limit().isEmpty();
-    if (whole && Books.has(data, Account.Kind.TEAM)) {
+    if (whole && Books.has(data, SpanSite.Kind.TEAM)) {
       all.add(openMp());
     }
-    if (whole && Books.has(data, Account.Kind.CALL)) {
+    if (whole && Books.has(data, SpanSite.Kind.CALL)) {
       all.add(mpi());
     }
     if (GpuReport.isAbout(data)) {

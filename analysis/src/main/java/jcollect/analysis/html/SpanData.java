@@ -38,8 +38,8 @@ final class SpanData {
     kept.removeIf(span -> span.context() >= 0 && !wantedContext.test(span.context()));
     long calls =
         all.totals().stream()
-            .filter(total -> total.context() >= 0 && wantedContext.test(total.context()))
-            .mapToLong(SpanTotal::calls)
+            .filter(total -> isListed(total.site().kind()) && wantedContext.test(total.context()))
+            .mapToLong(SpanTotal::count)
             .sum();
     int recorded = kept.size();
     kept.sort(IN_ORDER);
@@ -64,6 +64,12 @@ final class SpanData {
     kept.sort(IN_ORDER);
     spans = kept;
     severalProcesses = data.processCount() > 1;
+  }
+
+  /** Whether the spans of a kind's totals go on the timeline of their thread. */
+  private static boolean isListed(SpanSite.Kind kind) {
+    return kind.family() == SpanSite.Family.PROGRAM
+        || kind.family() == SpanSite.Family.RUNTIME_MARK;
   }
 
   boolean isEmpty() {

@@ -3,9 +3,11 @@ package jcollect.analysis.parallel;
 import java.util.List;
 import jcollect.analysis.query.Counts;
 import jcollect.analysis.query.Dataset;
-import jcollect.events.profile.Account;
+import jcollect.events.profile.Amount;
 import jcollect.events.profile.Measure;
 import jcollect.events.profile.RuntimeFrames;
+import jcollect.events.profile.SpanSite;
+import jcollect.events.profile.SpanTotal;
 
 /** An estimate of what following a thread's changes of state added to its time. */
 record AgentCost(double timedNanos, double untimedNanos) {
@@ -17,21 +19,21 @@ record AgentCost(double timedNanos, double untimedNanos) {
     double timed =
         READINGS
             * (double)
-                books.counted(Account.Kind.RUNTIME).stream()
-                    .mapToLong(runtime -> runtime.amount(Account.CLOCK))
+                books.counted(SpanSite.Kind.RUNTIME).stream()
+                    .mapToLong(runtime -> runtime.get(Amount.CLOCK_COST))
                     .min()
                     .orElse(0);
-    List<Account> members = books.counted(Account.Kind.MEMBER);
-    double untimedChanges = sum(members, Account.UNTIMED_CHANGES);
+    List<SpanTotal> members = books.counted(SpanSite.Kind.MEMBER);
+    double untimedChanges = sum(members, Amount.UNTIMED_CHANGES);
     if (untimedChanges == 0) {
       return new AgentCost(timed, 0);
     }
-    double rest = sampledNanos(books) - timed * sum(members, Account.CHANGES);
+    double rest = sampledNanos(books) - timed * sum(members, Amount.TIMED_CHANGES);
     return new AgentCost(timed, Math.max(0, Math.min(timed, rest / untimedChanges)));
   }
 
-  private static double sum(List<Account> members, int amount) {
-    return members.stream().mapToDouble(member -> (double) member.amount(amount)).sum();
+  private static double sum(List<SpanTotal> members, Amount amount) {
+    return members.stream().mapToDouble(member -> (double) member.get(amount)).sum();
   }
 
   /** Of all runs; 0 without a timer. */

@@ -14,7 +14,6 @@ import jcollect.analysis.query.Routines;
 import jcollect.analysis.render.Cell;
 import jcollect.events.base.OsText;
 import jcollect.events.base.UserError;
-import jcollect.events.profile.Account;
 import jcollect.events.profile.CodeModule;
 import jcollect.events.profile.Diagnostic;
 import jcollect.events.profile.Frame;
@@ -22,6 +21,8 @@ import jcollect.events.profile.Location;
 import jcollect.events.profile.Profile;
 import jcollect.events.profile.Repetition;
 import jcollect.events.profile.RuntimeFrames;
+import jcollect.events.profile.SpanSite;
+import jcollect.events.profile.SpanTotal;
 import org.jspecify.annotations.Nullable;
 
 /** The accounts of the processes that are reported on, and which runs have times to believe. */
@@ -39,23 +40,23 @@ public final class Books {
   }
 
   /** Whether the processes that are reported on have accounts of a kind. */
-  public static boolean has(Dataset data, Account.Kind kind) {
+  public static boolean has(Dataset data, SpanSite.Kind kind) {
     return !new Books(data, Inlining.USER).of(kind).isEmpty();
   }
 
   /** The same, with times that are of the whole of native runs. */
-  public static boolean hasTimed(Dataset data, Account.Kind kind) {
+  public static boolean hasTimed(Dataset data, SpanSite.Kind kind) {
     return data.runs().nativeCount() > 0
         && data.profile().spans().limit().isEmpty()
         && has(data, kind);
   }
 
-  static boolean has(Profile profile, Account.Kind kind) {
-    return profile.spans().accounts().stream().anyMatch(account -> account.kind() == kind);
+  static boolean has(Profile profile, SpanSite.Kind kind) {
+    return profile.spans().totals().stream().anyMatch(account -> account.site().kind() == kind);
   }
 
   /** Throws unless the profile has accounts of that kind, saying why it has none. */
-  public void require(Account.Kind kind, String option, String name) {
+  public void require(SpanSite.Kind kind, String option, String name) {
     if (!profile.spans().limit().isEmpty()) {
       throw new UserError(
           "cannot keep jprof " + option.substring(1) + " to a part of the run",
@@ -71,7 +72,7 @@ public final class Books {
               .map(text -> text.substring(text.indexOf(start) + start.length()))
               .findFirst();
       String problem =
-          name + " has no " + (kind == Account.Kind.CALL ? "MPI calls" : "parallel regions");
+          name + " has no " + (kind == SpanSite.Kind.CALL ? "MPI calls" : "parallel regions");
       if (has(profile, kind)) {
         throw new UserError(
             problem, "those that it has are other processes'", "change -exe or -rank");
@@ -92,14 +93,14 @@ public final class Books {
   }
 
   /** Those of every run, the simulated one too. */
-  List<Account> of(Account.Kind kind) {
-    return profile.spans().accounts().stream()
-        .filter(account -> account.kind() == kind && data.includesProcess(process(account)))
+  List<SpanTotal> of(SpanSite.Kind kind) {
+    return profile.spans().totals().stream()
+        .filter(account -> account.site().kind() == kind && data.includesProcess(process(account)))
         .toList();
   }
 
   /** Those of the runs that figures are the mean of. */
-  List<Account> counted(Account.Kind kind) {
+  List<SpanTotal> counted(SpanSite.Kind kind) {
     return of(kind).stream().filter(account -> run(account) >= 0).toList();
   }
 
@@ -113,7 +114,7 @@ public final class Books {
   }
 
   /** From 0 among the runs that count; -1 for a simulated run beside native ones. */
-  int run(Account account) {
+  int run(SpanTotal account) {
     List<Repetition> all = profile.repetitions();
     int run = data.runs().ofProcess(process(account));
     if (all.isEmpty() || !hasTimes()) {
@@ -134,17 +135,17 @@ public final class Books {
     return profile.spans().leaveSamplesOut();
   }
 
-  int process(Account account) {
+  int process(SpanTotal account) {
     return profile.contexts().get(account.context()).process();
   }
 
-  int rank(Account account) {
+  int rank(SpanTotal account) {
     return profile.processes().get(process(account)).rank();
   }
 
-  boolean isInRuntime(Account account) {
-    return account.location() >= 0
-        && isInRuntime(profile, profile.locations().get(account.location()));
+  boolean isInRuntime(SpanTotal account) {
+    return account.site().location() >= 0
+        && isInRuntime(profile, profile.locations().get(account.site().location()));
   }
 
   static boolean isInRuntime(Profile profile, Location at) {
@@ -152,9 +153,9 @@ public final class Books {
   }
 
   /** Where a call was made. */
-  Frame caller(Account account) {
+  Frame caller(SpanTotal account) {
     return frames.computeIfAbsent(
-        account.location(),
+        account.site().location(),
         index ->
             index < 0
                 ? Frame.named(CodeModule.UNKNOWN, CodeModule.UNKNOWN)
@@ -162,8 +163,8 @@ public final class Books {
   }
 
   /** Where a region stands: a body's first instruction may be of a routine that it inlines. */
-  Frame body(Account account) {
-    List<Frame> chain = grouping.chain(profile.locations().get(account.location()));
+  Frame body(SpanTotal account) {
+    List<Frame> chain = grouping.chain(profile.locations().get(account.site().location()));
     return chain.get(chain.size() - 1);
   }
 
@@ -209,7 +210,7 @@ public final class Books {
           Diagnostic.warning(
               "Times and waits are left out: under the simulator they are meaningless. "
                   + simulated
-                  + (has(profile, Account.Kind.LAUNCH)
+                  + (profile.jobRank().isPresent()
                       ? " For times, record again without -dcache."
                       : " Add -repeat 1 for a timed native run beside it.")));
     } else if (hasPauses()) {

@@ -7,8 +7,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import jcollect.events.profile.Account;
+import jcollect.events.profile.Amount;
 import jcollect.events.profile.Frame;
+import jcollect.events.profile.SpanTotal;
 
 /**
  * MPI calls summed by some keys, over the ranks of a mean run. A key that is not used is empty, or
@@ -35,11 +36,11 @@ final class CallRow {
   }
 
   /** Longest first. */
-  static List<CallRow> of(Books books, List<Account> accounts, Set<String> by) {
+  static List<CallRow> of(Books books, List<SpanTotal> accounts, Set<String> by) {
     Map<List<Object>, CallRow> rows = new LinkedHashMap<>();
     Frame nowhere = Frame.UNNAMED;
-    for (Account account : accounts) {
-      String call = by.contains("call") || by.contains("line") ? account.name() : "";
+    for (SpanTotal account : accounts) {
+      String call = by.contains("call") || by.contains("line") ? account.site().name() : "";
       Frame frame = by.contains("line") ? books.caller(account) : nowhere;
       int rank = by.contains("rank") ? books.rank(account) : -1;
       rows.computeIfAbsent(
@@ -59,14 +60,14 @@ final class CallRow {
         && !call.equals("MPI_Abort");
   }
 
-  private void add(Account account) {
+  private void add(SpanTotal account) {
     calls += account.count();
-    nanos += account.amount(Account.TIME);
-    least = account.count() == 0 ? least : Math.min(least, account.amount(Account.LEAST));
-    most = Math.max(most, account.amount(Account.MOST));
-    bytes += account.amount(Account.BYTES);
-    hasBytes |= account.amount(Account.CALLS_WITH_BYTES) > 0;
-    nanosByRank.merge(books.rank(account), account.amount(Account.TIME), Long::sum);
+    nanos += account.sum();
+    least = account.count() == 0 ? least : Math.min(least, account.get(Amount.MIN));
+    most = Math.max(most, account.get(Amount.MAX));
+    bytes += account.get(Amount.BYTES);
+    hasBytes |= account.get(Amount.CALLS_WITH_BYTES) > 0;
+    nanosByRank.merge(books.rank(account), account.sum(), Long::sum);
   }
 
   double calls() {

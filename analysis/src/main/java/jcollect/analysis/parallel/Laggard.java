@@ -14,7 +14,8 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import jcollect.analysis.render.Numbers;
-import jcollect.events.profile.Account;
+import jcollect.events.profile.SpanSite;
+import jcollect.events.profile.SpanTotal;
 
 /**
  * Finds the rank that the others wait for. A send or a blocking receive knows its peer. In any
@@ -38,7 +39,7 @@ final class Laggard {
   private final RankTimes times;
   private double inFinalize;
 
-  Laggard(Books books, List<Account> calls) {
+  Laggard(Books books, List<SpanTotal> calls) {
     this.books = books;
     times = new RankTimes(books, calls);
     List<CallRow> lines = CallRow.of(books, calls, Set.of("line"));
@@ -60,12 +61,12 @@ final class Laggard {
       }
     }
     meetings.values().forEach(this::blameLast);
-    for (Account peer : books.counted(Account.Kind.PEER)) {
-      if (peer.index() != books.rank(peer)) {
+    for (SpanTotal peer : books.counted(SpanSite.Kind.PEER)) {
+      if (peer.site().index() != books.rank(peer)) {
         blame(
-            peer.index(),
+            peer.site().index(),
             "messages to and from it",
-            books.seconds((double) once(books.rank(peer), peer.amount(Account.WAITED))));
+            books.seconds((double) once(books.rank(peer), peer.sum())));
       }
     }
   }

@@ -8,7 +8,7 @@ import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
 import jcollect.analysis.render.Numbers;
-import jcollect.events.profile.Account;
+import jcollect.events.profile.SpanSite;
 
 /**
  * One way in which threads fail to work.
@@ -138,7 +138,7 @@ record Loss(double seconds, String sentence) {
             + overview.threads()
             + " threads would save "
             + Numbers.seconds(saved)
-            + (Books.has(overview.books.profile, Account.Kind.CALL)
+            + (Books.has(overview.books.profile, SpanSite.Kind.CALL)
                 ? ". It includes the time in MPI: see jprof mpi."
                 : ". To see what runs then, record with -elapsed."));
   }

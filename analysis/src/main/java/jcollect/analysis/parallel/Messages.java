@@ -5,7 +5,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import jcollect.analysis.render.Table;
-import jcollect.events.profile.Account;
+import jcollect.events.profile.Amount;
+import jcollect.events.profile.SpanSite;
+import jcollect.events.profile.SpanTotal;
 
 /** Point-to-point and one-sided messages, counted where they start: by size, and by pair. */
 final class Messages {
@@ -32,14 +34,14 @@ final class Messages {
 
   static Table sizes(Books books, boolean forPeople, String sort, int most) {
     Map<List<Integer>, Sum> sums = new HashMap<>();
-    for (Account size : books.counted(Account.Kind.SIZE)) {
+    for (SpanTotal size : books.counted(SpanSite.Kind.SIZE)) {
       add(
           sums,
           books,
-          Math.min(size.index(), MOST_BITS),
+          Math.min(size.site().index(), MOST_BITS),
           0,
           size.count(),
-          size.amount(Account.SENT));
+          size.get(Amount.BYTES));
     }
     List<Sum> rows = sums.values().stream().sorted(Comparator.comparingInt(Sum::first)).toList();
     double largest = rows.stream().mapToDouble(Sum::count).max().orElse(1);
@@ -57,9 +59,9 @@ final class Messages {
 
   static Table pairs(Books books, boolean forPeople, String sort, int most) {
     Map<List<Integer>, Sum> sums = new HashMap<>();
-    for (Account peer : books.counted(Account.Kind.PEER)) {
-      add(sums, books, books.rank(peer), peer.index(), peer.count(), peer.amount(Account.SENT));
-      add(sums, books, peer.index(), books.rank(peer), 0, peer.amount(Account.FETCHED));
+    for (SpanTotal peer : books.counted(SpanSite.Kind.PEER)) {
+      add(sums, books, books.rank(peer), peer.site().index(), peer.count(), peer.get(Amount.BYTES));
+      add(sums, books, peer.site().index(), books.rank(peer), 0, peer.get(Amount.FETCHED));
     }
     List<Sum> rows =
         sums.values().stream()

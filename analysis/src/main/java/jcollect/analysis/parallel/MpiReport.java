@@ -18,9 +18,11 @@ import jcollect.analysis.render.Table;
 import jcollect.analysis.report.ProfileReport;
 import jcollect.analysis.report.View;
 import jcollect.events.base.UserError;
-import jcollect.events.profile.Account;
+import jcollect.events.profile.Amount;
 import jcollect.events.profile.Diagnostic;
 import jcollect.events.profile.RankSet;
+import jcollect.events.profile.SpanSite;
+import jcollect.events.profile.SpanTotal;
 
 /** Ranks, calls, lines and messages, and the rank that the others wait for. */
 public final class MpiReport {
@@ -34,8 +36,8 @@ public final class MpiReport {
   private final Books books;
   private final View view;
   private final Set<String> by;
-  private final List<Account> all;
-  private final List<Account> chosen;
+  private final List<SpanTotal> all;
+  private final List<SpanTotal> chosen;
   private final Map<Integer, Long> lifeByRank = new TreeMap<>();
   private final BitSet ranks = new BitSet();
   private final RankTimes rankTimes;
@@ -47,7 +49,7 @@ public final class MpiReport {
     this.view = view;
     this.by = by;
     books = new Books(report.data(), view.inlining());
-    books.require(Account.Kind.CALL, "-mpi", name);
+    books.require(SpanSite.Kind.CALL, "-mpi", name);
     if ((by.contains("size") || by.contains("peer"))
         && (by.size() > 1 || !view.routine().isEmpty())) {
       throw new UserError(
@@ -56,13 +58,13 @@ public final class MpiReport {
           "give that key alone, with -rank N for one rank");
     }
     all =
-        books.counted(Account.Kind.CALL).stream()
+        books.counted(SpanSite.Kind.CALL).stream()
             .filter(account -> books.data.includes(books.profile.contexts().get(account.context())))
             .toList();
     chosen = Books.inRoutine(view.routine(), books.data, all, books::caller);
     all.stream().mapToInt(books::rank).filter(rank -> rank >= 0).forEach(ranks::set);
-    for (Account rank : books.counted(Account.Kind.RANK)) {
-      lifeByRank.merge(books.rank(rank), rank.amount(Account.TIME), Long::sum);
+    for (SpanTotal rank : books.counted(SpanSite.Kind.RANK)) {
+      lifeByRank.merge(books.rank(rank), rank.sum(), Long::sum);
     }
     rankTimes = new RankTimes(books, chosen);
     laggard = new Laggard(books, all);
@@ -91,8 +93,8 @@ public final class MpiReport {
 
   /** Empty where pauses, or threads of an older profile, leave it unknown. */
   private String share(double whole) {
-    List<Account> calls =
-        all.stream().filter(account -> CallRow.isCommunication(account.name())).toList();
+    List<SpanTotal> calls =
+        all.stream().filter(account -> CallRow.isCommunication(account.site().name())).toList();
     List<CallRow> lines = CallRow.of(books, calls, Set.of("line"));
     RankTimes times = new RankTimes(books, all);
     double share =
@@ -141,10 +143,12 @@ public final class MpiReport {
     }
     boolean ofRanks = keys.equals(Set.of("rank"));
     boolean ofCalls = keys.contains("call") || keys.contains("line");
-    List<Account> accounts =
+    List<SpanTotal> accounts =
         ofCalls
             ? chosen
-            : chosen.stream().filter(account -> CallRow.isCommunication(account.name())).toList();
+            : chosen.stream()
+                .filter(account -> CallRow.isCommunication(account.site().name()))
+                .toList();
     List<CallRow> rows = CallRow.of(books, accounts, keys);
     if (ofRanks && forPeople && (most == 0 || rows.size() <= most)) {
       rows = rows.stream().sorted(Comparator.comparingInt(row -> row.rank)).toList();
@@ -242,16 +246,19 @@ public final class MpiReport {
   private List<Diagnostic> caveats() {
     List<Diagnostic> caveats =
         books.notes("Calls and bytes are exact; events include MPI's polling.");
-    List<Account> started =
-        books.counted(Account.Kind.RANK).stream().filter(rank -> rank.count() > 0).toList();
+    List<SpanTotal> started =
+        books.counted(SpanSite.Kind.RANK).stream()
+            .filter(rank -> rank.get(Amount.JOB_SIZE) > 0)
+            .toList();
     BitSet missing = new BitSet();
     missing.set(
         0,
         (int)
             Math.min(
-                Integer.MAX_VALUE, started.stream().mapToLong(Account::count).max().orElse(0)));
+                Integer.MAX_VALUE,
+                started.stream().mapToLong(rank -> rank.get(Amount.JOB_SIZE)).max().orElse(0)));
     missing.andNot(ranks);
-    boolean launched = Books.has(books.profile, Account.Kind.LAUNCH);
+    boolean launched = books.profile.jobRank().isPresent();
     if (!missing.isEmpty() && books.data.rank().isEmpty() && !launched) {
       caveats.add(
           Diagnostic.partial(
@@ -271,7 +278,8 @@ public final class MpiReport {
               "Several threads of a rank called MPI. The times of calls are summed over them; a"
                   + " rank's time in MPI is that in which at least one was in a call."));
     }
-    long uncounted = all.stream().mapToLong(account -> account.amount(Account.UNCOUNTED)).sum();
+    long uncounted =
+        all.stream().mapToLong(account -> account.get(Amount.UNCOUNTED_RECEIVES)).sum();
     if (uncounted > 0) {
       caveats.add(
           Diagnostic.note(

@@ -21,7 +21,7 @@ import jcollect.analysis.report.ProfileReport;
 import jcollect.analysis.report.View;
 import jcollect.events.base.Names;
 import jcollect.events.base.UserError;
-import jcollect.events.profile.Account;
+import jcollect.events.profile.Amount;
 import jcollect.events.profile.Diagnostic;
 import jcollect.events.profile.Frame;
 import jcollect.events.profile.SpanSite;
@@ -54,7 +54,7 @@ public final class OpenMpReport {
     this.view = view;
     this.by = by;
     books = new Books(report.data(), view.inlining());
-    books.require(Account.Kind.TEAM, "-openmp", name);
+    books.require(SpanSite.Kind.TEAM, "-openmp", name);
     if (by.contains("wait") && by.size() > 1) {
       throw new UserError(
           "cannot split waits further", "they are summed by line", "give -by wait alone");
@@ -75,8 +75,8 @@ public final class OpenMpReport {
     Map<String, String> facts = new LinkedHashMap<>(whole.facts());
     Map<String, Object> about = new LinkedHashMap<>(whole.about());
     String runtimes =
-        books.of(Account.Kind.RUNTIME).stream()
-            .map(Account::name)
+        books.of(SpanSite.Kind.RUNTIME).stream()
+            .map(runtime -> runtime.site().name())
             .distinct()
             .collect(Collectors.joining(", "));
     facts.put("Runtime", runtimes);
@@ -282,7 +282,7 @@ public final class OpenMpReport {
         .forEach(row -> lines.add(new Line(row.frame(), row.rank(), events.of(row).orElseThrow())));
     if (view.routine().isEmpty()) {
       lines.add(new Line(Frame.named("[waiting in the runtime]", ""), -1, events.waiting));
-      if (Books.has(books.data, Account.Kind.CALL)) {
+      if (Books.has(books.data, SpanSite.Kind.CALL)) {
         lines.add(new Line(Frame.named("[in MPI, outside regions]", ""), -1, events.inMpi));
       }
       lines.add(new Line(Frame.named("[in no region's work]", ""), -1, events.elsewhere));
@@ -392,11 +392,8 @@ public final class OpenMpReport {
     }
     long unplaced =
         books.profile.spans().totals().stream()
-            .filter(
-                total ->
-                    books.profile.spans().sites().get(total.site()).kind()
-                        == SpanSite.Kind.PARALLEL)
-            .mapToLong(total -> total.mishaps().dropped())
+            .filter(total -> total.site().kind() == SpanSite.Kind.PARALLEL)
+            .mapToLong(total -> total.get(Amount.UNMATCHED))
             .sum();
     if (unplaced > 0 && !books.profile.hasOnlyTotals()) {
       caveats.add(

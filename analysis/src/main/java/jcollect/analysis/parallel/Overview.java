@@ -15,9 +15,11 @@ import jcollect.analysis.render.Cell;
 import jcollect.analysis.render.Column;
 import jcollect.analysis.render.Numbers;
 import jcollect.analysis.render.Table;
-import jcollect.events.profile.Account;
+import jcollect.events.profile.Amount;
 import jcollect.events.profile.Context;
 import jcollect.events.profile.Measure;
+import jcollect.events.profile.SpanSite;
+import jcollect.events.profile.SpanTotal;
 
 /** The whole of an OpenMP run, or of a mean rank's. Threads' times are summed over the threads. */
 final class Overview {
@@ -38,17 +40,17 @@ final class Overview {
     boolean hasSeveralOpeners;
 
     Tallies(Books books) {
-      for (Account runtime : books.of(Account.Kind.RUNTIME)) {
-        life.merge(books.process(runtime), runtime.amount(Account.TIME), Math::max);
+      for (SpanTotal runtime : books.of(SpanSite.Kind.RUNTIME)) {
+        life.merge(books.process(runtime), runtime.sum(), Math::max);
       }
       Map<Integer, Long> byOpener = new HashMap<>();
-      for (Account team : books.of(Account.Kind.TEAM)) {
-        if (team.amount(Account.NESTED) == 0) {
+      for (SpanTotal team : books.of(SpanSite.Kind.TEAM)) {
+        if (team.get(Amount.IS_NESTED) == 0) {
           hasSeveralOpeners |=
               inside.containsKey(books.process(team)) && !byOpener.containsKey(team.context());
           inside.merge(
               books.process(team),
-              byOpener.merge(team.context(), team.amount(Account.TIME), Long::sum),
+              byOpener.merge(team.context(), team.sum(), Long::sum),
               Math::max);
         }
       }

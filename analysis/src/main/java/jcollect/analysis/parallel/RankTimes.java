@@ -5,7 +5,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import jcollect.events.profile.Account;
+import jcollect.events.profile.SpanSite;
+import jcollect.events.profile.SpanTotal;
 
 /** Turns the summed times of a rank's calls into its wall-clock time: threads may call at once. */
 final class RankTimes {
@@ -15,15 +16,15 @@ final class RankTimes {
   private final boolean hasAllCalls;
 
   /** Takes the calls that are reported on. */
-  RankTimes(Books books, List<Account> calls) {
-    hasAllCalls = calls.size() == books.counted(Account.Kind.CALL).size();
-    for (Account account : books.counted(Account.Kind.IN_MPI)) {
-      inside.merge(books.rank(account), account.amount(Account.TIME), Long::sum);
+  RankTimes(Books books, List<SpanTotal> calls) {
+    hasAllCalls = calls.size() == books.counted(SpanSite.Kind.CALL).size();
+    for (SpanTotal account : books.counted(SpanSite.Kind.IN_MPI)) {
+      inside.merge(books.rank(account), account.sum(), Long::sum);
     }
     Map<Integer, Integer> callerByProcess = new HashMap<>();
-    for (Account call : calls) {
-      if (CallRow.isCommunication(call.name())) {
-        summed.merge(books.rank(call), call.amount(Account.TIME), Long::sum);
+    for (SpanTotal call : calls) {
+      if (CallRow.isCommunication(call.site().name())) {
+        summed.merge(books.rank(call), call.sum(), Long::sum);
         if (callerByProcess.computeIfAbsent(books.process(call), key -> call.context())
             != call.context()) {
           threaded.add(books.rank(call));

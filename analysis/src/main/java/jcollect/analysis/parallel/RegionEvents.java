@@ -20,7 +20,7 @@ final class RegionEvents {
   final Counts inMpi;
   final Counts elsewhere;
   private final Dataset data;
-  private final Map<List<Integer>, Map<Integer, Counts>> byContext = new HashMap<>();
+  private final Map<List<Object>, Map<Integer, Counts>> byContext = new HashMap<>();
 
   RegionEvents(Dataset data) {
     this.data = data;
@@ -48,7 +48,9 @@ final class RegionEvents {
                 cell,
                 byContext
                     .computeIfAbsent(
-                        List.of(profile.contexts().get(context).process(), site),
+                        List.of(
+                            profile.contexts().get(context).process(),
+                            profile.spans().sites().get(site)),
                         key -> new HashMap<>())
                     .computeIfAbsent(context, key -> data.newCounts()));
           }

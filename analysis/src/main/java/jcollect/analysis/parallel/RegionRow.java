@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.DoubleSummaryStatistics;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -12,8 +13,8 @@ import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import jcollect.events.profile.Account;
 import jcollect.events.profile.Frame;
+import jcollect.events.profile.SpanSite;
 
 /**
  * Some records, as one row. Times are those of a mean run and a mean rank.
@@ -25,9 +26,12 @@ import jcollect.events.profile.Frame;
 record RegionRow(Books books, List<TeamRecord> records, int rank, int thread, int ranks) {
   /** Rows for regions, longest first; each split by rank or thread if that is asked for. */
   static List<RegionRow> of(Books books, List<TeamRecord> all, boolean byRank, boolean byThread) {
-    int ranks = (int) books.of(Account.Kind.TEAM).stream().mapToInt(books::rank).distinct().count();
+    int ranks =
+        (int) books.of(SpanSite.Kind.TEAM).stream().mapToInt(books::rank).distinct().count();
     List<RegionRow> regions = new ArrayList<>();
-    split(all, record -> record.site)
+    all.stream()
+        .collect(
+            Collectors.groupingBy(record -> record.site, LinkedHashMap::new, Collectors.toList()))
         .forEach((site, own) -> regions.add(new RegionRow(books, own, -1, -1, ranks)));
     regions.sort(Comparator.comparingDouble(row -> -row.nanos(record -> (double) record.elapsed)));
     return regions.stream()

@@ -1,6 +1,7 @@
 package jcollect.analysis.parallel;
 
 import java.util.Locale;
+import jcollect.events.profile.Amount;
 
 /** What a thread of a team spends its time on. The order is that of a member's amounts. */
 enum Spent {
@@ -16,9 +17,11 @@ enum Spent {
   static final int COUNT = 8;
 
   final int index;
+  final Amount amount;
 
   Spent(int index) {
     this.index = index;
+    amount = Amount.valueOf(name());
   }
 
   String word() {

@@ -9,12 +9,14 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.ToDoubleFunction;
-import jcollect.events.profile.Account;
+import jcollect.events.profile.Amount;
 import jcollect.events.profile.Frame;
+import jcollect.events.profile.SpanSite;
+import jcollect.events.profile.SpanTotal;
 
 /** One region in one process, with the time of each of its threads. All is in nanoseconds. */
 final class TeamRecord {
-  final int site;
+  final SpanSite site;
   final Frame frame;
   final int process;
   final int rank;
@@ -37,8 +39,8 @@ final class TeamRecord {
     long untimedChanges;
   }
 
-  private TeamRecord(Books books, Account first) {
-    site = first.site();
+  private TeamRecord(Books books, SpanTotal first) {
+    site = first.site().as(SpanSite.Kind.PARALLEL);
     frame = books.body(first);
     process = books.process(first);
     rank = books.rank(first);
@@ -46,15 +48,17 @@ final class TeamRecord {
   }
 
   static List<TeamRecord> all(Books books) {
-    Map<List<Integer>, TeamRecord> records = new LinkedHashMap<>();
-    for (Account team : books.of(Account.Kind.TEAM)) {
+    Map<List<Object>, TeamRecord> records = new LinkedHashMap<>();
+    for (SpanTotal team : books.of(SpanSite.Kind.TEAM)) {
       records
           .computeIfAbsent(
-              List.of(books.process(team), team.site()), key -> new TeamRecord(books, team))
+              List.of(books.process(team), team.site().as(SpanSite.Kind.PARALLEL)),
+              key -> new TeamRecord(books, team))
           .addTeam(team);
     }
-    for (Account member : books.of(Account.Kind.MEMBER)) {
-      TeamRecord record = records.get(List.of(books.process(member), member.site()));
+    for (SpanTotal member : books.of(SpanSite.Kind.MEMBER)) {
+      TeamRecord record =
+          records.get(List.of(books.process(member), member.site().as(SpanSite.Kind.PARALLEL)));
       if (record != null) {
         record.addMember(member);
       }
@@ -63,23 +67,25 @@ final class TeamRecord {
     return List.copyOf(records.values());
   }
 
-  private void addTeam(Account team) {
-    long nanos = team.amount(Account.TIME);
+  private void addTeam(SpanTotal team) {
+    long nanos = team.sum();
     instances += team.count();
     elapsed += nanos;
-    nestedElapsed += team.amount(Account.NESTED) == 0 ? 0 : nanos;
-    busiest += team.amount(Account.BUSIEST);
-    elapsedBySize.merge(team.index(), nanos, Long::sum);
+    nestedElapsed += team.get(Amount.IS_NESTED) == 0 ? 0 : nanos;
+    busiest += team.get(Amount.BUSIEST);
+    elapsedBySize.merge(team.site().index(), nanos, Long::sum);
   }
 
-  private void addMember(Account account) {
-    Member member = members.computeIfAbsent(account.index(), number -> new Member());
+  private void addMember(SpanTotal account) {
+    Member member = members.computeIfAbsent(account.site().index(), number -> new Member());
     member.contexts.add(account.context());
     member.instances += account.count();
-    member.busy += account.amount(Account.BUSY);
-    member.clockReadings += account.amount(Account.CHANGES);
-    member.untimedChanges += account.amount(Account.UNTIMED_CHANGES);
-    Arrays.setAll(member.parts, i -> member.parts[i] + account.amount(i));
+    member.busy += account.get(Amount.BUSY);
+    member.clockReadings += account.get(Amount.TIMED_CHANGES);
+    member.untimedChanges += account.get(Amount.UNTIMED_CHANGES);
+    for (Spent part : Spent.values()) {
+      member.parts[part.index] += account.get(part.amount);
+    }
   }
 
   /**

@@ -7,8 +7,10 @@ import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
-import jcollect.events.profile.Account;
+import jcollect.events.profile.Amount;
 import jcollect.events.profile.Frame;
+import jcollect.events.profile.SpanSite;
+import jcollect.events.profile.SpanTotal;
 
 /**
  * A profile's regions or MPI calls, with each run's seconds apart, for comparisons.
@@ -48,25 +50,26 @@ public record Timings(String name, Frame frame, int rank, Map<String, double[]> 
 
   /** Calls and bytes are those of a mean rank too. */
   public static List<Timings> ofCalls(Books books, boolean byRank) {
-    List<Account> accounts = books.counted(Account.Kind.CALL);
+    List<SpanTotal> accounts = books.counted(SpanSite.Kind.CALL);
     double ranks = byRank ? 1 : (double) accounts.stream().mapToInt(books::rank).distinct().count();
     Map<List<Object>, Timings> all = new LinkedHashMap<>();
-    for (Account account : accounts) {
+    for (SpanTotal account : accounts) {
       int rank = byRank ? books.rank(account) : -1;
       Timings own =
           all.computeIfAbsent(
-              List.of(account.name(), rank),
-              key -> new Timings(account.name(), Frame.UNNAMED, rank, new LinkedHashMap<>()));
+              List.of(account.site().name(), rank),
+              key ->
+                  new Timings(account.site().name(), Frame.UNNAMED, rank, new LinkedHashMap<>()));
       BiConsumer<String, Double> add =
           (measure, value) ->
               own.byMeasure
                       .computeIfAbsent(measure, key -> new double[books.runCount()])[
                       books.run(account)] +=
                   value / ranks;
-      add.accept("time", books.seconds((double) account.amount(Account.TIME)) * books.runCount());
+      add.accept("time", books.seconds((double) account.sum()) * books.runCount());
       add.accept("calls", (double) account.count());
-      if (account.amount(Account.CALLS_WITH_BYTES) > 0) {
-        add.accept("bytes", (double) account.amount(Account.BYTES));
+      if (account.get(Amount.CALLS_WITH_BYTES) > 0) {
+        add.accept("bytes", (double) account.get(Amount.BYTES));
       }
     }
     return List.copyOf(all.values());

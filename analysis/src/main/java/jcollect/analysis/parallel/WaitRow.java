@@ -4,8 +4,9 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import jcollect.events.profile.Account;
 import jcollect.events.profile.Frame;
+import jcollect.events.profile.SpanSite;
+import jcollect.events.profile.SpanTotal;
 
 /** The waits of one kind at one line, summed over the threads of a mean run and rank. */
 record WaitRow(String kind, Frame frame, double count, double seconds) {
@@ -15,16 +16,16 @@ record WaitRow(String kind, Frame frame, double count, double seconds) {
   /** Longest first. */
   static List<WaitRow> all(Books books, int ranks) {
     Map<List<Object>, WaitRow> rows = new LinkedHashMap<>();
-    for (Account wait : books.counted(Account.Kind.WAIT)) {
+    for (SpanTotal wait : books.counted(SpanSite.Kind.WAIT)) {
       Frame frame = books.isInRuntime(wait) ? AT_THE_END : books.caller(wait);
-      if (wait.count() > 0 || !wait.name().equals("barrier")) {
+      if (wait.count() > 0 || !wait.site().name().equals("barrier")) {
         rows.merge(
-            List.of(wait.name(), frame.fullName(), frame.file(), frame.line()),
+            List.of(wait.site().name(), frame.fullName(), frame.file(), frame.line()),
             new WaitRow(
-                wait.name(),
+                wait.site().name(),
                 frame,
                 (double) wait.count() / ranks / books.runCount(),
-                books.seconds((double) wait.amount(Account.TIME) / ranks)),
+                books.seconds((double) wait.sum() / ranks)),
             (a, b) -> new WaitRow(a.kind, a.frame, a.count + b.count, a.seconds + b.seconds));
       }
     }

@@ -17,6 +17,7 @@ import jcollect.analysis.render.Table;
 import jcollect.events.base.Names;
 import jcollect.events.formula.MetricBook;
 import jcollect.events.profile.Diagnostic;
+import jcollect.events.profile.SpanSite;
 import org.jspecify.annotations.Nullable;
 
 /** The report on one profile: the run, its totals, and tables by the keys asked for. */
@@ -76,7 +77,7 @@ public final class ProfileReport {
     if (keys.contains(Key.LOOP) || (view.by().isEmpty() && !producers().isEmpty())) {
       more.addAll(remarkAdvice());
     }
-    if (!data.profile().spans().gpu().isEmpty()) {
+    if (data.profile().spans().hasTotals(SpanSite.Family.GPU)) {
       more.add(
           Diagnostic.note(
               "jprof gpu shows each kernel, transfer and construct, and explains their figures."));

@@ -13,6 +13,7 @@ import jcollect.events.base.Environment;
 import jcollect.events.base.UserError;
 import jcollect.events.profile.Basis;
 import jcollect.events.profile.Measure;
+import jcollect.events.profile.SpanSite;
 
 /** {@code jprof calls}. */
 final class CallsCommand implements Subcommand {
@@ -58,7 +59,8 @@ final class CallsCommand implements Subcommand {
   /** Likewise. Of a profiler's log, the tree is the CPU's unless another column is asked for. */
   static ProfileReport openTree(TableOptions table, String name) {
     Dataset data = table.read(name);
-    boolean log = data.profile().run().isImported() && !data.profile().spans().gpu().isEmpty();
+    boolean log =
+        data.profile().run().isImported() && data.profile().spans().hasTotals(SpanSite.Family.GPU);
     String sort = table.view().sort();
     return whole(table, data, log && sort.isEmpty() ? sampled(data).orElse("") : sort);
   }

@@ -18,7 +18,7 @@ import jcollect.cli.output.Console;
 import jcollect.events.base.Environment;
 import jcollect.events.base.Names;
 import jcollect.events.base.UserError;
-import jcollect.events.profile.Account;
+import jcollect.events.profile.SpanSite;
 
 /** {@code jprof openmp} and {@code jprof mpi}. */
 public final class RuntimeCommand implements Subcommand {
@@ -90,10 +90,10 @@ public final class RuntimeCommand implements Subcommand {
   /** Whichever of the two reports a profile has something for. */
   static List<Report> categories(String name, ProfileReport whole) {
     List<Report> reports = new ArrayList<>();
-    if (Books.hasTimed(whole.data(), Account.Kind.TEAM)) {
+    if (Books.hasTimed(whole.data(), SpanSite.Kind.TEAM)) {
       reports.add(new OpenMpReport(name, whole, whole.view(), Set.of()).report());
     }
-    if (Books.hasTimed(whole.data(), Account.Kind.CALL)) {
+    if (Books.hasTimed(whole.data(), SpanSite.Kind.CALL)) {
       reports.add(new MpiReport(name, whole, whole.view(), Set.of()).report());
     }
     return reports;
@@ -102,13 +102,13 @@ public final class RuntimeCommand implements Subcommand {
   /** For jcollect's closing summary. Returns the view to try next, or empty text. */
   public static String tell(Console console, String file, ProfileReport report) {
     String view = "";
-    if (Books.has(report.data(), Account.Kind.TEAM)) {
+    if (Books.has(report.data(), SpanSite.Kind.TEAM)) {
       new OpenMpReport(file, report, View.OVERVIEW, Set.of())
           .largestLoss()
           .ifPresent(loss -> console.tell("largest OpenMP loss. " + loss));
       view = " openmp";
     }
-    if (Books.has(report.data(), Account.Kind.CALL)) {
+    if (Books.has(report.data(), SpanSite.Kind.CALL)) {
       new MpiReport(file, report, View.OVERVIEW, Set.of()).waitedFor().ifPresent(console::tell);
       view = " mpi";
     }

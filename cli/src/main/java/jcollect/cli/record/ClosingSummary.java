@@ -21,6 +21,7 @@ import jcollect.events.catalog.Catalog;
 import jcollect.events.formula.MetricBook;
 import jcollect.events.output.OutputName;
 import jcollect.events.profile.Diagnostic;
+import jcollect.events.profile.SpanSite;
 import jcollect.events.profile.StackNode;
 import jcollect.events.store.ProfileReader;
 
@@ -87,13 +88,13 @@ final class ClosingSummary {
         data.profile().spans().anyOnHost()
             || data.measures().get(data.measures().size() - 1).isThreadClock();
     String parallel =
-        data.profile().spans().accounts().isEmpty()
+        !data.profile().spans().hasTotals(SpanSite.Family.RUNTIME)
             ? ""
             : RuntimeCommand.tell(console, file, report);
     if (timed) {
       tellElapsed(console, report, file);
     }
-    boolean gpu = !data.profile().spans().gpu().isEmpty();
+    boolean gpu = data.profile().spans().hasTotals(SpanSite.Family.GPU);
     if (gpu) {
       new GpuReport(report, View.OVERVIEW, "", List.of()).brief().ifPresent(console::tell);
     }

@@ -11,10 +11,11 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import jcollect.events.base.OsText;
 import jcollect.events.base.UserError;
+import jcollect.events.profile.Amount;
 import jcollect.events.profile.Diagnostic;
 import jcollect.events.profile.Frame;
-import jcollect.events.profile.GpuSite;
-import jcollect.events.profile.GpuTotal;
+import jcollect.events.profile.SpanSite;
+import jcollect.events.profile.SpanTotal;
 import jcollect.readers.kernels.DeviceTimeline;
 import jcollect.readers.kernels.KernelNames;
 import jcollect.readers.kernels.Launches;
@@ -25,8 +26,9 @@ import jcollect.readers.recording.Recording;
  * Copies the helpers' tables into the profile as they grow, and at last what is doubtful in them.
  */
 final class Harvest {
-  private static final List<GpuSite.Kind> KINDS =
-      List.of(GpuSite.Kind.KERNEL, GpuSite.Kind.TRANSFER, GpuSite.Kind.API, GpuSite.Kind.OPENACC);
+  private static final List<SpanSite.Kind> KINDS =
+      List.of(
+          SpanSite.Kind.KERNEL, SpanSite.Kind.TRANSFER, SpanSite.Kind.API, SpanSite.Kind.OPENACC);
 
   private final Path folder;
   private final Recording recording;
@@ -44,11 +46,11 @@ final class Harvest {
 
   /** How far one table has been copied: the names and places of its rows, and its spans. */
   private static final class Progress {
-    final List<GpuSite> sites = new ArrayList<>();
+    final List<SpanSite> sites = new ArrayList<>();
     int spans;
   }
 
-  private record Written(long serial, GpuTotal total) {}
+  private record Written(int serial, SpanTotal total) {}
 
   Harvest(Path folder, Recording recording, long startNanos) {
     this.folder = folder;
@@ -58,7 +60,7 @@ final class Harvest {
   }
 
   void copy(boolean last) {
-    Map<Integer, List<GpuTotal>> byContext = new TreeMap<>();
+    Map<Integer, List<SpanTotal>> byContext = new TreeMap<>();
     try (Stream<Path> files = Files.list(folder)) {
       for (Path file : files.sorted().toList()) {
         read(file, byContext, last);
@@ -74,7 +76,7 @@ final class Harvest {
     }
     byContext.forEach(
         (context, rows) -> {
-          List<GpuTotal> placed = Launches.placed(rows, names);
+          List<SpanTotal> placed = Launches.placed(rows, names);
           boolean timed = rows.stream().anyMatch(row -> row.device().isKnown());
           write(totals, context, placed);
           write(queuedTotals, context, timed ? List.of() : Launches.queued(placed, names));
@@ -86,10 +88,13 @@ final class Harvest {
   }
 
   /** Puts these in the place of the process's earlier rows. */
-  private void write(Map<Integer, List<Written>> written, int context, List<GpuTotal> rows) {
+  private void write(Map<Integer, List<Written>> written, int context, List<SpanTotal> rows) {
     List<Written> before = written.computeIfAbsent(context, unseen -> new ArrayList<>());
-    for (int i = 0; i < Math.max(rows.size(), before.size()); i++) {
-      GpuTotal row = i < rows.size() ? rows.get(i) : withoutCalls(before.get(i).total());
+    while (before.size() > rows.size()) {
+      recording.writer().withdraw(before.remove(before.size() - 1).serial());
+    }
+    for (int i = 0; i < rows.size(); i++) {
+      SpanTotal row = rows.get(i);
       if (i == before.size()) {
         before.add(new Written(recording.writer().add(row), row));
       } else if (!before.get(i).total().equals(row)) {
@@ -99,12 +104,7 @@ final class Harvest {
     }
   }
 
-  private static GpuTotal withoutCalls(GpuTotal row) {
-    return new GpuTotal(
-        row.site(), row.context(), 0, row.device(), row.host(), 0, 0, row.grid(), row.block());
-  }
-
-  private void read(Path file, Map<Integer, List<GpuTotal>> byContext, boolean last)
+  private void read(Path file, Map<Integer, List<SpanTotal>> byContext, boolean last)
       throws IOException {
     boolean cuda = file.getFileName().toString().startsWith("cuda");
     sawCuda |= cuda;
@@ -127,7 +127,7 @@ final class Harvest {
       return; // The kernel's word of it is on its way.
     }
     int context = recording.firstThread(pid, program);
-    List<GpuTotal> rows = new ArrayList<>();
+    List<SpanTotal> rows = new ArrayList<>();
     for (int i = 0; i < table.rowCount(); i++) {
       if (i == copied.sites.size()) {
         copied.sites.add(site(table, i, pid));
@@ -144,7 +144,7 @@ final class Harvest {
     copied.spans = table.spanCount();
     byContext
         .computeIfAbsent(context, unseen -> new ArrayList<>())
-        .addAll(rows.stream().filter(row -> row.calls() > 0).toList());
+        .addAll(rows.stream().filter(row -> row.count() > 0).toList());
     if (last) {
       rows.stream().filter(row -> row.device().isKnown()).forEach(timeline::expect);
       missed += table.get(TableFile.Header.MISSED);
@@ -162,12 +162,12 @@ final class Harvest {
   }
 
   /** Without its origin, which may become known later. */
-  private GpuSite site(TableFile table, int i, int pid) {
-    GpuSite.Kind kind = KINDS.get((int) (table.get(i, TableFile.Field.KIND) & 3));
+  private SpanSite site(TableFile table, int i, int pid) {
+    SpanSite.Kind kind = KINDS.get((int) (table.get(i, TableFile.Field.KIND) & 3));
     String name = table.text(i, TableFile.Field.NAME);
     String detail = table.text(i, TableFile.Field.DETAIL);
-    boolean kernel = kind == GpuSite.Kind.KERNEL;
-    return new GpuSite(
+    boolean kernel = kind == SpanSite.Kind.KERNEL;
+    return SpanSite.onGpu(
         kind,
         kernel
             ? names.readable(name.isEmpty() ? "[no name]" : name)
@@ -178,28 +178,34 @@ final class Harvest {
         number(table.get(i, TableFile.Field.STREAM)));
   }
 
-  private static GpuTotal row(TableFile table, int i, GpuSite site, int context) {
+  private static SpanTotal row(TableFile table, int i, SpanSite site, int context) {
     boolean moves =
-        site.kind() == GpuSite.Kind.TRANSFER
+        site.kind() == SpanSite.Kind.TRANSFER
             || site.name().startsWith(Launches.UPLOAD)
             || site.name().startsWith(Launches.DOWNLOAD);
     long onDevice = table.get(i, TableFile.Field.ON_DEVICE);
     long calls = onDevice > 0 ? onDevice : table.get(i, TableFile.Field.ON_HOST);
     String origin = table.text(i, TableFile.Field.ORIGIN);
-    return new GpuTotal(
-        new GpuSite(site.kind(), site.name(), site.place(), origin, site.device(), site.stream()),
-        context,
-        calls,
-        table.times(i, TableFile.Field.ON_DEVICE, calls),
-        table.times(i, TableFile.Field.ON_HOST, calls),
-        site.kind() == GpuSite.Kind.OPENACC ? table.get(i, TableFile.Field.SELF) : GpuTotal.UNKNOWN,
-        moves ? table.get(i, TableFile.Field.BYTES) : GpuTotal.UNKNOWN,
-        table.shape(i, TableFile.Field.GRID),
-        table.shape(i, TableFile.Field.BLOCK));
+    SpanSite whole =
+        SpanSite.onGpu(
+            site.kind(), site.name(), site.place(), origin, site.device(), site.stream());
+    return SpanTotal.of(
+            whole,
+            calls,
+            table.times(i, TableFile.Field.ON_DEVICE, calls),
+            table.times(i, TableFile.Field.ON_HOST, calls))
+        .with(
+            Amount.SELF,
+            site.kind() == SpanSite.Kind.OPENACC
+                ? table.get(i, TableFile.Field.SELF)
+                : SpanTotal.UNKNOWN)
+        .with(Amount.BYTES, moves ? table.get(i, TableFile.Field.BYTES) : SpanTotal.UNKNOWN)
+        .withShapes(table.shape(i, TableFile.Field.GRID), table.shape(i, TableFile.Field.BLOCK))
+        .at(whole, context);
   }
 
   private static String number(long value) {
-    return value == TableFile.ON_HOST ? GpuSite.HOST : value < 0 ? "" : Long.toString(value);
+    return value == TableFile.ON_HOST ? SpanSite.HOST : value < 0 ? "" : Long.toString(value);
   }
 
   /** NVIDIA's runtime names the line. With gcc's it is that of the call into the runtime. */
@@ -221,7 +227,7 @@ final class Harvest {
     MappedCode code = recording.codeAt(module, pid);
     recording.location(code, offset);
     Frame frame =
-        recording.locate(code, offset).frames().stream().findFirst().orElse(GpuSite.NOWHERE);
+        recording.locate(code, offset).frames().stream().findFirst().orElse(Frame.UNNAMED);
     if (frame.line() == 0) {
       say(
           Diagnostic.warning(
@@ -242,7 +248,7 @@ final class Harvest {
     }
   }
 
-  private void checkCuda(TableFile table, List<GpuTotal> rows) {
+  private void checkCuda(TableFile table, List<SpanTotal> rows) {
     String problem = table.text(TableFile.Header.PROBLEM);
     if (!problem.isEmpty()) {
       say(
@@ -267,7 +273,7 @@ final class Harvest {
               "The last kernels and CUDA calls are missing: a process was killed, left by _exit or"
                   + " exec, or still ran when measuring stopped, so CUPTI did not hand over its"
                   + " buffers."));
-    } else if (rows.stream().allMatch(row -> row.site().kind() == GpuSite.Kind.API)) {
+    } else if (rows.stream().allMatch(row -> row.site().kind() == SpanSite.Kind.API)) {
       say(
           Diagnostic.warning(
               "A process started CUDA, but never touched the device: it ran no kernel and copied"
@@ -275,7 +281,7 @@ final class Harvest {
                   + " return."));
     }
     if (rows.stream()
-        .anyMatch(row -> row.site().kind() == GpuSite.Kind.KERNEL && !row.host().isKnown())) {
+        .anyMatch(row -> row.site().kind() == SpanSite.Kind.KERNEL && !row.host().isKnown())) {
       say(
           Diagnostic.note(
               "Some launches could not be matched with their calls, so their kernels' elapsed time"
@@ -283,15 +289,15 @@ final class Harvest {
     }
   }
 
-  private void checkOpenAcc(List<GpuTotal> rows) {
-    if (rows.stream().anyMatch(row -> row.site().device().equals(GpuSite.HOST))) {
+  private void checkOpenAcc(List<SpanTotal> rows) {
+    if (rows.stream().anyMatch(row -> row.site().device().equals(SpanSite.HOST))) {
       say(
           Diagnostic.warning(
               "OpenACC constructs ran on the host, not on a device, so their launches, transfers,"
                   + " bytes and waits are not measured. To use a device, build with offloading"
                   + " (gcc -foffload=nvptx-none, nvc -acc=gpu), and check ACC_DEVICE_TYPE."));
     } else if (rows.stream().anyMatch(row -> row.site().name().startsWith(Launches.LAUNCH))
-        && rows.stream().noneMatch(row -> row.bytes() >= 0)) {
+        && rows.stream().noneMatch(row -> row.get(Amount.BYTES) >= 0)) {
       say(
           Diagnostic.note(
               "The OpenACC runtime reported no transfers. gcc's never does, nor waits, so with it"

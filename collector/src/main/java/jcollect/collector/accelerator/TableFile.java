@@ -11,7 +11,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import jcollect.events.base.OsText;
-import jcollect.events.profile.GpuTotal;
+import jcollect.events.profile.LaunchShape;
+import jcollect.events.profile.SpanTimes;
 
 /** One helper's table for one process, laid out as in table.h. */
 final class TableFile {
@@ -145,15 +146,15 @@ final class TableFile {
   }
 
   /** Unknown unless every call was timed. */
-  GpuTotal.Times times(int row, Field field, long calls) {
+  SpanTimes times(int row, Field field, long calls) {
     return get(row, field) == calls
-        ? new GpuTotal.Times(word(row, field, 1), word(row, field, 2), word(row, field, 3))
-        : GpuTotal.Times.NONE;
+        ? new SpanTimes(word(row, field, 1), word(row, field, 2), word(row, field, 3))
+        : SpanTimes.NONE;
   }
 
-  GpuTotal.Shape shape(int row, Field field) {
+  LaunchShape shape(int row, Field field) {
     long[] ends = IntStream.range(0, 6).mapToLong(i -> Math.max(0, word(row, field, i))).toArray();
-    return new GpuTotal.Shape(ends[0], ends[1], ends[2], ends[3], ends[4], ends[5]);
+    return new LaunchShape(ends[0], ends[1], ends[2], ends[3], ends[4], ends[5]);
   }
 
   List<Instance> timeline() {

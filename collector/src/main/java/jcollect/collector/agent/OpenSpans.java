@@ -210,7 +210,9 @@ final class OpenSpans {
       SpanSite.Kind kind = shared.run.site.kind();
       boolean worksForIt = kind == SpanSite.Kind.REGION || (hasOpenMp && main != null && main.open);
       if (kind == SpanSite.Kind.FRAME
-          || (own == null ? worksForIt && !kind.isOfRuntime() : own.open)) {
+          || (own == null
+              ? worksForIt && kind.family() != SpanSite.Family.RUNTIME_MARK
+              : own.open)) {
         found.add(shared.run);
       }
     }

@@ -4,6 +4,8 @@ import com.carrotsearch.hppc.IntArrayList;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import jcollect.events.profile.Amount;
+import jcollect.events.profile.SpanSite;
 import jcollect.events.profile.SpanTotal;
 import org.jspecify.annotations.Nullable;
 
@@ -175,31 +177,27 @@ final class ThreadLog implements AutoCloseable {
   }
 
   /** What has ended so far, with moments counted from the run's start. */
-  SpanTotal total(int site, long startNanos) {
+  SpanTotal total(int site, SpanSite named, long startNanos) {
     long calls = get(site, Field.CALLS);
-    return new SpanTotal(
-        0,
-        0,
-        calls,
-        get(site, Field.SUM),
-        get(site, Field.MIN),
-        get(site, Field.MAX),
-        get(site, Field.INSIDE),
-        get(site, Field.SELF),
-        get(site, Field.NESTED),
-        get(site, Field.BYTES),
-        file.word(COST_PICOS),
-        new SpanTotal.Moments(
-            get(site, Field.FIRST_START) - startNanos,
-            get(site, Field.LAST_END) - startNanos,
-            get(site, Field.SUM_OF_STARTS) - calls * startNanos,
-            get(site, Field.SUM_OF_ENDS) - calls * startNanos),
-        new SpanTotal.Mishaps(
-            get(site, Field.ABANDONED),
-            get(site, Field.UNFINISHED),
-            get(site, Field.UNTIMED),
-            get(site, Field.STRAY),
-            get(site, Field.DROPPED)));
+    return SpanTotal.of(named, 0)
+        .with(Amount.COUNT, calls)
+        .with(Amount.SUM, get(site, Field.SUM))
+        .with(Amount.MIN, get(site, Field.MIN))
+        .with(Amount.MAX, get(site, Field.MAX))
+        .with(Amount.INSIDE, get(site, Field.INSIDE))
+        .with(Amount.SELF, get(site, Field.SELF))
+        .with(Amount.NESTED, get(site, Field.NESTED))
+        .with(Amount.BYTES, get(site, Field.BYTES))
+        .with(Amount.ABANDONED, get(site, Field.ABANDONED))
+        .with(Amount.UNFINISHED, get(site, Field.UNFINISHED))
+        .with(Amount.UNTIMED, get(site, Field.UNTIMED))
+        .with(Amount.STRAY, get(site, Field.STRAY))
+        .with(Amount.UNMATCHED, get(site, Field.DROPPED))
+        .with(Amount.COST, file.word(COST_PICOS))
+        .with(Amount.FIRST_START, get(site, Field.FIRST_START) - startNanos)
+        .with(Amount.LAST_END, get(site, Field.LAST_END) - startNanos)
+        .with(Amount.SUM_OF_STARTS, get(site, Field.SUM_OF_STARTS) - calls * startNanos)
+        .with(Amount.SUM_OF_ENDS, get(site, Field.SUM_OF_ENDS) - calls * startNanos);
   }
 
   @Override

@@ -19,8 +19,8 @@ import java.util.function.IntSupplier;
 import jcollect.collector.agent.ThreadLog.Field;
 import jcollect.collector.record.Later;
 import jcollect.collector.record.Pauses;
+import jcollect.events.profile.Amount;
 import jcollect.events.profile.Diagnostic;
-import jcollect.events.profile.Span;
 import jcollect.events.profile.SpanSite;
 import jcollect.events.profile.SpanTotal;
 import org.jspecify.annotations.Nullable;
@@ -249,11 +249,11 @@ public final class Timeline implements AutoCloseable {
     IntSupplier context = context(follower);
     for (int index = 0; index < log.siteCount(); index++) {
       OpenSpans.InThread site = site(follower, index);
-      SpanTotal total = log.total(index, startNanos);
+      SpanTotal total = log.total(index, site.site(), startNanos);
       long open = site.isFrame() ? 0 : log.get(index, Field.OPEN);
       long since = log.get(index, Field.OPEN_SINCE);
       if (open > 0 && since != 0 && since < timeNanos && !pauses.isPausedSince(log.pid, since)) {
-        total = total.plus(cutOff(since, timeNanos, open));
+        total = total.plus(cutOff(site.site(), since, timeNanos, open));
       }
       SpanTotal whole = total;
       long kind = log.get(index, Field.KIND);
@@ -263,28 +263,16 @@ public final class Timeline implements AutoCloseable {
             (recording, contexts) ->
                 recording
                     .writer()
-                    .add(whole.at(recording.paths().site(site.site()), context.getAsInt())));
+                    .update(whole.at(recording.paths().listed(site.site()), context.getAsInt())));
       }
     }
   }
 
   /** Of the spans that a thread is still in, only the outermost has a known start. */
-  private SpanTotal cutOff(long since, long timeNanos, long open) {
-    SpanTotal one = SpanTotal.of(new Span(0, 0, since - startNanos, timeNanos - startNanos));
-    return new SpanTotal(
-        0,
-        0,
-        1,
-        one.sum(),
-        one.min(),
-        one.max(),
-        one.inside(),
-        SpanTotal.UNKNOWN,
-        0,
-        0,
-        0,
-        one.moments(),
-        new SpanTotal.Mishaps(0, 1, open - 1, 0, 0));
+  private SpanTotal cutOff(SpanSite site, long since, long timeNanos, long open) {
+    return SpanTotal.ofSpan(site, 0, since - startNanos, timeNanos - startNanos)
+        .with(Amount.UNFINISHED, 1)
+        .with(Amount.UNTIMED, open - 1);
   }
 
   /** Ends all that is open, and writes what is left. */

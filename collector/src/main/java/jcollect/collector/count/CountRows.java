@@ -38,7 +38,7 @@ final class CountRows {
   Scaler.Row row(int context, List<SpanSite> within) {
     Frame innermost = Frame.named(OUTSIDE, OUTSIDE);
     for (SpanSite site : within) {
-      if (!site.kind().isOfRuntime()) {
+      if (site.kind().family() != SpanSite.Family.RUNTIME_MARK) {
         innermost = new Frame(site.name(), site.fullName(), site.file(), site.file(), 0, 0);
       }
     }

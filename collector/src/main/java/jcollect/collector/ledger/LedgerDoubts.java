@@ -13,16 +13,17 @@ import java.util.TreeSet;
 import java.util.function.BiConsumer;
 import jcollect.events.base.Names;
 import jcollect.events.base.OsText;
-import jcollect.events.profile.Account;
+import jcollect.events.profile.Amount;
 import jcollect.events.profile.Diagnostic;
 import jcollect.events.profile.RankSet;
+import jcollect.events.profile.SpanSite;
 
 /** What the user must know of a run, from the companions' messages and their finished ledgers. */
 final class LedgerDoubts {
   private static final long ABORTED = 2;
 
   private final Path folder;
-  private final Set<Account.Kind> seen = EnumSet.noneOf(Account.Kind.class);
+  private final Set<SpanSite.Kind> seen = EnumSet.noneOf(SpanSite.Kind.class);
   private final Set<String> inRegions = new TreeSet<>();
   private final BitSet aborted = new BitSet();
   private final BitSet unfinalized = new BitSet();
@@ -38,11 +39,14 @@ final class LedgerDoubts {
     unmarkedThreads += file.unmarkedThreads();
     for (LedgerFile.Entry entry : file.entries()) {
       seen.add(entry.kind());
-      if (entry.kind() == Account.Kind.TEAM && entry.since() != 0) {
+      if (entry.kind() == SpanSite.Kind.TEAM && entry.since() != 0) {
         inRegions.add(OsText.baseName(file.program()));
-      } else if (entry.kind() == Account.Kind.RANK && entry.index() >= 0) {
+      } else if (entry.kind() == SpanSite.Kind.RANK && entry.index() >= 0) {
         int rank = (int) entry.index() & Integer.MAX_VALUE;
-        aborted.set(rank, aborted.get(rank) || entry.amounts().get(Account.STAGE) == ABORTED);
+        aborted.set(
+            rank,
+            aborted.get(rank)
+                || entry.amounts().get(entry.names().indexOf(Amount.STAGE)) == ABORTED);
         unfinalized.set(rank, unfinalized.get(rank) || entry.since() != 0);
       }
     }
@@ -61,7 +65,7 @@ final class LedgerDoubts {
       partial.add(
           Names.some(inRegions, 3)
               + " ended inside a parallel region. That instance counts until then.");
-    } else if (killed && seen.contains(Account.Kind.TEAM)) {
+    } else if (killed && seen.contains(SpanSite.Kind.TEAM)) {
       partial.add("The program was ended by a signal. Its regions count until then.");
     }
     if (!aborted.isEmpty()) {
@@ -96,13 +100,13 @@ final class LedgerDoubts {
           "its library was not loaded. The program may be static or setuid, or started without"
               + " LD_PRELOAD.");
     } else if (companion == Companion.MPI) {
-      return seen.contains(Account.Kind.CALL)
+      return seen.contains(SpanSite.Kind.CALL)
           ? Optional.empty()
           : Optional.of(
               "no process on this node called MPI. If the library is linked statically, link it as"
                   + " a shared one; if the ranks run on other nodes, put jcollect after the"
                   + " launcher: mpirun jcollect -mpi PROGRAM.");
-    } else if (seen.contains(Account.Kind.TEAM)) {
+    } else if (seen.contains(SpanSite.Kind.TEAM)) {
       return Optional.empty();
     }
     return Optional.of(

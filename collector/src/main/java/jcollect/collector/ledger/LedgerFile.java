@@ -9,7 +9,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import jcollect.events.base.OsText;
-import jcollect.events.profile.Account;
+import jcollect.events.profile.Amount;
+import jcollect.events.profile.SpanSite;
 
 /**
  * One thread's file as it stood at one moment: {@code Page} in ledger.h.
@@ -32,12 +33,25 @@ record LedgerFile(
   private static final int NAME_AT = 8 * (AMOUNTS_AT + AMOUNTS);
   private static final int ENTRY_BYTES = NAME_AT + 32;
 
+  /** In the order of {@code Kind} in ledger.h. */
+  private static final List<SpanSite.Kind> KINDS =
+      List.of(
+          SpanSite.Kind.RUNTIME,
+          SpanSite.Kind.TEAM,
+          SpanSite.Kind.MEMBER,
+          SpanSite.Kind.WAIT,
+          SpanSite.Kind.RANK,
+          SpanSite.Kind.CALL,
+          SpanSite.Kind.SIZE,
+          SpanSite.Kind.PEER,
+          SpanSite.Kind.IN_MPI);
+
   /**
    * {@code Account} in ledger.h. Unless {@code since} is 0, amount {@code running} is growing.
    * Estimated amounts may be negative.
    */
   record Entry(
-      Account.Kind kind,
+      SpanSite.Kind kind,
       long place,
       long index,
       long count,
@@ -46,7 +60,40 @@ record LedgerFile(
       long untimedSince,
       int untimed,
       List<Long> amounts,
-      String name) {}
+      String name) {
+    /** What its amounts are, as the C files number them. */
+    List<Amount> names() {
+      return switch (kind) {
+        case RUNTIME -> List.of(Amount.SUM, Amount.CLOCK_COST);
+        case TEAM -> List.of(Amount.SUM, Amount.BUSIEST, Amount.IS_NESTED);
+        case MEMBER ->
+            List.of(
+                Amount.WORK,
+                Amount.BARRIER,
+                Amount.LOCK,
+                Amount.OTHER_SYNC,
+                Amount.REDUCTION,
+                Amount.ATOMIC,
+                Amount.OTHER_OVERHEAD,
+                Amount.IDLE,
+                Amount.BUSY,
+                Amount.TIMED_CHANGES,
+                Amount.UNTIMED_CHANGES);
+        case RANK -> List.of(Amount.SUM, Amount.STAGE);
+        case CALL ->
+            List.of(
+                Amount.SUM,
+                Amount.MIN,
+                Amount.MAX,
+                Amount.BYTES,
+                Amount.CALLS_WITH_BYTES,
+                Amount.UNCOUNTED_RECEIVES);
+        case SIZE -> List.of(Amount.BYTES);
+        case PEER -> List.of(Amount.BYTES, Amount.SUM, Amount.FETCHED);
+        default -> List.of(Amount.SUM);
+      };
+    }
+  }
 
   /** Empty while its thread is still making it. */
   static Optional<LedgerFile> read(Path path) throws IOException {
@@ -54,7 +101,7 @@ record LedgerFile(
     if (bytes.limit() < HEADER_BYTES || bytes.getLong(0) == 0) {
       return Optional.empty();
     }
-    Account.Kind[] kinds = Account.Kind.values();
+
     List<Entry> entries = new ArrayList<>();
     for (int at = HEADER_BYTES;
         entries.size() < bytes.getLong(40) && at + ENTRY_BYTES <= bytes.limit();
@@ -66,7 +113,7 @@ record LedgerFile(
       // The program can write anywhere in its own memory, so nothing here is trusted as an index.
       entries.add(
           new Entry(
-              kinds[Math.floorMod(bytes.getLong(at), kinds.length - 1)],
+              KINDS.get(Math.floorMod(bytes.getLong(at), KINDS.size())),
               bytes.getLong(at + 8),
               bytes.getLong(at + 16),
               Math.max(0, bytes.getLong(at + 24)),

@@ -12,11 +12,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import jcollect.events.base.UserError;
-import jcollect.events.profile.Account;
+import jcollect.events.profile.Amount;
 import jcollect.events.profile.CodeModule;
 import jcollect.events.profile.Context;
 import jcollect.events.profile.Diagnostic;
 import jcollect.events.profile.ProcessImage;
+import jcollect.events.profile.SpanSite;
+import jcollect.events.profile.SpanTotal;
 import jcollect.events.store.ProfileWriter;
 import jcollect.readers.recording.FileIdentity;
 import jcollect.readers.recording.Recording;
@@ -33,7 +35,7 @@ final class Ledgers implements ProfileWriter.Watcher {
   private final Map<Integer, Integer> threadCounts = new HashMap<>();
   private final Map<Path, List<Written>> written = new HashMap<>();
 
-  private record Written(long serial, Account account) {}
+  private record Written(int serial, SpanTotal total) {}
 
   Ledgers(Path folder, Recording recording, RuntimeMarks marks, LedgerDoubts doubts) {
     this.folder = folder;
@@ -94,12 +96,12 @@ final class Ledgers implements ProfileWriter.Watcher {
     }
     List<Written> before = written.computeIfAbsent(path, unseen -> new ArrayList<>());
     for (int i = 0; i < file.entries().size(); i++) {
-      Account account = account(file, file.entries().get(i), context, ended.orElse(now));
+      SpanTotal total = total(file, file.entries().get(i), context, ended.orElse(now));
       if (i == before.size()) {
-        before.add(new Written(recording.writer().add(account), account));
-      } else if (!before.get(i).account().equals(account)) {
-        recording.writer().replace(before.get(i).serial(), account);
-        before.set(i, new Written(before.get(i).serial(), account));
+        before.add(new Written(recording.writer().add(total), total));
+      } else if (!before.get(i).total().equals(total)) {
+        recording.writer().replace(before.get(i).serial(), total);
+        before.set(i, new Written(before.get(i).serial(), total));
       }
     }
     if (last || ended.isPresent()) {
@@ -128,8 +130,8 @@ final class Ledgers implements ProfileWriter.Watcher {
     return context == null ? -1 : context;
   }
 
-  private Account account(LedgerFile file, LedgerFile.Entry entry, int context, long endNanos) {
-    Account.Kind kind = entry.kind();
+  private SpanTotal total(LedgerFile file, LedgerFile.Entry entry, int context, long endNanos) {
+    SpanSite.Kind kind = entry.kind();
     List<Long> amounts = new ArrayList<>(entry.amounts());
     long count = entry.count();
     long open = entry.since() == 0 ? 0 : Math.max(0, endNanos - entry.since());
@@ -139,29 +141,34 @@ final class Ledgers implements ProfileWriter.Watcher {
       amounts.set(entry.untimed(), amounts.get(entry.untimed()) + moved);
       amounts.set(entry.running(), amounts.get(entry.running()) - moved);
     }
-    amounts.replaceAll(amount -> Math.max(0, amount));
-    if (kind == Account.Kind.RUNTIME) {
-      amounts.set(Account.TIME, Math.max(0, endNanos - file.processBeganNanos()));
-    } else if (kind == Account.Kind.CALL && entry.since() != 0) {
-      amounts.set(Account.LEAST, count++ == 0 ? open : Math.min(open, amounts.get(Account.LEAST)));
-      amounts.set(Account.MOST, Math.max(open, amounts.get(Account.MOST)));
+    SpanTotal total =
+        SpanTotal.of(site(entry), context)
+            .with(
+                entry.names(), amounts.stream().mapToLong(amount -> Math.max(0, amount)).toArray())
+            .with(kind == SpanSite.Kind.RANK ? Amount.JOB_SIZE : Amount.COUNT, count);
+    if (kind == SpanSite.Kind.RUNTIME) {
+      return total.with(Amount.SUM, Math.max(0, endNanos - file.processBeganNanos()));
+    } else if (kind == SpanSite.Kind.CALL && entry.since() != 0) {
+      return total
+          .with(Amount.COUNT, count + 1)
+          .with(Amount.MIN, count == 0 ? open : Math.min(open, total.get(Amount.MIN)))
+          .with(Amount.MAX, Math.max(open, total.get(Amount.MAX)));
     }
-    while (!amounts.isEmpty() && amounts.get(amounts.size() - 1) == 0) {
-      amounts.remove(amounts.size() - 1);
-    }
-    boolean ofRegion = kind == Account.Kind.TEAM || kind == Account.Kind.MEMBER;
+    return total;
+  }
+
+  private SpanSite site(LedgerFile.Entry entry) {
+    SpanSite.Kind kind = entry.kind();
     int location = entry.place() == 0 ? -1 : places.location(entry.place());
-    if (ofRegion && location < 0) {
+    if (kind.isOfRegion() && location < 0) {
       location = recording.location(recording.code(FileIdentity.special(CodeModule.UNKNOWN), 0), 0);
     }
-    return new Account(
-        kind,
-        context,
-        ofRegion ? places.region(entry.place()) : -1,
+    SpanSite site =
+        kind.isOfRegion()
+            ? places.region(entry.place()).as(kind)
+            : SpanSite.named(kind, entry.name());
+    return site.at(
         location,
-        entry.name(),
-        Math.max(0, (int) (kind == Account.Kind.TEAM ? entry.index() / 2 : entry.index())),
-        count,
-        List.copyOf(amounts));
+        Math.max(0, (int) (kind == SpanSite.Kind.TEAM ? entry.index() / 2 : entry.index())));
   }
 }

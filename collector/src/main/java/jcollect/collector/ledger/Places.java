@@ -41,14 +41,16 @@ final class Places {
     return find(Long.toHexString(place)).location();
   }
 
-  /** The index of the region whose body is there. */
-  int region(long place) {
-    return recording.paths().site(SpanSite.named(SpanSite.Kind.PARALLEL, Long.toHexString(place)));
+  /** The region whose body is there. */
+  SpanSite region(long place) {
+    return recording
+        .paths()
+        .listed(SpanSite.named(SpanSite.Kind.PARALLEL, Long.toHexString(place)));
   }
 
   /** Gives a mark its name; any other site keeps its own. */
   SpanSite name(SpanSite site) {
-    if (!site.kind().isOfRuntime()) {
+    if (site.kind().family() != SpanSite.Family.RUNTIME_MARK) {
       return site;
     }
     Found found = find(site.name());

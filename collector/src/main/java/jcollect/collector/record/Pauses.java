@@ -4,7 +4,6 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.function.IntSupplier;
 import java.util.function.LongConsumer;
-import jcollect.events.profile.Span;
 import jcollect.events.profile.SpanSite;
 import jcollect.events.profile.SpanTotal;
 import org.jspecify.annotations.Nullable;
@@ -106,15 +105,17 @@ public final class Pauses {
     }
     if (!pause) {
       long end = Math.max(timeNanos, state.since);
-      SpanTotal one = SpanTotal.of(new Span(0, 0, state.since - startNanos, end - startNanos));
+      SpanTotal one =
+          SpanTotal.ofSpan(SpanSite.PAUSED, 0, state.since - startNanos, end - startNanos);
       SpanTotal total = state.total == null ? one : state.total.plus(one);
       state.total = total;
       later.write(
           (recording, contexts) ->
               recording
                   .writer()
-                  .add(
-                      total.at(recording.paths().site(SpanSite.PAUSED), state.context.getAsInt())));
+                  .update(
+                      total.at(
+                          recording.paths().listed(SpanSite.PAUSED), state.context.getAsInt())));
     } else if (state.total == null) { // So that a profile that is cut short knows of the pause.
       later.write((recording, contexts) -> recording.paths().site(SpanSite.PAUSED));
     }

@@ -6,8 +6,8 @@ import jcollect.collector.launch.Inheritance;
 import jcollect.events.base.Environment;
 import jcollect.events.base.OsText;
 import jcollect.events.output.ArrayTask;
-import jcollect.events.profile.Account;
 import jcollect.events.profile.Host;
+import jcollect.events.profile.JobRank;
 import jcollect.events.profile.Measure;
 import jcollect.events.profile.Run;
 import jcollect.events.store.ProfileWriter;
@@ -70,7 +70,7 @@ public record Recorder(
     Launcher launcher = Launcher.of(subject.command().environment());
     if (launcher.isParallel()) {
       writer.add(
-          Account.ofLaunch(
+          new JobRank(
               launcher.rank(), launcher.size(), Launcher.job(subject.command().environment())));
       writer.flush();
     }

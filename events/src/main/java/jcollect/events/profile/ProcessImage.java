@@ -5,7 +5,8 @@ package jcollect.events.profile;
  *
  * @param program the executable's path, or the kernel's short name for it where that is unknown
  * @param selected false for the wrapper's other commands under {@code -exe}
- * @param rank in its parallel job, or -1; a reader finds it in the {@link Account}s
+ * @param rank in its parallel job, or -1; a reader finds it in the {@link JobRank} or in MPI's
+ *     totals
  */
 public record ProcessImage(int pid, String program, boolean selected, int rank) {
   /** One that is no rank, or not yet known to be. */

@@ -13,6 +13,7 @@ import java.util.Optional;
  * @param repetitions empty unless the command was repeated
  * @param ending absent if the recording stopped before the command did, or a foreign file does not
  *     time it. Of a repeated command, it has the mean times of the native runs.
+ * @param jobRank present if ranks recorded themselves, each into a file of its own
  */
 public record Profile(
     Run run,
@@ -30,7 +31,8 @@ public record Profile(
     List<Diagnostic> diagnostics,
     Optional<Ending> ending,
     Spans spans,
-    Memory memory) {
+    Memory memory,
+    Optional<JobRank> jobRank) {
 
   /** A profile without spans. */
   public Profile(
@@ -64,7 +66,8 @@ public record Profile(
         diagnostics,
         ending,
         Spans.NONE,
-        Memory.NONE);
+        Memory.NONE,
+        Optional.empty());
   }
 
   public boolean isPartial() {
@@ -110,7 +113,8 @@ public record Profile(
         List.copyOf(all),
         ending,
         spans,
-        memory);
+        memory,
+        jobRank);
   }
 
   /** The same, for a reader that has kept only the samples of one part of the run. */
@@ -131,6 +135,7 @@ public record Profile(
         diagnostics,
         ending,
         spans.limitedTo(part),
-        memory);
+        memory,
+        jobRank);
   }
 }

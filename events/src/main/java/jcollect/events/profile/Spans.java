@@ -3,47 +3,48 @@ package jcollect.events.profile;
 import java.util.List;
 
 /**
- * Stretches of time with a beginning and an end: calls of traced routines, regions, pauses.
+ * Stretches of time with a beginning and an end: traced calls, regions, pauses, what OpenMP and MPI
+ * do, and a GPU's work.
  *
  * <p>Totals are exact however many there were; the timeline lists only the first. A sample that
  * fell within spans has their sites at the root of its stack, as locations in the module {@link
  * CodeModule#SPAN} whose file offsets are indexes into {@code sites}.
  *
- * @param gpu the totals of kernels, transfers, CUDA calls and OpenACC constructs
+ * @param sites those that the timeline, the covers and the stacks refer to by number
+ * @param totals of every kind
  * @param limit the part of the run that a reader has kept to
- * @param accounts the sums of OpenMP and MPI, and the place of a rank in its job
  */
 public record Spans(
     List<SpanSite> sites,
     List<SpanTotal> totals,
     List<SpanCover> covers,
     List<Span> timeline,
-    List<GpuTotal> gpu,
-    Limit limit,
-    List<Account> accounts) {
+    Limit limit) {
 
   public static final Spans NONE =
-      new Spans(List.of(), List.of(), List.of(), List.of(), List.of(), Limit.NONE);
-
-  /** Without accounts. */
-  public Spans(
-      List<SpanSite> sites,
-      List<SpanTotal> totals,
-      List<SpanCover> covers,
-      List<Span> timeline,
-      List<GpuTotal> gpu,
-      Limit limit) {
-    this(sites, totals, covers, timeline, gpu, limit, List.of());
-  }
+      new Spans(List.of(), List.of(), List.of(), List.of(), Limit.NONE);
 
   public Spans limitedTo(Limit part) {
-    return new Spans(sites, totals, covers, timeline, gpu, part, accounts);
+    return new Spans(sites, totals, covers, timeline, part);
+  }
+
+  public List<SpanTotal> totals(SpanSite.Family family) {
+    return totals.stream().filter(total -> total.site().kind().family() == family).toList();
+  }
+
+  public boolean hasTotals(SpanSite.Family family) {
+    for (SpanTotal total : totals) {
+      if (total.site().kind().family() == family) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Whether any site is one in which threads spend their time, and no device's or runtime's. */
   public boolean anyOnHost() {
     for (SpanSite site : sites) {
-      if (!site.kind().isOnDevice() && !site.kind().isOfRuntime()) {
+      if (site.kind().family() == SpanSite.Family.PROGRAM) {
         return true;
       }
     }

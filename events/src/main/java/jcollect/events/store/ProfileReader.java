@@ -64,7 +64,8 @@ public final class ProfileReader {
   private final List<Diagnostic> diagnostics = new ArrayList<>();
   private final SpanRows spans = new SpanRows();
   private @Nullable MemoryRows memory;
-  private @Nullable AccountRows accounts;
+  private @Nullable SpanTotalRows spanTotals;
+  private @Nullable OlderChunks older;
   private Checkpoint.@Nullable Saved checkpoint;
   private @Nullable Run run;
   private @Nullable Ending ending;
@@ -202,12 +203,14 @@ public final class ProfileReader {
         totals.clear();
       }
       case DIAGNOSTICS -> diagnostics.add(Rows.diagnostic(row));
-      case SPAN_SITES, SPANS, SPAN_TOTALS, SPAN_COVERS, GPU_TOTALS ->
-          spans.accept(type, row, contexts.size());
-      case ACCOUNTS -> {
-        accounts = accounts == null ? new AccountRows() : accounts;
-        accounts.accept(row, contexts.size(), spans.siteCount(), locations.size());
-      }
+      case SPAN_SITES -> spans.acceptSite(row);
+      case SPANS -> spans.acceptSpan(row, contexts.size());
+      case SPAN_COVERS -> spans.acceptCover(row, contexts.size());
+      case SPAN_TOTALS -> spanTotals().accept(row, strings, contexts.size(), locations.size());
+      case RANK -> spanTotals().acceptRank(row);
+      case OLD_SPAN_TOTALS -> older().acceptSpans(row, contexts.size());
+      case OLD_GPU_TOTALS -> older().acceptGpu(row, contexts.size());
+      case OLD_ACCOUNTS -> older().acceptAccount(row, contexts.size(), locations.size());
       case END -> ending = Rows.ending(row);
       case SAMPLES, CHECKPOINT -> throw new Damage("a checkpoint holds what is not a row");
     }
@@ -220,6 +223,21 @@ public final class ProfileReader {
         throw new Damage("the sum of an event passes 63 bits");
       }
     }
+  }
+
+  /** This and the next two are made when needed, since loading their classes slows start-up. */
+  private SpanTotalRows spanTotals() {
+    if (spanTotals == null) {
+      spanTotals = new SpanTotalRows();
+    }
+    return spanTotals;
+  }
+
+  private OlderChunks older() {
+    if (older == null) {
+      older = new OlderChunks(spanTotals(), spans.sites());
+    }
+    return older;
   }
 
   private MemoryRows memory() {
@@ -249,7 +267,7 @@ public final class ProfileReader {
         run,
         List.copyOf(measures),
         List.copyOf(metrics),
-        accounts == null ? List.copyOf(processes) : accounts.ranked(processes, contexts),
+        spanTotals == null ? List.copyOf(processes) : spanTotals.ranked(processes, contexts),
         List.copyOf(contexts),
         List.copyOf(modules),
         List.copyOf(locations),
@@ -265,7 +283,8 @@ public final class ProfileReader {
         List.copyOf(repetitions),
         List.copyOf(diagnostics),
         Optional.ofNullable(ending).filter(end -> end.wallNanos() != Ending.UNKNOWN_TIME),
-        spans.spans(accounts == null ? List.of() : accounts.accounts()),
-        memory == null ? Memory.NONE : memory.memory());
+        spans.spans(spanTotals == null ? List.of() : spanTotals.totals()),
+        memory == null ? Memory.NONE : memory.memory(),
+        spanTotals == null ? Optional.empty() : spanTotals.rank());
   }
 }

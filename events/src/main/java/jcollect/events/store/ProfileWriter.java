@@ -3,6 +3,7 @@ package jcollect.events.store;
 import static java.util.Objects.requireNonNull;
 
 import com.carrotsearch.hppc.IntArrayList;
+import com.carrotsearch.hppc.IntIntHashMap;
 import com.carrotsearch.hppc.LongHashSet;
 import com.carrotsearch.hppc.LongIntHashMap;
 import java.io.IOException;
@@ -16,14 +17,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import jcollect.events.profile.Access;
-import jcollect.events.profile.Account;
 import jcollect.events.profile.CodeModule;
 import jcollect.events.profile.Compilation;
 import jcollect.events.profile.Context;
 import jcollect.events.profile.DataObject;
 import jcollect.events.profile.Diagnostic;
 import jcollect.events.profile.Ending;
-import jcollect.events.profile.GpuTotal;
+import jcollect.events.profile.JobRank;
 import jcollect.events.profile.Location;
 import jcollect.events.profile.MachineCode;
 import jcollect.events.profile.Measure;
@@ -65,12 +65,13 @@ public final class ProfileWriter {
   private final LocationWeights weights;
   private final IntArrayList callers = new IntArrayList();
   private final LongIntHashMap stacksOnObjects = new LongIntHashMap();
-  private final LongHashSet spanTotals = new LongHashSet();
+  private final Map<SpanSite, IntIntHashMap> serialsBySite = new HashMap<>();
   private final LongHashSet spanCovers = new LongHashSet();
   private final Checkpoint checkpoint = new Checkpoint();
   private @Nullable FileChannel file;
   private long replacingAllowance;
   private int objects;
+  private int spanTotals;
   private int firstMeasure;
   private boolean abandoned;
   private @Nullable Watcher watcher;
@@ -200,6 +201,7 @@ public final class ProfileWriter {
     append(ChunkType.CODE, BuildRows.of(code, this::intern));
   }
 
+  /** Numbers a site by its kind and names, for the timeline and the roots of stacks. */
   public int add(SpanSite site) {
     return append(ChunkType.SPAN_SITES, SpanRows.of(site));
   }
@@ -208,21 +210,29 @@ public final class ProfileWriter {
     append(ChunkType.SPANS, SpanRows.of(span));
   }
 
-  public void add(SpanTotal total) {
-    long key = SpanRows.key(total.site(), total.context());
-    put(ChunkType.SPAN_TOTALS, key, spanTotals.add(key), SpanRows.of(total));
+  /** Returns the serial number by which the total can be replaced or withdrawn. */
+  public int add(SpanTotal total) {
+    put(ChunkType.SPAN_TOTALS, spanTotals, true, SpanTotalRows.of(spanTotals, total, this::intern));
+    return spanTotals++;
   }
 
-  /** Returns the serial number by which a later total can replace this one. */
-  public long add(GpuTotal total) {
-    long serial = counts.getOrDefault(ChunkType.GPU_TOTALS, 0);
-    put(ChunkType.GPU_TOTALS, serial, true, GpuRows.of(serial, total));
-    return serial;
+  public void replace(int serial, SpanTotal total) {
+    put(ChunkType.SPAN_TOTALS, serial, false, SpanTotalRows.of(serial, total, this::intern));
   }
 
-  /** One without calls takes the earlier one away. */
-  public void replace(long serial, GpuTotal total) {
-    put(ChunkType.GPU_TOTALS, serial, false, GpuRows.of(serial, total));
+  public void withdraw(int serial) {
+    put(ChunkType.SPAN_TOTALS, serial, false, SpanTotalRows.withdrawal(serial));
+  }
+
+  /** Adds a total, or replaces the one that this method last got for its site and context. */
+  public void update(SpanTotal total) {
+    IntIntHashMap serials =
+        serialsBySite.computeIfAbsent(total.site(), site -> new IntIntHashMap());
+    if (serials.containsKey(total.context())) {
+      replace(serials.get(total.context()), total);
+    } else {
+      serials.put(total.context(), add(total));
+    }
   }
 
   public void add(SpanCover cover) {
@@ -230,15 +240,8 @@ public final class ProfileWriter {
     put(ChunkType.SPAN_COVERS, key, spanCovers.add(key), SpanRows.of(cover));
   }
 
-  /** Returns the serial number by which later sums can replace these. */
-  public long add(Account account) {
-    long serial = counts.getOrDefault(ChunkType.ACCOUNTS, 0);
-    put(ChunkType.ACCOUNTS, serial, true, AccountRows.of(serial, account));
-    return serial;
-  }
-
-  public void replace(long serial, Account account) {
-    put(ChunkType.ACCOUNTS, serial, false, AccountRows.of(serial, account));
+  public void add(JobRank rank) {
+    append(ChunkType.RANK, SpanTotalRows.of(rank));
   }
 
   /** A total's first row pays for its last, so that threads that have ended do not pile up. */

@@ -4,24 +4,21 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import jcollect.events.profile.Account;
-import jcollect.events.profile.GpuTotal;
 import jcollect.events.profile.Limit;
 import jcollect.events.profile.Span;
 import jcollect.events.profile.SpanCover;
 import jcollect.events.profile.SpanSite;
 import jcollect.events.profile.SpanTotal;
 import jcollect.events.profile.Spans;
+import org.jspecify.annotations.Nullable;
 
-/** The rows of spans, and what a reader has gathered of them. */
+/** The rows of the timeline and of the sites that it numbers, and those that have been read. */
 final class SpanRows {
   private final List<SpanSite> sites = new ArrayList<>();
-  private final Map<Long, SpanTotal> totals = new LinkedHashMap<>();
   private final Map<Long, SpanCover> covers = new LinkedHashMap<>();
   private final List<Span> timeline = new ArrayList<>();
-  private final Map<Long, GpuTotal> gpu = new LinkedHashMap<>();
 
-  /** A later total or cover with the same key replaces an earlier one. */
+  /** One number for a site and a context. */
   static long key(int site, int context) {
     return ((long) site << 32) | context;
   }
@@ -34,32 +31,6 @@ final class SpanRows {
     out.text(site.file());
     out.text(site.module());
     return out;
-  }
-
-  static Encoder of(SpanTotal total) {
-    SpanTotal.Moments moments = total.moments();
-    SpanTotal.Mishaps mishaps = total.mishaps();
-    return numbers(
-        total.site(),
-        total.context(),
-        total.calls(),
-        total.sum(),
-        total.min(),
-        total.max(),
-        total.inside(),
-        total.self(),
-        total.nested(),
-        total.bytes(),
-        total.costPicos(),
-        moments.firstStart(),
-        moments.lastEnd(),
-        moments.sumOfStarts(),
-        moments.sumOfEnds(),
-        mishaps.abandoned(),
-        mishaps.unfinished(),
-        mishaps.untimed(),
-        mishaps.stray(),
-        mishaps.dropped());
   }
 
   static Encoder of(SpanCover cover) {
@@ -79,69 +50,46 @@ final class SpanRows {
     return out;
   }
 
-  void accept(ChunkType type, Decoder in, int contexts) {
-    if (type == ChunkType.GPU_TOTALS) {
-      GpuTotal total = GpuRows.total(in, contexts);
-      long serial = in.hasMore() ? in.amount() : 0;
-      if (gpu.put(serial > 0 ? serial : -(long) gpu.size(), total) != null && total.calls() == 0) {
-        gpu.remove(serial);
-      }
-      return;
-    }
-    if (type == ChunkType.SPAN_SITES) {
-      sites.add(new SpanSite(kind(in.text()), in.text(), in.text(), in.text(), in.text()));
-      return;
-    }
-    int site = in.index(sites.size());
-    int context = in.index(contexts);
-    long key = key(site, context);
-    if (type == ChunkType.SPAN_TOTALS) {
-      totals.put(
-          key,
-          new SpanTotal(
-              site,
-              context,
-              in.amount(),
-              in.amount(),
-              in.amount(),
-              in.amount(),
-              in.amount(),
-              Math.max(SpanTotal.UNKNOWN, in.number()),
-              in.amount(),
-              in.amount(),
-              in.amount(),
-              new SpanTotal.Moments(in.number(), in.number(), in.number(), in.number()),
-              new SpanTotal.Mishaps(
-                  in.amount(), in.amount(), in.amount(), in.amount(), in.amount())));
-    } else if (type == ChunkType.SPAN_COVERS) {
-      covers.put(key, new SpanCover(site, context, in.amount(), in.amount()));
-    } else {
-      long start = in.number();
-      timeline.add(new Span(site, context, start, start + in.amount()));
-    }
+  void acceptSite(Decoder in) {
+    SpanSite.Kind kind = kind(in.text());
+    sites.add(
+        new SpanSite(
+            kind == null ? SpanSite.Kind.OTHER : kind, in.text(), in.text(), in.text(), in.text()));
   }
 
-  private static SpanSite.Kind kind(String name) {
+  void acceptCover(Decoder in, int contexts) {
+    SpanCover cover =
+        new SpanCover(in.index(sites.size()), in.index(contexts), in.amount(), in.amount());
+    covers.put(key(cover.site(), cover.context()), cover);
+  }
+
+  void acceptSpan(Decoder in, int contexts) {
+    int site = in.index(sites.size());
+    int context = in.index(contexts);
+    long start = in.number();
+    timeline.add(new Span(site, context, start, start + in.amount()));
+  }
+
+  /** Null for one that a later version recorded. */
+  static SpanSite.@Nullable Kind kind(String name) {
     for (SpanSite.Kind kind : SpanSite.Kind.values()) {
       if (kind.name().equals(name)) {
         return kind;
       }
     }
-    return SpanSite.Kind.OTHER;
+    return null;
   }
 
-  int siteCount() {
-    return sites.size();
+  List<SpanSite> sites() {
+    return sites;
   }
 
-  Spans spans(List<Account> accounts) {
+  Spans spans(List<SpanTotal> totals) {
     return new Spans(
         List.copyOf(sites),
-        List.copyOf(totals.values()),
+        totals,
         List.copyOf(covers.values()),
         List.copyOf(timeline),
-        List.copyOf(gpu.values()),
-        Limit.NONE,
-        accounts);
+        Limit.NONE);
   }
 }

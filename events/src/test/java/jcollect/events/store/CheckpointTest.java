@@ -18,7 +18,6 @@ import jcollect.events.profile.Ending;
 import jcollect.events.profile.ProcessImage;
 import jcollect.events.profile.Profile;
 import jcollect.events.profile.Remark;
-import jcollect.events.profile.Span;
 import jcollect.events.profile.SpanSite;
 import jcollect.events.profile.SpanTotal;
 import org.junit.jupiter.api.AfterEach;
@@ -62,9 +61,14 @@ class CheckpointTest {
   private void passASecond() {
     for (int site = 0; site < SITES; site++) {
       long start = 1_000_000_000L * seconds + random.nextInt(900_000_000);
-      SpanTotal one = SpanTotal.of(new Span(site, 0, start, start + random.nextInt(1_000_000)));
+      SpanTotal one =
+          SpanTotal.ofSpan(
+              SpanSite.named(SpanSite.Kind.REGION, "r" + site),
+              0,
+              start,
+              start + random.nextInt(1_000_000));
       totals[site] = seconds == 0 ? one : totals[site].plus(one);
-      writer.add(totals[site]);
+      writer.update(totals[site]);
     }
     writer.flush();
     seconds++;

@@ -23,7 +23,6 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
 import jcollect.events.base.UserError;
-import jcollect.events.profile.Account;
 import jcollect.events.profile.Basis;
 import jcollect.events.profile.Build;
 import jcollect.events.profile.CacheLevel;
@@ -33,6 +32,7 @@ import jcollect.events.profile.Diagnostic;
 import jcollect.events.profile.Ending;
 import jcollect.events.profile.Frame;
 import jcollect.events.profile.Host;
+import jcollect.events.profile.JobRank;
 import jcollect.events.profile.Location;
 import jcollect.events.profile.Measure;
 import jcollect.events.profile.Metric;
@@ -197,7 +197,7 @@ class ProfileFileTest {
     assertContains(refusal(), "1000 repetitions");
 
     ProfileWriter job = begin(file);
-    job.add(new Account(Account.Kind.LAUNCH, -1, -1, -1, "", 0, 100_000_001, List.of()));
+    job.add(new JobRank(0, 100_000_001, ""));
     job.finish(ENDING);
     assertContains(refusal(), "100000000 ranks");
 

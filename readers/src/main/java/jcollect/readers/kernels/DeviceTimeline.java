@@ -6,10 +6,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import jcollect.events.profile.Diagnostic;
-import jcollect.events.profile.GpuSite;
-import jcollect.events.profile.GpuTotal;
 import jcollect.events.profile.Span;
 import jcollect.events.profile.SpanSite;
+import jcollect.events.profile.SpanTotal;
 import jcollect.events.store.ProfileWriter;
 
 /** Writes the first kernels and transfers of a run as spans. Totals do not depend on them. */
@@ -19,7 +18,7 @@ public final class DeviceTimeline {
   private final ProfileWriter writer;
   private final Function<SpanSite, Integer> sites;
   private final Map<List<Integer>, long[]> unlisted = new LinkedHashMap<>();
-  private final IdentityHashMap<GpuSite, Integer> known = new IdentityHashMap<>();
+  private final IdentityHashMap<SpanSite, Integer> known = new IdentityHashMap<>();
   private int listed;
 
   /** Takes what gives a site its index in the profile. */
@@ -29,11 +28,11 @@ public final class DeviceTimeline {
   }
 
   /** Counts all of a row's instances as left out, but for those that are added. */
-  public void expect(GpuTotal row) {
-    left(site(row.site()), row.context())[0] += row.calls();
+  public void expect(SpanTotal row) {
+    left(site(row.site()), row.context())[0] += row.count();
   }
 
-  public void add(GpuSite work, int context, long startNanos, long endNanos) {
+  public void add(SpanSite work, int context, long startNanos, long endNanos) {
     if (listed < MAX_SPANS) {
       int site = known.computeIfAbsent(work, this::site);
       writer.add(new Span(site, context, startNanos, endNanos));
@@ -56,13 +55,13 @@ public final class DeviceTimeline {
     return unlisted.computeIfAbsent(List.of(site, context), unseen -> new long[1]);
   }
 
-  private int site(GpuSite work) {
+  private int site(SpanSite work) {
     String queue =
         "GPU"
             + (work.device().isEmpty() ? "" : " " + work.device())
             + (work.stream().isEmpty() ? "" : " stream " + work.stream());
     SpanSite.Kind kind =
-        work.kind() == GpuSite.Kind.KERNEL ? SpanSite.Kind.KERNEL : SpanSite.Kind.TRANSFER;
+        work.kind() == SpanSite.Kind.KERNEL ? SpanSite.Kind.KERNEL : SpanSite.Kind.TRANSFER;
     return sites.apply(new SpanSite(kind, work.name(), work.name(), work.place().file(), queue));
   }
 }

@@ -3,7 +3,6 @@ package jcollect.readers.kernels;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import jcollect.events.profile.Frame;
-import jcollect.events.profile.GpuSite;
 import jcollect.readers.binary.symbols.ForeignNames;
 
 /** The routines and lines that compilers put into the names of kernels. */
@@ -22,7 +21,7 @@ public final class KernelNames {
 
   /** A routine that a runtime has named, at a line of a file. */
   public Frame routine(String name, String file, int line) {
-    Frame named = name.isEmpty() ? GpuSite.NOWHERE : names.of(name, file);
+    Frame named = name.isEmpty() ? Frame.UNNAMED : names.of(name, file);
     return new Frame(named.routine(), named.fullName(), file, file, line, 0);
   }
 

@@ -4,9 +4,10 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import jcollect.events.profile.Amount;
 import jcollect.events.profile.Frame;
-import jcollect.events.profile.GpuSite;
-import jcollect.events.profile.GpuTotal;
+import jcollect.events.profile.SpanSite;
+import jcollect.events.profile.SpanTotal;
 
 /**
  * Joins what the OpenACC runtime says of a process's launches to what CUPTI says of its kernels.
@@ -19,10 +20,10 @@ public final class Launches {
   private Launches() {}
 
   /** Gives each kernel the file of its launch, and each construct the routine of its kernel. */
-  public static List<GpuTotal> placed(List<GpuTotal> rows, KernelNames names) {
+  public static List<SpanTotal> placed(List<SpanTotal> rows, KernelNames names) {
     Map<String, Frame> launches = new HashMap<>();
     Map<String, Frame> byLine = new HashMap<>();
-    for (GpuTotal row : rows) {
+    for (SpanTotal row : rows) {
       Frame at = row.site().place();
       String kernel = launched(row);
       if (!kernel.isEmpty() && !at.file().isEmpty()) {
@@ -33,11 +34,11 @@ public final class Launches {
         byLine.putIfAbsent(at.line() + " " + at.file(), place);
       }
     }
-    List<GpuTotal> placed = new ArrayList<>();
-    for (GpuTotal row : rows) {
-      GpuSite site = row.site();
+    List<SpanTotal> placed = new ArrayList<>();
+    for (SpanTotal row : rows) {
+      SpanSite site = row.site();
       Frame at = site.place();
-      if (site.kind() == GpuSite.Kind.KERNEL && at.file().isEmpty() && !launches.isEmpty()) {
+      if (site.kind() == SpanSite.Kind.KERNEL && at.file().isEmpty() && !launches.isEmpty()) {
         at = launches.getOrDefault(names.identity(site.name()), at);
       } else if (at.routine().isEmpty()) {
         at = byLine.getOrDefault(at.line() + " " + at.file(), at);
@@ -48,10 +49,10 @@ public final class Launches {
   }
 
   /** The kernels and transfers that the runtime queued. How long they took, it does not know. */
-  public static List<GpuTotal> queued(List<GpuTotal> rows, KernelNames names) {
-    List<GpuTotal> work = new ArrayList<>();
-    for (GpuTotal row : rows) {
-      GpuSite site = row.site();
+  public static List<SpanTotal> queued(List<SpanTotal> rows, KernelNames names) {
+    List<SpanTotal> work = new ArrayList<>();
+    for (SpanTotal row : rows) {
+      SpanSite site = row.site();
       boolean launch = site.name().startsWith(LAUNCH);
       boolean up = site.name().startsWith(UPLOAD);
       if (launch || up || site.name().startsWith(DOWNLOAD)) {
@@ -60,24 +61,20 @@ public final class Launches {
                 ? launched(row).isEmpty() ? "kernel" : names.readable(launched(row))
                 : (up ? "copyin" : "copyout")
                     + site.name().substring((up ? UPLOAD : DOWNLOAD).length());
-        GpuSite.Kind kind = launch ? GpuSite.Kind.KERNEL : GpuSite.Kind.TRANSFER;
+        SpanSite.Kind kind = launch ? SpanSite.Kind.KERNEL : SpanSite.Kind.TRANSFER;
         work.add(
-            new GpuTotal(
-                new GpuSite(kind, name, site.place(), site.origin(), site.device(), site.stream()),
-                row.context(),
-                row.calls(),
-                GpuTotal.Times.NONE,
-                GpuTotal.Times.NONE,
-                GpuTotal.UNKNOWN,
-                row.bytes(),
-                row.grid(),
-                row.block()));
+            SpanTotal.of(
+                    SpanSite.onGpu(
+                        kind, name, site.place(), site.origin(), site.device(), site.stream()),
+                    row.context())
+                .with(List.of(Amount.COUNT, Amount.BYTES), row.count(), row.get(Amount.BYTES))
+                .withShapes(row.grid(), row.block()));
       }
     }
     return work;
   }
 
-  private static String launched(GpuTotal row) {
+  private static String launched(SpanTotal row) {
     String name = row.site().name();
     return name.startsWith(LAUNCH + " (") && name.endsWith(")")
         ? name.substring(LAUNCH.length() + 2, name.length() - 1)

@@ -74,8 +74,17 @@ public final class CallPaths {
 
   /** The index of a site in the profile. */
   public int site(SpanSite site) {
-    return sites.computeIfAbsent(
-        naming == null ? site : naming.apply(site), recording.writer()::add);
+    return sites.computeIfAbsent(named(site), recording.writer()::add);
+  }
+
+  /** Gives a site an index in the profile, and returns it as it is named there. */
+  public SpanSite listed(SpanSite site) {
+    site(site);
+    return named(site);
+  }
+
+  private SpanSite named(SpanSite site) {
+    return naming == null ? site : naming.apply(site);
   }
 
   /** The stack that has the sites at its root, and then the frames, outermost first. */

@@ -1,21 +1,23 @@
 package jcollect.readers.imports.gpulog;
 
-import jcollect.events.profile.GpuSite;
-import jcollect.events.profile.GpuTotal;
+import jcollect.events.profile.LaunchShape;
+import jcollect.events.profile.SpanSite;
+import jcollect.events.profile.SpanTimes;
+import jcollect.events.profile.SpanTotal;
 import org.jspecify.annotations.Nullable;
 
 /** One numbered line of timing data, with the figures under it. */
 final class AccEntry {
-  final GpuSite.Kind kind;
+  final SpanSite.Kind kind;
   final String name;
   final int line;
   final long calls;
-  GpuTotal.Times device = GpuTotal.Times.NONE;
-  GpuTotal.Times host = GpuTotal.Times.NONE;
-  GpuTotal.Shape grid = GpuTotal.Shape.NONE;
-  GpuTotal.Shape block = GpuTotal.Shape.NONE;
+  SpanTimes device = SpanTimes.NONE;
+  SpanTimes host = SpanTimes.NONE;
+  LaunchShape grid = LaunchShape.NONE;
+  LaunchShape block = LaunchShape.NONE;
 
-  private AccEntry(GpuSite.Kind kind, String name, int line, long calls) {
+  private AccEntry(SpanSite.Kind kind, String name, int line, long calls) {
     this.kind = kind;
     this.name = name;
     this.line = line;
@@ -50,13 +52,13 @@ final class AccEntry {
     return switch (words.substring(last + 1)) {
       case "launched" ->
           what.endsWith("kernel")
-              ? new AccEntry(GpuSite.Kind.KERNEL, what, (int) line, calls)
+              ? new AccEntry(SpanSite.Kind.KERNEL, what, (int) line, calls)
               : null;
       case "transfers:", "reached", "entered" ->
           what.startsWith("data copy")
               ? new AccEntry(
-                  GpuSite.Kind.TRANSFER, what.substring("data ".length()), (int) line, calls)
-              : new AccEntry(GpuSite.Kind.OPENACC, what, (int) line, calls);
+                  SpanSite.Kind.TRANSFER, what.substring("data ".length()), (int) line, calls)
+              : new AccEntry(SpanSite.Kind.OPENACC, what, (int) line, calls);
       default -> null;
     };
   }
@@ -77,24 +79,22 @@ final class AccEntry {
   static long field(String text, String label) {
     int at = text.indexOf(label);
     if (at < 0) {
-      return GpuTotal.UNKNOWN;
+      return SpanTotal.UNKNOWN;
     }
     at += label.length();
     long micros = at == text.length() || text.charAt(at) == ' ' ? 1 : Figures.whole(text, at);
-    return micros < 0 ? GpuTotal.UNKNOWN : 1000 * micros;
+    return micros < 0 ? SpanTotal.UNKNOWN : 1000 * micros;
   }
 
   /** The times of a line, unless they are incomplete or cannot be those of this many calls. */
-  GpuTotal.@Nullable Times times(String text) {
+  @Nullable SpanTimes times(String text) {
     long total = field(text, "total=");
     long max = field(text, "max=");
     long min = field(text, "min=");
     long mean = field(text, "avg=");
     boolean fits = Math.abs(total / Math.max(1, calls) - mean) <= 1000;
     boolean once = text.indexOf("total=") == text.lastIndexOf("total=");
-    return (total | max | min | mean) >= 0 && fits && once
-        ? new GpuTotal.Times(total, min, max)
-        : null;
+    return (total | max | min | mean) >= 0 && fits && once ? new SpanTimes(total, min, max) : null;
   }
 
   /** Reads "grid: [32x4094] block: [128]". */

@@ -6,8 +6,10 @@ import jcollect.events.base.UserError;
 import jcollect.events.profile.Context;
 import jcollect.events.profile.Diagnostic;
 import jcollect.events.profile.Frame;
-import jcollect.events.profile.GpuSite;
-import jcollect.events.profile.GpuTotal;
+import jcollect.events.profile.LaunchShape;
+import jcollect.events.profile.SpanSite;
+import jcollect.events.profile.SpanTimes;
+import jcollect.events.profile.SpanTotal;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,7 +38,7 @@ final class AccTiming {
 
   private @Nullable Frame routine;
   private String device = "";
-  private long stated = GpuTotal.UNKNOWN;
+  private long stated = SpanTotal.UNKNOWN;
   private long listed;
   private String region = "";
   private int regionLine;
@@ -184,8 +186,8 @@ final class AccTiming {
     } else if (text.startsWith("grid:")) {
       AccEntry kernel = entry;
       if (kernel == null
-          || kernel.kind != GpuSite.Kind.KERNEL
-          || !kernel.grid.equals(GpuTotal.Shape.NONE)) {
+          || kernel.kind != SpanSite.Kind.KERNEL
+          || !kernel.grid.equals(LaunchShape.NONE)) {
         return stray("a grid follows no launch");
       }
       kernel.takeShapes(text);
@@ -201,7 +203,8 @@ final class AccTiming {
         return stray("a routine has a second time(us)");
       }
       String figure = text.substring("time(us):".length()).strip();
-      stated = Math.max(GpuTotal.UNKNOWN, 1000 * (figure.isEmpty() ? 1 : Figures.whole(figure, 0)));
+      stated =
+          Math.max(SpanTotal.UNKNOWN, 1000 * (figure.isEmpty() ? 1 : Figures.whole(figure, 0)));
       return true;
     }
     if (routine != null
@@ -231,14 +234,14 @@ final class AccTiming {
     }
     if (overlapped
         && (stated < 0
-            || (next.kind == GpuSite.Kind.OPENACC
+            || (next.kind == SpanSite.Kind.OPENACC
                 ? next.line < regionLine || region.equals(next.name + " at " + next.line)
                 : region.isEmpty()))) {
       throw log.mixed("this entry is out of its routine's order");
     }
     endEntry();
     entry = next;
-    if (next.kind == GpuSite.Kind.OPENACC) {
+    if (next.kind == SpanSite.Kind.OPENACC) {
       regionLine = next.line;
       region = next.name + " at " + next.line;
     }
@@ -263,40 +266,40 @@ final class AccTiming {
     long data = AccEntry.field(text, "data=");
     if (init >= 0) {
       add(
-          GpuTotal.of(
-              site(GpuSite.Kind.OPENACC, "device init", open.line, ""),
+          SpanTotal.of(
+              site(SpanSite.Kind.OPENACC, "device init", open.line, ""),
               open.calls,
-              GpuTotal.Times.NONE,
-              GpuTotal.Times.ofSum(init)));
+              SpanTimes.NONE,
+              SpanTimes.ofSum(init)));
     }
     if (data >= 0) {
       add(
-          GpuTotal.of(
-              site(GpuSite.Kind.TRANSFER, "copyin and copyout", open.line, region),
-              GpuTotal.UNKNOWN,
-              GpuTotal.Times.ofSum(data),
-              GpuTotal.Times.NONE));
+          SpanTotal.of(
+              site(SpanSite.Kind.TRANSFER, "copyin and copyout", open.line, region),
+              SpanTotal.UNKNOWN,
+              SpanTimes.ofSum(data),
+              SpanTimes.NONE));
     }
     if (text.contains("total=") && init < 0) {
-      open.host = GpuTotal.Times.ofSum(AccEntry.field(text, "total="));
+      open.host = SpanTimes.ofSum(AccEntry.field(text, "total="));
     }
     return true;
   }
 
   private boolean takeTimes(String text, boolean onDevice) {
     AccEntry open = entry;
-    boolean device = onDevice && open != null && open.kind != GpuSite.Kind.OPENACC;
+    boolean device = onDevice && open != null && open.kind != SpanSite.Kind.OPENACC;
     if (open == null || (device ? open.device : open.host).min() >= 0) {
       return stray("these times follow no entry of their own");
     }
-    GpuTotal.Times times = open.times(text);
+    SpanTimes times = open.times(text);
     if (times == null) {
       torn = log.mixed("these times are incomplete, or not those of " + open.calls + " calls");
     } else if (device) {
       open.device = times;
     } else {
       open.host = times;
-      sawElapsed |= open.kind == GpuSite.Kind.KERNEL;
+      sawElapsed |= open.kind == SpanSite.Kind.KERNEL;
     }
     return true;
   }
@@ -304,7 +307,7 @@ final class AccTiming {
   /** Whether a kernel or a transfer has no time yet. */
   private boolean isWaiting() {
     return entry != null
-        && entry.kind != GpuSite.Kind.OPENACC
+        && entry.kind != SpanSite.Kind.OPENACC
         && !entry.device.isKnown()
         && !entry.host.isKnown();
   }
@@ -314,7 +317,7 @@ final class AccTiming {
     return entry != null
         && !entry.host.isKnown()
         && (entry.name.equals("compute region")
-            || (entry.kind == GpuSite.Kind.KERNEL && sawElapsed));
+            || (entry.kind == SpanSite.Kind.KERNEL && sawElapsed));
   }
 
   private long openNanos() {
@@ -329,7 +332,7 @@ final class AccTiming {
     // Only device times can be checked against time(us), and with them each kernel has both.
     if (overlapped
         && (isWaiting()
-            || (done.kind == GpuSite.Kind.KERNEL
+            || (done.kind == SpanSite.Kind.KERNEL
                 && !(done.device.isKnown() && done.host.isKnown())))) {
       throw log.mixed(
           "the "
@@ -350,18 +353,18 @@ final class AccTiming {
     }
     listed += Math.max(0, done.device.sum());
     // Where CUPTI fails, some releases print zeros for a kernel, though none is that fast.
-    boolean unmeasured = done.kind == GpuSite.Kind.KERNEL && done.device.sum() == 0;
+    boolean unmeasured = done.kind == SpanSite.Kind.KERNEL && done.device.sum() == 0;
     add(
-        new GpuTotal(
-            site(done.kind, done.name, done.line, done.kind == GpuSite.Kind.OPENACC ? "" : region),
-            0,
-            isWaiting() && done.kind == GpuSite.Kind.TRANSFER ? GpuTotal.UNKNOWN : done.calls,
-            unmeasured ? GpuTotal.Times.NONE : done.device,
-            done.host,
-            GpuTotal.UNKNOWN,
-            GpuTotal.UNKNOWN,
-            done.grid,
-            done.block));
+        SpanTotal.of(
+                site(
+                    done.kind,
+                    done.name,
+                    done.line,
+                    done.kind == SpanSite.Kind.OPENACC ? "" : region),
+                isWaiting() && done.kind == SpanSite.Kind.TRANSFER ? SpanTotal.UNKNOWN : done.calls,
+                unmeasured ? SpanTimes.NONE : done.device,
+                done.host)
+            .withShapes(done.grid, done.block));
     entry = null;
   }
 
@@ -378,16 +381,16 @@ final class AccTiming {
                 + ", which end here, do not add up to its time(us)");
       }
       add(
-          GpuTotal.of(
-              site(GpuSite.Kind.STATED, "time(us)", 0, ""),
-              GpuTotal.UNKNOWN,
-              GpuTotal.Times.ofSum(stated),
-              GpuTotal.Times.NONE));
+          SpanTotal.of(
+              site(SpanSite.Kind.STATED, "time(us)", 0, ""),
+              SpanTotal.UNKNOWN,
+              SpanTimes.ofSum(stated),
+              SpanTimes.NONE));
     }
     routine = null;
     region = "";
     regionLine = 0;
-    stated = GpuTotal.UNKNOWN;
+    stated = SpanTotal.UNKNOWN;
     listed = 0;
   }
 
@@ -416,9 +419,9 @@ final class AccTiming {
     endRoutine();
   }
 
-  private GpuSite site(GpuSite.Kind kind, String name, int line, String origin) {
+  private SpanSite site(SpanSite.Kind kind, String name, int line, String origin) {
     Frame in = requireNonNull(routine);
-    return new GpuSite(
+    return SpanSite.onGpu(
         kind,
         name,
         new Frame(in.routine(), in.fullName(), in.file(), in.file(), line, 0),
@@ -427,7 +430,7 @@ final class AccTiming {
         "");
   }
 
-  private void add(GpuTotal row) {
+  private void add(SpanTotal row) {
     log.add(requireNonNull(process), row);
   }
 

@@ -1,6 +1,6 @@
 package jcollect.readers.imports.gpulog;
 
-import jcollect.events.profile.GpuTotal;
+import jcollect.events.profile.LaunchShape;
 
 /** One row of a table, as places in its line, since a trace has millions. The next replaces it. */
 final class Cells {
@@ -133,7 +133,7 @@ final class Cells {
   }
 
   /** Of a cell such as {@code (8 2 1)}. */
-  GpuTotal.Shape shape(int column) {
+  LaunchShape shape(int column) {
     return Figures.shape(characters, starts[column] + 1, ends[column] - 1);
   }
 }

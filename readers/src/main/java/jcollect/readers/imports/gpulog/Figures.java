@@ -2,7 +2,7 @@ package jcollect.readers.imports.gpulog;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import jcollect.events.profile.GpuTotal;
+import jcollect.events.profile.LaunchShape;
 
 /** Numbers as the accelerator's runtime and the profilers print them. What is none gives -1. */
 final class Figures {
@@ -106,7 +106,7 @@ final class Figures {
   /**
    * One of {@code 128}, {@code 32x4094}, {@code 1-64x8} and {@code 256 1 1}, between two indices.
    */
-  static GpuTotal.Shape shape(byte[] text, int from, int to) {
+  static LaunchShape shape(byte[] text, int from, int to) {
     long[] ends = {1, 1, 1, 1, 1, 1};
     int at = from;
     for (int dimension = 0; dimension < 3 && at < to; dimension++, at++) {
@@ -118,14 +118,14 @@ final class Figures {
           extent = 10 * extent + text[at] - '0';
         }
         if (at == start || at - start > EXACT_DIGITS) {
-          return GpuTotal.Shape.NONE;
+          return LaunchShape.NONE;
         }
         ends[2 * dimension + end] = extent;
         ends[2 * dimension + 1] = extent;
       }
     }
     return to <= from
-        ? GpuTotal.Shape.NONE
-        : new GpuTotal.Shape(ends[0], ends[1], ends[2], ends[3], ends[4], ends[5]);
+        ? LaunchShape.NONE
+        : new LaunchShape(ends[0], ends[1], ends[2], ends[3], ends[4], ends[5]);
   }
 }

@@ -9,7 +9,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import jcollect.events.base.UserError;
 import jcollect.events.profile.Diagnostic;
-import jcollect.events.profile.GpuTotal;
+import jcollect.events.profile.SpanTotal;
 import jcollect.readers.imports.foreign.TextLines;
 import jcollect.readers.kernels.DeviceTimeline;
 import jcollect.readers.kernels.KernelNames;
@@ -211,8 +211,8 @@ final class LogReader {
     return run.addProcess(pid);
   }
 
-  void add(LoggedProcess process, GpuTotal row) {
-    GpuTotal earlier = process.totals.putIfAbsent(row.site(), row);
+  void add(LoggedProcess process, SpanTotal row) {
+    SpanTotal earlier = process.totals.putIfAbsent(row.site(), row);
     if (earlier == null) {
       countRow();
     } else {

@@ -2,11 +2,12 @@ package jcollect.readers.imports.gpulog;
 
 import java.util.List;
 import java.util.stream.Stream;
+import jcollect.events.profile.Amount;
 import jcollect.events.profile.Basis;
-import jcollect.events.profile.GpuSite;
-import jcollect.events.profile.GpuTotal;
 import jcollect.events.profile.Measure;
 import jcollect.events.profile.Scope;
+import jcollect.events.profile.SpanSite;
+import jcollect.events.profile.SpanTotal;
 import jcollect.events.profile.Unit;
 
 /** The columns that a log's accelerator rows give to the ordinary views, the best lead first. */
@@ -41,26 +42,26 @@ enum LoggedMeasure {
   }
 
   /** A row's weight; negative if it has none. */
-  long of(GpuTotal row) {
-    GpuSite.Kind kind = row.site().kind();
+  long of(SpanTotal row) {
+    SpanSite.Kind kind = row.site().kind();
     return switch (this) {
       case DEVICE_TIME -> Math.max(KERNEL_TIME.of(row), TRANSFER_TIME.of(row));
-      case KERNEL_TIME -> kind == GpuSite.Kind.KERNEL ? row.device().sum() : -1;
-      case KERNEL_ELAPSED -> kind == GpuSite.Kind.KERNEL ? row.host().sum() : -1;
-      case TRANSFER_TIME -> kind == GpuSite.Kind.TRANSFER ? row.device().sum() : -1;
-      case LAUNCHES -> kind == GpuSite.Kind.KERNEL ? row.calls() : -1;
-      case API_TIME -> kind == GpuSite.Kind.API ? row.host().sum() : -1;
-      case OPENACC_TIME -> kind == GpuSite.Kind.OPENACC ? row.self() : -1;
+      case KERNEL_TIME -> kind == SpanSite.Kind.KERNEL ? row.device().sum() : -1;
+      case KERNEL_ELAPSED -> kind == SpanSite.Kind.KERNEL ? row.host().sum() : -1;
+      case TRANSFER_TIME -> kind == SpanSite.Kind.TRANSFER ? row.device().sum() : -1;
+      case LAUNCHES -> kind == SpanSite.Kind.KERNEL ? row.count() : -1;
+      case API_TIME -> kind == SpanSite.Kind.API ? row.host().sum() : -1;
+      case OPENACC_TIME -> kind == SpanSite.Kind.OPENACC ? row.get(Amount.SELF) : -1;
     };
   }
 
   /** Whether some kernels were timed only from the host. */
-  static boolean lacksDeviceTime(List<GpuTotal> rows) {
+  static boolean lacksDeviceTime(List<SpanTotal> rows) {
     return rows.stream().anyMatch(row -> KERNEL_ELAPSED.of(row) >= 0 && KERNEL_TIME.of(row) < 0);
   }
 
   /** Those that the rows have. Device time is not offered where it would leave kernels out. */
-  static List<LoggedMeasure> in(List<GpuTotal> rows) {
+  static List<LoggedMeasure> in(List<SpanTotal> rows) {
     boolean hostOnly = lacksDeviceTime(rows);
     return Stream.of(values())
         .filter(measure -> !hostOnly || (measure != DEVICE_TIME && measure != KERNEL_TIME))

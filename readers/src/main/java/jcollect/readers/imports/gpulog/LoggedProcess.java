@@ -6,15 +6,15 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import jcollect.events.profile.GpuSite;
-import jcollect.events.profile.GpuTotal;
+import jcollect.events.profile.SpanSite;
+import jcollect.events.profile.SpanTotal;
 import org.jspecify.annotations.Nullable;
 
 /** What a log holds of one process. */
 final class LoggedProcess {
   final int pid;
 
-  final Map<GpuSite, GpuTotal> totals = new LinkedHashMap<>();
+  final Map<SpanSite, SpanTotal> totals = new LinkedHashMap<>();
   final List<Instance> timeline = new ArrayList<>();
 
   /** The tables that have been seen, by a word for each. */
@@ -22,7 +22,7 @@ final class LoggedProcess {
 
   @Nullable CpuTree cpu;
 
-  record Instance(GpuSite site, long startNanos, long endNanos) {}
+  record Instance(SpanSite site, long startNanos, long endNanos) {}
 
   LoggedProcess(int pid) {
     this.pid = pid;

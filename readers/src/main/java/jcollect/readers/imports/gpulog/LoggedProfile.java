@@ -18,13 +18,12 @@ import jcollect.events.profile.Context;
 import jcollect.events.profile.Diagnostic;
 import jcollect.events.profile.Ending;
 import jcollect.events.profile.Frame;
-import jcollect.events.profile.GpuSite;
-import jcollect.events.profile.GpuTotal;
 import jcollect.events.profile.Location;
 import jcollect.events.profile.Measure;
 import jcollect.events.profile.ProcessImage;
 import jcollect.events.profile.Scope;
 import jcollect.events.profile.SpanSite;
+import jcollect.events.profile.SpanTotal;
 import jcollect.events.profile.StackNode;
 import jcollect.events.profile.Unit;
 import jcollect.events.store.ProfileWriter;
@@ -47,7 +46,7 @@ final class LoggedProfile {
   private final LoggedRun run;
   private final Destination to;
   private final KernelNames names = new KernelNames();
-  private final List<List<GpuTotal>> rows = new ArrayList<>();
+  private final List<List<SpanTotal>> rows = new ArrayList<>();
   private final List<LoggedMeasure> measures;
   private final ProfileWriter writer;
   private final SampledCode code = new SampledCode();
@@ -78,7 +77,7 @@ final class LoggedProfile {
   }
 
   /** A trace and a summary of one process tell of the same work, and the trace tells more. */
-  private static List<GpuTotal> once(LoggedProcess process) {
+  private static List<SpanTotal> once(LoggedProcess process) {
     boolean traced = process.isTraced();
     return process.totals.values().stream()
         .filter(
@@ -137,7 +136,7 @@ final class LoggedProfile {
           writer.add(
               new Context(
                   writer.add(new ProcessImage(process.pid, program, true)), 0, Context.UNKNOWN_ID));
-      for (GpuTotal row : rows.get(i)) {
+      for (SpanTotal row : rows.get(i)) {
         add(row.at(row.site(), context));
       }
       if (process.isTraced()) {
@@ -172,9 +171,9 @@ final class LoggedProfile {
   }
 
   /** A row's stack is its routine, under a mark for its category. */
-  private void add(GpuTotal row) {
+  private void add(SpanTotal row) {
     writer.add(row);
-    GpuSite site = row.site();
+    SpanSite site = row.site();
     String category =
         switch (site.kind()) {
           case KERNEL -> "[kernels]";
@@ -182,7 +181,7 @@ final class LoggedProfile {
           case API -> "[CUDA API]";
           default -> "[OpenACC]";
         };
-    String module = site.kind() == GpuSite.Kind.API ? "[CUDA]" : "[GPU]";
+    String module = site.kind() == SpanSite.Kind.API ? "[CUDA]" : "[GPU]";
     Frame at = site.place();
     String name = at.line() > 0 ? site.name().split(" ", 2)[0] : site.name();
     int location =

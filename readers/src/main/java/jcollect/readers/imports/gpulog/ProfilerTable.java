@@ -6,9 +6,13 @@ import java.util.function.BiFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import jcollect.events.profile.Amount;
 import jcollect.events.profile.Diagnostic;
-import jcollect.events.profile.GpuSite;
-import jcollect.events.profile.GpuTotal;
+import jcollect.events.profile.Frame;
+import jcollect.events.profile.LaunchShape;
+import jcollect.events.profile.SpanSite;
+import jcollect.events.profile.SpanTimes;
+import jcollect.events.profile.SpanTotal;
 
 /** Sums the rows of one of nvprof's tables, in text or CSV. */
 final class ProfilerTable {
@@ -32,7 +36,7 @@ final class ProfilerTable {
   private final int stream;
   private final TraceSums work;
   private final TraceSums apiCalls;
-  private final BiFunction<String, Cells, GpuSite> sitesOnDevice = this::siteOnDevice;
+  private final BiFunction<String, Cells, SpanSite> sitesOnDevice = this::siteOnDevice;
   private String category;
   private double percent;
   private int rows;
@@ -100,7 +104,7 @@ final class ProfilerTable {
                   + log.number()
                   + ", which is left unknown."));
     }
-    return value < 0 || value > LONGEST_NANOS ? GpuTotal.UNKNOWN : Math.round(value);
+    return value < 0 || value > LONGEST_NANOS ? SpanTotal.UNKNOWN : Math.round(value);
   }
 
   private boolean takeSummary(Cells cells) {
@@ -125,27 +129,19 @@ final class ProfilerTable {
     if (cells.get(name).contains("%  ") && cells.get(name).matches(".*[0-9]% +[0-9.]+[mun]?s .*")) {
       throw log.mixed("two rows run into each other");
     }
-    GpuTotal.Times times = new GpuTotal.Times(nanos(total), nanos(min), nanos(max));
+    SpanTimes times = new SpanTimes(nanos(total), nanos(min), nanos(max));
     if (category.startsWith("GPU")) {
       log.add(
           process,
-          GpuTotal.of(onDevice(cells.get(name), device, ""), calls, times, GpuTotal.Times.NONE));
+          SpanTotal.of(onDevice(cells.get(name), device, ""), calls, times, SpanTimes.NONE));
     } else if (category.startsWith("API")) {
-      log.add(process, GpuTotal.of(call(cells.get(name)), calls, GpuTotal.Times.NONE, times));
+      log.add(process, SpanTotal.of(call(cells.get(name)), calls, SpanTimes.NONE, times));
     } else if (category.startsWith("OpenACC")) {
-      long self = category.contains("excl") ? times.sum() : GpuTotal.UNKNOWN;
+      long self = category.contains("excl") ? times.sum() : SpanTotal.UNKNOWN;
       log.add(
           process,
-          new GpuTotal(
-              construct(cells.get(name)),
-              0,
-              calls,
-              GpuTotal.Times.NONE,
-              times,
-              self,
-              GpuTotal.UNKNOWN,
-              GpuTotal.Shape.NONE,
-              GpuTotal.Shape.NONE));
+          SpanTotal.of(construct(cells.get(name)), calls, SpanTimes.NONE, times)
+              .with(Amount.SELF, self));
     } else {
       run.say(Diagnostic.note("The section \"" + category + "\" is not read."));
     }
@@ -170,19 +166,11 @@ final class ProfilerTable {
                   + (nanos < 0 ? "" : " took " + time)
                   + "."));
     } else {
-      GpuSite site = onDevice("[Unified Memory " + cells.get(name) + "]", device, "");
+      SpanSite site = onDevice("[Unified Memory " + cells.get(name) + "]", device, "");
       log.add(
           process,
-          new GpuTotal(
-              site,
-              0,
-              calls,
-              GpuTotal.Times.ofSum(nanos(nanos)),
-              GpuTotal.Times.NONE,
-              GpuTotal.UNKNOWN,
-              Math.round(bytes),
-              GpuTotal.Shape.NONE,
-              GpuTotal.Shape.NONE));
+          SpanTotal.of(site, calls, SpanTimes.ofSum(nanos(nanos)), SpanTimes.NONE)
+              .with(Amount.BYTES, Math.round(bytes)));
     }
     return true;
   }
@@ -203,8 +191,8 @@ final class ProfilerTable {
       return false;
     }
     long nanos = nanos(length);
-    GpuTotal.Times times = new GpuTotal.Times(nanos, nanos, nanos);
-    GpuTotal.Shape blocks = shape(cells, grid);
+    SpanTimes times = new SpanTimes(nanos, nanos, nanos);
+    LaunchShape blocks = shape(cells, grid);
     if (!bracketed && blocks.maxX() == 0) {
       int arguments = what.indexOf(" (");
       TraceSums.Sum sum =
@@ -212,25 +200,18 @@ final class ProfilerTable {
               arguments < 0 ? what : what.substring(0, arguments),
               cells,
               (call, row) -> call(call));
-      sum.add(GpuTotal.of(sum.site, 1, GpuTotal.Times.NONE, times));
+      sum.add(SpanTotal.of(sum.site, 1, SpanTimes.NONE, times));
       return true;
     }
     // In text, a kernel's name is followed by its correlation ID.
     int id = what.endsWith("]") ? what.lastIndexOf('[') - 1 : -1;
     boolean numbered = id > 0 && what.charAt(id) == ' ' && Figures.isDigit(what, id + 2);
     TraceSums.Sum sum = work.of(numbered ? what.substring(0, id) : what, cells, sitesOnDevice);
-    GpuSite site = sum.site;
+    SpanSite site = sum.site;
     sum.add(
-        new GpuTotal(
-            site,
-            0,
-            1,
-            times,
-            GpuTotal.Times.NONE,
-            GpuTotal.UNKNOWN,
-            Math.round(columns.amount(cells, size)),
-            blocks,
-            shape(cells, block)));
+        SpanTotal.of(site, 1, times, SpanTimes.NONE)
+            .with(Amount.BYTES, Math.round(columns.amount(cells, size)))
+            .withShapes(blocks, shape(cells, block)));
     if (nanos >= 0 && from < LONGEST_NANOS && log.hasRoomInTimeline()) {
       process.timeline.add(
           new LoggedProcess.Instance(site, Math.round(from), Math.round(from) + nanos));
@@ -245,18 +226,17 @@ final class ProfilerTable {
         .toArray();
   }
 
-  private static GpuTotal.Shape shape(Cells cells, int[] axes) {
+  private static LaunchShape shape(Cells cells, int[] axes) {
     if (axes[0] < 0 || axes.length == 1) {
-      return axes[0] < 0 ? GpuTotal.Shape.NONE : cells.shape(axes[0]);
+      return axes[0] < 0 ? LaunchShape.NONE : cells.shape(axes[0]);
     }
     long x = axes[1] < 0 || axes[2] < 0 ? -1 : cells.whole(axes[0]);
     return x < 0
-        ? GpuTotal.Shape.NONE
-        : GpuTotal.Shape.of(
-            x, Math.max(1, cells.whole(axes[1])), Math.max(1, cells.whole(axes[2])));
+        ? LaunchShape.NONE
+        : LaunchShape.of(x, Math.max(1, cells.whole(axes[1])), Math.max(1, cells.whole(axes[2])));
   }
 
-  private GpuSite siteOnDevice(String what, Cells cells) {
+  private SpanSite siteOnDevice(String what, Cells cells) {
     return onDevice(
         what,
         deviceNumber(cells.get(deviceColumn)),
@@ -269,11 +249,12 @@ final class ProfilerTable {
     return open >= 0 && text.endsWith(")") ? text.substring(open + 1, text.length() - 1) : text;
   }
 
-  private GpuSite onDevice(String what, String deviceNumber, String streamNumber) {
+  private SpanSite onDevice(String what, String deviceNumber, String streamNumber) {
     return what.startsWith("[")
-        ? new GpuSite(GpuSite.Kind.TRANSFER, what, GpuSite.NOWHERE, "", deviceNumber, streamNumber)
-        : new GpuSite(
-            GpuSite.Kind.KERNEL,
+        ? SpanSite.onGpu(
+            SpanSite.Kind.TRANSFER, what, Frame.UNNAMED, "", deviceNumber, streamNumber)
+        : SpanSite.onGpu(
+            SpanSite.Kind.KERNEL,
             log.names.readable(what),
             log.names.place(what),
             "",
@@ -281,22 +262,22 @@ final class ProfilerTable {
             streamNumber);
   }
 
-  private static GpuSite call(String what) {
-    return new GpuSite(GpuSite.Kind.API, what, GpuSite.NOWHERE, "", "", "");
+  private static SpanSite call(String what) {
+    return SpanSite.onGpu(SpanSite.Kind.API, what, Frame.UNNAMED, "", "", "");
   }
 
   /** Reads "acc_enqueue_launch@jacobi.c:10 (main_10_gpu)". */
-  private GpuSite construct(String what) {
+  private SpanSite construct(String what) {
     Matcher at = POSITION.matcher(what);
     return at.matches()
-        ? new GpuSite(
-            GpuSite.Kind.OPENACC,
+        ? SpanSite.onGpu(
+            SpanSite.Kind.OPENACC,
             at.group(1) + Objects.requireNonNullElse(at.group(4), ""),
             log.names.routine("", at.group(2), Integer.parseInt(at.group(3))),
             "",
             "",
             "")
-        : new GpuSite(GpuSite.Kind.OPENACC, what, GpuSite.NOWHERE, "", "", "");
+        : SpanSite.onGpu(SpanSite.Kind.OPENACC, what, Frame.UNNAMED, "", "", "");
   }
 
   /** The profiler's own shares are the witness that all the rows are there. */

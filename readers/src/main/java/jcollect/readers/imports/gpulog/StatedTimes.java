@@ -8,8 +8,8 @@ import java.util.Map;
 import jcollect.events.base.Names;
 import jcollect.events.profile.Diagnostic;
 import jcollect.events.profile.Frame;
-import jcollect.events.profile.GpuSite;
-import jcollect.events.profile.GpuTotal;
+import jcollect.events.profile.SpanSite;
+import jcollect.events.profile.SpanTotal;
 
 /** Checks the {@code time(us)} of each routine in timing data against the figures under it. */
 final class StatedTimes {
@@ -17,14 +17,14 @@ final class StatedTimes {
 
   private StatedTimes() {}
 
-  static List<Diagnostic> doubts(List<GpuTotal> rows, boolean saysCuptiIsMissing) {
+  static List<Diagnostic> doubts(List<SpanTotal> rows, boolean saysCuptiIsMissing) {
     Map<List<String>, double[]> byRoutine = new LinkedHashMap<>();
-    for (GpuTotal row : rows) {
+    for (SpanTotal row : rows) {
       Frame at = row.site().place();
       double[] sums =
           byRoutine.computeIfAbsent(
               List.of(at.routine(), at.fullName(), at.file()), unseen -> new double[2]);
-      sums[row.site().kind() == GpuSite.Kind.STATED ? 0 : 1] +=
+      sums[row.site().kind() == SpanSite.Kind.STATED ? 0 : 1] +=
           (double) Math.max(0, row.device().sum());
     }
     List<Diagnostic> found = new ArrayList<>();

@@ -5,8 +5,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
-import jcollect.events.profile.GpuSite;
-import jcollect.events.profile.GpuTotal;
+import jcollect.events.profile.SpanSite;
+import jcollect.events.profile.SpanTotal;
 import org.jspecify.annotations.Nullable;
 
 /** Sums a trace's rows by their text, which is far quicker to look up than their site. */
@@ -22,18 +22,18 @@ final class TraceSums {
 
   /** The rows of one name, device and stream. */
   static final class Sum {
-    final GpuSite site;
+    final SpanSite site;
     private final String device;
     private final String stream;
-    private @Nullable GpuTotal total;
+    private @Nullable SpanTotal total;
 
-    private Sum(GpuSite site, String device, String stream) {
+    private Sum(SpanSite site, String device, String stream) {
       this.site = site;
       this.device = device;
       this.stream = stream;
     }
 
-    void add(GpuTotal row) {
+    void add(SpanTotal row) {
       total = total == null ? row : total.plus(row);
     }
   }
@@ -46,7 +46,7 @@ final class TraceSums {
   }
 
   /** Takes what makes the site of a row that is the first of its kind. */
-  Sum of(String name, Cells row, BiFunction<String, Cells, GpuSite> site) {
+  Sum of(String name, Cells row, BiFunction<String, Cells, SpanSite> site) {
     Sum sum = latestByName.get(name);
     if (sum == null || !row.is(streamColumn, sum.stream) || !row.is(deviceColumn, sum.device)) {
       if (all.size() == MOST_HELD) {

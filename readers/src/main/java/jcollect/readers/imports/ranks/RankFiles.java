@@ -17,7 +17,6 @@ import jcollect.events.base.Names;
 import jcollect.events.base.OsText;
 import jcollect.events.base.UserError;
 import jcollect.events.output.Privacy;
-import jcollect.events.profile.Account;
 import jcollect.events.profile.Diagnostic;
 import jcollect.events.profile.Profile;
 import jcollect.events.profile.RankSet;
@@ -88,16 +87,15 @@ public final class RankFiles {
   }
 
   private static Optional<Member> member(String file, Profile profile) {
-    return profile.spans().accounts().stream()
-        .filter(account -> account.kind() == Account.Kind.LAUNCH)
-        .findFirst()
+    return profile
+        .jobRank()
         .map(
             launch ->
                 new Member(
                     file,
-                    launch.index(),
-                    launch.count(),
-                    launch.name(),
+                    launch.rank(),
+                    launch.size(),
+                    launch.job(),
                     profile.run().startEpochMillis()));
   }
 

@@ -17,7 +17,6 @@ import java.util.function.Function;
 import jcollect.events.base.Names;
 import jcollect.events.base.UserError;
 import jcollect.events.profile.Access;
-import jcollect.events.profile.Account;
 import jcollect.events.profile.Build;
 import jcollect.events.profile.CodeModule;
 import jcollect.events.profile.Compilation;
@@ -25,7 +24,6 @@ import jcollect.events.profile.Context;
 import jcollect.events.profile.DataObject;
 import jcollect.events.profile.Diagnostic;
 import jcollect.events.profile.Ending;
-import jcollect.events.profile.GpuTotal;
 import jcollect.events.profile.Limit;
 import jcollect.events.profile.Location;
 import jcollect.events.profile.MachineCode;
@@ -63,10 +61,10 @@ final class RankMerger {
   private final List<SpanTotal> spanTotals = new ArrayList<>();
   private final List<SpanCover> covers = new ArrayList<>();
   private final List<Span> timeline = new ArrayList<>();
-  private final List<Account> accounts = new ArrayList<>();
+
   private final List<DataObject> objects = new ArrayList<>();
   private final List<Access> accesses = new ArrayList<>();
-  private final List<GpuTotal> gpu = new ArrayList<>();
+
   private final Map<List<Object>, Total> totals = new LinkedHashMap<>();
   private final Map<String, SourceText> sources = new LinkedHashMap<>();
   private final Set<Remark> remarks = new LinkedHashSet<>();
@@ -194,21 +192,12 @@ final class RankMerger {
   }
 
   private void addSpans(Spans own, int[] site, int[] location, int firstContext, long lateNanos) {
-    own.totals()
-        .forEach(
-            total -> spanTotals.add(total.at(site[total.site()], firstContext + total.context())));
-    for (GpuTotal each : own.gpu()) {
-      gpu.add(
-          new GpuTotal(
-              each.site(),
-              firstContext + each.context(),
-              each.calls(),
-              each.device(),
-              each.host(),
-              each.self(),
-              each.bytes(),
-              each.grid(),
-              each.block()));
+    for (SpanTotal total : own.totals()) {
+      SpanSite at = total.site();
+      spanTotals.add(
+          total.at(
+              at.location() < 0 ? at : at.at(location[at.location()], at.index()),
+              firstContext + total.context()));
     }
     long[] unlisted = new long[site.length];
     for (int i = 0; i < own.timeline().size(); i++) {
@@ -231,13 +220,6 @@ final class RankMerger {
               firstContext + cover.context(),
               cover.nanos(),
               cover.unlisted() + unlisted[cover.site()]));
-    }
-    for (Account account : own.accounts()) {
-      accounts.add(
-          account.at(
-              account.context() < 0 ? -1 : firstContext + account.context(),
-              account.site() < 0 ? -1 : site[account.site()],
-              account.location() < 0 ? -1 : location[account.location()]));
     }
   }
 
@@ -380,7 +362,8 @@ final class RankMerger {
         List.of(),
         diagnostics,
         Optional.ofNullable(ending),
-        new Spans(sites.rows, spanTotals, covers, timeline, gpu, Limit.NONE, accounts),
-        new Memory(objects, accesses));
+        new Spans(sites.rows, spanTotals, covers, timeline, Limit.NONE),
+        new Memory(objects, accesses),
+        model.jobRank());
   }
 }

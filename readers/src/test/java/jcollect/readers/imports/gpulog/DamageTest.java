@@ -17,9 +17,9 @@ import java.util.Random;
 import java.util.stream.Collectors;
 import jcollect.events.base.Environment;
 import jcollect.events.base.UserError;
-import jcollect.events.profile.GpuSite;
-import jcollect.events.profile.GpuTotal;
 import jcollect.events.profile.Profile;
+import jcollect.events.profile.SpanSite;
+import jcollect.events.profile.SpanTotal;
 import jcollect.readers.imports.ProfileSource;
 import jcollect.readers.imports.foreign.ImportOptions;
 import jcollect.testing.Shell;
@@ -46,24 +46,24 @@ class DamageTest {
     }
   }
 
-  private static Map<GpuSite, GpuTotal> work(Profile profile) {
-    return profile.spans().gpu().stream()
-        .filter(row -> row.site().kind() != GpuSite.Kind.STATED)
-        .collect(Collectors.toMap(GpuTotal::site, row -> row.at(row.site(), 0), GpuTotal::plus));
+  private static Map<SpanSite, SpanTotal> work(Profile profile) {
+    return profile.spans().totals().stream()
+        .filter(row -> row.site().kind() != SpanSite.Kind.STATED)
+        .collect(Collectors.toMap(SpanTotal::site, row -> row.at(row.site(), 0), SpanTotal::plus));
   }
 
   @Test
   void timingDataCutAnywhereIsPartialAndHasNoWrongTime() throws IOException {
     String log = fixture("timing-2015").strip();
-    Map<GpuSite, GpuTotal> whole = work(read(log));
+    Map<SpanSite, SpanTotal> whole = work(read(log));
     for (int length = log.indexOf('\n'); length < log.length() - 1; length++) {
       Profile cut = read(log.substring(0, length));
       assertTrue(cut.isPartial(), "at " + length);
-      for (GpuTotal row : work(cut).values()) {
-        GpuTotal full = requireNonNull(whole.get(row.site()), "at " + length);
+      for (SpanTotal row : work(cut).values()) {
+        SpanTotal full = requireNonNull(whole.get(row.site()), "at " + length);
         assertTrue(!row.device().isKnown() || row.device().equals(full.device()), "at " + length);
         assertTrue(!row.host().isKnown() || row.host().equals(full.host()), "at " + length);
-        assertTrue(row.calls() == full.calls() || row.calls() == GpuTotal.UNKNOWN, "at " + length);
+        assertTrue(row.count() == full.count() || row.count() == SpanTotal.UNKNOWN, "at " + length);
       }
     }
   }
@@ -83,7 +83,7 @@ class DamageTest {
   void shuffledRanksAreSummedRightlyOrRefusedWithTheLine() throws IOException {
     String one = fixture("timing-2015");
     String two = fixture("timing-2013").replace("main", "solve");
-    Map<GpuSite, GpuTotal> truth = work(read(one + two));
+    Map<SpanSite, SpanTotal> truth = work(read(one + two));
     Random random = new Random(1);
     int refused = 0;
     for (int round = 0; round < 500; round++) {
@@ -108,7 +108,7 @@ class DamageTest {
   @Test
   void anImpossibleTimeIsUnknownAndMixedTablesAreRefused() throws IOException {
     Profile odd = read(fixture("nvprof").replace("1.98000s", "1.7e+10s"));
-    assertEquals(1, odd.spans().gpu().stream().filter(row -> !row.times().isKnown()).count());
+    assertEquals(1, odd.spans().totals().stream().filter(row -> !row.times().isKnown()).count());
     assertContains(odd.diagnostics().toString(), "impossible time at line 8");
     String doubled = fixture("nvprof").replaceFirst("( GPU activities.*\n)", "$1$1");
     assertContains(assertThrows(UserError.class, () -> read(doubled)).problem(), "at line 6");
