@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import jcollect.analysis.calls.CallReport;
 import jcollect.analysis.calls.CallTree;
 import jcollect.analysis.calls.Paths;
@@ -16,6 +17,7 @@ import jcollect.analysis.query.Dataset;
 import jcollect.analysis.render.Numbers;
 import jcollect.analysis.report.ProfileReport;
 import jcollect.events.profile.Diagnostic;
+import jcollect.events.profile.Run;
 import jcollect.events.profile.StackNode;
 
 /** The tree of calls, parents first, with the counts that end in each node. */
@@ -29,6 +31,7 @@ final class CallData {
   private final Ints parents = new Ints();
   private final Ints routines = new Ints();
   private final List<Counts> own = new ArrayList<>();
+  private final List<String> cuts = new ArrayList<>();
   private final Dataset data;
 
   private CallData(ProfileReport report, Paths paths, CodeData code, List<String> thinned) {
@@ -66,12 +69,13 @@ final class CallData {
       }
     }
     if (least > 0) {
-      thinned.add(
+      cuts.add(
           "The call trees keep the "
               + Numbers.of(MOST_NODES, "heaviest path")
               + "; the others are summed as "
               + LIGHTER.name()
               + ". jprof calls has all.");
+      thinned.addAll(cuts);
     }
   }
 
@@ -110,10 +114,11 @@ final class CallData {
     return keptAs[paths.nodeOf(stack)];
   }
 
-  /** Takes the profile's caveats, of which those on its paths are said again beside the trees. */
-  Map<String, Object> describe(FigureData figures, List<Diagnostic> known) {
-    List<Diagnostic> caveats = new ArrayList<>(known);
-    caveats.removeIf(caveat -> !caveat.text().startsWith("Call paths"));
+  Map<String, Object> describe(FigureData figures) {
+    List<Diagnostic> caveats = new ArrayList<>();
+    if (data.profile().run().hasEstimatedPaths()) {
+      caveats.add(Run.ESTIMATED_PATHS);
+    }
     if (IntStream.range(0, data.profile().stacks().size()).anyMatch(paths::isTruncated)) {
       caveats.addAll(CallReport.caveats(data, new CallTree(data, paths)));
     }
@@ -125,6 +130,6 @@ final class CallData {
         "sums",
         figures.sums(own),
         "caveats",
-        caveats.stream().map(Diagnostic::text).toList());
+        Stream.concat(caveats.stream().map(Diagnostic::text), cuts.stream()).toList());
   }
 }

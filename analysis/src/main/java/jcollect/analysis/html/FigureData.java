@@ -8,17 +8,17 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Pattern;
 import jcollect.analysis.query.BoundMetric;
 import jcollect.analysis.query.Counts;
 import jcollect.analysis.query.Dataset;
 import jcollect.analysis.render.Column;
 import jcollect.analysis.report.Figure;
 import jcollect.analysis.report.ProfileReport;
+import jcollect.events.base.Names;
 import jcollect.events.formula.Constant;
+import jcollect.events.formula.FormulaParser;
 import jcollect.events.formula.MetricBook;
 import jcollect.events.profile.Measure;
 import jcollect.events.profile.Metric;
@@ -27,8 +27,6 @@ import jcollect.events.profile.Metric;
 final class FigureData {
   /** An interval is slow to find, so in each table only so many rows get theirs. */
   private static final int ROWS_WITH_INTERVALS = 500;
-
-  private static final Pattern NAME = Pattern.compile("'([^']*)'|\"([^\"]*)\"|([A-Za-z_][\\w.]*)");
 
   private final ProfileReport report;
   private final Dataset data;
@@ -44,14 +42,12 @@ final class FigureData {
     for (Constant constant : Constant.values()) {
       constants.put(constant.name(), constant.value(data.profile(), threads));
     }
-    Map<String, Object> formulas = new LinkedHashMap<>();
-    book.all().forEach(metric -> formulas.put(upper(metric.name()), metric.formula()));
     return object(
         "columns", report.figures().stream().map(this::describe).toList(),
         "lead", report.figures().indexOf(report.lead()),
         "leadingEvent", report.leadingEvent().index(),
         "constants", constants,
-        "formulas", formulas,
+        "formulas", FormulaData.of(book),
         "aliases", aliases(),
         "fewestSamples", BoundMetric.FEWEST_SAMPLES,
         "total", sums(List.of(data.total())));
@@ -64,19 +60,13 @@ final class FigureData {
       if (figure instanceof Figure.OfEvent event) {
         Collections.addAll(names, event.measure().name(), event.measure().meaning());
       } else if (figure instanceof Figure.OfMetric metric) {
-        NAME.matcher(metric.bound().metric().formula())
-            .results()
-            .forEach(found -> names.add(found.group().replaceAll("^['\"]|['\"]$", "")));
+        names.addAll(FormulaParser.parse(metric.bound().metric().formula()).names());
       }
     }
     names.remove("");
     Map<String, Integer> aliases = new LinkedHashMap<>();
-    names.forEach(name -> data.findMeasure(name).ifPresent(at -> aliases.put(upper(name), at)));
+    names.forEach(name -> data.findMeasure(name).ifPresent(at -> aliases.put(Names.key(name), at)));
     return aliases;
-  }
-
-  private static String upper(String name) {
-    return name.toUpperCase(Locale.ROOT);
   }
 
   private Map<String, Object> describe(Figure figure) {

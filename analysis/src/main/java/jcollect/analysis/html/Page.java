@@ -29,7 +29,12 @@ public final class Page {
         IntStream.range(0, subjects.size())
             .mapToObj(i -> ProfileData.of(subjects.get(i), i))
             .toList();
-    data = object("profiles", profiles.stream().map(ProfileData::data).toList());
+    data =
+        object(
+            "title",
+            Markup.brief(title),
+            "profiles",
+            profiles.stream().map(ProfileData::data).toList());
   }
 
   public static Page of(ShownProfile subject) {
@@ -95,6 +100,7 @@ public final class Page {
       Markup heading =
           new Markup().open("h1").text("span", String.valueOf(profile.data().get("name")));
       profile.badges().forEach(badge -> heading.text("span", badge, "class", "badge " + badge));
+      profile.limits().forEach(limit -> heading.text("span", limit, "class", "badge only"));
       html.append(heading.close("h1"))
           .append("<div class=\"summary\">")
           .append(profile.summary())

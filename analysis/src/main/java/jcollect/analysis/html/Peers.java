@@ -21,15 +21,17 @@ import jcollect.events.profile.ProcessImage;
  * busiest program in earnest. A launcher, or a wrapper's shell, is then no idle thread.
  *
  * @param noun "rank" or "thread"
+ * @param numbers each one's rank, or its number in its process
  * @param ofThread by a thread's row: which of them it is or belongs to, or -1
  */
-record Peers(String noun, List<String> names, List<Integer> ofThread) {
+record Peers(String noun, List<String> names, List<Integer> numbers, List<Integer> ofThread) {
   private static final double LEAST_OF_THE_BUSIEST = 0.05;
 
   static Peers among(ThreadData threads, Dataset data, Figure.OfEvent event) {
     boolean ranks = data.ranks().cardinality() > 1;
     Set<Integer> working = working(threads.rows, data, event);
-    Map<String, Integer> numbers = new LinkedHashMap<>();
+    Map<String, Integer> indexes = new LinkedHashMap<>();
+    List<Integer> numbers = new ArrayList<>();
     List<Integer> ofThread = new ArrayList<>();
     for (Row row : threads.rows) {
       Context thread = row.context();
@@ -40,9 +42,12 @@ record Peers(String noun, List<String> names, List<Integer> ofThread) {
                   + "thread "
                   + thread.thread();
       boolean counts = ranks ? data.rankOf(thread) >= 0 : working.contains(thread.process());
-      ofThread.add(counts ? numbers.computeIfAbsent(name, unseen -> numbers.size()) : -1);
+      if (counts && indexes.putIfAbsent(name, numbers.size()) == null) {
+        numbers.add(ranks ? data.rankOf(thread) : thread.thread());
+      }
+      ofThread.add(counts ? indexes.getOrDefault(name, -1) : -1);
     }
-    return new Peers(ranks ? "rank" : "thread", List.copyOf(numbers.keySet()), ofThread);
+    return new Peers(ranks ? "rank" : "thread", List.copyOf(indexes.keySet()), numbers, ofThread);
   }
 
   private static Set<Integer> working(List<Row> threads, Dataset data, Figure.OfEvent event) {
@@ -81,6 +86,6 @@ record Peers(String noun, List<String> names, List<Integer> ofThread) {
   }
 
   Map<String, Object> describe() {
-    return object("noun", noun, "names", names, "ofThread", ofThread);
+    return object("noun", noun, "names", names, "numbers", numbers, "ofThread", ofThread);
   }
 }

@@ -17,7 +17,11 @@ import jcollect.events.profile.SystemPaths;
 
 /** All that a page holds of one profile: its summary as HTML, and the data of its other views. */
 record ProfileData(
-    String summary, Map<String, Object> data, List<String> badges, List<String> sources) {
+    String summary,
+    Map<String, Object> data,
+    List<String> badges,
+    List<String> limits,
+    List<String> sources) {
   static ProfileData of(ShownProfile subject, int side) {
     ProfileReport report = subject.report();
     Dataset data = report.data();
@@ -38,7 +42,6 @@ record ProfileData(
             });
     new Thread(reading::quietlyInvoke).start();
     Report around = report.full();
-    List<String> sources = new ArrayList<>();
     Map<String, Object> fields =
         object(
             "name",
@@ -58,9 +61,15 @@ record ProfileData(
             "warnings",
             around.caveats().stream().filter(Summary::isWarning).count(),
             "calls",
-            calls.map(tree -> tree.describe(figures, around.caveats())),
+            calls.map(tree -> tree.describe(figures)));
+    SourceData sources = SourceData.of(report, code);
+    sources.leftOut().ifPresent(thinned::add);
+    fields.putAll(
+        object(
             "sources",
-            SourceData.of(report, code, sources, thinned),
+            sources.byFile(),
+            "textLeftOut",
+            sources.leftOut(),
             "symbols",
             new InstructionData(report, code, figures, subject.disassembler()).symbols(thinned),
             "skids",
@@ -69,29 +78,36 @@ record ProfileData(
             "sections",
             subject.sections().stream()
                 .map(section -> TableData.of(section.withoutCaveats(around.caveats())))
-                .toList());
+                .toList()));
     reading.join();
     Optional<Map<String, Object>> times = timeline.describe(thinned);
     List<Finding> findings = new ArrayList<>(Findings.of(report, code, threads, peers));
     subject.sections().forEach(section -> findings.addAll(section.findings()));
     Map<String, String> missing = missing(data, code, calls.isPresent(), times.isPresent());
     String summary =
-        new Summary(report, code, side).write(around, findings, missing, thinned, sources);
-    List<String> badges = new ArrayList<>(List.of(RunFacts.basis(data).split(", ", -1)));
+        new Summary(report, code, side).write(around, findings, missing, thinned, sources.held());
+    List<String> badges = RunFacts.basisWords(data);
+    List<String> limits = new ArrayList<>();
     if (!data.profile().spans().limit().isEmpty()) {
-      badges.add("only " + data.profile().spans().limit().words());
+      limits.add("only " + data.profile().spans().limit().words());
     }
-    data.rank().ifPresent(rank -> badges.add("only rank " + rank));
-    data.thread().ifPresent(thread -> badges.add("only thread " + thread));
+    data.rank().ifPresent(rank -> limits.add("only rank " + rank));
+    data.thread().ifPresent(thread -> limits.add("only thread " + thread));
     fields.putAll(
         object(
-            "timeline", times,
-            "routines", code.routines(figures),
-            "files", code.files(),
-            "missing", missing,
-            "thinned", thinned,
-            "badges", badges));
-    return new ProfileData(summary, fields, badges, sources);
+            "timeline",
+            times,
+            "routines",
+            code.routines(figures),
+            "files",
+            code.files(),
+            "missing",
+            missing,
+            "badges",
+            badges,
+            "limits",
+            limits));
+    return new ProfileData(summary, fields, badges, limits, sources.held());
   }
 
   /** What the profile lacks, and how to record it. */

@@ -7,6 +7,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import jcollect.analysis.listing.Excerpt;
 import jcollect.analysis.query.Dataset;
@@ -16,19 +17,19 @@ import jcollect.analysis.report.ProfileReport;
 import jcollect.analysis.source.Commentary;
 import jcollect.events.profile.SourceText;
 
-/** The text of the files that have counts, heaviest first, with the compiler's remarks. */
-final class SourceData {
+/**
+ * The text of the files that have counts, heaviest first, with the compiler's remarks.
+ *
+ * @param byFile by the number of the file
+ * @param held the names of those files
+ * @param leftOut a sentence, if some text did not fit
+ */
+record SourceData(Map<Integer, Object> byFile, List<String> held, Optional<String> leftOut) {
   private static final int MOST_CHARS = 12 << 20;
   private static final int LONGEST_LINE = 2000;
 
-  private SourceData() {}
-
-  /**
-   * By the number of the file. Adds their names to {@code held}, and a sentence to {@code thinned}
-   * if some text is left out.
-   */
-  static Map<Integer, Object> of(
-      ProfileReport report, CodeData code, List<String> held, List<String> thinned) {
+  static SourceData of(ProfileReport report, CodeData code) {
+    List<String> held = new ArrayList<>();
     Dataset data = report.data();
     int lead = report.leadingEvent().index();
     Map<String, Long> heat = new TreeMap<>();
@@ -55,14 +56,12 @@ final class SourceData {
                 "remarks", remarks(data.commentary(), file)));
       }
     }
-    if (leftOut > 0) {
-      thinned.add(
-          "The text of "
-              + Numbers.of(leftOut, "file")
-              + " is left out, to keep the page small. Their counts are all here, and jprof source"
-              + " shows them.");
-    }
-    return sources;
+    String sentence =
+        "The text of "
+            + Numbers.of(leftOut, "file")
+            + " is left out, to keep the page small. Their counts are all here, and jprof source"
+            + " shows them.";
+    return new SourceData(sources, held, leftOut > 0 ? Optional.of(sentence) : Optional.empty());
   }
 
   private static String line(String text) {

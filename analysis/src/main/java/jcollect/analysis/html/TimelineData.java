@@ -175,17 +175,20 @@ final class TimelineData implements Consumer<SampleBatch> {
     if ((!hasSamples && spans.isEmpty()) || data.profile().hasOnlyTotals()) {
       return Optional.empty();
     }
-    List<String> notes = new ArrayList<>(spans.notes());
+    List<String> rangeNotes = new ArrayList<>();
     if (stride > 1) {
-      notes.add(
+      rangeNotes.add(
           "The timeline keeps 1 sample in "
               + stride
               + ", each with the weight of those left out, so a"
               + " range's figures are rougher. The whole run's are exact.");
     }
     if (data.runs().count() > 1) {
-      notes.add("The timeline, and any range chosen on it, are of the first native run alone.");
+      rangeNotes.add(
+          "The timeline, and any range chosen on it, are of the first native run alone.");
     }
+    List<String> notes = new ArrayList<>(spans.notes());
+    notes.addAll(rangeNotes);
     thinned.addAll(notes);
     List<Double> scales = new ArrayList<>();
     for (int i = 0; i < measureCount; i++) {
@@ -196,16 +199,29 @@ final class TimelineData implements Consumer<SampleBatch> {
     }
     return Optional.of(
         object(
-            "end", Math.max(endMicros / 1e6, spans.endSeconds()),
-            "scales", scales,
-            "notes", notes,
-            "sites", sites,
-            "measure", measures,
-            "lane", lanes,
-            "site", sampleSites,
-            "step", steps,
-            "weight", weights,
-            "observations", observations,
-            "spans", spans.describe()));
+            "end",
+            Math.max(endMicros / 1e6, spans.endSeconds()),
+            "scales",
+            scales,
+            "notes",
+            notes,
+            "rangeNotes",
+            rangeNotes,
+            "sites",
+            sites,
+            "measure",
+            measures,
+            "lane",
+            lanes,
+            "site",
+            sampleSites,
+            "step",
+            steps,
+            "weight",
+            weights,
+            "observations",
+            observations,
+            "spans",
+            spans.describe()));
   }
 }

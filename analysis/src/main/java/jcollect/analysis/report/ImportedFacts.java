@@ -26,38 +26,27 @@ final class ImportedFacts {
   static void amend(Map<String, String> facts, Dataset data) {
     Run run = data.profile().run();
     Host host = run.host();
-    if (!data.profile().knowsThreads()) {
-      facts.remove("Program");
-    } else if (data.program().isEmpty()) {
-      facts.computeIfPresent(
-          "Program",
-          (key, line) -> line.replace("everything that it ran", "everything that was sampled"));
-    }
     facts.put("Command", run.command().isEmpty() ? "not named in the file" : RunFacts.command(run));
-    String when =
-        run.startEpochMillis() == Run.UNKNOWN_START
-            ? ""
-            : facts.getOrDefault("Run", "").replaceFirst(",.*", "");
+    String when = run.startEpochMillis() == Run.UNKNOWN_START ? "" : RunFacts.started(run);
     facts.put(
         "Run",
         joined(
             ", ",
             when,
             data.profile().ending().map(ending -> RunFacts.outcome(ending, data)).orElse("")));
+    String model = host.processor().isEmpty() ? host.architecture() : host.processor();
     String processor =
-        joined(
-            " ",
-            host.processor().isEmpty() ? host.architecture() : host.processor(),
-            host.family().isEmpty() ? "" : "(" + host.family() + ")");
+        host.family().isEmpty()
+            ? model
+            : model.isEmpty()
+                ? host.family() + ", as -cpu says"
+                : model + " (" + host.family() + ")";
     facts.put(
         "Machine",
         joined(
             ": ",
             host.name(),
-            joined(
-                ", ",
-                processor.replaceFirst("^\\((.*)\\)$", "$1, as -cpu says"),
-                host.cpus() == 0 ? "" : Numbers.of(host.cpus(), "CPU"))));
+            joined(", ", processor, host.cpus() == 0 ? "" : Numbers.of(host.cpus(), "CPU"))));
     facts.put(
         "Imported",
         "from "
@@ -86,17 +75,16 @@ final class ImportedFacts {
     fields.put("imported_from", run.importedFrom());
   }
 
-  /** Takes what would be said of samples. */
-  static String basis(Dataset data, String ifSampled) {
+  static String basis(Dataset data) {
     Set<Basis> bases = data.measures().stream().map(Measure::basis).collect(Collectors.toSet());
     if (bases.containsAll(Set.of(Basis.SAMPLED, Basis.TRACED))) {
       return "traced, as the file gives it; the CPU's time is estimated from samples";
     }
     if (bases.contains(Basis.SAMPLED)) {
-      return ifSampled;
+      return RunFacts.sampled(data);
     }
     return bases.contains(Basis.COUNTED)
-        ? "counted over the whole run" + ifSampled.replaceFirst("^[^,]*", "")
+        ? "counted over the whole run" + RunFacts.scope(data)
         : "traced, as the file gives it";
   }
 

@@ -29,6 +29,11 @@ public final class RunFacts {
 
   /** The label that goes with every table: "sampled", say, or "simulated, partial". */
   public static String basis(Dataset data) {
+    return String.join(", ", basisWords(data));
+  }
+
+  /** The words of that label. */
+  public static List<String> basisWords(Dataset data) {
     Set<String> words = new LinkedHashSet<>();
     for (Measure measure : data.measures()) {
       words.add(measure.basis().word());
@@ -36,7 +41,7 @@ public final class RunFacts {
     if (data.profile().isPartial()) {
       words.add("partial");
     }
-    return String.join(", ", words);
+    return List.copyOf(words);
   }
 
   /** A counter's own total, in events or seconds. */
@@ -52,23 +57,14 @@ public final class RunFacts {
     Host host = run.host();
     Map<String, String> facts = new LinkedHashMap<>();
     facts.put("Command", command(run));
-    String size =
-        Numbers.of(data.processCount(), "process")
-            + ", "
-            + Numbers.of(data.threadCount(), "thread");
-    facts.put(
-        "Program",
-        data.profile().knowsThreads()
-            ? (data.program().isEmpty() ? "everything that it ran" : data.program()) + ": " + size
-            : "everything that it ran, with no process or thread told apart");
-    String when =
-        Instant.ofEpochSecond(run.startEpochMillis() / 1000)
-            .toString()
-            .replace('T', ' ')
-            .replace("Z", " UTC");
+    if (data.profile().knowsThreads()) {
+      facts.put("Program", program(data));
+    } else if (!run.isImported()) {
+      facts.put("Program", "everything that it ran, with no process or thread told apart");
+    }
     facts.put(
         "Run",
-        when
+        started(run)
             + ", "
             + data.profile().ending().map(ending -> outcome(ending, data)).orElse("end unknown"));
     if (data.thread().isPresent()) {
@@ -113,13 +109,32 @@ public final class RunFacts {
     return facts;
   }
 
+  private static String program(Dataset data) {
+    String all =
+        data.profile().run().isImported()
+            ? "everything that was sampled"
+            : "everything that it ran";
+    return (data.program().isEmpty() ? all : data.program())
+        + ": "
+        + Numbers.of(data.processCount(), "process")
+        + ", "
+        + Numbers.of(data.threadCount(), "thread");
+  }
+
+  static String started(Run run) {
+    return Instant.ofEpochSecond(run.startEpochMillis() / 1000)
+        .toString()
+        .replace('T', ' ')
+        .replace("Z", " UTC");
+  }
+
   /** How the figures came to be, in a line. */
   public static String describeBasis(Dataset data) {
     Run run = data.profile().run();
     String how =
         run.isSimulated()
             ? simulated(run)
-            : run.isImported() ? ImportedFacts.basis(data, sampled(data)) : sampled(data);
+            : run.isImported() ? ImportedFacts.basis(data) : sampled(data);
     String runs = Numbers.of(data.runs().nativeCount(), run.isSimulated() ? "native run" : "run");
     if (run.repeats() > 0 && run.isSimulated()) {
       how += ". Times are measured, in " + runs;
@@ -178,15 +193,20 @@ public final class RunFacts {
     return "SIMULATED, not measured: " + String.join(", ", parts);
   }
 
-  private static String sampled(Dataset data) {
-    Set<String> scopes =
-        data.measures().stream()
-            .map(measure -> measure.scope().words())
-            .collect(Collectors.toSet());
+  static String sampled(Dataset data) {
     boolean exact = data.measures().stream().allMatch(Measure::isExact);
     return (data.profile().hasOnlyTotals()
             ? "counted"
             : exact ? "sampled at every event" : "estimated from samples")
-        + (scopes.size() == 1 ? ", in " + scopes.iterator().next() : "");
+        + scope(data);
+  }
+
+  /** A clause that says in which modes of the processor all events count, if they agree. */
+  static String scope(Dataset data) {
+    Set<String> scopes =
+        data.measures().stream()
+            .map(measure -> measure.scope().words())
+            .collect(Collectors.toSet());
+    return scopes.size() == 1 ? ", in " + scopes.iterator().next() : "";
   }
 }

@@ -33,10 +33,11 @@ export function shadeLegend() {
 export class Balance {
   /** @param {Profile} profile @param {Sums} sums by thread */
   constructor({ event, data }, sums) {
-    const { noun, names, ofThread } = data.peers;
+    const { noun, names, numbers, ofThread } = data.peers;
     this.event = event;
     this.noun = noun;
     this.names = names;
+    this.numbers = numbers;
     this.values = names.map(() => 0);
     let samples = 0;
     ofThread.forEach((peer, thread) => {
@@ -99,7 +100,7 @@ export class Balance {
           "div",
           { title: this.caption(peer), onclick: () => pick(peer) },
           h("i", { style: `height:${(100 * value) / this.most || 0}%` }),
-          h("small", {}, /\d+$/.exec(this.names[peer])?.[0]),
+          h("small", {}, String(this.numbers[peer])),
         ),
       ),
     );

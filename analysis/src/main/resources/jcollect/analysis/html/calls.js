@@ -152,10 +152,7 @@ export function callsView(profile) {
   return h(
     "div",
     "stack",
-    [
-      ...(profile.data.calls?.caveats ?? []),
-      ...profile.data.thinned.filter((text) => text.startsWith("The call")),
-    ].map(notice),
+    (profile.data.calls?.caveats ?? []).map(notice),
     mode === "flame"
       ? flameGraph(tree, modes, (index) => describeBranch(tree, index))
       : treeTable(tree, modes),

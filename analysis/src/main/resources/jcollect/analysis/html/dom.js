@@ -44,6 +44,11 @@ export function card(title, ...children) {
   return h("section", "card", h("h2", {}, title), ...children);
 }
 
+/** A view under its bar of tools. @param {(Child | Child[])[]} tools @param {...(Child | Child[])} children */
+export function withTools(tools, ...children) {
+  return h("div", "grid", h("div", "tools", ...tools), ...children);
+}
+
 /** @param {string} text */
 export function note(text) {
   return h("p", "note", text);

@@ -1,6 +1,6 @@
 // Events and metrics, and the rows of counts that they are read from.
 
-import { constant, parse } from "./formula.js";
+import { bind, constant, parse } from "./formula.js";
 import { amount, interval, measured } from "./numbers.js";
 import { numbers } from "./payload.js";
 
@@ -175,7 +175,7 @@ export class Figures {
     if (key === "WALL_TIME") return { value: (event) => event(WALL_TIME), events: [], divisors: [] };
     if (key in constants) return constant(constants[key] ?? NaN);
     if (within.includes(key)) throw new Error(`${name} rests on itself.`);
-    if (key in formulas) return parse(formulas[key], (inner) => this.named(inner, [...within, key]));
+    if (key in formulas) return bind(formulas[key], (inner) => this.named(inner, [...within, key]));
     const events = columns.filter((facts) => facts.formula === undefined).map((facts) => facts.name);
     throw new Error(`The profile has no ${name}. Its events are ${events.join(", ")}.`);
   }
@@ -184,9 +184,8 @@ export class Figures {
   define(text) {
     const [, given, formulaText] = /^\s*(?:([\w.]+)\s*=)?([^]*)$/.exec(text) ?? [];
     const name = given ?? formulaText.trim();
-    const formula = parse(formulaText, (inner) =>
-      this.named(inner, [name.toUpperCase()].slice(given ? 0 : 1)),
-    );
+    const tree = parse(formulaText);
+    const formula = bind(tree, (inner) => this.named(inner, [name.toUpperCase()].slice(given ? 0 : 1)));
     const old = this.all.findIndex((figure) => figure.name.toUpperCase() === name.toUpperCase());
     const taken = [this.data.constants, this.data.aliases].some((names) => name.toUpperCase() in names);
     if (old >= 0 ? this.all[old].facts.topic !== "typed" : taken)
@@ -203,7 +202,7 @@ export class Figures {
       featured: true,
       known: true,
     };
-    this.data.formulas[name.toUpperCase()] = formulaText;
+    this.data.formulas[name.toUpperCase()] = tree;
     this.all.splice(old >= 0 ? old : this.all.length, 1, new Figure(this, facts, formula));
     return name;
   }

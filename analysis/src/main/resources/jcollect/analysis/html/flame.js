@@ -14,6 +14,7 @@ import {
   surface,
   swatch,
   whenResized,
+  withTools,
 } from "./dom.js";
 import { baseName, brief, percent } from "./numbers.js";
 import { withTips } from "./tip.js";
@@ -207,18 +208,8 @@ export function flameGraph(tree, modes, describeBranch) {
     scheme,
     (chosen) => go("", { colour: chosen }),
   );
-  return h(
-    "div",
-    "grid",
-    h(
-      "div",
-      "tools",
-      modes,
-      search,
-      colours,
-      button("Zoom out", () => select(0, true)),
-      metricBox(profile),
-    ),
+  return withTools(
+    [modes, search, colours, button("Zoom out", () => select(0, true)), metricBox(profile)],
     legend,
     frame,
     h(

@@ -1,8 +1,10 @@
-// The formulas of metrics, in the language of jprof -metric.
+// Metrics' formulas. Those of the profile come as trees from Java, and only what the user types is parsed here.
 
+/** @import {FormulaTree} from "./types.js" */
 /** @typedef {{value: (event: (index: number) => number) => number, events: number[], divisors: number[][]}} Formula */
 
-const TOKEN = /\s*(?:((?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)|([A-Za-z_][\w.]*)|'([^']*)'|"([^"]*)"|(\S))/gy;
+const TOKEN =
+  /\s*(?:((?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)|([\p{L}_][\p{L}\w.]*)|'([^']+)'|"([^"]+)"|(\S))/guy;
 const MOST_TOKENS = 5000;
 
 /** @type {Record<string, (a: number, b: number) => number>} */
@@ -34,13 +36,15 @@ function combine(sign, left, right) {
   };
 }
 
-/**
- * Throws an Error that says what is wrong.
- *
- * @param {string} text
- * @param {(name: string) => Formula} named
- */
-export function parse(text, named) {
+/** Looks up a tree's names. @param {FormulaTree} tree @param {(name: string) => Formula} named @returns {Formula} */
+export function bind(tree, named) {
+  if (typeof tree === "number") return constant(tree);
+  if (typeof tree === "string") return named(tree);
+  return combine(tree[0], bind(tree[1], named), bind(tree[2], named));
+}
+
+/** Reads the language of jprof -metric, or throws an Error that says what is wrong. @param {string} text */
+export function parse(text) {
   const tokens = [...text.matchAll(TOKEN)];
   if (tokens.length > MOST_TOKENS) throw new Error("The formula is too long.");
   let at = 0;
@@ -49,43 +53,46 @@ export function parse(text, named) {
   const expected = (/** @type {string} */ what) =>
     new Error(`Expected ${what} ${at < tokens.length ? `at “${tokens[at][0].trim()}”` : "at the end"}.`);
 
-  /** @param {string} signs @param {() => Formula} operand */
+  /** @param {string} signs @param {() => FormulaTree} operand */
   function chain(signs, operand) {
     let left = operand();
-    for (let sign = take(signs); sign; sign = take(signs)) left = combine(sign, left, operand());
+    for (let sign = take(signs); sign; sign = take(signs)) left = [sign, left, operand()];
     return left;
   }
 
-  /** @returns {Formula} */
+  /** @returns {FormulaTree} */
   function sum() {
     return chain("+-", () => chain("*/", signed));
   }
 
-  /** @returns {Formula} */
+  /** @returns {FormulaTree} */
   function signed() {
-    if (take("-")) return combine("-", constant(0), signed());
+    if (take("-")) return ["-", 0, signed()];
+    if (take("+")) return signed();
     const base = atom();
-    return take("^") ? combine("^", base, signed()) : base;
+    return take("^") ? ["^", base, signed()] : base;
   }
 
-  /** @param {Formula} inner */
+  /** @param {FormulaTree} inner */
   function closed(inner) {
     if (!take(")")) throw expected("“)”");
     return inner;
   }
 
+  /** @returns {FormulaTree} */
   function atom() {
     if (take("(")) return closed(sum());
-    if (at >= tokens.length || tokens[at][5]) throw expected("a name or a number");
+    if (at >= tokens.length || tokens[at][5] || Number(tokens[at][1]) === Infinity)
+      throw expected("a name or a number");
     const [, number, word, single, double] = tokens[at++];
-    if (number) return constant(Number(number));
-    if (!/^(min|max)$/i.test(word ?? "") || !take("(")) return named(word ?? single ?? double);
+    if (number) return Number(number);
+    if (!/^(min|max)$/i.test(word ?? "") || !take("(")) return word ?? single ?? double;
     let extreme = sum();
-    while (take(",")) extreme = combine(word.toLowerCase(), extreme, sum());
+    while (take(",")) extreme = [word.toLowerCase(), extreme, sum()];
     return closed(extreme);
   }
 
-  const formula = sum();
+  const tree = sum();
   if (at < tokens.length) throw expected("an operator");
-  return formula;
+  return tree;
 }

@@ -1,6 +1,6 @@
 // A table that can be sorted and searched, with a choice of columns. Its rows are numbers.
 
-import { button, h, indexes, whenResized } from "./dom.js";
+import { button, h, indexes, whenResized, withTools } from "./dom.js";
 import { List } from "./list.js";
 import { brief, counted, whole } from "./numbers.js";
 
@@ -90,17 +90,8 @@ export class Grid {
       onOpen: (index) => options.onOpen?.(this.rows[index]),
       onKey: (index, key) => options.onKey?.(this.rows[index], key) ?? false,
     });
-    this.element = h(
-      "div",
-      "grid",
-      h(
-        "div",
-        "tools",
-        this.search(),
-        options.tools ?? [],
-        this.status,
-        h("details", "menu", this.menu, this.boxes),
-      ),
+    this.element = withTools(
+      [this.search(), options.tools ?? [], this.status, h("details", "menu", this.menu, this.boxes)],
       this.list.element,
     );
     this.fit();

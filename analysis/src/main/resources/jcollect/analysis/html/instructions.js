@@ -1,7 +1,7 @@
 // A symbol's instructions, each beside the source line that it comes from.
 
 import { go, indexParameter, link, parameter } from "./address.js";
-import { choice, h, indexes, lacking, largest, note } from "./dom.js";
+import { choice, h, indexes, lacking, largest, note, withTools } from "./dom.js";
 import { Sums } from "./figures.js";
 import { List } from "./list.js";
 import { CODE_HEIGHT, finder, heatStrip, Margin } from "./listing.js";
@@ -97,15 +97,8 @@ function listing(profile, symbol, chooser) {
     margin.heat(i) > margin.heat(best) ? i : best,
   );
   list.select(hottest, true);
-  return h(
-    "div",
-    "grid",
-    h(
-      "div",
-      "tools",
-      finder(list, (i) => `${symbol.texts[i]} ${source(i)}`),
-      chooser,
-    ),
+  return withTools(
+    [finder(list, (i) => `${symbol.texts[i]} ${source(i)}`), chooser],
     h(
       "div",
       "with-strip",

@@ -116,13 +116,16 @@ class Frame {
     const { all, present } = this.views();
     const profile = present.id === "comparison" ? undefined : this.profile();
     const shown = profile ? [profile.data] : this.page.profiles;
-    const title = shown.map((data) => data.name).join(" → ") || document.title.replace(/ - jprof$/, "");
+    const title = shown.map((data) => data.name).join(" → ") || this.page.title;
     const names = this.page.profiles.map((data) => baseName(data.name));
     const apart = new Set(names).size === names.length && names.every(Boolean);
     const warnings = profile?.data.warnings ?? 0;
-    const badges = [...new Set(shown.flatMap((data) => data.badges))].map((badge) =>
-      h("span", `badge ${badge.split(" ")[0]}`, badge),
-    );
+    const badges = [
+      ...[...new Set(shown.flatMap((data) => data.badges))].map((badge) =>
+        h("span", `badge ${badge}`, badge),
+      ),
+      ...[...new Set(shown.flatMap((data) => data.limits))].map((limit) => h("span", "badge only", limit)),
+    ];
     this.header.replaceChildren(
       h(
         "div",
@@ -158,7 +161,7 @@ class Frame {
     if (!profile?.range || ["timeline", "comparison"].includes(view.id)) return null;
     if (view.whole) return notice("This view is of the whole run, and not of the range.");
     const [from, to] = profile.range.map(seconds);
-    const notes = profile.data.timeline?.notes.filter((text) => text.includes("range")) ?? [];
+    const notes = profile.data.timeline?.rangeNotes ?? [];
     return h(
       "p",
       "notice ranged",

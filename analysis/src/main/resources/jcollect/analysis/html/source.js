@@ -1,7 +1,7 @@
 // A file's text, with heat in the margin and the compiler's remarks under their loops.
 
 import { go, indexParameter, parameter, remember } from "./address.js";
-import { choice, h, indexes, lacking, largest, note, notice } from "./dom.js";
+import { choice, h, indexes, lacking, largest, note, notice, withTools } from "./dom.js";
 import { Sums } from "./figures.js";
 import { highlighter } from "./highlight.js";
 import { List } from "./list.js";
@@ -195,19 +195,9 @@ function listing(profile, routine, file, line) {
     const place = all[index] < 0 ? -1 : counts.place(all[index]);
     return place < 0 ? 0 : margin.heat(place);
   };
-  const reason =
-    data.thinned.find((sentence) => sentence.startsWith("The text")) ??
-    "Name the folder that holds it with -I.";
-  return h(
-    "div",
-    "grid",
-    h(
-      "div",
-      "tools",
-      finder(list, (index) => text[all[index] - 1] ?? ""),
-      fileChoice(profile, file),
-      spotStatus(profile),
-    ),
+  const reason = data.textLeftOut ?? "Name the folder that holds it with -I.";
+  return withTools(
+    [finder(list, (index) => text[all[index] - 1] ?? ""), fileChoice(profile, file), spotStatus(profile)],
     !source &&
       notice(
         `The page lacks the text of ${data.files[file] || "this file"}, so there are only counts by line. ${reason}`,

@@ -14,6 +14,7 @@ import {
   surface,
   swatch,
   whenResized,
+  withTools,
 } from "./dom.js";
 import { Lanes } from "./lanes.js";
 import { brief, counted, measured, roundStep, seconds } from "./numbers.js";
@@ -340,18 +341,14 @@ export function timelineView(profile, samples, data) {
     view.compact = compact.checked;
     view.draw();
   });
-  return h(
-    "div",
-    "grid",
-    h(
-      "div",
-      "tools",
+  return withTools(
+    [
       button("Zoom in", () => view.zoom(0.5)),
       button("Zoom out", () => view.zoom(2)),
       button("Whole run", () => view.look(0, data.end)),
       h("label", "choice", compact, "Thin lanes"),
       h("span", "status hint", HELP),
-    ),
+    ],
     data.notes.map(notice),
     view.frame,
     h(

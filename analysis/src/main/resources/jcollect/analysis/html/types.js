@@ -10,6 +10,7 @@
 /** @typedef {{shape: string, table: Table, more: Table | null}} Panel */
 /** @typedef {{id: string, title: string, summary: string[], caveats: {level: string, text: string}[], panels: Panel[]}} Section */
 /** @typedef {{routine: Column, file: Column, line: Column, sums: PackedSums}} Places */
+/** @typedef {number | string | {0: string, 1: FormulaTree, 2: FormulaTree}} FormulaTree a number, a name, or an operator with its operands */
 /** @typedef {{digest: string, words: [string, string, string][], more: number}} Remarks */
 /** @typedef {{lines: string[], remarks: Record<number, Remarks | undefined>}} Source */
 
@@ -46,7 +47,7 @@
 /** @typedef {{kind: string, name: string, file: string}} SpanSite */
 /** @typedef {{sites: SpanSite[], moreLanes: string[]} & Record<"site" | "lane" | "step" | "length", Column>} Spans */
 /**
- * @typedef {{end: number, scales: (number | null)[], notes: string[], spans: Spans}
+ * @typedef {{end: number, scales: (number | null)[], notes: string[], rangeNotes: string[], spans: Spans}
  *   & Record<"sites" | "measure" | "lane" | "site" | "step" | "weight" | "observations", Column>} Timeline
  */
 
@@ -54,20 +55,21 @@
  * @typedef {object} ProfileData
  * @property {string} name
  * @property {string} command
- * @property {string[]} badges
+ * @property {string[]} badges the bases of its figures, and whether it is partial
+ * @property {string[]} limits the parts of the run that it is kept to
  * @property {string[]} files
  * @property {Record<string, string>} missing
- * @property {string[]} thinned
+ * @property {string | null} textLeftOut why some files' text is not in the page
  * @property {boolean} skids
  * @property {{columns: FigureFacts[], lead: number, leadingEvent: number, constants: Record<string, number | null>,
- *   formulas: Record<string, string>, aliases: Record<string, number>, fewestSamples: number, total: PackedSums}} figures
+ *   formulas: Record<string, FormulaTree>, aliases: Record<string, number>, fewestSamples: number, total: PackedSums}} figures
  * @property {{names: string[], fullNames: string[], file: Column, module: Column, sums: PackedSums}} routines
  * @property {Places} lines
  * @property {Places & {last: Column, depth: Column, remarks: Record<number, Remarks | undefined>, inclusive: PackedSums}} loops
  * @property {{groups: string[], numbers: number[], tids: number[], sums: PackedSums,
  *   lengths: Column, threads: Column, amounts: Column}} threads
  * @property {{parent: Column, routine: Column, sums: PackedSums, caveats: string[]} | null} calls
- * @property {{noun: string, names: string[], ofThread: number[]}} peers those among whom work could be even
+ * @property {{noun: string, names: string[], numbers: number[], ofThread: number[]}} peers those among whom work could be even
  * @property {number} warnings how many
  * @property {Record<number, Source | undefined>} sources
  * @property {Listing[]} symbols
@@ -83,6 +85,6 @@
 /** @typedef {{featured: boolean, basis: string, total: Change, routines: Changes, loops: Changes}} Compared */
 /** @typedef {{title: string, footnotes: string[], rows: string[][]}} Diff */
 /** @typedef {{lead: string, quantities: Compared[], diffs: Diff[]}} Comparison */
-/** @typedef {{profiles: ProfileData[], comparison?: Comparison, report?: Section}} PageData */
+/** @typedef {{title: string, profiles: ProfileData[], comparison?: Comparison, report?: Section}} PageData */
 
 export {};

@@ -59,6 +59,10 @@ public sealed interface Formula {
       this.sign = sign;
       this.precedence = precedence;
     }
+
+    public char sign() {
+      return sign;
+    }
   }
 
   /** A finite number that is not negative. */

@@ -30,6 +30,18 @@ public record Run(
     int repeats,
     String importedFrom,
     boolean isSimulated) {
+  /** Two values of {@link #importedFrom}. */
+  public static final String CALLGRIND = "callgrind";
+
+  public static final String CACHEGRIND = "cachegrind";
+
+  /** What must be said of the call paths of a run that {@link #hasEstimatedPaths}. */
+  public static final Diagnostic ESTIMATED_PATHS =
+      Diagnostic.note(
+          "Call paths are ESTIMATED: the file has only each caller's calls of each callee, so a"
+              + " routine's cost is shared among longer paths in proportion. Each routine's own"
+              + " cost is exact. The total of one that takes part in a recursion is rough.");
+
   public static final int MAX_REPEATS = 1000;
   public static final long UNKNOWN_START = 0;
 
@@ -67,6 +79,11 @@ public record Run(
         repeats,
         "",
         !simulatedCaches.isEmpty());
+  }
+
+  /** Whether its call paths, if it has any, were worked out from pairs of a caller and a callee. */
+  public boolean hasEstimatedPaths() {
+    return importedFrom.equals(CALLGRIND) || importedFrom.equals(CACHEGRIND);
   }
 
   public boolean isImported() {

@@ -10,6 +10,7 @@ import jcollect.events.profile.Diagnostic;
 import jcollect.events.profile.Ending;
 import jcollect.events.profile.Measure;
 import jcollect.events.profile.ProcessImage;
+import jcollect.events.profile.Run;
 import jcollect.events.store.ProfileWriter;
 import jcollect.readers.imports.foreign.Destination;
 import jcollect.readers.imports.foreign.ImportOptions;
@@ -47,7 +48,7 @@ public final class Callgrind implements Importer {
     boolean mixed =
         simulated && measures.stream().anyMatch(measure -> measure.basis() != Basis.SIMULATED);
     String format =
-        file.isValgrinds() && !file.header.containsKey("creator") ? "cachegrind" : "callgrind";
+        file.isValgrinds() && !file.header.containsKey("creator") ? Run.CACHEGRIND : Run.CALLGRIND;
     String command = file.header.getOrDefault("cmd", "");
     ImportedRun run =
         new ImportedRun(format, file.header.getOrDefault("creator", format))
@@ -84,7 +85,7 @@ public final class Callgrind implements Importer {
             .toArray();
     CostProfile profile =
         new CostProfile(
-            events, to, writer, contexts, file.isValgrinds() && format.equals("callgrind"));
+            events, to, writer, contexts, file.isValgrinds() && format.equals(Run.CALLGRIND));
     boolean hasCalls =
         file.functions.values().stream().anyMatch(function -> !function.calls.isEmpty());
     CallShares shares = hasCalls && options.stacks() ? new CallShares(file) : null;
@@ -130,11 +131,7 @@ public final class Callgrind implements Importer {
                   + " shown as it gives them."));
     }
     if (withPaths) {
-      to.add(
-          Diagnostic.note(
-              "Call paths are ESTIMATED: the file has only each caller's calls of each callee, so a"
-                  + " routine's cost is shared among longer paths in proportion. Each routine's own"
-                  + " cost is exact. The total of one that takes part in a recursion is rough."));
+      to.add(Run.ESTIMATED_PATHS);
     }
     if (!file.header.getOrDefault("thread", "").isEmpty()) {
       to.add(
