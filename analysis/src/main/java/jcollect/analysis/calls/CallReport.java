@@ -12,6 +12,7 @@ import java.util.stream.IntStream;
 import jcollect.analysis.calls.CallTree.Branch;
 import jcollect.analysis.query.Counts;
 import jcollect.analysis.query.Dataset;
+import jcollect.analysis.query.Sorting;
 import jcollect.analysis.render.Cell;
 import jcollect.analysis.render.Column;
 import jcollect.analysis.render.Numbers;
@@ -20,6 +21,7 @@ import jcollect.analysis.render.Table;
 import jcollect.analysis.report.Figure;
 import jcollect.analysis.report.ProfileReport;
 import jcollect.analysis.report.RunFacts;
+import jcollect.analysis.report.TableBuilder;
 import jcollect.events.base.Names;
 import jcollect.events.base.UserError;
 import jcollect.events.profile.Diagnostic;
@@ -178,7 +180,7 @@ public final class CallReport {
     double leastTime = threshold * whole.stream().mapToDouble(this::threadTime).sum();
     boolean byName = report.view().sort().equalsIgnoreCase("routine");
     Comparator<Branch> order =
-        Comparator.comparingDouble((Branch branch) -> byName ? 0 : rank(branch))
+        Sorting.largestFirst((Branch branch) -> byName ? 0 : lead.value(branch.inclusive()))
             .thenComparing(branch -> branch.routine().fullName());
     List<Branch> rows = new ArrayList<>();
     Deque<Branch> pending = new ArrayDeque<>();
@@ -197,22 +199,11 @@ public final class CallReport {
     }
   }
 
-  private double rank(Branch branch) {
-    double value = lead.value(branch.inclusive());
-    return Double.isNaN(value) ? Double.POSITIVE_INFINITY : -value;
-  }
-
-  private static List<Branch> first(List<Branch> rows, int most) {
-    return most == 0 || most >= rows.size() ? rows : rows.subList(0, most);
-  }
-
   private Table forPrograms() {
-    TableOf<Branch> table = new TableOf<>();
+    TableBuilder<Branch> table = new TableBuilder<>(false);
     table.add(Column.of("depth", Column.Role.KEY), row -> new Cell.Whole(row.depth()));
-    table.add(Column.of("routine", Column.Role.KEY), row -> Cell.of(row.routine().name()));
-    report
-        .figures()
-        .forEach(figure -> table.add(figure.column(), row -> figure.cell(row.inclusive())));
+    table.key("routine", row -> row.routine().name());
+    report.figures().forEach(figure -> table.add(figure, Branch::inclusive));
     for (Figure figure : report.figures()) {
       if (figure instanceof Figure.OfEvent) {
         boolean seconds = figure.column().unit().equals("s");
@@ -220,16 +211,18 @@ public final class CallReport {
             Column.of(figure.column().name() + "_self", Column.Role.FIGURE),
             row -> {
               double self = self(figure, row);
-              return TableOf.real(seconds ? self : Math.rint(self));
+              return Cell.of(seconds ? self : Math.rint(self));
             });
       }
     }
-    table.add(Column.of("file", Column.Role.DETAIL), row -> Cell.of(row.routine().file()));
-    table.add(Column.of("module", Column.Role.DETAIL), row -> Cell.of(row.routine().module()));
-    table.add(Column.of("full_name", Column.Role.DETAIL), row -> Cell.of(row.routine().fullName()));
-    table.add(Column.of("basis", Column.Role.DETAIL), row -> Cell.of(RunFacts.basis(data)));
+    table.detail("file", row -> row.routine().file());
+    table.detail("module", row -> row.routine().module());
+    table.detail("full_name", row -> row.routine().fullName());
+    table.detail("basis", row -> RunFacts.basis(data));
     return table.build(
-        "", first(rows(choice.threshold().orElse(0)), report.view().top().orElse(0)), List.of());
+        "",
+        Sorting.first(rows(choice.threshold().orElse(0)), report.view().top().orElse(0)),
+        List.of());
   }
 
   /** A caller in a tree from the bottom has no counts of its own there. */
@@ -243,12 +236,10 @@ public final class CallReport {
     double threshold = choice.threshold().orElse(USUAL_THRESHOLD);
     List<Branch> all = rows(threshold);
     List<Branch> rows =
-        first(all, report.view().top().orElse(choice.mode() == Mode.FLAT ? FLAT_ROWS : 0));
+        Sorting.first(all, report.view().top().orElse(choice.mode() == Mode.FLAT ? FLAT_ROWS : 0));
     Labels labels = new Labels(rows.stream().map(Branch::routine).toList());
-    TableOf<Branch> table = new TableOf<>();
-    table.add(
-        Column.of("routine", Column.Role.KEY),
-        row -> Cell.of(indent(row) + labels.of(row.routine())));
+    TableBuilder<Branch> table = new TableBuilder<>(true);
+    table.key("routine", row -> indent(row) + labels.of(row.routine()));
     List<Figure> shown = new ArrayList<>(List.of(lead));
     // A GPU log's measures have no stacks in common.
     boolean apart =
@@ -257,7 +248,7 @@ public final class CallReport {
         .filter(f -> f.featured() && !f.equals(lead) && !apart)
         .forEach(shown::add);
     for (Figure figure : shown) {
-      table.add(figure.column(), row -> figure.cell(row.inclusive()));
+      table.add(figure, Branch::inclusive);
       if (figure instanceof Figure.OfEvent
           && (choice.mode() != Mode.BOTTOM_UP || !focus.isEmpty())) {
         table.add(

@@ -17,14 +17,17 @@ import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import jcollect.analysis.match.Rename;
-import jcollect.analysis.parallel.Books;
+import jcollect.analysis.parallel.RuntimeNotes;
 import jcollect.analysis.parallel.Timings;
+import jcollect.analysis.query.Routines;
+import jcollect.analysis.query.SpanQuery;
 import jcollect.analysis.render.Cell;
 import jcollect.analysis.render.Column;
 import jcollect.analysis.render.JsonForm;
 import jcollect.analysis.render.Numbers;
 import jcollect.analysis.render.Report;
 import jcollect.analysis.render.Table;
+import jcollect.analysis.report.Positions;
 import jcollect.analysis.verdict.Change;
 import jcollect.analysis.verdict.Judge;
 import jcollect.analysis.verdict.Measured;
@@ -45,7 +48,7 @@ public final class RuntimeChanges {
   private final CompareView asked;
   private final boolean regions;
   private final boolean byRank;
-  private final List<Books> books;
+  private final List<SpanQuery> spans;
   private final List<Pair> pairs;
   private final Map<String, List<Change>> changes = new LinkedHashMap<>();
 
@@ -62,14 +65,16 @@ public final class RuntimeChanges {
     this.asked = asked;
     this.regions = regions;
     this.byRank = byRank;
-    books = sides.stream().map(side -> new Books(side.data(), asked.view().inlining())).toList();
+    spans =
+        sides.stream().map(side -> new SpanQuery(side.data(), asked.view().inlining())).toList();
     for (int i = 0; i < 2; i++) {
-      books.get(i).require(kind(regions), regions ? "-openmp" : "-mpi", sides.get(i).name());
+      RuntimeNotes.require(
+          spans.get(i), kind(regions), regions ? "-openmp" : "-mpi", sides.get(i).name());
     }
     List<Pair> all = pair(timings(0), timings(1));
     pairs =
         regions
-            ? Books.inRoutine(
+            ? Routines.keep(
                 asked.view().routine(), sides.get(0).data(), all, pair -> pair.any().frame())
             : all;
     pairs.stream()
@@ -86,7 +91,8 @@ public final class RuntimeChanges {
   static List<Table> inBrief(List<Side> sides, CompareView asked) {
     return Stream.of(true, false)
         .filter(
-            regions -> sides.stream().allMatch(side -> Books.hasTimed(side.data(), kind(regions))))
+            regions ->
+                sides.stream().allMatch(side -> SpanQuery.hasTimed(side.data(), kind(regions))))
         .map(regions -> new RuntimeChanges(sides, asked, regions, false))
         .map(found -> found.forPeople(found.lead(), BRIEF_ROWS))
         .toList();
@@ -94,8 +100,8 @@ public final class RuntimeChanges {
 
   private List<Timings> timings(int side) {
     return regions
-        ? Timings.ofRegions(books.get(side), byRank)
-        : Timings.ofCalls(books.get(side), byRank);
+        ? Timings.ofRegions(spans.get(side), byRank)
+        : Timings.ofCalls(spans.get(side), byRank);
   }
 
   /**
@@ -160,10 +166,10 @@ public final class RuntimeChanges {
 
   private double[] values(int side, Pair pair, String measure) {
     Timings own = side == 0 ? pair.before() : pair.after();
-    double[] values = new double[books.get(side).runCount()];
+    double[] values = new double[spans.get(side).runCount()];
     boolean known =
         pair.any().byMeasure().containsKey(measure)
-            && (COUNTS.contains(measure) || books.get(side).hasTimes());
+            && (COUNTS.contains(measure) || spans.get(side).hasTimes());
     Arrays.fill(values, known ? 0 : Double.NaN);
     return own == null ? values : own.byMeasure().getOrDefault(measure, values);
   }
@@ -173,7 +179,7 @@ public final class RuntimeChanges {
         new Measured<>() {
           @Override
           public int runs(int side) {
-            return books.get(side).runCount();
+            return spans.get(side).runCount();
           }
 
           @Override
@@ -183,7 +189,7 @@ public final class RuntimeChanges {
 
           @Override
           public boolean isComparable(int one, int other) {
-            return COUNTS.contains(measure) || books.stream().allMatch(Books::hasTimes);
+            return COUNTS.contains(measure) || spans.stream().allMatch(SpanQuery::hasTimes);
           }
 
           @Override
@@ -196,7 +202,7 @@ public final class RuntimeChanges {
 
   private String lead() {
     String sort = asked.view().sort().toLowerCase(Locale.ROOT);
-    boolean timed = books.stream().allMatch(Books::hasTimes);
+    boolean timed = spans.stream().allMatch(SpanQuery::hasTimes);
     return changes.containsKey(sort)
         ? sort
         : regions ? (timed ? "elapsed" : "instances") : timed ? "time" : "calls";
@@ -228,14 +234,14 @@ public final class RuntimeChanges {
           .forEach(
               each -> caveats.add(new Diagnostic(each.level(), side.name() + ": " + each.text())));
     }
-    if (!books.stream().allMatch(Books::hasTimes)) {
+    if (!spans.stream().allMatch(SpanQuery::hasTimes)) {
       caveats.add(
           Diagnostic.warning("Times are left out: under the simulator they are meaningless."));
     }
     caveats.add(
         Diagnostic.note(
             "Figures are those of a mean rank. "
-                + (books.stream().allMatch(each -> each.runCount() > 1)
+                + (spans.stream().allMatch(each -> each.runCount() > 1)
                     ? "repeats: medians, with Hodges-Lehmann intervals and Mann-Whitney tests,"
                         + " adjusted for the number of rows."
                     : "one-run: run-to-run variation was not measured, so lower and higher are only"
@@ -264,7 +270,7 @@ public final class RuntimeChanges {
     Frame frame = pair.any().frame();
     cells.put(regions ? "routine" : "call", Cell.of(pair.any().name()));
     if (regions && forPeople) {
-      cells.put("line", Cell.of(Books.position(frame)));
+      cells.put("line", Cell.of(Positions.of(frame)));
     } else if (regions) {
       cells.put("file", Cell.of(frame.file()));
       cells.put(

@@ -24,7 +24,6 @@ import java.util.stream.Stream;
 import jcollect.analysis.calls.CallReport;
 import jcollect.analysis.calls.Labels;
 import jcollect.analysis.calls.Paths;
-import jcollect.analysis.calls.TableOf;
 import jcollect.analysis.query.Dataset;
 import jcollect.analysis.render.Cell;
 import jcollect.analysis.render.Column;
@@ -34,6 +33,7 @@ import jcollect.analysis.render.Table;
 import jcollect.analysis.report.Figure;
 import jcollect.analysis.report.ProfileReport;
 import jcollect.analysis.report.RunFacts;
+import jcollect.analysis.report.TableBuilder;
 import jcollect.events.base.Names;
 import jcollect.events.base.UserError;
 import jcollect.events.profile.Amount;
@@ -267,21 +267,19 @@ public final class ElapsedReport {
     Map<List<Object>, Timed> twins = new HashMap<>(others);
     exact.forEach(row -> others.remove(identity(row)));
     Set<Timed> bySamples = new HashSet<>(others.values());
-    TableOf<Timed> table = new TableOf<>();
-    table.add(Column.of("routine", Column.Role.KEY), row -> Cell.of(row.site().name()));
+    TableBuilder<Timed> table = new TableBuilder<>(false);
+    table.key("routine", row -> row.site().name());
     addThread(table, true);
     for (String name : figures.keySet()) {
       if (name.equals("total")) {
         report.figures().forEach(figure -> table.add(figure.column(), row -> events(figure, row)));
       }
       if (choice.byThread() || !name.endsWith("_lag")) {
-        table.add(
-            Column.of(name, Column.Role.FIGURE),
+        table.real(
+            name,
             row ->
-                TableOf.real(
-                    figure(
-                        name,
-                        name.equals("off_cpu") ? twins.getOrDefault(identity(row), row) : row)));
+                figure(
+                    name, name.equals("off_cpu") ? twins.getOrDefault(identity(row), row) : row));
       }
     }
     for (int measure : countedMeasures()) {
@@ -289,19 +287,17 @@ public final class ElapsedReport {
           Column.of(data.measures().get(measure).name() + "_coverage", Column.Role.FIGURE),
           row -> isPause(row) ? Cell.MISSING : new Cell.Real(data.coverage(row.counts(), measure)));
     }
-    table.add(Column.of("kind", Column.Role.DETAIL), row -> Cell.of(row.site().kind().word()));
-    table.add(Column.of("file", Column.Role.DETAIL), row -> Cell.of(row.site().file()));
-    table.add(Column.of("module", Column.Role.DETAIL), row -> Cell.of(row.site().module()));
-    table.add(Column.of("full_name", Column.Role.DETAIL), row -> Cell.of(row.site().fullName()));
-    table.add(
-        Column.of("basis", Column.Role.DETAIL),
-        row -> Cell.of(basis(bySamples.contains(row) || row.spans() == null, isPartlyTimed(row))));
-    table.add(
-        Column.of("events_basis", Column.Role.DETAIL),
+    table.detail("kind", row -> row.site().kind().word());
+    table.detail("file", row -> row.site().file());
+    table.detail("module", row -> row.site().module());
+    table.detail("full_name", row -> row.site().fullName());
+    table.detail(
+        "basis", row -> basis(bySamples.contains(row) || row.spans() == null, isPartlyTimed(row)));
+    table.detail(
+        "events_basis",
         row ->
-            Cell.of(
-                RunFacts.basis(data)
-                    + (isPartlyMatched(row) && !data.profile().isPartial() ? ", partial" : "")));
+            RunFacts.basis(data)
+                + (isPartlyMatched(row) && !data.profile().isPartial() ? ", partial" : ""));
     List<Timed> rows = sorted(Stream.concat(exact.stream(), others.values().stream()).toList());
     return table.build("", first(rows, report.view().top().orElse(0)), List.of());
   }
@@ -348,7 +344,7 @@ public final class ElapsedReport {
     return isPause(row) ? Cell.MISSING : figure.cell(row.counts());
   }
 
-  private void addThread(TableOf<Timed> table, boolean withIds) {
+  private void addThread(TableBuilder<Timed> table, boolean withIds) {
     if (!choice.byThread()) {
       return;
     }
@@ -392,15 +388,15 @@ public final class ElapsedReport {
   private Table table(boolean traced, int most, boolean brief) {
     List<Timed> all = traced ? exact : estimated;
     List<Timed> rows = first(all, most);
-    TableOf<Timed> table = new TableOf<>();
+    TableBuilder<Timed> table = new TableBuilder<>(true);
     Function<Timed, Paths.Routine> routine =
         row ->
             new Paths.Routine(
                 row.site().name(), row.site().fullName(), row.site().file(), row.site().module());
     Labels labels = new Labels(rows.stream().map(routine).toList());
-    table.add(Column.of("routine", Column.Role.KEY), row -> Cell.of(labels.of(routine.apply(row))));
+    table.key("routine", row -> labels.of(routine.apply(row)));
     if (rows.stream().anyMatch(row -> row.site().kind() != SpanSite.Kind.ROUTINE)) {
-      table.add(Column.of("kind", Column.Role.KEY), row -> Cell.of(row.site().kind().word()));
+      table.key("kind", row -> row.site().kind().word());
     }
     addThread(table, false);
     boolean counted = data.profile().hasOnlyTotals();

@@ -1,7 +1,8 @@
 package jcollect.analysis.gpu;
 
-import java.util.Comparator;
 import java.util.List;
+import jcollect.analysis.query.Sorting;
+import jcollect.analysis.query.SpanQuery;
 import jcollect.analysis.render.Cell;
 import jcollect.analysis.render.Numbers;
 import jcollect.events.profile.Amount;
@@ -13,30 +14,24 @@ import jcollect.events.profile.SpanTotal;
 final class Category {
   final SpanSite.Kind kind;
   final List<SpanTotal> rows;
-  final Field sort;
+  final GpuFigure sort;
 
   /** Whether totals, shares and the times of one call are the device's, or else the host's. */
   final boolean onDevice;
 
-  private final int runs;
+  private final SpanQuery spans;
   private final double whole;
 
-  Category(Work work, SpanSite.Kind kind, Field sort) {
+  Category(GpuTotals gpu, SpanSite.Kind kind, GpuFigure sort) {
     this.kind = kind;
     this.sort = sort;
-    runs = work.runs;
+    spans = gpu.spans;
     onDevice =
         kind == SpanSite.Kind.TRANSFER
-            || (kind == SpanSite.Kind.KERNEL && work.kernelsHaveDeviceTime());
-    List<SpanTotal> all = work.of(kind);
+            || (kind == SpanSite.Kind.KERNEL && gpu.kernelsHaveDeviceTime());
+    List<SpanTotal> all = gpu.of(kind);
     whole = all.stream().mapToDouble(row -> Math.max(0, own(row))).sum();
-    rows = all.stream().sorted(Comparator.comparingDouble(row -> rank(sort, row))).toList();
-  }
-
-  /** Least for the largest figure, and greatest for one that is unknown. */
-  double rank(Field field, SpanTotal row) {
-    double value = value(field, row);
-    return Double.isNaN(value) ? 1 : -value;
+    rows = Sorting.largestFirst(all, row -> value(sort, row));
   }
 
   private SpanTimes times(SpanTotal row) {
@@ -49,20 +44,20 @@ final class Category {
   }
 
   /** In nanoseconds, bytes, or bytes a second; NaN if unknown. */
-  double value(Field field, SpanTotal row) {
+  double value(GpuFigure field, SpanTotal row) {
     double value =
         switch (field) {
-          case CALLS -> known(row.count()) / runs;
-          case TOTAL -> known(times(row).sum()) / runs;
+          case CALLS -> spans.mean(row, Amount.COUNT);
+          case TOTAL -> spans.mean(row, onDevice ? Amount.DEVICE_SUM : Amount.SUM);
           case SHARE -> known(own(row)) / whole;
-          case ELAPSED -> known(row.host().sum()) / runs;
-          case DEVICE_TIME -> known(row.device().sum()) / runs;
-          case LAUNCH_OVERHEAD -> known(launchOverhead(row)) / runs;
-          case SELF -> known(row.get(Amount.SELF)) / runs;
+          case ELAPSED -> spans.mean(row, Amount.SUM);
+          case DEVICE_TIME -> spans.mean(row, Amount.DEVICE_SUM);
+          case LAUNCH_OVERHEAD -> known(launchOverhead(row)) / spans.runCount();
+          case SELF -> spans.mean(row, Amount.SELF);
           case MIN -> known(times(row).min());
           case AVG -> known(times(row).sum()) / known(row.count());
           case MAX -> known(times(row).max());
-          case BYTES -> known(row.get(Amount.BYTES)) / runs;
+          case BYTES -> spans.mean(row, Amount.BYTES);
           case BANDWIDTH -> 1e9 * known(row.get(Amount.BYTES)) / known(row.device().sum());
         };
     return Double.isFinite(value) ? value : Double.NaN;
@@ -80,25 +75,24 @@ final class Category {
     return figure < 0 ? Double.NaN : (double) figure;
   }
 
-  boolean has(Field field) {
+  boolean has(GpuFigure field) {
     return rows.stream().anyMatch(row -> !Double.isNaN(value(field, row)));
   }
 
-  Cell forPeople(Field field, SpanTotal row) {
+  Cell forPeople(GpuFigure field, SpanTotal row) {
     double value = value(field, row);
     if (Double.isNaN(value)) {
-      return field == Field.LAUNCH_OVERHEAD ? Cell.of("unknown") : Cell.MISSING;
+      return field == GpuFigure.LAUNCH_OVERHEAD ? Cell.of("unknown") : Cell.MISSING;
     }
     return switch (field) {
-      case CALLS, BYTES ->
-          value == Math.rint(value) ? new Cell.Whole((long) value) : Cell.of(value);
+      case CALLS, BYTES -> Cell.ofCount(value);
       case SHARE -> Cell.of(Numbers.percent(value));
       case BANDWIDTH -> Cell.of(Numbers.value(value, "B/s"));
-      default -> Cell.of(Work.micros(value));
+      default -> Cell.of(GpuTotals.micros(value));
     };
   }
 
-  Cell forPrograms(Field field, SpanTotal row) {
+  Cell forPrograms(GpuFigure field, SpanTotal row) {
     return switch (field) {
       case CALLS, BYTES, SHARE, BANDWIDTH -> Cell.of(value(field, row));
       default -> Cell.of(value(field, row) / 1e9);

@@ -18,10 +18,10 @@ final class Explanations {
 
   private static final double BRIEF_ON_HOST_NANOS = 30_000;
 
-  private final Work work;
+  private final GpuTotals gpu;
 
-  Explanations(Work work) {
-    this.work = work;
+  Explanations(GpuTotals gpu) {
+    this.gpu = gpu;
   }
 
   List<String> of(Category category) {
@@ -35,7 +35,7 @@ final class Explanations {
                   + (category.rows.stream().anyMatch(row -> row.site().name().matches("cu[A-Z].*"))
                           && category.rows.stream()
                               .anyMatch(row -> row.site().name().startsWith("cuda"))
-                          && !work.isLog()
+                          && !gpu.isLog()
                       ? " A driver call (cu...) that a runtime call (cuda...) made may be in both"
                           + " rows."
                       : ""));
@@ -45,19 +45,19 @@ final class Explanations {
 
   private List<String> ofKernels(Category kernels) {
     List<String> notes = new ArrayList<>();
-    if (!kernels.has(Field.TOTAL)) {
+    if (!kernels.has(GpuFigure.TOTAL)) {
       notes.add(
           "How long these ran is not measured"
-              + (work.isLog() ? "." : ": OpenACC reports only their launches. Add -cuda."));
+              + (gpu.isLog() ? "." : ": OpenACC reports only their launches. Add -cuda."));
     } else {
       notes.add(
           "min, avg and max are for one launch, "
               + (kernels.onDevice ? "on the device. " : "as the host timed it. ")
-              + (!kernels.has(Field.LAUNCH_OVERHEAD)
+              + (!kernels.has(GpuFigure.LAUNCH_OVERHEAD)
                   ? "Launch overhead is unknown: there is no "
                       + (kernels.onDevice ? "elapsed" : "device")
                       + " time to set against these."
-                  : work.isLog()
+                  : gpu.isLog()
                       ? "Launch overhead is elapsed less device time."
                       : "Launch overhead is the launching call's time outside the kernel, as far as"
                           + " the device stood idle; elapsed adds that to the device's, without"
@@ -66,7 +66,7 @@ final class Explanations {
     List<String> varying =
         kernels.rows.stream()
             .filter(row -> row.grid().varies())
-            .map(row -> Work.label(row.site()) + " (" + row.grid().text() + ")")
+            .map(row -> GpuTotals.label(row.site()) + " (" + row.grid().text() + ")")
             .toList();
     if (!varying.isEmpty()) {
       notes.add(
@@ -84,7 +84,7 @@ final class Explanations {
   private static void addOverhead(Category kernels, List<String> notes) {
     List<SpanTotal> frequent =
         kernels.rows.stream()
-            .filter(row -> kernels.value(Field.CALLS, row) >= MANY_LAUNCHES)
+            .filter(row -> kernels.value(GpuFigure.CALLS, row) >= MANY_LAUNCHES)
             .toList();
     List<String> dominated =
         frequent.stream()
@@ -93,7 +93,7 @@ final class Explanations {
             .sorted(Comparator.comparingLong(Category::launchOverhead).reversed())
             .map(
                 row ->
-                    Work.label(row.site())
+                    GpuTotals.label(row.site())
                         + " ("
                         + Numbers.percent(Category.launchOverhead(row) / (double) row.host().sum())
                         + ")")
@@ -103,9 +103,9 @@ final class Explanations {
             .filter(row -> Category.launchOverhead(row) < 0)
             .filter(
                 row ->
-                    kernels.value(Field.AVG, row)
+                    kernels.value(GpuFigure.AVG, row)
                         < (kernels.onDevice ? BRIEF_ON_DEVICE_NANOS : BRIEF_ON_HOST_NANOS))
-            .map(row -> Work.label(row.site()))
+            .map(row -> GpuTotals.label(row.site()))
             .toList();
     String advice = "Merge such loops with their neighbours, or give each launch more work.";
     if (!dominated.isEmpty()) {
@@ -124,7 +124,7 @@ final class Explanations {
               + " Over all kernels it is "
               + Numbers.percent(overhead / elapsed)
               + " of the elapsed time.");
-    } else if (kernels.has(Field.LAUNCH_OVERHEAD)) {
+    } else if (kernels.has(GpuFigure.LAUNCH_OVERHEAD)) {
       notes.add("Launch overhead dominates no kernel that is launched often.");
     }
     if (!brief.isEmpty()) {
@@ -139,17 +139,17 @@ final class Explanations {
   private List<String> ofTransfers(Category transfers) {
     List<String> notes = new ArrayList<>();
     notes.add(
-        (transfers.has(Field.TOTAL)
+        (transfers.has(GpuFigure.TOTAL)
                 ? "These times are the transfers alone, without allocating, staging or waiting."
                     + " min, avg and max are for one transfer."
                 : "How long these took is not measured"
-                    + (work.isLog()
+                    + (gpu.isLog()
                         ? "."
                         : ": OpenACC reports only that they were queued. Add -cuda."))
-            + (transfers.has(Field.BYTES)
+            + (transfers.has(GpuFigure.BYTES)
                 ? ""
                 : " The log gives no bytes, so there is no bandwidth."));
-    Category kernels = new Category(work, SpanSite.Kind.KERNEL, Field.TOTAL);
+    Category kernels = new Category(gpu, SpanSite.Kind.KERNEL, GpuFigure.TOTAL);
     double ratio = total(transfers) / total(kernels);
     if (ratio > 1 && Double.isFinite(ratio)) {
       notes.add(
@@ -163,18 +163,18 @@ final class Explanations {
 
   static double total(Category category) {
     return category.rows.stream()
-        .mapToDouble(row -> category.value(Field.TOTAL, row))
+        .mapToDouble(row -> category.value(GpuFigure.TOTAL, row))
         .filter(Double::isFinite)
         .sum();
   }
 
   private List<String> ofConstructs(Category constructs) {
-    if (work.isTimingData()) {
+    if (gpu.isTimingData()) {
       List<String> notes = new ArrayList<>();
       notes.add(
           "Kernels do not nest on the device, so no kernel's time includes another's. \"listed"
               + " under it\" is a region's own kernels and transfers."
-              + (constructs.has(Field.TOTAL)
+              + (constructs.has(GpuFigure.TOTAL)
                   ? " A region's total is the host's, and includes the regions within it; the log"
                       + " cannot tell which those are, so it gives no exclusive time."
                   : " The log cannot tell which regions lie within others, so it gives no inclusive"
@@ -187,14 +187,14 @@ final class Explanations {
       }
       return notes;
     }
-    if (!work.isLog()) {
+    if (!gpu.isLog()) {
       return List.of(
           "These are the host's times. total is inclusive; share, and self where it differs, leave"
               + " out the launches, transfers and waits within. A data region is timed at its entry"
               + " and its exit, not between.");
     }
     return List.of(
-        constructs.has(Field.SELF)
+        constructs.has(GpuFigure.SELF)
             ? "These are the host's times, and exclusive: each leaves out the constructs within it."
                 + " The log cannot tell inclusive times. acc_wait is mostly the time of the"
                 + " kernels that it waited for."

@@ -8,6 +8,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import jcollect.analysis.query.Dataset;
+import jcollect.analysis.query.Key;
+import jcollect.analysis.query.Sorting;
 import jcollect.analysis.render.Report;
 import jcollect.analysis.render.Table;
 import jcollect.analysis.report.BuildCaveats;
@@ -28,8 +30,8 @@ public final class GpuReport {
 
   private final ProfileReport report;
   private final View view;
-  private final Work work;
-  private final Field sort;
+  private final GpuTotals gpu;
+  private final GpuFigure sort;
   private final List<Category> categories;
   private final GpuTables tables;
 
@@ -37,7 +39,7 @@ public final class GpuReport {
    * Takes a report on the whole profile, the view that chooses among the GPU's rows, and the column
    * to sort by or empty text.
    */
-  public GpuReport(ProfileReport report, View view, String column, List<Split> splits) {
+  public GpuReport(ProfileReport report, View view, String column, List<Key> splits) {
     this.report = report;
     this.view = view;
     Dataset data = report.data();
@@ -50,17 +52,30 @@ public final class GpuReport {
           "record with jcollect -openacc or -cuda, or name a log of NVCOMPILER_ACC_TIME=1 or"
               + " nvprof");
     }
-    work = new Work(data, splits, view.routine());
-    sort = column.isEmpty() ? Field.TOTAL : Field.named(column);
+    gpu = new GpuTotals(data, splits, view.routine());
+    sort = column.isEmpty() ? GpuFigure.TOTAL : GpuFigure.named(column);
     categories =
         Stream.of(
                 SpanSite.Kind.KERNEL,
                 SpanSite.Kind.TRANSFER,
                 SpanSite.Kind.API,
                 SpanSite.Kind.OPENACC)
-            .map(kind -> new Category(work, kind, sort))
+            .map(kind -> new Category(gpu, kind, sort))
             .toList();
-    tables = new GpuTables(work, categories);
+    tables = new GpuTables(gpu, categories);
+  }
+
+  /** Reads the comma list of {@code -by}. */
+  public static List<Key> keys(String list) {
+    return Key.parse(
+        list,
+        List.of(Key.KERNEL, Key.PROCESS, Key.RANK, Key.DEVICE, Key.STREAM),
+        given ->
+            new UserError(
+                "cannot split the GPU's rows by '" + given + "'",
+                "each is one kernel, transfer, call or construct",
+                "give -by process, rank, device or stream; for sums by routine or line, leave out"
+                    + " gpu"));
   }
 
   /** Whether the accelerator was watched, even if it did nothing. */
@@ -72,22 +87,22 @@ public final class GpuReport {
 
   public static boolean hasRoutine(Dataset data, String name) {
     return new TypedName(name, List.of())
-        .among(Work.included(data).stream().map(row -> row.site().place()).toList())
+        .among(GpuTotals.included(data).stream().map(row -> row.site().place()).toList())
         .isPresent();
   }
 
   public Report report() {
-    List<Diagnostic> caveats = new ArrayList<>(Caveats.ofRecording(work.data));
-    caveats.addAll(BuildCaveats.ofSources(work.data.profile()));
+    List<Diagnostic> caveats = new ArrayList<>(Caveats.ofRecording(gpu.data));
+    caveats.addAll(BuildCaveats.ofSources(gpu.data.profile()));
 
-    if (work.runs > 1) {
+    if (gpu.runs > 1) {
       caveats.add(
           Diagnostic.note(
               "Calls, totals and bytes are the mean of "
-                  + work.runs
+                  + gpu.runs
                   + " runs; min and max are of all."));
     }
-    if (work.data.profile().spans().leaveSamplesOut() || work.data.thread().isPresent()) {
+    if (gpu.data.profile().spans().leaveSamplesOut() || gpu.data.thread().isPresent()) {
       caveats.add(
           Diagnostic.warning(
               "The GPU's figures are not limited as the samples are: they cover whole processes,"
@@ -119,11 +134,11 @@ public final class GpuReport {
 
   private List<Table> forPeople() {
     List<Table> all = new ArrayList<>();
-    Explanations explanations = new Explanations(work);
+    Explanations explanations = new Explanations(gpu);
     int most = view.top().orElse(ROWS);
     boolean onHost =
-        !work.unmerged.isEmpty()
-            && work.unmerged.stream().anyMatch(row -> row.site().device().equals(SpanSite.HOST))
+        !gpu.unmerged.isEmpty()
+            && gpu.unmerged.stream().anyMatch(row -> row.site().device().equals(SpanSite.HOST))
             && categories.get(0).rows.isEmpty();
     for (Category category : categories) {
       if (!category.rows.isEmpty()) {
@@ -146,11 +161,9 @@ public final class GpuReport {
               List.of(),
               List.of()));
     }
-    new Accounting(work).table(view.routine().isEmpty()).ifPresent(all::add);
+    new TimeBreakdown(gpu).table(view.routine().isEmpty()).ifPresent(all::add);
     List<SpanTotal> kernels = categories.get(0).rows;
-    new KernelLoops(work)
-        .table(kernels.subList(0, most == 0 ? kernels.size() : Math.min(most, kernels.size())))
-        .ifPresent(all::add);
+    new KernelLoops(gpu).table(Sorting.first(kernels, most)).ifPresent(all::add);
     return all;
   }
 

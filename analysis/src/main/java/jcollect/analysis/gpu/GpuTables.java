@@ -7,30 +7,30 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
-import java.util.stream.Stream;
+import jcollect.analysis.query.Key;
+import jcollect.analysis.query.Sorting;
 import jcollect.analysis.render.Cell;
 import jcollect.analysis.render.Column;
 import jcollect.analysis.render.Numbers;
 import jcollect.analysis.render.Table;
+import jcollect.analysis.report.TableBuilder;
 import jcollect.events.profile.Amount;
 import jcollect.events.profile.SpanSite;
 import jcollect.events.profile.SpanTotal;
 
 /** Lays the categories out, for people and for programs. */
 final class GpuTables {
-  private final Work work;
+  private final GpuTotals gpu;
   private final List<Category> categories;
 
-  private record Part(Column column, Function<SpanTotal, Cell> cell) {}
-
-  GpuTables(Work work, List<Category> categories) {
-    this.work = work;
+  GpuTables(GpuTotals gpu, List<Category> categories) {
+    this.gpu = gpu;
     this.categories = categories;
   }
 
   /** Takes how many rows are wanted; 0 for all. */
   Table forPeople(Category category, int most, List<String> footnotes) {
-    List<Part> parts = new ArrayList<>();
+    TableBuilder<SpanTotal> table = new TableBuilder<>(true);
     boolean kernels = category.kind == SpanSite.Kind.KERNEL;
     String heading =
         switch (category.kind) {
@@ -40,57 +40,56 @@ final class GpuTables {
           default -> "construct";
         };
     addText(
-        parts,
+        table,
         category,
         heading,
         Column.Role.KEY,
-        row -> kernels ? Work.label(row.site()) : row.site().name());
+        row -> kernels ? GpuTotals.label(row.site()) : row.site().name());
     addText(
-        parts,
+        table,
         category,
         "where",
         kernels ? Column.Role.DETAIL : Column.Role.KEY,
-        row -> kernels && row.site().place().file().isEmpty() ? "" : work.where(row.site()));
-    work.splits.forEach(
+        row -> kernels && row.site().place().file().isEmpty() ? "" : gpu.where(row.site()));
+    gpu.splits.forEach(
         split ->
             addText(
-                parts, category, split.word(), Column.Role.KEY, row -> work.valueOf(split, row)));
+                table, category, split.word(), Column.Role.KEY, row -> gpu.valueOf(split, row)));
     if (!kernels) {
-      addText(parts, category, "routine", Column.Role.DETAIL, row -> row.site().place().routine());
+      addText(table, category, "routine", Column.Role.DETAIL, row -> row.site().place().routine());
     }
     if (category.kind == SpanSite.Kind.OPENACC) {
-      addText(parts, category, "directive", Column.Role.DETAIL, row -> row.site().origin());
+      addText(table, category, "directive", Column.Role.DETAIL, row -> row.site().origin());
     }
     String total = !kernels ? "total" : category.onDevice ? "device" : "elapsed";
-    addFigure(parts, category, Field.CALLS, "calls", "");
-    addFigure(parts, category, Field.TOTAL, total, "");
+    addFigure(table, category, GpuFigure.CALLS, "calls", "");
+    addFigure(table, category, GpuFigure.TOTAL, total, "");
     if (category.rows.stream()
         .anyMatch(row -> row.get(Amount.SELF) >= 0 && row.get(Amount.SELF) != row.host().sum())) {
-      addFigure(parts, category, Field.SELF, "self", "");
+      addFigure(table, category, GpuFigure.SELF, "self", "");
     }
-    for (Field field : List.of(Field.SHARE, Field.MIN, Field.AVG, Field.MAX)) {
-      addFigure(parts, category, field, field.word(), "");
+    for (GpuFigure field : List.of(GpuFigure.SHARE, GpuFigure.MIN, GpuFigure.AVG, GpuFigure.MAX)) {
+      addFigure(table, category, field, field.word(), "");
     }
     if (kernels) {
-      addLaunches(parts, category);
+      addLaunches(table, category);
     }
-    addFigure(parts, category, Field.BYTES, "bytes", "size");
-    addFigure(parts, category, Field.BANDWIDTH, "bandwidth", "size");
+    addFigure(table, category, GpuFigure.BYTES, "bytes", "size");
+    addFigure(table, category, GpuFigure.BANDWIDTH, "bandwidth", "size");
     List<SpanTotal> rows = category.rows;
-    if (category.kind == SpanSite.Kind.OPENACC && work.isTimingData()) {
+    if (category.kind == SpanSite.Kind.OPENACC && gpu.isTimingData()) {
       ToLongFunction<SpanTotal> listed = listedUnder();
-      parts.add(
-          new Part(
-              figure("listed under it", "size"),
-              row ->
-                  listed.applyAsLong(row) < 0
-                      ? Cell.MISSING
-                      : Cell.of(Work.micros((double) listed.applyAsLong(row)))));
-      if (!category.has(Field.TOTAL) && category.sort == Field.TOTAL) {
+      table.add(
+          figure("listed under it", "size"),
+          row ->
+              listed.applyAsLong(row) < 0
+                  ? Cell.MISSING
+                  : Cell.of(GpuTotals.micros((double) listed.applyAsLong(row))));
+      if (!category.has(GpuFigure.TOTAL) && category.sort == GpuFigure.TOTAL) {
         rows = rows.stream().sorted(Comparator.comparingLong(listed).reversed()).toList();
       }
     }
-    List<SpanTotal> shown = rows.subList(0, most == 0 ? rows.size() : Math.min(most, rows.size()));
+    List<SpanTotal> shown = Sorting.first(rows, most);
     List<String> notes = new ArrayList<>();
     if (shown.size() < category.rows.size()) {
       notes.add(
@@ -99,13 +98,7 @@ final class GpuTables {
               + " more; -top 0 shows all.");
     }
     notes.addAll(footnotes);
-    return new Table(
-        title(category),
-        parts.stream().map(Part::column).toList(),
-        shown.stream()
-            .map(row -> parts.stream().map(part -> part.cell.apply(row)).toList())
-            .toList(),
-        notes);
+    return table.build(title(category), shown, notes);
   }
 
   String title(Category category) {
@@ -118,36 +111,35 @@ final class GpuTables {
         };
     return name
         + " (traced"
-        + (work.data.profile().isPartial() ? ", partial" : "")
+        + (gpu.data.profile().isPartial() ? ", partial" : "")
         + (category.rows.isEmpty() ? ")" : "; times in us)");
   }
 
-  private void addLaunches(List<Part> parts, Category category) {
+  private void addLaunches(TableBuilder<SpanTotal> table, Category category) {
     addFigure(
-        parts,
+        table,
         category,
-        category.onDevice ? Field.ELAPSED : Field.DEVICE_TIME,
+        category.onDevice ? GpuFigure.ELAPSED : GpuFigure.DEVICE_TIME,
         category.onDevice ? "elapsed" : "device",
         "launch");
-    if (category.has(Field.ELAPSED)) {
-      parts.add(
-          new Part(
-              figure("overhead", "launch"), row -> category.forPeople(Field.LAUNCH_OVERHEAD, row)));
+    if (category.has(GpuFigure.ELAPSED)) {
+      table.add(
+          figure("overhead", "launch"), row -> category.forPeople(GpuFigure.LAUNCH_OVERHEAD, row));
     }
     if (category.rows.stream().anyMatch(row -> row.grid().maxX() > 0)) {
-      parts.add(new Part(figure("grid", "launch"), row -> Cell.of(row.grid().text())));
-      parts.add(new Part(figure("block", "launch"), row -> Cell.of(row.block().text())));
+      table.add(figure("grid", "launch"), row -> Cell.of(row.grid().text()));
+      table.add(figure("block", "launch"), row -> Cell.of(row.block().text()));
     }
-    if (!work.isLog() && category.has(Field.ELAPSED)) {
-      parts.add(new Part(figure("launched by", "launch"), row -> Cell.of(row.site().origin())));
+    if (!gpu.isLog() && category.has(GpuFigure.ELAPSED)) {
+      table.add(figure("launched by", "launch"), row -> Cell.of(row.site().origin()));
     }
   }
 
   /** A region's inclusive time, as far as the log gives one: all that it lists under the region. */
   private ToLongFunction<SpanTotal> listedUnder() {
     Map<List<String>, Long> sums = new HashMap<>();
-    boolean onDevice = work.kernelsHaveDeviceTime();
-    for (SpanTotal row : work.unmerged) {
+    boolean onDevice = gpu.kernelsHaveDeviceTime();
+    for (SpanTotal row : gpu.unmerged) {
       long nanos =
           row.site().kind() == SpanSite.Kind.KERNEL && !onDevice
               ? row.host().sum()
@@ -165,7 +157,7 @@ final class GpuTables {
   private List<String> regionKey(SpanTotal row, String region) {
     List<String> key =
         new ArrayList<>(List.of(region, row.site().place().fullName(), row.site().place().file()));
-    work.splits.forEach(split -> key.add(work.valueOf(split, row)));
+    gpu.splits.forEach(split -> key.add(gpu.valueOf(split, row)));
     return key;
   }
 
@@ -174,62 +166,64 @@ final class GpuTables {
   }
 
   private static void addFigure(
-      List<Part> parts, Category category, Field field, String name, String topic) {
+      TableBuilder<SpanTotal> table,
+      Category category,
+      GpuFigure field,
+      String name,
+      String topic) {
     if (category.has(field)) {
-      parts.add(new Part(figure(name, topic), row -> category.forPeople(field, row)));
+      table.add(figure(name, topic), row -> category.forPeople(field, row));
     }
   }
 
   private static void addText(
-      List<Part> parts,
+      TableBuilder<SpanTotal> table,
       Category category,
       String name,
       Column.Role role,
       Function<SpanTotal, String> text) {
     if (category.rows.stream().anyMatch(row -> !text.apply(row).isEmpty())) {
-      parts.add(new Part(Column.of(name, role), row -> Cell.of(text.apply(row))));
+      table.add(Column.of(name, role), row -> Cell.of(text.apply(row)));
     }
   }
 
-  Table forPrograms(Field sort, int most) {
-    List<Column> columns = new ArrayList<>();
-    Stream.of("category", "name", "routine", "file", "line")
-        .forEach(name -> columns.add(Column.of(name, Column.Role.KEY)));
-    Stream.of(Field.values()).forEach(field -> columns.add(figure(field.word(), "")));
-    Stream.of("grid", "block", "timed_on", "origin", "process", "rank", "device", "stream")
-        .forEach(name -> columns.add(Column.of(name, Column.Role.DETAIL)));
-    List<Map.Entry<Category, SpanTotal>> rows =
-        categories.stream()
-            .flatMap(category -> category.rows.stream().map(row -> Map.entry(category, row)))
-            .sorted(Comparator.comparingDouble(each -> each.getKey().rank(sort, each.getValue())))
-            .limit(most == 0 ? Long.MAX_VALUE : most)
-            .toList();
-    return new Table(
-        "",
-        columns,
-        Table.lazyRows(rows.size(), i -> cells(rows.get(i).getKey(), rows.get(i).getValue())),
-        List.of());
+  Table forPrograms(GpuFigure sort, int most) {
+    List<Row> rows = new ArrayList<>();
+    categories.forEach(
+        category -> category.rows.forEach(total -> rows.add(new Row(category, total))));
+    TableBuilder<Row> table =
+        new TableBuilder<Row>(false)
+            .key("category", row -> row.site().kind().word())
+            .key("name", row -> row.site().name())
+            .place(row -> row.site().place());
+    for (GpuFigure field : GpuFigure.values()) {
+      table.add(figure(field.word(), ""), row -> row.category.forPrograms(field, row.total));
+    }
+    table
+        .detail("grid", row -> row.total.grid().text())
+        .detail("block", row -> row.total.block().text())
+        .detail("timed_on", Row::timedOn)
+        .detail("origin", row -> row.site().origin());
+    for (Key key : List.of(Key.PROCESS, Key.RANK)) {
+      table.detail(
+          key.word(), row -> gpu.splits.contains(Key.PROCESS) ? gpu.valueOf(key, row.total) : "");
+    }
+    return table
+        .detail("device", row -> row.site().device())
+        .detail("stream", row -> row.site().stream())
+        .build("", Sorting.largestFirst(rows, row -> row.category.value(sort, row.total)), most);
   }
 
-  private List<Cell> cells(Category category, SpanTotal row) {
-    SpanSite site = row.site();
-    List<Cell> cells = new ArrayList<>();
-    Stream.of(site.kind().word(), site.name(), site.place().routine(), site.place().file())
-        .forEach(text -> cells.add(Cell.of(text)));
-    cells.add(Cell.ofLine(site.place().line()));
-    Stream.of(Field.values()).forEach(field -> cells.add(category.forPrograms(field, row)));
-    Stream.of(
-            row.grid().text(),
-            row.block().text(),
-            Double.isNaN(category.value(Field.TOTAL, row))
-                ? ""
-                : category.onDevice ? "device" : "host",
-            site.origin(),
-            work.splits.contains(Split.PROCESS) ? work.valueOf(Split.PROCESS, row) : "",
-            work.splits.contains(Split.PROCESS) ? work.valueOf(Split.RANK, row) : "",
-            site.device(),
-            site.stream())
-        .forEach(text -> cells.add(Cell.of(text)));
-    return cells;
+  /** A row of the table that has all categories. */
+  private record Row(Category category, SpanTotal total) {
+    SpanSite site() {
+      return total.site();
+    }
+
+    String timedOn() {
+      return Double.isNaN(category.value(GpuFigure.TOTAL, total))
+          ? ""
+          : category.onDevice ? "device" : "host";
+    }
   }
 }

@@ -24,13 +24,13 @@ final class KernelLoops {
   /** A loop further below a line than this is another construct's. */
   private static final int FURTHEST_LINES = 40;
 
-  private final Work work;
+  private final GpuTotals gpu;
   private final Map<String, NavigableSet<Integer>> kernelLines = new HashMap<>();
   private final Map<String, List<Remark>> remarks;
 
-  KernelLoops(Work work) {
-    this.work = work;
-    for (SpanTotal row : Work.included(work.data)) {
+  KernelLoops(GpuTotals gpu) {
+    this.gpu = gpu;
+    for (SpanTotal row : GpuTotals.included(gpu.data)) {
       if (row.site().kind() == SpanSite.Kind.KERNEL) {
         kernelLines
             .computeIfAbsent(row.site().place().file(), file -> new TreeSet<>())
@@ -38,7 +38,7 @@ final class KernelLoops {
       }
     }
     remarks =
-        work.data.profile().build().remarks().stream()
+        gpu.data.profile().build().remarks().stream()
             .filter(remark -> remark.topic() == Remark.Topic.ACCELERATOR)
             .sorted(Comparator.comparingInt(Remark::line))
             .collect(Collectors.groupingBy(Remark::file));
@@ -99,7 +99,7 @@ final class KernelLoops {
                         && remark.subject() == Remark.Subject.LOOP
                         && !remark.gist().isEmpty())
             .toList();
-    Optional<Outline> outline = work.data.outlines().of(at.file());
+    Optional<Outline> outline = gpu.data.outlines().of(at.file());
     Optional<Loop> loop =
         outline.flatMap(
             source ->
@@ -135,7 +135,8 @@ final class KernelLoops {
                 found ->
                     found.line() + (found.lastLine() > found.line() ? "-" + found.lastLine() : ""))
             .orElseGet(() -> Integer.toString(own.get(0).line()));
-    return List.of(Cell.of(Work.label(site)), Cell.of(lines), Cell.of(String.join(" | ", said)));
+    return List.of(
+        Cell.of(GpuTotals.label(site)), Cell.of(lines), Cell.of(String.join(" | ", said)));
   }
 
   /** The next loop in the routine; failing that, the loop that holds the line. */

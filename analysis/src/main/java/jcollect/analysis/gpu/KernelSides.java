@@ -60,7 +60,7 @@ public final class KernelSides {
         sides.stream()
             .map(
                 side ->
-                    Work.included(side).stream()
+                    GpuTotals.included(side).stream()
                         .filter(row -> row.site().kind() == SpanSite.Kind.KERNEL)
                         .toList())
             .toList();
@@ -112,7 +112,7 @@ public final class KernelSides {
     Frame at = site.place();
     List<NavigableSet<Integer>> own = requireNonNull(lines.get(at.routine()));
     if (at.line() == 0 || own.stream().map(Set::size).distinct().count() > 1) {
-      return Work.label(site);
+      return GpuTotals.label(site);
     }
     int place = own.get(side).headSet(at.line()).size();
     String moves =

@@ -12,10 +12,11 @@ import java.util.stream.Stream;
 import jcollect.analysis.elapsed.ElapsedReport;
 import jcollect.analysis.elapsed.Part;
 import jcollect.analysis.gpu.GpuReport;
-import jcollect.analysis.parallel.Books;
 import jcollect.analysis.parallel.MpiReport;
 import jcollect.analysis.parallel.OpenMpReport;
 import jcollect.analysis.query.Dataset;
+import jcollect.analysis.query.Key;
+import jcollect.analysis.query.SpanQuery;
 import jcollect.analysis.render.Cell;
 import jcollect.analysis.render.Column;
 import jcollect.analysis.render.Numbers;
@@ -57,10 +58,10 @@ public final class Sections {
   public List<Section> all(Part part, Consumer<Consumer<SampleBatch>> samples) {
     List<Section> all = new ArrayList<>();
     boolean whole = data.profile().spans().limit().isEmpty();
-    if (whole && Books.has(data, SpanSite.Kind.TEAM)) {
+    if (whole && SpanQuery.has(data, SpanSite.Kind.TEAM)) {
       all.add(openMp());
     }
-    if (whole && Books.has(data, SpanSite.Kind.CALL)) {
+    if (whole && SpanQuery.has(data, SpanSite.Kind.CALL)) {
       all.add(mpi());
     }
     if (GpuReport.isAbout(data)) {
@@ -102,14 +103,14 @@ public final class Sections {
         : section;
   }
 
-  private Report openMp(String... keys) {
+  private Report openMp(Key... keys) {
     return new OpenMpReport(name, report, view, Set.of(keys)).report();
   }
 
   private Section openMp() {
-    OpenMpReport regions = new OpenMpReport(name, report, view, Set.of("region"));
+    OpenMpReport regions = new OpenMpReport(name, report, view, Set.of(Key.REGION));
     Report main = regions.report();
-    Report total = openMp("total");
+    Report total = openMp(Key.TOTAL);
     List<Section.Panel> panels = panels(Section.Shape.TABLE, total);
     if (regions.largestLoss().isPresent()) {
       Table rows =
@@ -120,7 +121,7 @@ public final class Sections {
               "Select a region to see its threads. saving: what perfect balance would save.");
       Table threads =
           split(
-              openMp("region", "thread").data().get(),
+              openMp(Key.REGION, Key.THREAD).data().get(),
               "Threads of",
               List.of("routine", "file", "line", "thread", "elapsed"));
       panels.add(0, new Section.Panel(Section.Shape.STACKED, rows, Optional.of(threads)));
@@ -136,10 +137,10 @@ public final class Sections {
                       panel.table().title().equals(rows.title())
                           ? panel.titled("More figures of regions")
                           : panel));
-      panels.addAll(panels(Section.Shape.FOLDED, openMp("wait")));
+      panels.addAll(panels(Section.Shape.FOLDED, openMp(Key.WAIT)));
     } else {
       panels.addAll(panels(Section.Shape.TABLE, main));
-      panels.addAll(panels(Section.Shape.FOLDED, openMp("region", "thread")));
+      panels.addAll(panels(Section.Shape.FOLDED, openMp(Key.REGION, Key.THREAD)));
     }
     return section("openmp", "OpenMP", regions.largestLoss(), panels, main);
   }
@@ -163,16 +164,16 @@ public final class Sections {
         List.of(footnotes));
   }
 
-  private Report mpi(String... keys) {
+  private Report mpi(Key... keys) {
     return new MpiReport(name, report, view, Set.of(keys)).report();
   }
 
   private Section mpi() {
-    MpiReport ranks = new MpiReport(name, report, view, Set.of("rank"));
+    MpiReport ranks = new MpiReport(name, report, view, Set.of(Key.RANK));
     Report main = ranks.report();
     List<Section.Panel> panels = panels(Section.Shape.TABLE, main);
-    panels.addAll(panels(Section.Shape.MATRIX, mpi("peer")));
-    Stream.of("call", "line", "size")
+    panels.addAll(panels(Section.Shape.MATRIX, mpi(Key.PEER)));
+    Stream.of(Key.CALL, Key.LINE, Key.SIZE)
         .forEach(key -> panels.addAll(panels(Section.Shape.TABLE, mpi(key))));
     return section("mpi", "MPI", ranks.waitedFor(), panels, main);
   }

@@ -193,6 +193,7 @@ public final class Matching {
                 modules.of(
                     side,
                     sides.get(side).profile().processes().get(row.context().process()).program());
+            default -> throw new IllegalArgumentException("samples have no " + key.word());
           });
     }
     return parts;

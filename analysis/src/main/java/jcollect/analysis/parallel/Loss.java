@@ -8,6 +8,7 @@ import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
 import jcollect.analysis.render.Numbers;
+import jcollect.analysis.report.Positions;
 import jcollect.events.profile.SpanSite;
 
 /**
@@ -40,11 +41,11 @@ record Loss(double seconds, String sentence) {
         row ->
             Math.max(
                 0,
-                row.spent(Spent.BARRIER, Spent.IDLE, Spent.OTHER_OVERHEAD)
+                row.spent(ThreadState.BARRIER, ThreadState.IDLE, ThreadState.OTHER_OVERHEAD)
                     - row.saving()
-                    - row.agentsTime());
+                    - row.agentsTime(overview.agentCost()));
     Predicate<RegionRow> small =
-        row -> row.spent(Spent.WORK) < LITTLE_WORK_SECONDS * row.instances();
+        row -> row.spent(ThreadState.WORK) < LITTLE_WORK_SECONDS * row.instances();
     Predicate<RegionRow> starved =
         row -> row.instances() >= MANY && startSeconds(row) > SLOW_START_SECONDS;
     List<RegionRow> prompt = outer.stream().filter(starved.negate()).toList();
@@ -62,12 +63,16 @@ record Loss(double seconds, String sentence) {
                 + ", "
                 + Numbers.seconds(worst.saving())
                 + " of it in "
-                + Books.describe(worst.frame())
+                + Positions.withRoutine(worst.frame())
                 + ". Share its work out more evenly, or try schedule(dynamic).");
     add(
         losses,
         regions,
-        row -> Math.max(0, row.spent(Spent.LOCK, Spent.ATOMIC) - row.agentsTime()),
+        row ->
+            Math.max(
+                0,
+                row.spent(ThreadState.LOCK, ThreadState.ATOMIC)
+                    - row.agentsTime(overview.agentCost())),
         (all, worst) ->
             "A contended lock: threads wait "
                 + part(all, whole)
@@ -77,8 +82,11 @@ record Loss(double seconds, String sentence) {
                     .findFirst()
                     .map(
                         wait ->
-                            "most for the " + wait.what() + " in " + Books.describe(wait.frame()))
-                    .orElse("most in " + Books.describe(worst.frame()))
+                            "most for the "
+                                + wait.what()
+                                + " in "
+                                + Positions.withRoutine(wait.frame()))
+                    .orElse("most in " + Positions.withRoutine(worst.frame()))
                 + ". Hold it for less, or give each thread its own data.");
     add(
         losses,
@@ -88,7 +96,7 @@ record Loss(double seconds, String sentence) {
             "Threads lack cores: waiting for them to run costs "
                 + part(all, whole)
                 + ", most in "
-                + Books.describe(worst.frame())
+                + Positions.withRoutine(worst.frame())
                 + ", where a thread takes "
                 + Numbers.seconds(startSeconds(worst))
                 + " to start. Check for other work on the node, and that the launcher gives each"
@@ -101,21 +109,22 @@ record Loss(double seconds, String sentence) {
             "Regions too small: starting and ending them costs "
                 + part(all, whole)
                 + ", most in "
-                + Books.describe(worst.frame())
+                + Positions.withRoutine(worst.frame())
                 + ", whose "
                 + Numbers.of(Math.round(worst.instances()), "instance")
                 + " give a thread "
-                + Numbers.seconds(worst.spent(Spent.WORK) / worst.instances())
+                + Numbers.seconds(worst.spent(ThreadState.WORK) / worst.instances())
                 + " of work each. Merge them, or make an outer loop parallel.");
     add(
         losses,
         prompt.stream().filter(small.negate()).toList(),
-        row -> friction.applyAsDouble(row) + row.spent(Spent.OTHER_SYNC, Spent.REDUCTION),
+        row ->
+            friction.applyAsDouble(row) + row.spent(ThreadState.OTHER_SYNC, ThreadState.REDUCTION),
         (all, worst) ->
             "The runtime: waking threads, barriers, tasks and sharing out work cost "
                 + part(all, whole)
                 + ", most in "
-                + Books.describe(worst.frame())
+                + Positions.withRoutine(worst.frame())
                 + ". Check that each thread has a core to itself, and try larger chunks or tasks.");
     Loss most = Collections.max(losses, Comparator.comparingDouble(Loss::seconds));
     return most.seconds() < NEGLIGIBLE * whole
@@ -125,7 +134,10 @@ record Loss(double seconds, String sentence) {
 
   /** Only workers are idle, but a row's time is the mean over all its threads. */
   private static double startSeconds(RegionRow row) {
-    return row.spent(Spent.IDLE) * row.threads() / Math.max(1, row.threads() - 1) / row.instances();
+    return row.spent(ThreadState.IDLE)
+        * row.threads()
+        / Math.max(1, row.threads() - 1)
+        / row.instances();
   }
 
   private static Loss serial(Overview overview) {
@@ -138,7 +150,7 @@ record Loss(double seconds, String sentence) {
             + overview.threads()
             + " threads would save "
             + Numbers.seconds(saved)
-            + (Books.has(overview.books.profile, SpanSite.Kind.CALL)
+            + (RuntimeNotes.has(overview.spans.profile(), SpanSite.Kind.CALL)
                 ? ". It includes the time in MPI: see jprof mpi."
                 : ". To see what runs then, record with -elapsed."));
   }

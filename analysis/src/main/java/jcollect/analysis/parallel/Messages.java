@@ -4,10 +4,15 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import jcollect.analysis.query.Key;
+import jcollect.analysis.query.Sorting;
+import jcollect.analysis.query.SpanGroup;
+import jcollect.analysis.query.SpanQuery;
 import jcollect.analysis.render.Table;
+import jcollect.analysis.report.TableBuilder;
 import jcollect.events.profile.Amount;
 import jcollect.events.profile.SpanSite;
-import jcollect.events.profile.SpanTotal;
 
 /** Point-to-point and one-sided messages, counted where they start: by size, and by pair. */
 final class Messages {
@@ -15,71 +20,71 @@ final class Messages {
 
   private Messages() {}
 
-  private record Sum(int first, int second, double count, double bytes) {
-    Sum plus(Sum other) {
-      return new Sum(first, second, count + other.count, bytes + other.bytes);
+  /** The bytes that went from one rank to another, and the messages that were sent with them. */
+  private record Pair(int from, int to, double count, double bytes) {
+    Pair plus(Pair other) {
+      return new Pair(from, to, count + other.count, bytes + other.bytes);
     }
   }
 
-  private static void add(
-      Map<List<Integer>, Sum> sums, Books books, int first, int second, long count, long bytes) {
-    if (count > 0 || bytes > 0) {
-      sums.merge(
-          List.of(first, second),
-          new Sum(
-              first, second, (double) count / books.runCount(), (double) bytes / books.runCount()),
-          Sum::plus);
-    }
-  }
-
-  static Table sizes(Books books, boolean forPeople, String sort, int most) {
-    Map<List<Integer>, Sum> sums = new HashMap<>();
-    for (SpanTotal size : books.counted(SpanSite.Kind.SIZE)) {
-      add(
-          sums,
-          books,
-          Math.min(size.site().index(), MOST_BITS),
-          0,
-          size.count(),
-          size.get(Amount.BYTES));
-    }
-    List<Sum> rows = sums.values().stream().sorted(Comparator.comparingInt(Sum::first)).toList();
-    double largest = rows.stream().mapToDouble(Sum::count).max().orElse(1);
-    Sheet<Sum> sheet =
-        new Sheet<Sum>(forPeople)
-            .count("from_bytes", row -> (double) ((1L << row.first()) >> 1))
-            .count("to_bytes", row -> (double) ((1L << row.first()) - 1))
-            .count("messages", Sum::count)
-            .count("bytes", Sum::bytes);
-    if (forPeople) {
-      sheet.bar("", row -> row.count() / largest);
-    }
-    return sheet.build("Message sizes", sheet.sorted(rows, sort), most, none(rows));
-  }
-
-  static Table pairs(Books books, boolean forPeople, String sort, int most) {
-    Map<List<Integer>, Sum> sums = new HashMap<>();
-    for (SpanTotal peer : books.counted(SpanSite.Kind.PEER)) {
-      add(sums, books, books.rank(peer), peer.site().index(), peer.count(), peer.get(Amount.BYTES));
-      add(sums, books, peer.site().index(), books.rank(peer), 0, peer.get(Amount.FETCHED));
-    }
-    List<Sum> rows =
-        sums.values().stream()
-            .sorted(
-                Comparator.comparingDouble((Sum row) -> -row.bytes())
-                    .thenComparingInt(Sum::first)
-                    .thenComparingInt(Sum::second))
+  static Table sizes(SpanQuery spans, boolean forPeople, String sort, int most) {
+    List<SpanGroup> rows =
+        spans
+            .of(SpanSite.Kind.SIZE)
+            .counted()
+            .where(size -> size.count() > 0 || size.get(Amount.BYTES) > 0)
+            .by(Set.of(Key.SIZE))
+            .stream()
+            .sorted(Comparator.comparingInt(Messages::bits))
             .toList();
-    Sheet<Sum> sheet =
-        new Sheet<Sum>(forPeople)
-            .number("rank", Sum::first)
-            .number("to", Sum::second)
-            .count("messages", Sum::count)
-            .count("bytes", Sum::bytes);
-    return sheet.build("Who sends to whom", sheet.sorted(rows, sort), most, none(rows));
+    double largest = rows.stream().mapToDouble(row -> row.mean(Amount.COUNT)).max().orElse(1);
+    TableBuilder<SpanGroup> table =
+        new TableBuilder<SpanGroup>(forPeople)
+            .count("from_bytes", row -> (double) ((1L << bits(row)) >> 1))
+            .count("to_bytes", row -> (double) ((1L << bits(row)) - 1))
+            .count("messages", row -> row.mean(Amount.COUNT))
+            .count("bytes", row -> row.mean(Amount.BYTES));
+    if (forPeople) {
+      table.bar("", row -> row.mean(Amount.COUNT) / largest);
+    }
+    return table.build("Message sizes", table.sorted(rows, sort), most, none(rows));
   }
 
-  private static String none(List<Sum> rows) {
+  private static int bits(SpanGroup size) {
+    return Math.min(size.first().site().index(), MOST_BITS);
+  }
+
+  static Table pairs(SpanQuery spans, boolean forPeople, String sort, int most) {
+    Map<List<Integer>, Pair> pairs = new HashMap<>();
+    for (SpanGroup peer : spans.of(SpanSite.Kind.PEER).counted().by(List.of(Key.RANK, Key.PEER))) {
+      int own = spans.rank(peer.first());
+      int other = peer.first().site().index();
+      for (Pair pair :
+          List.of(
+              new Pair(own, other, peer.mean(Amount.COUNT), peer.mean(Amount.BYTES)),
+              new Pair(other, own, 0, peer.mean(Amount.FETCHED)))) {
+        if (pair.count() > 0 || pair.bytes() > 0) {
+          pairs.merge(List.of(pair.from(), pair.to()), pair, Pair::plus);
+        }
+      }
+    }
+    List<Pair> rows =
+        pairs.values().stream()
+            .sorted(
+                Sorting.largestFirst(Pair::bytes)
+                    .thenComparingInt(Pair::from)
+                    .thenComparingInt(Pair::to))
+            .toList();
+    TableBuilder<Pair> table =
+        new TableBuilder<Pair>(forPeople)
+            .number("rank", Pair::from)
+            .number("to", Pair::to)
+            .count("messages", Pair::count)
+            .count("bytes", Pair::bytes);
+    return table.build("Who sends to whom", table.sorted(rows, sort), most, none(rows));
+  }
+
+  private static String none(List<?> rows) {
     return rows.isEmpty() ? "There were no point-to-point or one-sided messages." : "";
   }
 }

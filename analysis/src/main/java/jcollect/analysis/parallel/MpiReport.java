@@ -9,65 +9,62 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
-import jcollect.analysis.render.Cell;
-import jcollect.analysis.render.Column;
+import jcollect.analysis.query.Key;
+import jcollect.analysis.query.SpanGroup;
+import jcollect.analysis.query.SpanQuery;
 import jcollect.analysis.render.Numbers;
 import jcollect.analysis.render.Report;
 import jcollect.analysis.render.Table;
+import jcollect.analysis.report.Positions;
 import jcollect.analysis.report.ProfileReport;
+import jcollect.analysis.report.TableBuilder;
 import jcollect.analysis.report.View;
 import jcollect.events.base.UserError;
 import jcollect.events.profile.Amount;
 import jcollect.events.profile.Diagnostic;
 import jcollect.events.profile.RankSet;
 import jcollect.events.profile.SpanSite;
-import jcollect.events.profile.SpanTotal;
 
 /** Ranks, calls, lines and messages, and the rank that the others wait for. */
 public final class MpiReport {
-  public static final List<String> KEYS = List.of("total", "call", "line", "rank", "size", "peer");
+  public static final List<Key> KEYS =
+      List.of(Key.TOTAL, Key.CALL, Key.LINE, Key.RANK, Key.SIZE, Key.PEER);
 
   private static final int ROWS = 20;
   private static final int BRIEF_ROWS = 10;
   private static final int RANK_ROWS = 16;
 
   private final ProfileReport report;
-  private final Books books;
+  private final SpanQuery spans;
   private final View view;
-  private final Set<String> by;
-  private final List<SpanTotal> all;
-  private final List<SpanTotal> chosen;
-  private final Map<Integer, Long> lifeByRank = new TreeMap<>();
+  private final Set<Key> by;
+  private final SpanGroup all;
+  private final SpanGroup chosen;
+  private final Map<Integer, Long> lifeByRank;
   private final BitSet ranks = new BitSet();
   private final RankTimes rankTimes;
-  private final Laggard laggard;
+  private final LateRanks lateRanks;
 
   /** Takes some of {@link #KEYS}, or none for every table. */
-  public MpiReport(String name, ProfileReport report, View view, Set<String> by) {
+  public MpiReport(String name, ProfileReport report, View view, Set<Key> by) {
     this.report = report;
     this.view = view;
     this.by = by;
-    books = new Books(report.data(), view.inlining());
-    books.require(SpanSite.Kind.CALL, "-mpi", name);
-    if ((by.contains("size") || by.contains("peer"))
+    spans = new SpanQuery(report.data(), view.inlining());
+    RuntimeNotes.require(spans, SpanSite.Kind.CALL, "-mpi", name);
+    if ((by.contains(Key.SIZE) || by.contains(Key.PEER))
         && (by.size() > 1 || !view.routine().isEmpty())) {
       throw new UserError(
           "cannot split sizes or peers further",
           "they are summed for each rank",
           "give that key alone, with -rank N for one rank");
     }
-    all =
-        books.counted(SpanSite.Kind.CALL).stream()
-            .filter(account -> books.data.includes(books.profile.contexts().get(account.context())))
-            .toList();
-    chosen = Books.inRoutine(view.routine(), books.data, all, books::caller);
-    all.stream().mapToInt(books::rank).filter(rank -> rank >= 0).forEach(ranks::set);
-    for (SpanTotal rank : books.counted(SpanSite.Kind.RANK)) {
-      lifeByRank.merge(books.rank(rank), rank.sum(), Long::sum);
-    }
-    rankTimes = new RankTimes(books, chosen);
-    laggard = new Laggard(books, all);
+    all = spans.of(SpanSite.Kind.CALL).counted().onChosenThread();
+    chosen = all.inRoutine(view.routine());
+    all.totals().stream().mapToInt(spans::rank).filter(rank -> rank >= 0).forEach(ranks::set);
+    lifeByRank = spans.of(SpanSite.Kind.RANK).counted().sums(spans::rank, Amount.SUM);
+    rankTimes = new RankTimes(spans, chosen);
+    lateRanks = new LateRanks(spans, all);
   }
 
   public Report report() {
@@ -75,7 +72,7 @@ public final class MpiReport {
         report
             .around(
                 this::forPeople,
-                () -> table(by.isEmpty() ? Set.of("call") : by, false, 0),
+                () -> table(by.isEmpty() ? Set.of(Key.CALL) : by, false, 0),
                 caveats())
             .briefly();
     Map<String, Object> about = new LinkedHashMap<>(whole.about());
@@ -85,31 +82,30 @@ public final class MpiReport {
 
   /** Absent where there are no times, or no ranks to set beside one another. */
   public Optional<String> waitedFor() {
-    double whole = books.seconds(lifeByRank.values().stream().mapToDouble(Long::doubleValue).sum());
+    double whole = spans.seconds(lifeByRank.values().stream().mapToDouble(Long::doubleValue).sum());
     return whole > 0 && ranks.cardinality() > 1
-        ? Optional.of(share(whole) + laggard.sentence(whole))
+        ? Optional.of(share(whole) + lateRanks.sentence(whole))
         : Optional.empty();
   }
 
   /** Empty where pauses, or threads of an older profile, leave it unknown. */
   private String share(double whole) {
-    List<SpanTotal> calls =
-        all.stream().filter(account -> CallRow.isCommunication(account.site().name())).toList();
-    List<CallRow> lines = CallRow.of(books, calls, Set.of("line"));
-    RankTimes times = new RankTimes(books, all);
+    SpanGroup calls = all.where(CallRow::isCommunication);
+    List<CallRow> lines = CallRow.of(spans, calls, Set.of(Key.LINE));
+    RankTimes times = new RankTimes(spans, all);
     double share =
-        CallRow.of(books, calls, Set.of("rank")).stream()
-                .mapToDouble(row -> row.time() * times.unshared(row.rank))
+        CallRow.of(spans, calls, Set.of(Key.RANK)).stream()
+                .mapToDouble(row -> row.time() * times.unshared(row.rank()))
                 .sum()
             / whole;
-    return lines.isEmpty() || Double.isNaN(share) || share > 1 || books.hasPauses()
+    return lines.isEmpty() || Double.isNaN(share) || share > 1 || RuntimeNotes.hasPauses(spans)
         ? ""
         : "Ranks spend "
             + Numbers.percent(share)
             + " of their time in MPI, the largest part in "
-            + lines.get(0).call
+            + lines.get(0).call()
             + " in "
-            + Books.describe(lines.get(0).frame)
+            + Positions.withRoutine(lines.get(0).frame())
             + ". ";
   }
 
@@ -118,107 +114,105 @@ public final class MpiReport {
     if (by.isEmpty()) {
       boolean everything = view.routine().isEmpty();
       if (everything) {
-        tables.add(table(Set.of("rank"), true, RANK_ROWS));
+        tables.add(table(Set.of(Key.RANK), true, RANK_ROWS));
       }
-      tables.add(table(Set.of("call"), true, BRIEF_ROWS));
-      tables.add(table(Set.of("line"), true, BRIEF_ROWS));
-      Table sizes = Messages.sizes(books, true, "", 0);
+      tables.add(table(Set.of(Key.CALL), true, BRIEF_ROWS));
+      tables.add(table(Set.of(Key.LINE), true, BRIEF_ROWS));
+      Table sizes = Messages.sizes(spans, true, "", 0);
       if (everything && !sizes.rows().isEmpty()) {
         tables.add(sizes);
-        tables.add(Messages.pairs(books, true, "", view.top().orElse(BRIEF_ROWS)));
+        tables.add(Messages.pairs(spans, true, "", view.top().orElse(BRIEF_ROWS)));
       }
     } else {
-      tables.add(table(by, true, by.contains("size") ? 0 : ROWS));
+      tables.add(table(by, true, by.contains(Key.SIZE) ? 0 : ROWS));
     }
     waitedFor().ifPresent(sentence -> tables.add(Table.conclusion("Who is waited for", sentence)));
     return tables;
   }
 
-  private Table table(Set<String> keys, boolean forPeople, int usualRows) {
+  private Table table(Set<Key> keys, boolean forPeople, int usualRows) {
     int most = view.top().orElse(usualRows);
-    if (keys.contains("size")) {
-      return Messages.sizes(books, forPeople, view.sort(), most);
-    } else if (keys.contains("peer")) {
-      return Messages.pairs(books, forPeople, view.sort(), most);
+    if (keys.contains(Key.SIZE)) {
+      return Messages.sizes(spans, forPeople, view.sort(), most);
+    } else if (keys.contains(Key.PEER)) {
+      return Messages.pairs(spans, forPeople, view.sort(), most);
     }
-    boolean ofRanks = keys.equals(Set.of("rank"));
-    boolean ofCalls = keys.contains("call") || keys.contains("line");
-    List<SpanTotal> accounts =
-        ofCalls
-            ? chosen
-            : chosen.stream()
-                .filter(account -> CallRow.isCommunication(account.site().name()))
-                .toList();
-    List<CallRow> rows = CallRow.of(books, accounts, keys);
+    boolean ofRanks = keys.equals(Set.of(Key.RANK));
+    boolean ofCalls = keys.contains(Key.CALL) || keys.contains(Key.LINE);
+    List<CallRow> rows =
+        CallRow.of(spans, ofCalls ? chosen : chosen.where(CallRow::isCommunication), keys);
     if (ofRanks && forPeople && (most == 0 || rows.size() <= most)) {
-      rows = rows.stream().sorted(Comparator.comparingInt(row -> row.rank)).toList();
+      rows = rows.stream().sorted(Comparator.comparingInt(CallRow::rank)).toList();
     }
-    rows = sheet(keys, false).sorted(rows, ofRanks && by.isEmpty() ? "" : view.sort());
+    rows = columns(keys, false).sorted(rows, ofRanks && by.isEmpty() ? "" : view.sort());
     String title =
         ofRanks
             ? "Ranks, from MPI_Init to MPI_Finalize"
-            : keys.contains("line") ? "Calling lines" : "Calls";
-    return sheet(keys, forPeople)
+            : keys.contains(Key.LINE) ? "Calling lines" : "Calls";
+    return columns(keys, forPeople)
         .build(
-            title + " (" + books.basis() + (keys.contains("rank") ? ")" : "; summed over ranks)"),
+            title
+                + " ("
+                + RuntimeNotes.basis(spans)
+                + (keys.contains(Key.RANK) ? ")" : "; summed over ranks)"),
             rows,
             most,
             rows.isEmpty() ? "There were none." : ofRanks ? spread(rows) : "");
   }
 
-  private Sheet<CallRow> sheet(Set<String> keys, boolean forPeople) {
-    Sheet<CallRow> sheet = new Sheet<>(forPeople);
-    boolean ofRanks = keys.equals(Set.of("rank"));
-    if (keys.contains("call") || keys.contains("line") || !forPeople) {
-      sheet.key("call", row -> Cell.of(row.call));
+  private TableBuilder<CallRow> columns(Set<Key> keys, boolean forPeople) {
+    TableBuilder<CallRow> table = new TableBuilder<>(forPeople);
+    boolean ofRanks = keys.equals(Set.of(Key.RANK));
+    if (keys.contains(Key.CALL) || keys.contains(Key.LINE) || !forPeople) {
+      table.key("call", row -> row.call());
     }
-    if (keys.contains("line")) {
-      Books.addPlace(sheet, forPeople, row -> row.frame);
+    if (keys.contains(Key.LINE)) {
+      table.place(CallRow::frame);
     }
-    if (keys.contains("rank") || !forPeople) {
-      sheet.number("rank", row -> row.rank);
+    if (keys.contains(Key.RANK) || !forPeople) {
+      table.number("rank", CallRow::rank);
     }
-    sheet.count("calls", CallRow::calls);
-    if (forPeople && !books.hasTimes()) {
-      return sheet.count("bytes", CallRow::bytes);
+    table.count("calls", CallRow::count);
+    if (forPeople && !spans.hasTimes()) {
+      return table.count("bytes", CallRow::bytes);
     }
-    sheet.seconds(forPeople && ofRanks ? "in MPI" : "time", ofRanks ? this::inside : CallRow::time);
-    if (!forPeople || (!ofRanks && !keys.contains("line"))) {
-      sheet
+    table.seconds(forPeople && ofRanks ? "in MPI" : "time", ofRanks ? this::inside : CallRow::time);
+    if (!forPeople || (!ofRanks && !keys.contains(Key.LINE))) {
+      table
           .seconds("min", CallRow::least)
-          .seconds("avg", row -> row.time() / row.calls())
+          .seconds("avg", row -> row.time() / row.count())
           .seconds("max", CallRow::most);
     }
     if (ofRanks) {
-      sheet.share("share", row -> inside(row) / life(row));
+      table.share("share", row -> inside(row) / life(row));
       if (forPeople) {
-        sheet.bar("", row -> inside(row) / life(row));
+        table.bar("", row -> inside(row) / life(row));
       }
-      sheet.seconds("outside", this::outside).seconds("elapsed", this::life);
+      table.seconds("outside", this::outside).seconds("elapsed", this::life);
       boolean compares = waitedFor().isPresent();
-      sheet.seconds("waited_for", row -> compares ? laggard.caused(row.rank) : Double.NaN);
+      table.seconds("waited_for", row -> compares ? lateRanks.caused(row.rank()) : Double.NaN);
     }
-    sheet.count("bytes", CallRow::bytes);
+    table.count("bytes", CallRow::bytes);
     int count = Math.max(1, ranks.cardinality());
-    if (!keys.contains("rank") && (count > 1 || !forPeople)) {
-      sheet.seconds("rank_min", row -> row.leastOfRanks(count));
-      sheet
+    if (!keys.contains(Key.RANK) && (count > 1 || !forPeople)) {
+      table.seconds("rank_min", row -> spans.seconds(row.leastOfRanks(count)));
+      table
           .seconds("rank_mean", row -> row.time() / count)
-          .seconds("rank_max", CallRow::mostOfRanks);
+          .seconds("rank_max", row -> spans.seconds(row.mostOfRanks()));
     }
-    return forPeople
-        ? sheet
-        : sheet.add(Column.of("basis", Column.Role.DETAIL), row -> Cell.of(books.basis()));
+    return forPeople ? table : table.detail("basis", row -> RuntimeNotes.basis(spans));
   }
 
   private double life(CallRow row) {
-    Long nanos = lifeByRank.get(row.rank);
-    return nanos == null || books.hasPauses() ? Double.NaN : books.seconds((double) nanos);
+    Long nanos = lifeByRank.get(row.rank());
+    return nanos == null || RuntimeNotes.hasPauses(spans)
+        ? Double.NaN
+        : spans.seconds((double) nanos);
   }
 
   /** The time in which at least one of a rank's threads was in MPI. */
   private double inside(CallRow row) {
-    return row.time() * rankTimes.unshared(row.rank);
+    return row.time() * rankTimes.unshared(row.rank());
   }
 
   /** Unknown where only one routine's calls are shown. */
@@ -245,21 +239,14 @@ public final class MpiReport {
 
   private List<Diagnostic> caveats() {
     List<Diagnostic> caveats =
-        books.notes("Calls and bytes are exact; events include MPI's polling.");
-    List<SpanTotal> started =
-        books.counted(SpanSite.Kind.RANK).stream()
-            .filter(rank -> rank.get(Amount.JOB_SIZE) > 0)
-            .toList();
+        RuntimeNotes.caveats(spans, "Calls and bytes are exact; events include MPI's polling.");
+    SpanGroup started =
+        spans.of(SpanSite.Kind.RANK).counted().where(rank -> rank.get(Amount.JOB_SIZE) > 0);
     BitSet missing = new BitSet();
-    missing.set(
-        0,
-        (int)
-            Math.min(
-                Integer.MAX_VALUE,
-                started.stream().mapToLong(rank -> rank.get(Amount.JOB_SIZE)).max().orElse(0)));
+    missing.set(0, Math.toIntExact(started.get(Amount.JOB_SIZE)));
     missing.andNot(ranks);
-    boolean launched = books.profile.jobRank().isPresent();
-    if (!missing.isEmpty() && books.data.rank().isEmpty() && !launched) {
+    boolean launched = spans.profile().jobRank().isPresent();
+    if (!missing.isEmpty() && spans.data().rank().isEmpty() && !launched) {
       caveats.add(
           Diagnostic.partial(
               "Nothing was recorded of "
@@ -267,19 +254,18 @@ public final class MpiReport {
                   + ". For ranks on other nodes, put jcollect after the launcher: mpirun jcollect"
                   + " -mpi PROGRAM."));
     }
-    if (started.size() > (long) ranks.cardinality() * books.runCount()) {
+    if (started.totals().size() > (long) ranks.cardinality() * spans.runCount()) {
       caveats.add(
           Diagnostic.note(
               "The command ran several MPI jobs, and ranks of one number are added together."));
     }
-    if (rankTimes.anyThreaded() && books.hasTimes()) {
+    if (rankTimes.anyThreaded() && spans.hasTimes()) {
       caveats.add(
           Diagnostic.note(
               "Several threads of a rank called MPI. The times of calls are summed over them; a"
                   + " rank's time in MPI is that in which at least one was in a call."));
     }
-    long uncounted =
-        all.stream().mapToLong(account -> account.get(Amount.UNCOUNTED_RECEIVES)).sum();
+    long uncounted = all.get(Amount.UNCOUNTED_RECEIVES);
     if (uncounted > 0) {
       caveats.add(
           Diagnostic.note(

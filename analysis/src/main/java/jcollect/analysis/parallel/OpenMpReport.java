@@ -1,23 +1,27 @@
 package jcollect.analysis.parallel;
 
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import jcollect.analysis.query.Counts;
+import jcollect.analysis.query.Key;
+import jcollect.analysis.query.Routines;
+import jcollect.analysis.query.Sorting;
+import jcollect.analysis.query.SpanQuery;
 import jcollect.analysis.render.Cell;
 import jcollect.analysis.render.Column;
 import jcollect.analysis.render.Numbers;
 import jcollect.analysis.render.Report;
 import jcollect.analysis.render.Table;
 import jcollect.analysis.report.Figure;
+import jcollect.analysis.report.Positions;
 import jcollect.analysis.report.ProfileReport;
+import jcollect.analysis.report.TableBuilder;
 import jcollect.analysis.report.View;
 import jcollect.events.base.Names;
 import jcollect.events.base.UserError;
@@ -28,7 +32,8 @@ import jcollect.events.profile.SpanSite;
 
 /** The overview, the regions and their threads, and the largest loss. */
 public final class OpenMpReport {
-  public static final List<String> KEYS = List.of("total", "region", "thread", "rank", "wait");
+  public static final List<Key> KEYS =
+      List.of(Key.TOTAL, Key.REGION, Key.THREAD, Key.RANK, Key.WAIT);
 
   private static final int ROWS = 20;
   private static final int BRIEF_ROWS = 5;
@@ -38,36 +43,36 @@ public final class OpenMpReport {
   private static final double NOTABLE_COST = 0.02;
 
   private final ProfileReport report;
-  private final Books books;
+  private final SpanQuery spans;
   private final View view;
-  private final Set<String> by;
-  private final List<TeamRecord> all;
-  private final List<TeamRecord> chosen;
-  private final Overview.Tallies tallies;
+  private final Set<Key> by;
+  private final List<RegionTeams> all;
+  private final List<RegionTeams> chosen;
+  private final Overview.ProcessTotals ofProcesses;
   private final Overview overview;
   private final RegionEvents events;
   private final List<WaitRow> waits;
 
   /** Takes some of {@link #KEYS}, or none for every table. */
-  public OpenMpReport(String name, ProfileReport report, View view, Set<String> by) {
+  public OpenMpReport(String name, ProfileReport report, View view, Set<Key> by) {
     this.report = report;
     this.view = view;
     this.by = by;
-    books = new Books(report.data(), view.inlining());
-    books.require(SpanSite.Kind.TEAM, "-openmp", name);
-    if (by.contains("wait") && by.size() > 1) {
+    spans = new SpanQuery(report.data(), view.inlining());
+    RuntimeNotes.require(spans, SpanSite.Kind.TEAM, "-openmp", name);
+    if (by.contains(Key.WAIT) && by.size() > 1) {
       throw new UserError(
           "cannot split waits further", "they are summed by line", "give -by wait alone");
     }
-    if (by.contains("rank")) {
+    if (by.contains(Key.RANK)) {
       report.data().requireRanks();
     }
-    all = TeamRecord.all(books);
-    chosen = Books.inRoutine(view.routine(), books.data, all, record -> record.frame);
-    tallies = new Overview.Tallies(books);
-    overview = new Overview(books, tallies, all, -1);
+    all = RegionTeams.all(spans);
+    chosen = Routines.keep(view.routine(), spans.data(), all, teams -> teams.frame);
+    ofProcesses = new Overview.ProcessTotals(spans);
+    overview = new Overview(spans, ofProcesses, all, -1);
     events = new RegionEvents(report.data());
-    waits = WaitRow.all(books, overview.ranks);
+    waits = WaitRow.all(spans, overview.ranks);
   }
 
   public Report report() {
@@ -75,7 +80,7 @@ public final class OpenMpReport {
     Map<String, String> facts = new LinkedHashMap<>(whole.facts());
     Map<String, Object> about = new LinkedHashMap<>(whole.about());
     String runtimes =
-        books.of(SpanSite.Kind.RUNTIME).stream()
+        spans.of(SpanSite.Kind.RUNTIME).totals().stream()
             .map(runtime -> runtime.site().name())
             .distinct()
             .collect(Collectors.joining(", "));
@@ -87,127 +92,125 @@ public final class OpenMpReport {
 
   /** Absent where there are no times. */
   public Optional<String> largestLoss() {
-    return books.hasTimes()
-        ? Optional.of(Loss.largest(overview, RegionRow.of(books, all, false, false), waits))
+    return spans.hasTimes()
+        ? Optional.of(Loss.largest(overview, RegionRow.of(spans, all, false, false), waits))
         : Optional.empty();
   }
 
   private boolean isOfWhole() {
-    return !by.isEmpty() && Set.of("total", "rank").containsAll(by);
+    return !by.isEmpty() && Set.of(Key.TOTAL, Key.RANK).containsAll(by);
   }
 
   private List<RegionRow> rows(boolean byThread) {
-    List<RegionRow> rows = RegionRow.of(books, chosen, by.contains("rank"), byThread);
-    if (!books.hasTimes() && !byThread) {
-      ToDoubleFunction<RegionRow> lead =
-          row -> -report.leadingEvent().value(events.of(row).orElseThrow());
-      rows = rows.stream().sorted(Comparator.comparingDouble(lead)).toList();
+    List<RegionRow> rows = RegionRow.of(spans, chosen, by.contains(Key.RANK), byThread);
+    if (!spans.hasTimes() && !byThread) {
+      rows =
+          Sorting.largestFirst(
+              rows, row -> report.leadingEvent().value(events.of(row).orElseThrow()));
     }
     return regionData(byThread).sorted(rows, view.sort());
   }
 
   private Table forPrograms() {
     int most = view.top().orElse(0);
-    if (by.contains("wait")) {
+    if (by.contains(Key.WAIT)) {
       return waitTable(false, most);
     } else if (isOfWhole()) {
       return totals(false, most);
     }
-    return regionData(by.contains("thread")).build("", rows(by.contains("thread")), most);
+    return regionData(by.contains(Key.THREAD)).build("", rows(by.contains(Key.THREAD)), most);
   }
 
-  private Sheet<RegionRow> regionData(boolean byThread) {
-    Sheet<RegionRow> sheet = keys(false);
-    sheet.number("thread", RegionRow::thread);
+  private TableBuilder<RegionRow> regionData(boolean byThread) {
+    TableBuilder<RegionRow> table = keys(false);
+    table.number("thread", RegionRow::thread);
     if (byThread) {
-      sheet.number("tid", RegionRow::tid);
+      table.number("tid", RegionRow::tid);
     }
-    sheet
+    table
         .count("instances", RegionRow::instances)
         .count("threads", RegionRow::threads)
         .seconds("elapsed", RegionRow::elapsed);
-    for (Spent part : Spent.values()) {
-      sheet.seconds(part.word(), row -> row.measured(part));
+    for (ThreadState part : ThreadState.values()) {
+      table.seconds(part.word(), row -> part.measured(row.spent(part)));
     }
-    sheet.seconds("sync", RegionRow::sync).seconds("overhead", RegionRow::overhead);
-    sheet
+    table.seconds("sync", RegionRow::sync).seconds("overhead", RegionRow::overhead);
+    table
         .share("imbalance", row -> row.saving() / row.elapsed())
         .seconds("saving", RegionRow::saving);
-    addSpread(sheet);
-    report.figures().forEach(figure -> addEvent(sheet, figure));
-    return sheet.add(
-        Column.of("basis", Column.Role.DETAIL), row -> Cell.of(books.basis(row.records())));
+    addSpread(table);
+    report.figures().forEach(figure -> addEvent(table, figure));
+    return table.detail("basis", row -> RuntimeNotes.basis(spans, row.records()));
   }
 
-  private Sheet<RegionRow> keys(boolean forPeople) {
-    Sheet<RegionRow> sheet = new Sheet<>(forPeople);
-    Books.addPlace(sheet, forPeople, RegionRow::frame);
-    return by.contains("rank") ? sheet.number("rank", RegionRow::rank) : sheet;
+  private TableBuilder<RegionRow> keys(boolean forPeople) {
+    TableBuilder<RegionRow> table = new TableBuilder<>(forPeople);
+    table.place(RegionRow::frame);
+    return by.contains(Key.RANK) ? table.number("rank", RegionRow::rank) : table;
   }
 
-  private void addSpread(Sheet<RegionRow> sheet) {
-    if (overview.ranks > 1 && !by.contains("rank")) {
-      sheet.seconds("rank_min", row -> row.elapsedOverRanks().getMin());
-      sheet.seconds("rank_max", row -> row.elapsedOverRanks().getMax());
+  private void addSpread(TableBuilder<RegionRow> table) {
+    if (overview.ranks > 1 && !by.contains(Key.RANK)) {
+      table.seconds("rank_min", row -> row.elapsedOverRanks().getMin());
+      table.seconds("rank_max", row -> row.elapsedOverRanks().getMax());
     }
   }
 
-  private void addEvent(Sheet<RegionRow> sheet, Figure figure) {
-    sheet.add(figure.column(), row -> events.of(row).map(figure::cell).orElse(Cell.MISSING));
+  private void addEvent(TableBuilder<RegionRow> table, Figure figure) {
+    table.add(figure.column(), row -> events.of(row).map(figure::cell).orElse(Cell.MISSING));
   }
 
   private Table totals(boolean forPeople, int most) {
-    Sheet<Overview> sheet = new Sheet<>(forPeople);
+    TableBuilder<Overview> table = new TableBuilder<>(forPeople);
     List<Overview> rows = List.of(overview);
-    if (by.contains("rank")) {
-      sheet.number("rank", row -> row.rank);
+    if (by.contains(Key.RANK)) {
+      table.number("rank", row -> row.rank);
       rows =
-          RegionRow.split(all, record -> record.rank).entrySet().stream()
-              .map(own -> new Overview(books, tallies, own.getValue(), own.getKey()))
+          RegionRow.split(all, teams -> teams.rank).entrySet().stream()
+              .map(own -> new Overview(spans, ofProcesses, own.getValue(), own.getKey()))
               .toList();
     }
     for (String key :
         forPeople ? List.<String>of() : List.of("routine", "file", "line", "thread")) {
-      sheet.key(key, row -> Cell.MISSING);
+      table.key(key, row -> "");
     }
-    sheet
+    table
         .count("instances", Overview::instances)
         .count("threads", Overview::threads)
         .seconds("elapsed", Overview::inside);
-    sheet.seconds("outside", Overview::outside);
-    for (Spent part : Spent.values()) {
-      sheet.seconds(part.word(), row -> row.measured(part));
+    table.seconds("outside", Overview::outside);
+    for (ThreadState part : ThreadState.values()) {
+      table.seconds(part.word(), row -> part.measured(row.spent(part)));
     }
     if (!forPeople) {
-      sheet
+      table
           .seconds("profile_time", Overview::profileTime)
           .share("parallel_share", row -> row.inside() / row.profileTime());
-      sheet
+      table
           .count("threads_created", Overview::threadsCreated)
           .seconds("idle_outside", Overview::idleOutside);
-      report
-          .figures()
-          .forEach(figure -> sheet.add(figure.column(), row -> figure.cell(row.counts)));
-      sheet.add(Column.of("basis", Column.Role.DETAIL), row -> Cell.of(row.basis()));
+      report.figures().forEach(figure -> table.add(figure, row -> row.counts));
+      table.detail("basis", row -> row.basis());
     }
-    return sheet.build("Ranks (" + overview.basis() + ")", sheet.sorted(rows, view.sort()), most);
+    return table.build("Ranks (" + overview.basis() + ")", table.sorted(rows, view.sort()), most);
   }
 
   private Table waitTable(boolean forPeople, int most) {
-    Sheet<WaitRow> sheet = new Sheet<WaitRow>(forPeople).key("wait", row -> Cell.of(row.kind()));
-    Books.addPlace(sheet, forPeople, WaitRow::frame);
-    sheet.count("count", WaitRow::count).seconds("time", WaitRow::seconds);
+    TableBuilder<WaitRow> table =
+        new TableBuilder<WaitRow>(forPeople).key("wait", row -> row.kind());
+    table.place(WaitRow::frame);
+    table.count("count", WaitRow::count).seconds("time", WaitRow::seconds);
     if (!forPeople) {
-      sheet.add(Column.of("basis", Column.Role.DETAIL), row -> Cell.of(overview.basis()));
+      table.detail("basis", row -> overview.basis());
     }
     List<WaitRow> rows =
         by.isEmpty()
             ? waits.stream()
                 .filter(row -> row.seconds() >= NEGLIGIBLE_SHARE * overview.inside())
                 .toList()
-            : sheet.sorted(
-                Books.inRoutine(view.routine(), books.data, waits, WaitRow::frame), view.sort());
-    return sheet.build(
+            : table.sorted(
+                Routines.keep(view.routine(), spans.data(), waits, WaitRow::frame), view.sort());
+    return table.build(
         "Waits within regions, summed over threads",
         rows,
         most,
@@ -218,25 +221,25 @@ public final class OpenMpReport {
     int most = view.top().orElse(ROWS);
     List<Table> tables = new ArrayList<>();
     boolean everything = by.isEmpty() && view.routine().isEmpty();
-    if (books.hasTimes() && (everything || by.equals(Set.of("total")))) {
+    if (spans.hasTimes() && (everything || by.equals(Set.of(Key.TOTAL)))) {
       tables.add(overview.table());
     }
-    if (by.contains("wait")) {
+    if (by.contains(Key.WAIT)) {
       tables.add(waitTable(true, most));
-    } else if (isOfWhole() && (by.contains("rank") || !books.hasTimes())) {
+    } else if (isOfWhole() && (by.contains(Key.RANK) || !spans.hasTimes())) {
       tables.add(totals(true, view.top().orElse(THREAD_ROWS)));
     } else if (!isOfWhole()) {
       List<RegionRow> regions = rows(false);
-      if (!by.contains("thread")) {
+      if (!by.contains(Key.THREAD)) {
         tables.add(regionTable(regions, most));
         tables.add(eventTable(regions, most));
       }
       int detailed = everything ? REGIONS_WITH_THREADS : most == 0 ? regions.size() : most;
-      if (by.isEmpty() || by.contains("thread")) {
+      if (by.isEmpty() || by.contains(Key.THREAD)) {
         regions.stream().limit(detailed).forEach(region -> tables.add(threadTable(region)));
       }
       Table waited = waitTable(true, BRIEF_ROWS);
-      if (everything && books.hasTimes() && !waited.rows().isEmpty()) {
+      if (everything && spans.hasTimes() && !waited.rows().isEmpty()) {
         tables.add(waited);
       }
     }
@@ -244,30 +247,32 @@ public final class OpenMpReport {
     return tables;
   }
 
-  private Sheet<RegionRow> addTimes(Sheet<RegionRow> sheet) {
-    return sheet
-        .seconds("work", row -> row.spent(Spent.WORK))
+  private TableBuilder<RegionRow> addTimes(TableBuilder<RegionRow> table) {
+    return table
+        .seconds("work", row -> row.spent(ThreadState.WORK))
         .seconds("sync", RegionRow::sync)
         .seconds("overhead", RegionRow::overhead)
-        .seconds("idle", row -> row.spent(Spent.IDLE));
+        .seconds("idle", row -> row.spent(ThreadState.IDLE));
   }
 
   private Table regionTable(List<RegionRow> regions, int most) {
-    Sheet<RegionRow> sheet =
+    TableBuilder<RegionRow> table =
         keys(true).count("instances", RegionRow::instances).count("threads", RegionRow::threads);
     boolean anyNested = regions.stream().anyMatch(RegionRow::isNested);
     if (anyNested) {
-      sheet.key("nested", row -> row.isNested() ? Cell.of("yes") : Cell.BLANK);
+      table.add(
+          Column.of("nested", Column.Role.KEY),
+          row -> row.isNested() ? Cell.of("yes") : Cell.BLANK);
     }
-    if (!books.hasTimes()) {
-      return sheet.build("Regions (" + books.basis() + ")", regions, most);
+    if (!spans.hasTimes()) {
+      return table.build("Regions (" + RuntimeNotes.basis(spans) + ")", regions, most);
     }
-    addSpread(sheet.seconds("elapsed", RegionRow::elapsed));
-    addTimes(sheet)
+    addSpread(table.seconds("elapsed", RegionRow::elapsed));
+    addTimes(table)
         .share("imbalance", row -> row.saving() / row.elapsed())
         .seconds("saving", RegionRow::saving);
-    return sheet.build(
-        "Regions (" + books.basis(chosen) + "; means over each team)",
+    return table.build(
+        "Regions (" + RuntimeNotes.basis(spans, chosen) + "; means over each team)",
         regions,
         most,
         "saving: what perfect balance would save; imbalance: that as a share of elapsed."
@@ -277,28 +282,26 @@ public final class OpenMpReport {
   private Table eventTable(List<RegionRow> regions, int most) {
     record Line(Frame frame, int rank, Counts counts) {}
     List<Line> lines = new ArrayList<>();
-    regions.stream()
-        .limit(most == 0 ? regions.size() : most)
+    Sorting.first(regions, most)
         .forEach(row -> lines.add(new Line(row.frame(), row.rank(), events.of(row).orElseThrow())));
     if (view.routine().isEmpty()) {
       lines.add(new Line(Frame.named("[waiting in the runtime]", ""), -1, events.waiting));
-      if (Books.has(books.data, SpanSite.Kind.CALL)) {
+      if (SpanQuery.has(spans.data(), SpanSite.Kind.CALL)) {
         lines.add(new Line(Frame.named("[in MPI, outside regions]", ""), -1, events.inMpi));
       }
       lines.add(new Line(Frame.named("[in no region's work]", ""), -1, events.elsewhere));
     }
-    Sheet<Line> sheet = new Sheet<>(true);
-    Books.addPlace(sheet, true, Line::frame);
-    if (by.contains("rank")) {
-      sheet.number("rank", Line::rank);
+    TableBuilder<Line> table = new TableBuilder<>(true);
+    table.place(Line::frame);
+    if (by.contains(Key.RANK)) {
+      table.number("rank", Line::rank);
     }
-    shownFigures(false)
-        .forEach(figure -> sheet.add(figure.column(), line -> figure.cell(line.counts())));
-    return sheet.build(
+    shownFigures(false).forEach(figure -> table.add(figure, Line::counts));
+    return table.build(
         "Events of regions (" + report.leadingEvent().measure().basis().word() + ")",
         lines,
         0,
-        all.stream().anyMatch(record -> record.nestedElapsed > 0)
+        all.stream().anyMatch(teams -> teams.nestedElapsed > 0)
             ? "A nested region's events are its own, and not also those of the one around it."
             : "");
   }
@@ -327,25 +330,26 @@ public final class OpenMpReport {
   }
 
   private Table threadTable(RegionRow region) {
-    Sheet<RegionRow> sheet =
-        new Sheet<RegionRow>(true)
+    TableBuilder<RegionRow> table =
+        new TableBuilder<RegionRow>(true)
             .number("thread", RegionRow::thread)
             .number("tid", RegionRow::tid);
-    if (books.hasTimes()) {
-      addTimes(sheet).bar("working", row -> row.spent(Spent.WORK) / region.elapsed());
+    if (spans.hasTimes()) {
+      addTimes(table).bar("working", row -> row.spent(ThreadState.WORK) / region.elapsed());
     }
-    shownFigures(books.hasTimes()).forEach(figure -> addEvent(sheet, figure));
-    return sheet.build(
+    shownFigures(spans.hasTimes()).forEach(figure -> addEvent(table, figure));
+    return table.build(
         "Threads of "
-            + Books.describe(region.frame())
+            + Positions.withRoutine(region.frame())
             + (region.rank() < 0 ? "" : " on rank " + region.rank()),
         regionData(true).sorted(region.byThread(), view.sort()),
         view.top().isPresent() && view.top().getAsInt() == 0 ? 0 : THREAD_ROWS);
   }
 
   private List<Diagnostic> caveats() {
-    List<Diagnostic> caveats = books.notes("Instances and events are exact for the model.");
-    if (books.hasTimes()) {
+    List<Diagnostic> caveats =
+        RuntimeNotes.caveats(spans, "Instances and events are exact for the model.");
+    if (spans.hasTimes()) {
       caveats.add(
           Diagnostic.note(
               "Atomics and reductions that the compiler puts inline make no call to the runtime, so"
@@ -353,8 +357,8 @@ public final class OpenMpReport {
     }
     List<String> estimated =
         chosen.stream()
-            .filter(TeamRecord::isEstimated)
-            .map(record -> Books.describe(record.frame))
+            .filter(RegionTeams::isEstimated)
+            .map(teams -> Positions.withRoutine(teams.frame))
             .distinct()
             .toList();
     if (!estimated.isEmpty()) {
@@ -379,23 +383,23 @@ public final class OpenMpReport {
     if (overview.ranks > 1) {
       caveats.add(
           Diagnostic.note(
-              (books.hasTimes() ? "Times" : "Instances")
+              (spans.hasTimes() ? "Times" : "Instances")
                   + " are the mean of "
                   + overview.ranks
                   + " ranks; events are their sum."));
     }
-    if (tallies.hasSeveralOpeners) {
+    if (ofProcesses.hasSeveralOpeners) {
       caveats.add(
           Diagnostic.note(
               "Several threads opened regions of their own. The time inside regions is that of the"
                   + " one that spent most there."));
     }
     long unplaced =
-        books.profile.spans().totals().stream()
-            .filter(total -> total.site().kind() == SpanSite.Kind.PARALLEL)
-            .mapToLong(total -> total.get(Amount.UNMATCHED))
-            .sum();
-    if (unplaced > 0 && !books.profile.hasOnlyTotals()) {
+        spans
+            .group(spans.profile().spans().totals())
+            .where(total -> total.site().kind() == SpanSite.Kind.PARALLEL)
+            .get(Amount.UNMATCHED);
+    if (unplaced > 0 && !spans.profile().hasOnlyTotals()) {
       caveats.add(
           Diagnostic.warning(
               Numbers.whole(unplaced)

@@ -11,10 +11,12 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import jcollect.analysis.query.Counts;
 import jcollect.analysis.query.Dataset;
+import jcollect.analysis.query.SpanQuery;
 import jcollect.analysis.render.Cell;
 import jcollect.analysis.render.Column;
 import jcollect.analysis.render.Numbers;
 import jcollect.analysis.render.Table;
+import jcollect.analysis.report.TableBuilder;
 import jcollect.events.profile.Amount;
 import jcollect.events.profile.Context;
 import jcollect.events.profile.Measure;
@@ -23,44 +25,46 @@ import jcollect.events.profile.SpanTotal;
 
 /** The whole of an OpenMP run, or of a mean rank's. Threads' times are summed over the threads. */
 final class Overview {
-  final Books books;
+  final SpanQuery spans;
   final int rank;
   final int ranks;
   final Counts counts;
-  private final List<TeamRecord> records;
+  private final List<RegionTeams> records;
   private final Set<Integer> processes = new HashSet<>();
-  private final Tallies tallies;
+  private final ProcessTotals ofProcesses;
 
   /** What is known of each process beside its regions, found once for all ranks. */
-  static final class Tallies {
+  static final class ProcessTotals {
+    private final AgentCost agentCost;
     private final Map<Integer, Long> life = new HashMap<>();
     private final Map<Integer, Long> inside = new HashMap<>();
     private final Map<Integer, Integer> threads = new HashMap<>();
     private final Map<Integer, Counts> counts = new HashMap<>();
     boolean hasSeveralOpeners;
 
-    Tallies(Books books) {
-      for (SpanTotal runtime : books.of(SpanSite.Kind.RUNTIME)) {
-        life.merge(books.process(runtime), runtime.sum(), Math::max);
+    ProcessTotals(SpanQuery spans) {
+      agentCost = AgentCost.of(spans);
+      for (SpanTotal runtime : spans.of(SpanSite.Kind.RUNTIME).totals()) {
+        life.merge(spans.process(runtime), runtime.sum(), Math::max);
       }
       Map<Integer, Long> byOpener = new HashMap<>();
-      for (SpanTotal team : books.of(SpanSite.Kind.TEAM)) {
+      for (SpanTotal team : spans.of(SpanSite.Kind.TEAM).totals()) {
         if (team.get(Amount.IS_NESTED) == 0) {
           hasSeveralOpeners |=
-              inside.containsKey(books.process(team)) && !byOpener.containsKey(team.context());
+              inside.containsKey(spans.process(team)) && !byOpener.containsKey(team.context());
           inside.merge(
-              books.process(team),
+              spans.process(team),
               byOpener.merge(team.context(), team.sum(), Long::sum),
               Math::max);
         }
       }
-      books
-          .profile
+      spans
+          .profile()
           .contexts()
           .forEach(context -> threads.merge(context.process(), 1, Integer::sum));
-      Dataset data = books.data;
+      Dataset data = spans.data();
       for (int cell = 0; cell < data.cells(); cell++) {
-        Context context = books.profile.contexts().get(data.context(cell));
+        Context context = spans.profile().contexts().get(data.context(cell));
         if (data.includes(context)) {
           data.add(cell, counts.computeIfAbsent(context.process(), key -> data.newCounts()));
         }
@@ -68,24 +72,24 @@ final class Overview {
     }
   }
 
-  Overview(Books books, Tallies tallies, List<TeamRecord> all, int rank) {
-    this.books = books;
-    this.tallies = tallies;
+  Overview(SpanQuery spans, ProcessTotals ofProcesses, List<RegionTeams> all, int rank) {
+    this.spans = spans;
+    this.ofProcesses = ofProcesses;
     this.rank = rank;
-    records = all.stream().filter(record -> record.run >= 0).toList();
-    records.forEach(record -> processes.add(record.process));
-    ranks = (int) Math.max(1, records.stream().mapToInt(record -> record.rank).distinct().count());
-    counts = books.data.newCounts();
+    records = all.stream().filter(teams -> teams.run >= 0).toList();
+    records.forEach(teams -> processes.add(teams.process));
+    ranks = (int) Math.max(1, records.stream().mapToInt(teams -> teams.rank).distinct().count());
+    counts = spans.data().newCounts();
     all.stream()
-        .map(record -> record.process)
+        .map(teams -> teams.process)
         .distinct()
-        .filter(tallies.counts::containsKey)
-        .map(tallies.counts::get)
+        .filter(ofProcesses.counts::containsKey)
+        .map(ofProcesses.counts::get)
         .forEach(counts::add);
   }
 
   String basis() {
-    return books.basis(records);
+    return RuntimeNotes.basis(spans, records);
   }
 
   private double perProcess(Map<Integer, ? extends Number> values) {
@@ -97,11 +101,11 @@ final class Overview {
   }
 
   double profileTime() {
-    return books.hasPauses() ? Double.NaN : books.seconds(perProcess(tallies.life));
+    return RuntimeNotes.hasPauses(spans) ? Double.NaN : spans.seconds(perProcess(ofProcesses.life));
   }
 
   double inside() {
-    return books.seconds(perProcess(tallies.inside));
+    return spans.seconds(perProcess(ofProcesses.inside));
   }
 
   double outside() {
@@ -110,54 +114,54 @@ final class Overview {
 
   /** With the first. */
   double threadsCreated() {
-    return perProcess(tallies.threads) / books.runCount();
+    return perProcess(ofProcesses.threads) / spans.runCount();
   }
 
   int threads() {
-    return records.stream().mapToInt(TeamRecord::threads).max().orElse(1);
+    return records.stream().mapToInt(RegionTeams::threads).max().orElse(1);
   }
 
   double instances() {
-    return records.stream().mapToDouble(record -> (double) record.instances).sum()
+    return records.stream().mapToDouble(teams -> (double) teams.instances).sum()
         / ranks
-        / books.runCount();
+        / spans.runCount();
   }
 
   /** Sampled; NaN without a timer. */
   double cpuTime() {
-    int timer = Measure.timerAmong(books.data.measures());
-    return timer < 0 ? Double.NaN : books.data.value(counts, timer) / ranks;
+    int timer = Measure.timerAmong(spans.data().measures());
+    return timer < 0 ? Double.NaN : spans.data().value(counts, timer) / ranks;
   }
 
   /** A thread that opens a nested team is at work in the outer one, which must not count twice. */
-  double spent(Spent part) {
+  double spent(ThreadState part) {
     double nanos = 0;
-    for (TeamRecord record : records) {
-      nanos +=
-          record.members.values().stream()
-              .mapToDouble(member -> (double) member.parts[part.index])
-              .sum();
-      nanos -= part == Spent.WORK ? (double) record.nestedElapsed : 0;
+    for (RegionTeams teams : records) {
+      nanos += teams.sum(member -> member.get(part.amount));
+      nanos -= part == ThreadState.WORK ? (double) teams.nestedElapsed : 0;
     }
-    return books.seconds(Math.max(0, nanos) / ranks);
+    return spans.seconds(Math.max(0, nanos) / ranks);
   }
 
-  double measured(Spent part) {
-    double seconds = spent(part);
-    return seconds == 0 && (part == Spent.REDUCTION || part == Spent.ATOMIC) ? Double.NaN : seconds;
+  private double measured(ThreadState part) {
+    return part.measured(spent(part));
+  }
+
+  AgentCost agentCost() {
+    return ofProcesses.agentCost;
   }
 
   /** Of all threads in regions. */
   double threadsTime() {
-    return Stream.of(Spent.values()).mapToDouble(this::spent).sum();
+    return Stream.of(ThreadState.values()).mapToDouble(this::spent).sum();
   }
 
   /** What the agent added to that. */
   double agentsTime() {
-    return books.seconds(
+    return spans.seconds(
         records.stream()
-                .flatMap(record -> record.members.values().stream())
-                .mapToDouble(books.agentCost()::nanos)
+                .flatMap(teams -> teams.members.values().stream())
+                .mapToDouble(agentCost()::nanos)
                 .sum()
             / ranks);
   }
@@ -170,9 +174,13 @@ final class Overview {
   Table table() {
     record Line(String name, double seconds, double whole, String remark) {}
     double all = threadsTime();
-    double sync = spent(Spent.BARRIER) + spent(Spent.LOCK) + spent(Spent.OTHER_SYNC);
-    double overhead = spent(Spent.REDUCTION) + spent(Spent.ATOMIC) + spent(Spent.OTHER_OVERHEAD);
-    Function<Spent, String> inline =
+    double sync =
+        spent(ThreadState.BARRIER) + spent(ThreadState.LOCK) + spent(ThreadState.OTHER_SYNC);
+    double overhead =
+        spent(ThreadState.REDUCTION)
+            + spent(ThreadState.ATOMIC)
+            + spent(ThreadState.OTHER_OVERHEAD);
+    Function<ThreadState, String> inline =
         part ->
             Double.isNaN(measured(part))
                 ? "not measured: inline code counts as work"
@@ -188,21 +196,28 @@ final class Overview {
                 Double.NaN,
                 Double.isNaN(cpuTime()) ? "add -time" : "sampled; includes spinning"),
             new Line("Threads' time in regions", all, Double.NaN, "summed over threads"),
-            new Line("  work", spent(Spent.WORK), all, ""),
+            new Line("  work", spent(ThreadState.WORK), all, ""),
             new Line("  synchronisation", sync, all, ""),
-            new Line("    barrier", spent(Spent.BARRIER), all, ""),
-            new Line("    lock", spent(Spent.LOCK), all, "with critical and ordered"),
-            new Line("    other", spent(Spent.OTHER_SYNC), all, "waiting for tasks"),
+            new Line("    barrier", spent(ThreadState.BARRIER), all, ""),
+            new Line("    lock", spent(ThreadState.LOCK), all, "with critical and ordered"),
+            new Line("    other", spent(ThreadState.OTHER_SYNC), all, "waiting for tasks"),
             new Line("  overhead", overhead, all, ""),
             new Line(
-                "    reduction", measured(Spent.REDUCTION), all, inline.apply(Spent.REDUCTION)),
-            new Line("    atomic", measured(Spent.ATOMIC), all, inline.apply(Spent.ATOMIC)),
+                "    reduction",
+                measured(ThreadState.REDUCTION),
+                all,
+                inline.apply(ThreadState.REDUCTION)),
             new Line(
-                "    other", spent(Spent.OTHER_OVERHEAD), all, "starting teams, sharing out work"),
-            new Line("  idle", spent(Spent.IDLE), all, "waking up"),
+                "    atomic", measured(ThreadState.ATOMIC), all, inline.apply(ThreadState.ATOMIC)),
+            new Line(
+                "    other",
+                spent(ThreadState.OTHER_OVERHEAD),
+                all,
+                "starting teams, sharing out work"),
+            new Line("  idle", spent(ThreadState.IDLE), all, "waking up"),
             new Line("Workers idle outside regions", idleOutside(), Double.NaN, ""));
-    return new Sheet<Line>(true)
-        .key("", line -> Cell.of(line.name()))
+    return new TableBuilder<Line>(true)
+        .key("", line -> line.name())
         .seconds("time", Line::seconds)
         .add(
             Column.of("share", Column.Role.FIGURE),

@@ -1,34 +1,30 @@
 package jcollect.analysis.parallel;
 
-import java.util.HashMap;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import jcollect.analysis.query.SpanGroup;
+import jcollect.analysis.query.SpanQuery;
+import jcollect.events.profile.Amount;
 import jcollect.events.profile.SpanSite;
 import jcollect.events.profile.SpanTotal;
 
 /** Turns the summed times of a rank's calls into its wall-clock time: threads may call at once. */
 final class RankTimes {
-  private final Map<Integer, Long> inside = new HashMap<>();
-  private final Map<Integer, Long> summed = new HashMap<>();
+  private final Map<Integer, Long> inside;
+  private final Map<Integer, Long> summed;
   private final Set<Integer> threaded = new HashSet<>();
   private final boolean hasAllCalls;
 
   /** Takes the calls that are reported on. */
-  RankTimes(Books books, List<SpanTotal> calls) {
-    hasAllCalls = calls.size() == books.counted(SpanSite.Kind.CALL).size();
-    for (SpanTotal account : books.counted(SpanSite.Kind.IN_MPI)) {
-      inside.merge(books.rank(account), account.sum(), Long::sum);
-    }
-    Map<Integer, Integer> callerByProcess = new HashMap<>();
-    for (SpanTotal call : calls) {
-      if (CallRow.isCommunication(call.site().name())) {
-        summed.merge(books.rank(call), call.sum(), Long::sum);
-        if (callerByProcess.computeIfAbsent(books.process(call), key -> call.context())
-            != call.context()) {
-          threaded.add(books.rank(call));
-        }
+  RankTimes(SpanQuery spans, SpanGroup calls) {
+    hasAllCalls = calls.totals().size() == spans.of(SpanSite.Kind.CALL).counted().totals().size();
+    inside = spans.of(SpanSite.Kind.IN_MPI).counted().sums(spans::rank, Amount.SUM);
+    SpanGroup communication = calls.where(CallRow::isCommunication);
+    summed = communication.sums(spans::rank, Amount.SUM);
+    for (SpanGroup own : communication.split(spans::process).values()) {
+      if (own.split(SpanTotal::context).size() > 1) {
+        threaded.add(spans.rank(own.first()));
       }
     }
   }

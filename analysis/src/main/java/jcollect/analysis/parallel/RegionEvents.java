@@ -12,6 +12,7 @@ import jcollect.analysis.query.Counts;
 import jcollect.analysis.query.Dataset;
 import jcollect.events.profile.Location;
 import jcollect.events.profile.Profile;
+import jcollect.events.profile.RuntimeFrames;
 import jcollect.events.profile.SpanSite;
 
 /** The samples, sorted into regions. What fell in the runtime's own code is waiting. */
@@ -32,7 +33,7 @@ final class RegionEvents {
     BitSet placed = new BitSet();
     for (int cell = 0; cell < data.cells(); cell++) {
       if (data.includes(profile.contexts().get(data.context(cell)))
-          && inRuntime.computeIfAbsent(data.location(cell), at -> Books.isInRuntime(profile, at))) {
+          && inRuntime.computeIfAbsent(data.location(cell), at -> isInRuntime(profile, at))) {
         placed.set(cell);
         data.add(cell, waiting);
       }
@@ -72,24 +73,28 @@ final class RegionEvents {
     }
   }
 
+  static boolean isInRuntime(Profile profile, Location at) {
+    return RuntimeFrames.isOpenMpRuntime(profile.modules().get(at.module()).path(), at.symbol());
+  }
+
   /** Empty for a number whose thread also had another in that region, as nested teams' may. */
   Optional<Counts> of(RegionRow row) {
     Counts sum = data.newCounts();
-    for (TeamRecord record : row.records()) {
+    for (RegionTeams teams : row.records()) {
       Map<Integer, Counts> own =
-          byContext.getOrDefault(List.of(record.process, record.site), Map.of());
-      TeamRecord.Member member = record.members.get(row.thread());
+          byContext.getOrDefault(List.of(teams.process, teams.site), Map.of());
+      RegionTeams.Member member = teams.members.get(row.thread());
       if (row.thread() < 0) {
         own.values().forEach(sum::add);
       } else if (member != null) {
-        if (record.members.values().stream()
+        if (teams.members.values().stream()
             .anyMatch(
                 other ->
                     !other.equals(member)
-                        && !Collections.disjoint(other.contexts, member.contexts))) {
+                        && !Collections.disjoint(other.contexts(), member.contexts()))) {
           return Optional.empty();
         }
-        member.contexts.stream().filter(own::containsKey).map(own::get).forEach(sum::add);
+        member.contexts().stream().filter(own::containsKey).map(own::get).forEach(sum::add);
       }
     }
     return Optional.of(sum);

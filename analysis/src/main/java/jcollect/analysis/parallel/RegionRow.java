@@ -3,7 +3,6 @@ package jcollect.analysis.parallel;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.DoubleSummaryStatistics;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -13,51 +12,54 @@ import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import jcollect.analysis.query.Sorting;
+import jcollect.analysis.query.SpanQuery;
+import jcollect.events.profile.Amount;
 import jcollect.events.profile.Frame;
 import jcollect.events.profile.SpanSite;
 
 /**
- * Some records, as one row. Times are those of a mean run and a mean rank.
+ * Some processes' teams, as one row. Times are those of a mean run and a mean rank.
  *
  * @param rank -1 unless the row is one rank's
  * @param thread -1 unless the row is one thread's
  * @param ranks how many ranks the row is the mean of
  */
-record RegionRow(Books books, List<TeamRecord> records, int rank, int thread, int ranks) {
+record RegionRow(SpanQuery spans, List<RegionTeams> records, int rank, int thread, int ranks) {
   /** Rows for regions, longest first; each split by rank or thread if that is asked for. */
-  static List<RegionRow> of(Books books, List<TeamRecord> all, boolean byRank, boolean byThread) {
-    int ranks =
-        (int) books.of(SpanSite.Kind.TEAM).stream().mapToInt(books::rank).distinct().count();
+  static List<RegionRow> of(
+      SpanQuery spans, List<RegionTeams> all, boolean byRank, boolean byThread) {
+    int ranks = spans.of(SpanSite.Kind.TEAM).ranks();
     List<RegionRow> regions = new ArrayList<>();
     all.stream()
         .collect(
-            Collectors.groupingBy(record -> record.site, LinkedHashMap::new, Collectors.toList()))
-        .forEach((site, own) -> regions.add(new RegionRow(books, own, -1, -1, ranks)));
-    regions.sort(Comparator.comparingDouble(row -> -row.nanos(record -> (double) record.elapsed)));
+            Collectors.groupingBy(teams -> teams.site, LinkedHashMap::new, Collectors.toList()))
+        .forEach((site, own) -> regions.add(new RegionRow(spans, own, -1, -1, ranks)));
+    regions.sort(Sorting.largestFirst(row -> row.nanos(teams -> (double) teams.elapsed)));
     return regions.stream()
         .flatMap(row -> byRank ? row.byRank().stream() : Stream.of(row))
         .flatMap(row -> byThread ? row.byThread().stream() : Stream.of(row))
         .toList();
   }
 
-  static Map<Integer, List<TeamRecord>> split(
-      List<TeamRecord> all, Function<TeamRecord, Integer> key) {
+  static Map<Integer, List<RegionTeams>> split(
+      List<RegionTeams> all, Function<RegionTeams, Integer> key) {
     return all.stream().collect(Collectors.groupingBy(key, TreeMap::new, Collectors.toList()));
   }
 
   List<RegionRow> byRank() {
-    return split(records, record -> record.rank).entrySet().stream()
-        .map(own -> new RegionRow(books, own.getValue(), own.getKey(), thread, 1))
+    return split(records, teams -> teams.rank).entrySet().stream()
+        .map(own -> new RegionRow(spans, own.getValue(), own.getKey(), thread, 1))
         .toList();
   }
 
   List<RegionRow> byThread() {
     return records.stream()
-        .flatMap(record -> record.members.keySet().stream())
+        .flatMap(teams -> teams.members.keySet().stream())
         .distinct()
         .sorted()
-        .filter(number -> books.data.thread().orElse(number) == number)
-        .map(number -> new RegionRow(books, records, rank, number, ranks))
+        .filter(number -> spans.data().thread().orElse(number) == number)
+        .map(number -> new RegionRow(spans, records, rank, number, ranks))
         .toList();
   }
 
@@ -65,67 +67,62 @@ record RegionRow(Books books, List<TeamRecord> records, int rank, int thread, in
     return records.get(0).frame;
   }
 
-  private double nanos(ToDoubleFunction<TeamRecord> value) {
-    return records.stream().filter(record -> record.run >= 0).mapToDouble(value).sum() / ranks;
+  private double nanos(ToDoubleFunction<RegionTeams> value) {
+    return records.stream().filter(teams -> teams.run >= 0).mapToDouble(value).sum() / ranks;
   }
 
-  private double own(ToDoubleFunction<TeamRecord> whole, ToDoubleFunction<TeamRecord.Member> part) {
+  private double own(
+      ToDoubleFunction<RegionTeams> whole, ToDoubleFunction<RegionTeams.Member> part) {
     return nanos(
-        record ->
+        teams ->
             thread < 0
-                ? whole.applyAsDouble(record)
-                : record.members.containsKey(thread)
-                    ? part.applyAsDouble(record.members.get(thread))
+                ? whole.applyAsDouble(teams)
+                : teams.members.containsKey(thread)
+                    ? part.applyAsDouble(teams.members.get(thread))
                     : 0);
   }
 
   double instances() {
-    return own(record -> (double) record.instances, member -> (double) member.instances)
-        / books.runCount();
+    return own(teams -> (double) teams.instances, member -> member.get(Amount.COUNT))
+        / spans.runCount();
   }
 
   int threads() {
-    return records.stream().mapToInt(TeamRecord::threads).max().orElse(0);
+    return records.stream().mapToInt(RegionTeams::threads).max().orElse(0);
   }
 
   double elapsed() {
-    return books.seconds(own(record -> (double) record.elapsed, member -> (double) member.elapsed));
+    return spans.seconds(own(teams -> (double) teams.elapsed, member -> member.get(Amount.SUM)));
   }
 
-  double spent(Spent... parts) {
+  double spent(ThreadState... parts) {
     return Stream.of(parts)
         .mapToDouble(
             part ->
-                books.seconds(
-                    own(record -> record.mean(part), member -> (double) member.parts[part.index])))
+                spans.seconds(
+                    own(teams -> teams.mean(part.amount), member -> member.get(part.amount))))
         .sum();
   }
 
   double sync() {
-    return spent(Spent.BARRIER, Spent.LOCK, Spent.OTHER_SYNC);
+    return spent(ThreadState.BARRIER, ThreadState.LOCK, ThreadState.OTHER_SYNC);
   }
 
   double overhead() {
-    return spent(Spent.REDUCTION, Spent.ATOMIC, Spent.OTHER_OVERHEAD);
-  }
-
-  /** Reductions and atomics may be inline code, so none seen is not none done. */
-  double measured(Spent part) {
-    double seconds = spent(part);
-    return seconds == 0 && (part == Spent.REDUCTION || part == Spent.ATOMIC) ? Double.NaN : seconds;
+    return spent(ThreadState.REDUCTION, ThreadState.ATOMIC, ThreadState.OTHER_OVERHEAD);
   }
 
   /** What the agent added to a mean thread's time. */
-  double agentsTime() {
-    return books.seconds(nanos(record -> record.mean(books.agentCost()::nanos)));
+  double agentsTime(AgentCost cost) {
+    return spans.seconds(nanos(teams -> teams.mean(cost::nanos)));
   }
 
   double saving() {
-    return thread < 0 ? books.seconds(nanos(TeamRecord::imbalance)) : Double.NaN;
+    return thread < 0 ? spans.seconds(nanos(RegionTeams::imbalance)) : Double.NaN;
   }
 
   boolean isNested() {
-    return records.stream().allMatch(record -> record.nestedElapsed == record.elapsed);
+    return records.stream().allMatch(teams -> teams.nestedElapsed == teams.elapsed);
   }
 
   /** Over ranks; one that never entered the region counts as 0. */
@@ -142,9 +139,9 @@ record RegionRow(Books books, List<TeamRecord> records, int rank, int thread, in
   int tid() {
     List<Integer> contexts =
         records.stream()
-            .filter(record -> record.run == 0 && record.members.containsKey(thread))
-            .flatMap(record -> requireNonNull(record.members.get(thread)).contexts.stream())
+            .filter(teams -> teams.run == 0 && teams.members.containsKey(thread))
+            .flatMap(teams -> requireNonNull(teams.members.get(thread)).contexts().stream())
             .toList();
-    return contexts.size() == 1 ? books.profile.contexts().get(contexts.get(0)).tid() : -1;
+    return contexts.size() == 1 ? spans.profile().contexts().get(contexts.get(0)).tid() : -1;
   }
 }

@@ -1,16 +1,20 @@
 package jcollect.analysis.parallel;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
+import jcollect.analysis.query.Key;
+import jcollect.analysis.query.SpanGroup;
+import jcollect.analysis.query.SpanQuery;
 import jcollect.events.profile.Amount;
 import jcollect.events.profile.Frame;
 import jcollect.events.profile.SpanSite;
-import jcollect.events.profile.SpanTotal;
 
 /**
  * A profile's regions or MPI calls, with each run's seconds apart, for comparisons.
@@ -21,27 +25,27 @@ import jcollect.events.profile.SpanTotal;
  * @param byMeasure the seconds of a mean rank in each run
  */
 public record Timings(String name, Frame frame, int rank, Map<String, double[]> byMeasure) {
-  public static List<Timings> ofRegions(Books books, boolean byRank) {
+  public static List<Timings> ofRegions(SpanQuery spans, boolean byRank) {
     List<Timings> all = new ArrayList<>();
-    for (RegionRow row : RegionRow.of(books, TeamRecord.all(books), byRank, false)) {
+    for (RegionRow row : RegionRow.of(spans, RegionTeams.all(spans), byRank, false)) {
       Map<String, double[]> values = new LinkedHashMap<>();
-      Map<Integer, List<TeamRecord>> byRun = RegionRow.split(row.records(), record -> record.run);
+      Map<Integer, List<RegionTeams>> byRun = RegionRow.split(row.records(), teams -> teams.run);
       BiConsumer<String, ToDoubleFunction<RegionRow>> add =
           (measure, value) ->
               values.put(
                   measure,
-                  IntStream.range(0, books.runCount())
+                  IntStream.range(0, spans.runCount())
                       .mapToObj(
                           run ->
                               new RegionRow(
-                                  books, byRun.getOrDefault(run, List.of()), -1, -1, row.ranks()))
-                      .mapToDouble(one -> value.applyAsDouble(one) * books.runCount())
+                                  spans, byRun.getOrDefault(run, List.of()), -1, -1, row.ranks()))
+                      .mapToDouble(one -> value.applyAsDouble(one) * spans.runCount())
                       .toArray());
       add.accept("elapsed", RegionRow::elapsed);
-      add.accept("work", one -> one.spent(Spent.WORK));
+      add.accept("work", one -> one.spent(ThreadState.WORK));
       add.accept("sync", RegionRow::sync);
       add.accept("overhead", RegionRow::overhead);
-      add.accept("idle", one -> one.spent(Spent.IDLE));
+      add.accept("idle", one -> one.spent(ThreadState.IDLE));
       add.accept("instances", RegionRow::instances);
       all.add(new Timings(row.frame().routine(), row.frame(), row.rank(), values));
     }
@@ -49,29 +53,27 @@ public record Timings(String name, Frame frame, int rank, Map<String, double[]> 
   }
 
   /** Calls and bytes are those of a mean rank too. */
-  public static List<Timings> ofCalls(Books books, boolean byRank) {
-    List<SpanTotal> accounts = books.counted(SpanSite.Kind.CALL);
-    double ranks = byRank ? 1 : (double) accounts.stream().mapToInt(books::rank).distinct().count();
-    Map<List<Object>, Timings> all = new LinkedHashMap<>();
-    for (SpanTotal account : accounts) {
-      int rank = byRank ? books.rank(account) : -1;
-      Timings own =
-          all.computeIfAbsent(
-              List.of(account.site().name(), rank),
-              key ->
-                  new Timings(account.site().name(), Frame.UNNAMED, rank, new LinkedHashMap<>()));
-      BiConsumer<String, Double> add =
-          (measure, value) ->
-              own.byMeasure
-                      .computeIfAbsent(measure, key -> new double[books.runCount()])[
-                      books.run(account)] +=
-                  value / ranks;
-      add.accept("time", books.seconds((double) account.sum()) * books.runCount());
-      add.accept("calls", (double) account.count());
-      if (account.get(Amount.CALLS_WITH_BYTES) > 0) {
-        add.accept("bytes", (double) account.get(Amount.BYTES));
+  public static List<Timings> ofCalls(SpanQuery spans, boolean byRank) {
+    SpanGroup calls = spans.of(SpanSite.Kind.CALL).counted();
+    double ranks = byRank ? 1 : calls.ranks();
+    List<Timings> all = new ArrayList<>();
+    for (SpanGroup call : calls.by(byRank ? List.of(Key.CALL, Key.RANK) : List.of(Key.CALL))) {
+      BiFunction<Amount, Double, double[]> inRuns =
+          (amount, unit) ->
+              Arrays.stream(call.inEachRun(amount)).map(value -> value / unit / ranks).toArray();
+      Map<String, double[]> values = new LinkedHashMap<>();
+      values.put("time", inRuns.apply(Amount.SUM, spans.hasTimes() ? 1e9 : Double.NaN));
+      values.put("calls", inRuns.apply(Amount.COUNT, 1.0));
+      if (call.get(Amount.CALLS_WITH_BYTES) > 0) {
+        values.put("bytes", inRuns.apply(Amount.BYTES, 1.0));
       }
+      all.add(
+          new Timings(
+              call.first().site().name(),
+              Frame.UNNAMED,
+              byRank ? spans.rank(call.first()) : -1,
+              values));
     }
-    return List.copyOf(all.values());
+    return all;
   }
 }

@@ -1,9 +1,12 @@
 package jcollect.analysis.parallel;
 
-import java.util.Comparator;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
+import java.util.function.Function;
+import jcollect.analysis.query.Sorting;
+import jcollect.analysis.query.SpanGroup;
+import jcollect.analysis.query.SpanQuery;
+import jcollect.events.profile.Amount;
 import jcollect.events.profile.Frame;
 import jcollect.events.profile.SpanSite;
 import jcollect.events.profile.SpanTotal;
@@ -14,22 +17,35 @@ record WaitRow(String kind, Frame frame, double count, double seconds) {
   private static final Frame AT_THE_END = Frame.named("[at a region's end]", "");
 
   /** Longest first. */
-  static List<WaitRow> all(Books books, int ranks) {
-    Map<List<Object>, WaitRow> rows = new LinkedHashMap<>();
-    for (SpanTotal wait : books.counted(SpanSite.Kind.WAIT)) {
-      Frame frame = books.isInRuntime(wait) ? AT_THE_END : books.caller(wait);
-      if (wait.count() > 0 || !wait.site().name().equals("barrier")) {
-        rows.merge(
-            List.of(wait.site().name(), frame.fullName(), frame.file(), frame.line()),
-            new WaitRow(
-                wait.site().name(),
-                frame,
-                (double) wait.count() / ranks / books.runCount(),
-                books.seconds((double) wait.sum() / ranks)),
-            (a, b) -> new WaitRow(a.kind, a.frame, a.count + b.count, a.seconds + b.seconds));
-      }
+  static List<WaitRow> all(SpanQuery spans, int ranks) {
+    Function<SpanTotal, Frame> place =
+        wait -> isInRuntime(spans, wait) ? AT_THE_END : spans.place(wait);
+    List<WaitRow> rows = new ArrayList<>();
+    for (SpanGroup waits :
+        spans
+            .of(SpanSite.Kind.WAIT)
+            .counted()
+            .where(wait -> wait.count() > 0 || !wait.site().name().equals("barrier"))
+            .split(wait -> identity(wait, place.apply(wait)))
+            .values()) {
+      rows.add(
+          new WaitRow(
+              waits.first().site().name(),
+              place.apply(waits.first()),
+              waits.mean(Amount.COUNT) / ranks,
+              waits.seconds(Amount.SUM) / ranks));
     }
-    return rows.values().stream().sorted(Comparator.comparingDouble(row -> -row.seconds)).toList();
+    return Sorting.largestFirst(rows, WaitRow::seconds);
+  }
+
+  private static List<Object> identity(SpanTotal wait, Frame at) {
+    return List.of(wait.site().name(), at.fullName(), at.file(), at.line());
+  }
+
+  private static boolean isInRuntime(SpanQuery spans, SpanTotal wait) {
+    int location = wait.site().location();
+    return location >= 0
+        && RegionEvents.isInRuntime(spans.profile(), spans.profile().locations().get(location));
   }
 
   boolean isForLock() {

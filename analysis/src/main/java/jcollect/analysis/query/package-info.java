@@ -1,5 +1,5 @@
 /**
- * Sums a profile's samples into rows, and works out their metrics. Presentation is {@code
- * report}'s.
+ * Filters, groups and sorts a profile's samples ({@code Grouping}) and span totals ({@code
+ * SpanQuery}) by the same keys, and works out metrics. Presentation is {@code report}'s.
  */
 package jcollect.analysis.query;

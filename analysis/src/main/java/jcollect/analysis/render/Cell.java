@@ -49,6 +49,11 @@ public sealed interface Cell {
     return Double.isFinite(value) ? new Real(value) : MISSING;
   }
 
+  /** A count, whose mean over runs need not be whole. */
+  static Cell ofCount(double count) {
+    return count == Math.rint(count) ? new Whole((long) count) : of(count);
+  }
+
   /** Text, or nothing known if it is empty. */
   static Cell of(String text) {
     return text.isEmpty() ? MISSING : new Text(text);

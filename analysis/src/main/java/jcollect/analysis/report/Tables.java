@@ -11,18 +11,17 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import jcollect.analysis.query.Coverage;
 import jcollect.analysis.query.Dataset;
 import jcollect.analysis.query.Grouping;
 import jcollect.analysis.query.Key;
 import jcollect.analysis.query.Row;
+import jcollect.analysis.query.Sorting;
 import jcollect.analysis.render.Cell;
 import jcollect.analysis.render.Column;
 import jcollect.analysis.render.Numbers;
 import jcollect.analysis.render.Table;
-import jcollect.events.base.Names;
 import jcollect.events.base.UserError;
 import jcollect.events.profile.Basis;
 import jcollect.events.profile.Measure;
@@ -81,8 +80,7 @@ final class Tables {
     record Ranked(Row row, double value) {}
     List<Ranked> ranked = new ArrayList<>();
     for (Row row : grouping.by(keys)) {
-      double value = lead.value(row.counts());
-      ranked.add(new Ranked(row, Double.isNaN(value) ? Double.NEGATIVE_INFINITY : value));
+      ranked.add(new Ranked(row, Sorting.size(lead.value(row.counts()))));
     }
     KeyColumns names = KeyColumns.forPrograms(data, keys);
     String key = sortsByKey ? view.sort().toLowerCase(Locale.ROOT) : "";
@@ -107,9 +105,9 @@ final class Tables {
 
   /** Every column, for CSV and JSON. */
   Table forPrograms(List<Key> keys) {
-    List<Row> rows = first(rows(keys), view.top().orElse(0));
-    Builder table = new Builder(KeyColumns.forPrograms(data, keys));
-    figures.forEach(table::add);
+    List<Row> rows = Sorting.first(rows(keys), view.top().orElse(0));
+    TableBuilder<Row> table = named(KeyColumns.forPrograms(data, keys), false);
+    figures.forEach(figure -> table.add(figure, Row::counts));
     if (RankSpread.applies(data, keys)) {
       RankSpread ranks = new RankSpread(data, grouping, keys);
       figures.forEach(
@@ -121,19 +119,13 @@ final class Tables {
         table.add(column.named(column.name() + "_inclusive"), row -> figure.cell(row.inclusive()));
       }
       if (RunTable.varies(figure, data)) {
-        table.add(
-            Column.of(column.name() + "_min", Column.Role.FIGURE),
-            row -> Cell.of(RunTable.spread(figure, row.counts()).getMin()));
-        table.add(
-            Column.of(column.name() + "_max", Column.Role.FIGURE),
-            row -> Cell.of(RunTable.spread(figure, row.counts()).getMax()));
-        table.add(
-            Column.of(column.name() + "_sd", Column.Role.FIGURE),
-            row -> Cell.of(RunTable.deviation(figure, row.counts())));
+        table.real(column.name() + "_min", row -> RunTable.spread(figure, row.counts()).getMin());
+        table.real(column.name() + "_max", row -> RunTable.spread(figure, row.counts()).getMax());
+        table.real(column.name() + "_sd", row -> RunTable.deviation(figure, row.counts()));
       }
     }
     if (keys.contains(Key.LOOP)) {
-      table.add(Column.of("remarks", Column.Role.DETAIL), row -> Cell.of(row.digest(data)));
+      table.detail("remarks", row -> row.digest(data));
     }
     for (int i = 0;
         i < data.measures().size() && keys.contains(Key.TOTAL) && view.routine().isEmpty();
@@ -166,7 +158,7 @@ final class Tables {
                       Column.of(Measure.SYSTEM_TIME, Column.Role.FIGURE),
                       row -> new Cell.Real(seconds)));
     }
-    table.add(Column.of("basis", Column.Role.DETAIL), row -> Cell.of(RunFacts.basis(data)));
+    table.detail("basis", row -> RunFacts.basis(data));
     return table.build("", rows, List.of());
   }
 
@@ -182,7 +174,7 @@ final class Tables {
         byRank
             || (keys.contains(Key.THREAD)
                 && Set.of(Key.THREAD, Key.PROCESS, Key.RANK).containsAll(keys));
-    List<Row> shown = new ArrayList<>(first(all, most));
+    List<Row> shown = new ArrayList<>(Sorting.first(all, most));
     if (view.by().isEmpty()
         && view.top().isEmpty()
         && lead instanceof Figure.OfEvent
@@ -202,8 +194,8 @@ final class Tables {
               .thenComparingInt(row -> row.context().process())
               .thenComparingInt(row -> row.context().thread()));
     }
-    Builder table = new Builder(KeyColumns.forPeople(data, keys, shown));
-    table.add(lead);
+    TableBuilder<Row> table = named(KeyColumns.forPeople(data, keys, shown), true);
+    table.add(lead, Row::counts);
     String topic = lead.column().topic();
     if (keys.contains(Key.LOOP)) {
       table.add(lead.column().named("inclusive"), row -> lead.cell(row.inclusive()));
@@ -244,7 +236,7 @@ final class Tables {
                 : new Cell.Real(Math.min(1, value / spread.getMax()));
           });
     }
-    companions(brief).forEach(table::add);
+    companions(brief).forEach(figure -> table.add(figure, Row::counts));
     List<String> footnotes = new ArrayList<>();
     if (all.size() > shown.size() && !brief) {
       footnotes.add(remainder(all.subList(shown.size(), all.size())));
@@ -322,46 +314,18 @@ final class Tables {
   private UserError unknownColumn(List<String> keyNames) {
     List<String> known = new ArrayList<>(keyNames);
     figures.forEach(figure -> known.add(figure.column().name()));
-    return new UserError(
-        "cannot sort by '" + view.sort() + "'",
-        "this table has no such column",
-        Names.suggest(view.sort(), known, "choose from " + String.join(", ", known)));
+    return Sorting.noSuchColumn(view.sort(), known);
   }
 
   private static int compare(KeyColumns names, String column, Row a, Row b) {
     return Cell.compare(names.cell(column, a), names.cell(column, b));
   }
 
-  private static List<Row> first(List<Row> rows, int most) {
-    return most == 0 || most >= rows.size() ? rows : rows.subList(0, most);
-  }
-
-  /** Columns, each with the way to its cells. */
-  private static final class Builder {
-    private final List<Column> columns = new ArrayList<>();
-    private final List<Function<Row, Cell>> cells = new ArrayList<>();
-
-    Builder(KeyColumns keys) {
-      for (Column column : keys.columns()) {
-        add(column, row -> keys.cell(column.name(), row));
-      }
+  private static TableBuilder<Row> named(KeyColumns keys, boolean forPeople) {
+    TableBuilder<Row> table = new TableBuilder<>(forPeople);
+    for (Column column : keys.columns()) {
+      table.add(column, row -> keys.cell(column.name(), row));
     }
-
-    void add(Figure figure) {
-      add(figure.column(), row -> figure.cell(row.counts()));
-    }
-
-    void add(Column column, Function<Row, Cell> cell) {
-      columns.add(column);
-      cells.add(cell);
-    }
-
-    Table build(String title, List<Row> rows, List<String> footnotes) {
-      return new Table(
-          title,
-          columns,
-          rows.stream().map(row -> cells.stream().map(cell -> cell.apply(row)).toList()).toList(),
-          footnotes);
-    }
+    return table;
   }
 }

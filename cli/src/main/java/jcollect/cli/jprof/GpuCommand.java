@@ -2,7 +2,7 @@ package jcollect.cli.jprof;
 
 import java.util.List;
 import jcollect.analysis.gpu.GpuReport;
-import jcollect.analysis.gpu.Split;
+import jcollect.analysis.query.Key;
 import jcollect.analysis.render.Report;
 import jcollect.analysis.report.ProfileReport;
 import jcollect.cli.options.Options;
@@ -40,8 +40,8 @@ final class GpuCommand implements Subcommand {
             "leave it out; -routine, -exe and -by narrow the rows");
       }
     }
-    List<Split> splits =
-        given.has("by") ? Split.parseList(String.join(",", given.all("by"))) : List.of();
+    List<Key> splits =
+        given.has("by") ? GpuReport.keys(String.join(",", given.all("by"))) : List.of();
     TableOptions table = new TableOptions(given, environment, List.of()).flat();
     String name = table.oneProfile(console);
     List<ProfileReport> runs =

@@ -7,9 +7,10 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import jcollect.analysis.parallel.Books;
 import jcollect.analysis.parallel.MpiReport;
 import jcollect.analysis.parallel.OpenMpReport;
+import jcollect.analysis.query.Key;
+import jcollect.analysis.query.SpanQuery;
 import jcollect.analysis.render.Report;
 import jcollect.analysis.report.ProfileReport;
 import jcollect.analysis.report.View;
@@ -17,7 +18,6 @@ import jcollect.cli.options.Options;
 import jcollect.cli.output.Console;
 import jcollect.events.base.Environment;
 import jcollect.events.base.Names;
-import jcollect.events.base.UserError;
 import jcollect.events.profile.SpanSite;
 
 /** {@code jprof openmp} and {@code jprof mpi}. */
@@ -46,11 +46,11 @@ public final class RuntimeCommand implements Subcommand {
   @Override
   public void declare(Options options) {
     options.heading("Rows");
-    options.value("by", "KEY[,KEY]", Names.list(keys(), "or"));
+    options.value("by", "KEY[,KEY]", Names.list(Key.words(keys()), "or"));
     TableOptions.declare(options);
   }
 
-  private List<String> keys() {
+  private List<Key> keys() {
     return openMp ? OpenMpReport.KEYS : MpiReport.KEYS;
   }
 
@@ -64,18 +64,10 @@ public final class RuntimeCommand implements Subcommand {
 
   @Override
   public int run(Options.Given given, Console console, Environment environment) {
-    Set<String> by = words(given);
-    for (String word : by) {
-      if (!keys().contains(word)) {
-        throw new UserError(
-            "cannot group by '" + word + "'",
-            "this view has no such key",
-            Names.suggest(word, keys(), "choose from " + String.join(", ", keys())));
-      }
-    }
-    if (by.size() > 1) {
-      by.remove("total");
-    }
+    Set<Key> by =
+        given.has("by")
+            ? Set.copyOf(Key.parse(String.join(",", given.all("by")), keys()))
+            : Set.of();
     TableOptions table = new TableOptions(given, environment, List.of()).flat();
     String name = table.oneProfile(console);
     ProfileReport whole = CallsCommand.openWhole(table, name, "");
@@ -90,10 +82,10 @@ public final class RuntimeCommand implements Subcommand {
   /** Whichever of the two reports a profile has something for. */
   static List<Report> categories(String name, ProfileReport whole) {
     List<Report> reports = new ArrayList<>();
-    if (Books.hasTimed(whole.data(), SpanSite.Kind.TEAM)) {
+    if (SpanQuery.hasTimed(whole.data(), SpanSite.Kind.TEAM)) {
       reports.add(new OpenMpReport(name, whole, whole.view(), Set.of()).report());
     }
-    if (Books.hasTimed(whole.data(), SpanSite.Kind.CALL)) {
+    if (SpanQuery.hasTimed(whole.data(), SpanSite.Kind.CALL)) {
       reports.add(new MpiReport(name, whole, whole.view(), Set.of()).report());
     }
     return reports;
@@ -102,13 +94,13 @@ public final class RuntimeCommand implements Subcommand {
   /** For jcollect's closing summary. Returns the view to try next, or empty text. */
   public static String tell(Console console, String file, ProfileReport report) {
     String view = "";
-    if (Books.has(report.data(), SpanSite.Kind.TEAM)) {
+    if (SpanQuery.has(report.data(), SpanSite.Kind.TEAM)) {
       new OpenMpReport(file, report, View.OVERVIEW, Set.of())
           .largestLoss()
           .ifPresent(loss -> console.tell("largest OpenMP loss. " + loss));
       view = " openmp";
     }
-    if (Books.has(report.data(), SpanSite.Kind.CALL)) {
+    if (SpanQuery.has(report.data(), SpanSite.Kind.CALL)) {
       new MpiReport(file, report, View.OVERVIEW, Set.of()).waitedFor().ifPresent(console::tell);
       view = " mpi";
     }

@@ -129,9 +129,13 @@ public enum Amount {
     return rule == Rule.SUM;
   }
 
+  public boolean isKnown(long value) {
+    return value >= 0 || unit == Unit.MOMENT;
+  }
+
   /** Makes any negative value unknown, unless it is a moment. */
   long checked(long value) {
-    return unit == Unit.MOMENT ? value : Math.max(SpanTotal.UNKNOWN, value);
+    return isKnown(value) ? value : SpanTotal.UNKNOWN;
   }
 
   /**
@@ -139,7 +143,7 @@ public enum Amount {
    * passes 63 bits. A total without spans has no say in a minimum.
    */
   long combine(long one, long oneCount, long other, long otherCount) {
-    if (unit != Unit.MOMENT && (one | other) < 0) {
+    if (!isKnown(one) || !isKnown(other)) {
       return SpanTotal.UNKNOWN;
     } else if (rule == Rule.SUM) {
       return checked(one + other);

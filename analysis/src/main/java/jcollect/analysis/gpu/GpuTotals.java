@@ -1,16 +1,17 @@
 package jcollect.analysis.gpu;
 
-import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import jcollect.analysis.query.Dataset;
-import jcollect.analysis.query.Routines;
+import jcollect.analysis.query.Inlining;
+import jcollect.analysis.query.Key;
+import jcollect.analysis.query.SpanGroup;
+import jcollect.analysis.query.SpanQuery;
 import jcollect.analysis.render.Numbers;
 import jcollect.analysis.report.ShortPaths;
 import jcollect.events.profile.Frame;
@@ -18,10 +19,13 @@ import jcollect.events.profile.ProcessImage;
 import jcollect.events.profile.SpanSite;
 import jcollect.events.profile.SpanTotal;
 
-/** The accelerator's rows that are reported on, summed over what the user did not keep apart. */
-final class Work {
+/** The GPU's totals that are reported on, summed over what the user did not keep apart. */
+final class GpuTotals {
   final Dataset data;
-  final List<Split> splits;
+  final SpanQuery spans;
+
+  /** The keys that keep rows apart, in the order of their columns. */
+  final List<Key> splits;
 
   /** Each site of each process, over all runs. */
   final List<SpanTotal> unmerged;
@@ -32,55 +36,46 @@ final class Work {
   private final Function<String, String> shortPaths;
 
   /** Takes the routine to keep to, or empty text. */
-  Work(Dataset data, List<Split> splits, String routine) {
+  GpuTotals(Dataset data, List<Key> by, String routine) {
     this.data = data;
-    this.splits = splits;
-    runs = Math.max(1, data.runs().nativeCount());
-    List<SpanTotal> all = included(data);
-    Predicate<Frame> wanted =
-        routine.isEmpty()
-            ? frame -> true
-            : Routines.named(
-                routine, all.stream().map(row -> row.site().place()).toList(), List.of());
-    unmerged = all.stream().filter(row -> wanted.test(row.site().place())).toList();
-    rows = merged();
+    spans = new SpanQuery(data, Inlining.USER);
+    runs = spans.runCount();
+    Set<Key> keys = EnumSet.of(Key.KERNEL);
+    keys.addAll(by);
+    // A log may tell processes apart without naming their ranks, and streams are numbered by
+    // device.
+    if (keys.contains(Key.RANK)) {
+      keys.add(Key.PROCESS);
+    }
+    if (keys.contains(Key.STREAM)) {
+      keys.add(Key.DEVICE);
+    }
+    splits = keys.stream().filter(key -> key != Key.KERNEL).toList();
+    keys.remove(Key.RANK);
+    SpanGroup all = spans.of(SpanSite.Family.GPU).onChosenThread();
+    SpanGroup chosen = all.inRoutine(routine);
+    unmerged = chosen.totals();
+    rows =
+        chosen.by(keys).stream()
+            .map(GpuTotals::sum)
+            .sorted(
+                Comparator.comparingLong((SpanTotal row) -> row.times().sum())
+                    .thenComparingLong(SpanTotal::count)
+                    .reversed())
+            .toList();
     shortPaths =
-        ShortPaths.of(all.stream().map(row -> row.site().place().file()).distinct().toList());
+        ShortPaths.of(
+            all.totals().stream().map(row -> row.site().place().file()).distinct().toList());
   }
 
   static List<SpanTotal> included(Dataset data) {
-    return data.profile().spans().totals(SpanSite.Family.GPU).stream()
-        .filter(row -> data.includes(data.profile().contexts().get(row.context())))
-        .toList();
+    return new SpanQuery(data, Inlining.USER).of(SpanSite.Family.GPU).onChosenThread().totals();
   }
 
-  private List<SpanTotal> merged() {
-    Map<List<Object>, List<SpanTotal>> groups = new LinkedHashMap<>();
-    for (SpanTotal row : unmerged) {
-      SpanSite site = row.site();
-      List<Object> key =
-          new ArrayList<>(
-              List.of(
-                  site.kind(),
-                  site.name(),
-                  site.place(),
-                  site.kind() == SpanSite.Kind.OPENACC ? site.origin() : ""));
-      splits.forEach(split -> key.add(valueOf(split, row)));
-      // Ranks on different nodes may have one ID.
-      key.add(splits.contains(Split.PROCESS) ? data.runs().representative(row.context()) : 0);
-      groups.computeIfAbsent(key, unseen -> new ArrayList<>()).add(row);
-    }
-    return groups.values().stream()
-        .map(Work::sum)
-        .sorted(
-            Comparator.comparingLong((SpanTotal row) -> row.times().sum())
-                .thenComparingLong(SpanTotal::count)
-                .reversed())
-        .toList();
-  }
-
-  private static SpanTotal sum(List<SpanTotal> rows) {
-    SpanTotal sum = rows.stream().reduce(SpanTotal::plus).orElseThrow();
+  /** Its site lists all of their origins, devices and streams. */
+  private static SpanTotal sum(SpanGroup group) {
+    List<SpanTotal> rows = group.totals();
+    SpanTotal sum = group.sum();
     SpanSite site = sum.site();
     return sum.at(
         SpanSite.onGpu(
@@ -103,14 +98,14 @@ final class Work {
   }
 
   /** A process is known by its ID, or where a log gives none, by its number in the log from 0. */
-  String valueOf(Split split, SpanTotal row) {
-    if (split == Split.DEVICE || split == Split.STREAM) {
-      return split == Split.DEVICE ? row.site().device() : row.site().stream();
+  String valueOf(Key split, SpanTotal row) {
+    if (split == Key.DEVICE || split == Key.STREAM) {
+      return split == Key.DEVICE ? row.site().device() : row.site().stream();
     }
     int process =
         data.profile().contexts().get(data.runs().representative(row.context())).process();
     ProcessImage image = data.profile().processes().get(process);
-    if (split == Split.RANK) {
+    if (split == Key.RANK) {
       return image.rank() < 0 ? "" : Integer.toString(image.rank());
     }
     return Integer.toString(image.pid() > 0 ? image.pid() : process);

@@ -13,7 +13,11 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import jcollect.analysis.query.Key;
+import jcollect.analysis.query.SpanGroup;
+import jcollect.analysis.query.SpanQuery;
 import jcollect.analysis.render.Numbers;
+import jcollect.analysis.report.Positions;
 import jcollect.events.profile.SpanSite;
 import jcollect.events.profile.SpanTotal;
 
@@ -22,7 +26,7 @@ import jcollect.events.profile.SpanTotal;
  * other call that blocks, the rank that spends least time came last, and the others' excess is
  * waiting for it.
  */
-final class Laggard {
+final class LateRanks {
   private static final Pattern BLOCKS =
       Pattern.compile(
           "MPI_(?:Barrier|Bcast|All.*|Reduce.*|Gatherv?|Scatterv?|Scan|Exscan|Neighbor_.*|Wait.*|Test.*"
@@ -32,41 +36,42 @@ final class Laggard {
   /** Ranks within this part of the range from the least did not wait either. */
   private static final double TIE = 0.1;
 
-  private final Books books;
+  private final SpanQuery spans;
   private final Map<Integer, Long> inMpi = new HashMap<>();
   private final Map<Integer, Double> caused = new TreeMap<>();
   private final Map<Integer, Map<String, Double>> where = new HashMap<>();
   private final RankTimes times;
   private double inFinalize;
 
-  Laggard(Books books, List<SpanTotal> calls) {
-    this.books = books;
-    times = new RankTimes(books, calls);
-    List<CallRow> lines = CallRow.of(books, calls, Set.of("line"));
+  LateRanks(SpanQuery spans, SpanGroup calls) {
+    this.spans = spans;
+    times = new RankTimes(spans, calls);
+    List<CallRow> lines = CallRow.of(spans, calls, Set.of(Key.LINE));
     for (CallRow line : lines) {
-      line.nanosByRank.forEach(
-          (rank, nanos) ->
-              inMpi.merge(
-                  rank, line.call.startsWith("MPI_Init") ? 0 : once(rank, nanos), Long::sum));
+      line.nanosByRank()
+          .forEach(
+              (rank, nanos) ->
+                  inMpi.merge(
+                      rank, line.call().startsWith("MPI_Init") ? 0 : once(rank, nanos), Long::sum));
     }
     // Ranks may meet in one collective from different lines, as a root and the others often do.
     Map<Object, List<CallRow>> meetings = new LinkedHashMap<>();
     for (CallRow line : lines) {
-      if (BLOCKS.matcher(line.call).matches()) {
+      if (BLOCKS.matcher(line.call()).matches()) {
         meetings
             .computeIfAbsent(
-                line.nanosByRank.size() == inMpi.size() ? line : line.call,
+                line.nanosByRank().size() == inMpi.size() ? line.calls() : line.call(),
                 key -> new ArrayList<>())
             .add(line);
       }
     }
     meetings.values().forEach(this::blameLast);
-    for (SpanTotal peer : books.counted(SpanSite.Kind.PEER)) {
-      if (peer.site().index() != books.rank(peer)) {
+    for (SpanTotal peer : spans.of(SpanSite.Kind.PEER).counted().totals()) {
+      if (peer.site().index() != spans.rank(peer)) {
         blame(
             peer.site().index(),
             "messages to and from it",
-            books.seconds((double) once(books.rank(peer), peer.sum())));
+            spans.seconds((double) once(spans.rank(peer), peer.sum())));
       }
     }
   }
@@ -81,10 +86,13 @@ final class Laggard {
   private void blameLast(List<CallRow> lines) {
     Map<Integer, Long> byRank = new TreeMap<>();
     for (CallRow line : lines) {
-      line.nanosByRank.forEach(
-          (rank, n) ->
-              byRank.merge(
-                  rank, CallRow.isCommunication(line.call) ? once(rank, n) : n, Long::sum));
+      line.nanosByRank()
+          .forEach(
+              (rank, n) ->
+                  byRank.merge(
+                      rank,
+                      CallRow.isCommunication(line.calls().first()) ? once(rank, n) : n,
+                      Long::sum));
     }
     LongSummaryStatistics nanos = byRank.values().stream().mapToLong(n -> n).summaryStatistics();
     double tied = nanos.getMin() + TIE * (nanos.getMax() - nanos.getMin());
@@ -94,10 +102,10 @@ final class Laggard {
             .map(Map.Entry::getKey)
             .min(Comparator.comparingLong(rank -> inMpi.getOrDefault(rank, 0L)))
             .orElseThrow();
-    double excess = books.seconds(nanos.getSum() - (double) nanos.getMin() * nanos.getCount());
+    double excess = spans.seconds(nanos.getSum() - (double) nanos.getMin() * nanos.getCount());
     CallRow longest = lines.get(0);
-    inFinalize += longest.call.equals("MPI_Finalize") ? excess : 0;
-    blame(last, longest.call + " in " + Books.describe(longest.frame), excess);
+    inFinalize += longest.call().equals("MPI_Finalize") ? excess : 0;
+    blame(last, longest.call() + " in " + Positions.withRoutine(longest.frame()), excess);
   }
 
   private void blame(int rank, String place, double seconds) {

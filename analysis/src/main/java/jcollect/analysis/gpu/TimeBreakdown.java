@@ -10,21 +10,22 @@ import jcollect.analysis.render.Cell;
 import jcollect.analysis.render.Column;
 import jcollect.analysis.render.Numbers;
 import jcollect.analysis.render.Table;
+import jcollect.analysis.report.TableBuilder;
 import jcollect.events.profile.Ending;
 import jcollect.events.profile.SpanSite;
 import jcollect.events.profile.SpanTotal;
 
 /** Sets a log's {@code time(us)} against its rows, and both against the run's time. */
-final class Accounting {
+final class TimeBreakdown {
 
-  private final Work work;
+  private final GpuTotals gpu;
   private final double kernelsOnDevice;
   private final double kernelsElapsed;
   private final double transfers;
   private final double stated;
 
-  Accounting(Work work) {
-    this.work = work;
+  TimeBreakdown(GpuTotals gpu) {
+    this.gpu = gpu;
     kernelsOnDevice = sum(SpanSite.Kind.KERNEL, row -> row.device().sum());
     kernelsElapsed =
         sum(SpanSite.Kind.KERNEL, row -> Math.max(row.host().sum(), row.device().sum()));
@@ -33,7 +34,7 @@ final class Accounting {
   }
 
   private double sum(SpanSite.Kind kind, ToLongFunction<SpanTotal> nanos) {
-    return work.unmerged.stream()
+    return gpu.unmerged.stream()
         .filter(row -> row.site().kind() == kind)
         .mapToDouble(row -> Math.max(0, nanos.applyAsLong(row)))
         .sum();
@@ -41,8 +42,8 @@ final class Accounting {
 
   /** Absent unless there is a stated time or a run's time to account for. */
   Optional<Table> table(boolean wholeRun) {
-    long wall = wholeRun ? work.data.profile().ending().map(Ending::wallNanos).orElse(-1L) : -1;
-    boolean states = !work.of(SpanSite.Kind.STATED).isEmpty();
+    long wall = wholeRun ? gpu.data.profile().ending().map(Ending::wallNanos).orElse(-1L) : -1;
+    boolean states = !gpu.of(SpanSite.Kind.STATED).isEmpty();
     if ((!states && wall <= 0) || kernelsElapsed + transfers + stated == 0) {
       return Optional.empty();
     }
@@ -50,7 +51,7 @@ final class Accounting {
     if (states) {
       notes.add(
           "time(us), "
-              + Work.micros(stated)
+              + GpuTotals.micros(stated)
               + " in all, is not the run's time: it sums only what was timed on the device, and"
               + " leaves out the host's code, start-up and launches."
               + (wall > 0 || !wholeRun
@@ -59,12 +60,12 @@ final class Accounting {
                       + " rest."));
     }
     long processes =
-        work.unmerged.stream()
-            .map(row -> work.data.runs().representative(row.context()))
+        gpu.unmerged.stream()
+            .map(row -> gpu.data.runs().representative(row.context()))
             .distinct()
             .count();
     Map<String, Double> parts = new LinkedHashMap<>();
-    if (work.kernelsHaveDeviceTime()) {
+    if (gpu.kernelsHaveDeviceTime()) {
       parts.put("kernels, on the device", kernelsOnDevice);
       parts.put("launch overhead", kernelsElapsed - kernelsOnDevice);
     } else {
@@ -73,7 +74,7 @@ final class Accounting {
     parts.put("transfers", transfers);
     parts.put("unexplained part of time(us)", states ? stated - kernelsOnDevice - transfers : 0);
     parts.values().removeIf(nanos -> nanos <= 0);
-    parts.replaceAll((name, nanos) -> nanos / work.runs / (wall > 0 ? processes : 1));
+    parts.replaceAll((name, nanos) -> nanos / gpu.runs / (wall > 0 ? processes : 1));
     double rest = wall - parts.values().stream().mapToDouble(Double::doubleValue).sum();
     if (wall > 0) {
       if (rest < 0) {
@@ -81,34 +82,27 @@ final class Accounting {
             "The parts come to more than the run, so they overlapped, or ran on several devices.");
       } else {
         parts.put("the rest: host code, start-up, allocation", rest);
-        if (!work.isTimingData()) {
+        if (!gpu.isTimingData()) {
           notes.add(
               "Where kernels, transfers and host code overlap, the host had more time than this"
                   + " rest.");
         }
       }
-      parts.put(work.isLog() ? "the run (real)" : "the run", (double) wall);
+      parts.put(gpu.isLog() ? "the run (real)" : "the run", (double) wall);
       if (processes > 1) {
         notes.add("The parts are the mean of " + processes + " processes.");
       }
     }
     double whole = wall > 0 ? wall : wall - rest;
-    List<List<Cell>> rows = new ArrayList<>();
-    parts.forEach(
-        (name, nanos) ->
-            rows.add(
-                List.of(
-                    Cell.of(name),
-                    Cell.of(Work.micros(nanos)),
-                    Cell.of(Numbers.percent(nanos / whole)))));
     return Optional.of(
-        new Table(
-            "Where the time went (us)",
-            List.of(
-                Column.of("part", Column.Role.KEY),
+        new TableBuilder<Map.Entry<String, Double>>(true)
+            .key("part", Map.Entry::getKey)
+            .add(
                 Column.of("time", Column.Role.FIGURE),
-                Column.of("share", Column.Role.FIGURE)),
-            rows,
-            notes));
+                part -> Cell.of(GpuTotals.micros(part.getValue())))
+            .add(
+                Column.of("share", Column.Role.FIGURE),
+                part -> Cell.of(Numbers.percent(part.getValue() / whole)))
+            .build("Where the time went (us)", List.copyOf(parts.entrySet()), notes));
   }
 }

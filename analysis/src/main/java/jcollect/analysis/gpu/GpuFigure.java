@@ -7,7 +7,7 @@ import jcollect.events.base.Names;
 import jcollect.events.base.UserError;
 
 /** The figures of a row, by the names of their columns. */
-enum Field {
+enum GpuFigure {
   CALLS,
   TOTAL,
   SHARE,
@@ -25,8 +25,8 @@ enum Field {
     return name().toLowerCase(Locale.ROOT);
   }
 
-  static Field named(String name) {
-    List<String> words = Stream.of(values()).map(Field::word).toList();
+  static GpuFigure named(String name) {
+    List<String> words = Stream.of(values()).map(GpuFigure::word).toList();
     int index = words.indexOf(name.toLowerCase(Locale.ROOT));
     if (index < 0) {
       throw new UserError(
