@@ -8,6 +8,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import jcollect.analysis.views.ProfileView;
+import jcollect.analysis.views.Views;
 import jcollect.cli.jprof.Jprof;
 import jcollect.cli.output.Console;
 import jcollect.cli.record.Jcollect;
@@ -17,8 +19,8 @@ import jcollect.collector.linux.Jna;
 import jcollect.collector.perf.LinuxKernel;
 
 /**
- * Runs the usual commands once, in the current folder, so that {@code scripts/archive-classes} can
- * archive the classes that they load.
+ * Runs the usual commands once, in the current folder, so that {@code packaging/archive-classes}
+ * can archive the classes that they load.
  */
 public final class Rehearsal {
   private Rehearsal() {}
@@ -50,16 +52,17 @@ public final class Rehearsal {
             "-format csv",
             "-format json",
             "-format markdown",
-            "calls calls.out",
-            "elapsed calls.out",
-            "source",
-            "advise",
             "html -o page.html",
             "-by loop",
             "compare jprof.out jprof.out -by line",
             "perf.data -symfs /",
             "perf.data -symfs / -no-inline -by line")) {
       new Jprof(console, inheritance.environment()).run(List.of(words.split(" ")));
+    }
+    for (ProfileView view : Views.ALL) {
+      for (String profile : List.of("jprof.out", "calls.out")) {
+        new Jprof(console, inheritance.environment()).run(List.of(view.name(), profile));
+      }
     }
   }
 

@@ -150,7 +150,7 @@ class LaunchIT extends Workbench {
     Shell.Result edited =
         run(
             "sed -i 's/Usage: jprof/Edited: jprof/'"
-                + " cli/src/main/java/jcollect/cli/jprof/ReportCommand.java; echo kept | bin/jcollect"
+                + " cli/src/main/java/jcollect/cli/jprof/Subcommands.java; echo kept | bin/jcollect"
                 + " -quiet cat; bin/jprof -help");
     assertTrue(edited.out().startsWith("kept\nEdited: jprof"), edited.out() + edited.err());
   }

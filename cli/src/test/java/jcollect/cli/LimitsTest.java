@@ -13,7 +13,7 @@ import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import jcollect.cli.jprof.Views;
+import jcollect.cli.jprof.Subcommands;
 import jcollect.testing.Shell;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -105,7 +105,7 @@ class LimitsTest {
     byte[] bytes = Files.readAllBytes(Path.of(PROFILE));
     bytes[8] = 2;
     String newer = Files.write(folder.resolve("newer"), bytes).toString();
-    for (String view : Views.names()) {
+    for (String view : Subcommands.names()) {
       List<String> words = new ArrayList<>(List.of(view, newer));
       words.addAll(
           switch (view) {

@@ -7,7 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import jcollect.cli.jprof.Views;
+import jcollect.cli.jprof.Subcommands;
 import org.junit.jupiter.api.Test;
 
 /** A profile that lacks some of the program's work says so, wherever it is shown. */
@@ -68,7 +68,7 @@ class MissingWorkIT extends Workbench {
             "reuse", "@simulated.out",
             "mpi", "@ranks.out",
             "compare", "@sampled.out @sampled.out");
-    List<String> views = new ArrayList<>(Views.names());
+    List<String> views = new ArrayList<>(Subcommands.names());
     views.removeAll(List.of("html", "export", "import"));
     views.addAll(List.of("-top=1", "-i", "source -asm", "compare -sweep @sampled.out"));
     for (String view : views) {

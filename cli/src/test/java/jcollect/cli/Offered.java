@@ -5,7 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
-import jcollect.cli.jprof.Views;
+import jcollect.cli.jprof.Subcommands;
 import jcollect.testing.Shell;
 
 /** What the commands say of themselves. */
@@ -18,7 +18,7 @@ final class Offered {
     for (String command : List.of("jcollect", "jprof", "jprof -i PROFILE")) {
       options.put(command, of(folder, command));
     }
-    Views.names().forEach(view -> options.put("jprof " + view, of(folder, "jprof " + view)));
+    Subcommands.names().forEach(view -> options.put("jprof " + view, of(folder, "jprof " + view)));
     return options;
   }
 

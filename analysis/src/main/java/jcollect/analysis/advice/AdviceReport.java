@@ -219,6 +219,11 @@ public final class AdviceReport {
     return new Table(title, List.of(), List.of(), List.of(sentences));
   }
 
+  /** The heading of each piece of advice. Their tables open the report, in this order. */
+  public List<String> headings() {
+    return entries.stream().map(Entry::heading).toList();
+  }
+
   public Report full() {
     return report
         .around(

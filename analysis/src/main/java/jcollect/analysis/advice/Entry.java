@@ -112,13 +112,18 @@ record Entry(
                 }
               }
             });
-    String where =
-        frame.routine() + (line == 0 ? "" : ", " + OsText.baseName(frame.file()) + ":" + line);
     return new Table(
-        number + ". " + where + ": " + title,
+        number + ". " + heading(),
         List.of(Column.of("line", Column.Role.FIGURE), Column.of("source", Column.Role.CODE)),
         rows,
         paragraphs);
+  }
+
+  /** Where it is, and what could be gained there. */
+  String heading() {
+    String where =
+        frame.routine() + (line == 0 ? "" : ", " + OsText.baseName(frame.file()) + ":" + line);
+    return where + ": " + title;
   }
 
   private static Cell whole(OptionalLong value) {

@@ -3,6 +3,7 @@ package jcollect.analysis.gpu;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import jcollect.analysis.render.Numbers;
 import jcollect.events.base.Names;
 import jcollect.events.profile.SpanSite;
@@ -17,6 +18,9 @@ final class Explanations {
   private static final double BRIEF_ON_DEVICE_NANOS = 10_000;
 
   private static final double BRIEF_ON_HOST_NANOS = 30_000;
+
+  private static final String MERGE =
+      "Merge such loops with their neighbours, or give each launch more work.";
 
   private final GpuTotals gpu;
 
@@ -77,17 +81,36 @@ final class Explanations {
     } else if (kernels.rows.stream().allMatch(row -> row.grid().maxX() > 0)) {
       notes.add("No kernel's grid varies, so totals and averages both show the hot spots.");
     }
-    addOverhead(kernels, notes);
+    ofOverhead(kernels).ifPresent(notes::add);
+    List<String> brief =
+        frequent(kernels).stream()
+            .filter(row -> Category.launchOverhead(row) < 0)
+            .filter(
+                row ->
+                    kernels.value(GpuFigure.AVG, row)
+                        < (kernels.onDevice ? BRIEF_ON_DEVICE_NANOS : BRIEF_ON_HOST_NANOS))
+            .map(row -> GpuTotals.label(row.site()))
+            .toList();
+    if (!brief.isEmpty()) {
+      notes.add(
+          "Launch overhead probably dominates "
+              + Names.some(brief, MOST_NAMED)
+              + ": many launches, each about as short as a launch itself. "
+              + MERGE);
+    }
     return notes;
   }
 
-  private static void addOverhead(Category kernels, List<String> notes) {
-    List<SpanTotal> frequent =
-        kernels.rows.stream()
-            .filter(row -> kernels.value(GpuFigure.CALLS, row) >= MANY_LAUNCHES)
-            .toList();
+  private static List<SpanTotal> frequent(Category kernels) {
+    return kernels.rows.stream()
+        .filter(row -> kernels.value(GpuFigure.CALLS, row) >= MANY_LAUNCHES)
+        .toList();
+  }
+
+  /** Whether launches cost more than their kernels. Absent unless that was measured. */
+  static Optional<String> ofOverhead(Category kernels) {
     List<String> dominated =
-        frequent.stream()
+        frequent(kernels).stream()
             .filter(
                 row -> row.device().isKnown() && Category.launchOverhead(row) > row.device().sum())
             .sorted(Comparator.comparingLong(Category::launchOverhead).reversed())
@@ -98,16 +121,6 @@ final class Explanations {
                         + Numbers.percent(Category.launchOverhead(row) / (double) row.host().sum())
                         + ")")
             .toList();
-    List<String> brief =
-        frequent.stream()
-            .filter(row -> Category.launchOverhead(row) < 0)
-            .filter(
-                row ->
-                    kernels.value(GpuFigure.AVG, row)
-                        < (kernels.onDevice ? BRIEF_ON_DEVICE_NANOS : BRIEF_ON_HOST_NANOS))
-            .map(row -> GpuTotals.label(row.site()))
-            .toList();
-    String advice = "Merge such loops with their neighbours, or give each launch more work.";
     if (!dominated.isEmpty()) {
       double overhead =
           kernels.rows.stream().mapToDouble(row -> Math.max(0, Category.launchOverhead(row))).sum();
@@ -116,24 +129,18 @@ final class Explanations {
               .filter(row -> Category.launchOverhead(row) >= 0)
               .mapToDouble(row -> (double) row.host().sum())
               .sum();
-      notes.add(
+      return Optional.of(
           "Launch overhead dominates "
               + Names.some(dominated, MOST_NAMED)
               + ". "
-              + advice
+              + MERGE
               + " Over all kernels it is "
               + Numbers.percent(overhead / elapsed)
               + " of the elapsed time.");
-    } else if (kernels.has(GpuFigure.LAUNCH_OVERHEAD)) {
-      notes.add("Launch overhead dominates no kernel that is launched often.");
     }
-    if (!brief.isEmpty()) {
-      notes.add(
-          "Launch overhead probably dominates "
-              + Names.some(brief, MOST_NAMED)
-              + ": many launches, each about as short as a launch itself. "
-              + advice);
-    }
+    return kernels.has(GpuFigure.LAUNCH_OVERHEAD)
+        ? Optional.of("Launch overhead dominates no kernel that is launched often.")
+        : Optional.empty();
   }
 
   private List<String> ofTransfers(Category transfers) {

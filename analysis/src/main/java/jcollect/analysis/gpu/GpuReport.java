@@ -167,6 +167,16 @@ public final class GpuReport {
     return all;
   }
 
+  /** The name of the kernel that sorts first. */
+  public Optional<String> firstKernel() {
+    return categories.get(0).rows.stream().findFirst().map(row -> GpuTotals.label(row.site()));
+  }
+
+  /** A sentence on whether launches cost more than their kernels, where that was measured. */
+  public Optional<String> launchOverhead() {
+    return Explanations.ofOverhead(categories.get(0));
+  }
+
   /** The first few rows of the first category that has any. */
   public Optional<Table> brief() {
     return categories.stream()

@@ -41,10 +41,12 @@ final class CodeData {
   }
 
   int routine(Row row) {
-    Frame frame = row.frame();
+    return routine(row.frame(), row.module().path());
+  }
+
+  int routine(Frame frame, String module) {
     return routine(
-        new Paths.Routine(
-            frame.routine(), frame.fullName(), frame.routineFile(), row.module().path()));
+        new Paths.Routine(frame.routine(), frame.fullName(), frame.routineFile(), module));
   }
 
   /** One that only calls others, or inlines them, gets a row with no counts. */

@@ -8,7 +8,9 @@ import java.util.List;
 import jcollect.analysis.query.Key;
 import jcollect.analysis.query.Row;
 import jcollect.analysis.render.Numbers;
+import jcollect.analysis.render.Printable;
 import jcollect.analysis.report.Figure;
+import jcollect.analysis.report.Finding;
 import jcollect.analysis.report.ProfileReport;
 import jcollect.events.base.OsText;
 import jcollect.events.profile.Frame;
@@ -58,13 +60,13 @@ final class Findings {
                 found.add(
                     new Finding(
                         "Heaviest routine",
-                        Markup.brief(row.frame().routine())
+                        Printable.brief(row.frame().routine())
                             + " has "
                             + amount(row)
                             + " ("
                             + event.format(event.value(row.counts()))
                             + ").",
-                        "routines?routine=" + code.routine(row))));
+                        new Finding.InRoutine(row.frame(), row.module().path()))));
   }
 
   private void addLoops() {
@@ -86,17 +88,12 @@ final class Findings {
                     + ":"
                     + frame.line()
                     + ", in "
-                    + Markup.brief(frame.routine())
+                    + Printable.brief(frame.routine())
                     + ", has "
                     + amount(row)
                     + "."
                     + (digest.isEmpty() ? "" : " The compiler: " + digest + "."),
-                "source?routine="
-                    + code.routine(row)
-                    + "&file="
-                    + code.file(frame.file())
-                    + "&line="
-                    + frame.line()));
+                new Finding.AtLine(frame, row.module().path())));
       }
     }
   }
@@ -119,7 +116,7 @@ final class Findings {
                   + " times the mean "
                   + event.column().name()
                   + ".",
-              "threads"));
+              new Finding.InSection("threads")));
     }
   }
 }

@@ -8,7 +8,6 @@ import jcollect.events.profile.Diagnostic;
 
 /** HTML that is built in order. Whatever is given as text stays text. */
 final class Markup {
-  private static final int LONGEST_NAME = 120;
 
   private final StringBuilder html = new StringBuilder();
 
@@ -18,14 +17,6 @@ final class Markup {
         .replace("<", "&lt;")
         .replace(">", "&gt;")
         .replace("\"", "&quot;");
-  }
-
-  /** A name that fits in a sentence. */
-  static String brief(String name) {
-    return name.length() > LONGEST_NAME
-        ? name.substring(0, name.offsetByCodePoints(0, name.codePointCount(0, LONGEST_NAME) - 1))
-            + "..."
-        : name;
   }
 
   /** Takes attributes' names and values in turn. */

@@ -14,7 +14,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import jcollect.analysis.compare.ChangeSheet;
+import jcollect.analysis.render.Printable;
 import jcollect.analysis.render.Report;
+import jcollect.analysis.views.Section;
 
 /** One HTML file that holds its data, its style and its script, and may fetch nothing. */
 public final class Page {
@@ -32,7 +34,7 @@ public final class Page {
     data =
         object(
             "title",
-            Markup.brief(title),
+            Printable.brief(title),
             "profiles",
             profiles.stream().map(ProfileData::data).toList());
   }
@@ -55,8 +57,7 @@ public final class Page {
     page.open(report);
     List<Section.Panel> panels = Section.of("", "", report).panels();
     page.data.put(
-        "report",
-        TableData.of(new Section("report", "Report", List.of(), panels, List.of(), List.of())));
+        "report", TableData.of(new Section("report", "Report", List.of(), panels, List.of())));
     return page;
   }
 
@@ -89,7 +90,7 @@ public final class Page {
             + digest(script)
             + "'");
     head.open("link", "rel", "icon", "href", "data:,")
-        .text("title", Markup.brief(title) + " - jprof");
+        .text("title", Printable.brief(title) + " - jprof");
     StringBuilder html = new StringBuilder("<!doctype html>\n").append(head);
     html.append("<style>").append(Script.styles()).append("</style></head><body>\n");
     html.append(

@@ -10,8 +10,13 @@ import java.util.Optional;
 import java.util.concurrent.ForkJoinTask;
 import jcollect.analysis.query.Dataset;
 import jcollect.analysis.render.Report;
+import jcollect.analysis.report.Finding;
 import jcollect.analysis.report.ProfileReport;
 import jcollect.analysis.report.RunFacts;
+import jcollect.analysis.views.ProfileView;
+import jcollect.analysis.views.Section;
+import jcollect.analysis.views.Subject;
+import jcollect.analysis.views.Views;
 import jcollect.events.profile.Profile;
 import jcollect.events.profile.SystemPaths;
 
@@ -22,9 +27,16 @@ record ProfileData(
     List<String> badges,
     List<String> limits,
     List<String> sources) {
-  static ProfileData of(ShownProfile subject, int side) {
-    ProfileReport report = subject.report();
+  static ProfileData of(ShownProfile shown, int side) {
+    ProfileReport report = shown.report();
+    Subject subject = shown.withAllRows();
     Dataset data = report.data();
+    List<Section> sections = new ArrayList<>();
+    List<Finding> ofViews = new ArrayList<>();
+    for (ProfileView view : Views.Order.PAGE.applying(Views.ALL, data)) {
+      view.section(subject).ifPresent(sections::add);
+      ofViews.addAll(view.findings(subject));
+    }
     List<String> thinned = new ArrayList<>();
     FigureData figures = new FigureData(report);
     CodeData code = new CodeData(report);
@@ -37,7 +49,7 @@ record ProfileData(
         ForkJoinTask.adapt(
             () -> {
               if (timeline.hasClock()) {
-                subject.samples().accept(timeline);
+                subject.origin().readAgain(timeline);
               }
             });
     new Thread(reading::quietlyInvoke).start();
@@ -71,18 +83,19 @@ record ProfileData(
             "textLeftOut",
             sources.leftOut(),
             "symbols",
-            new InstructionData(report, code, figures, subject.disassembler()).symbols(thinned),
+            new InstructionData(report, code, figures, subject.origin().disassembler())
+                .symbols(thinned),
             "skids",
             data.measures().stream()
                 .anyMatch(m -> !m.isExact() && m.precision() != 2 && m.precision() != 3),
             "sections",
-            subject.sections().stream()
+            sections.stream()
                 .map(section -> TableData.of(section.withoutCaveats(around.caveats())))
                 .toList()));
     reading.join();
     Optional<Map<String, Object>> times = timeline.describe(thinned);
     List<Finding> findings = new ArrayList<>(Findings.of(report, code, threads, peers));
-    subject.sections().forEach(section -> findings.addAll(section.findings()));
+    findings.addAll(ofViews);
     Map<String, String> missing = missing(data, code, calls.isPresent(), times.isPresent());
     String summary =
         new Summary(report, code, side).write(around, findings, missing, thinned, sources.held());

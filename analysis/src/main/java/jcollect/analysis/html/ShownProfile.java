@@ -1,24 +1,25 @@
 package jcollect.analysis.html;
 
 import java.util.List;
-import java.util.function.Consumer;
-import jcollect.analysis.listing.Disassembler;
+import java.util.OptionalInt;
 import jcollect.analysis.report.ProfileReport;
-import jcollect.events.formula.MetricBook;
-import jcollect.events.profile.SampleBatch;
+import jcollect.analysis.report.View;
+import jcollect.analysis.views.Subject;
 
 /**
  * A profile that a page shows.
  *
- * @param name what the user called it
  * @param report of the whole profile, and so kept to no routine
- * @param samples passes on once more the samples that the report summed
- * @param disassembler for the instructions of processors other than x86
  */
-public record ShownProfile(
-    String name,
-    ProfileReport report,
-    MetricBook metrics,
-    Consumer<Consumer<SampleBatch>> samples,
-    Disassembler disassembler,
-    List<Section> sections) {}
+public record ShownProfile(Subject subject, ProfileReport report) {
+  String name() {
+    return subject.name();
+  }
+
+  /** The profile as the views see it. The page holds all of their rows. */
+  Subject withAllRows() {
+    View asked = report.view();
+    return subject.selecting(
+        new View(List.of(), "", OptionalInt.of(0), "", asked.inlining(), asked.metrics()));
+  }
+}

@@ -15,8 +15,10 @@ import jcollect.analysis.query.Key;
 import jcollect.analysis.query.Row;
 import jcollect.analysis.render.Cell;
 import jcollect.analysis.render.Numbers;
+import jcollect.analysis.render.Printable;
 import jcollect.analysis.render.Report;
 import jcollect.analysis.report.Figure;
+import jcollect.analysis.report.Finding;
 import jcollect.analysis.report.ProfileReport;
 import jcollect.events.profile.Diagnostic;
 import jcollect.events.profile.Measure;
@@ -198,11 +200,25 @@ final class Summary {
     if (!findings.isEmpty()) {
       html.card("Findings").open("ol", "class", "findings");
       for (Finding finding : findings) {
-        html.open("li").open("a", "href", link(finding.link()));
+        html.open("li").open("a", "href", link(address(finding.target())));
         html.text("b", finding.topic()).prose(finding.text()).close("a", "li");
       }
       html.close("ol", "section");
     }
+  }
+
+  private String address(Finding.Target target) {
+    if (target instanceof Finding.InRoutine at) {
+      return "routines?routine=" + code.routine(at.frame(), at.module());
+    } else if (target instanceof Finding.AtLine at) {
+      return "source?routine="
+          + code.routine(at.frame(), at.module())
+          + "&file="
+          + code.file(at.frame().file())
+          + "&line="
+          + at.frame().line();
+    }
+    return ((Finding.InSection) target).id();
   }
 
   private void routines() {
@@ -231,7 +247,7 @@ final class Summary {
       html.open("tr").open("td");
       html.text(
           "a",
-          Markup.brief(row.frame().routine()),
+          Printable.brief(row.frame().routine()),
           "href",
           link("source?routine=" + code.routine(row)));
       html.close("td").text("td", text(event, row.counts()), "class", "number").open("td");

@@ -10,6 +10,7 @@ import java.util.Optional;
 import jcollect.analysis.render.Cell;
 import jcollect.analysis.render.Numbers;
 import jcollect.analysis.render.Table;
+import jcollect.analysis.views.Section;
 import jcollect.events.profile.Diagnostic;
 
 /** Any report's typed tables, in the form that the script reads. */

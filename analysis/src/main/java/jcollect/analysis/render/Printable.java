@@ -7,6 +7,7 @@ import jcollect.events.base.OsText;
 
 /** Makes users' text safe to print, and fits it to a width. */
 public final class Printable {
+  private static final int LONGEST_NAME = 120;
   private static final String ELLIPSIS = "...";
 
   private Printable() {}
@@ -122,5 +123,13 @@ public final class Printable {
       end += Character.charCount(text.codePointAt(end));
     }
     return text.substring(0, end);
+  }
+
+  /** A name that fits in a sentence. */
+  public static String brief(String name) {
+    return name.length() > LONGEST_NAME
+        ? name.substring(0, name.offsetByCodePoints(0, name.codePointCount(0, LONGEST_NAME) - 1))
+            + "..."
+        : name;
   }
 }

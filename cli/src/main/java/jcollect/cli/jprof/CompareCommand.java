@@ -26,6 +26,7 @@ import jcollect.analysis.render.Report;
 import jcollect.analysis.report.ProfileReport;
 import jcollect.analysis.report.View;
 import jcollect.analysis.verdict.Outcome;
+import jcollect.analysis.views.OverviewView;
 import jcollect.cli.options.Options;
 import jcollect.cli.output.Console;
 import jcollect.cli.output.Format;
@@ -71,13 +72,13 @@ final class CompareCommand implements Subcommand {
     options.heading("With -format html");
     HtmlCommand.declareOutput(options);
     options.heading("Rows");
-    TableOptions.declareKeys(options);
+    OverviewView.declareKeys(options);
     TableOptions.declare(options);
   }
 
   @Override
   public int run(Options.Given given, Console console, Environment environment) {
-    Set<String> by = RuntimeCommand.words(given);
+    Set<String> by = given.keyWords();
     boolean ofRuntime = by.contains("region") || by.contains("call");
     boolean byKernel = given.text("by", "").strip().equalsIgnoreCase("kernel");
     TableOptions table =
@@ -170,8 +171,9 @@ final class CompareCommand implements Subcommand {
           IntStream.of(0, 1)
               .mapToObj(
                   i ->
-                      HtmlCommand.shown(
-                          table, names.get(i), sides.get(i).report(), i, 2, environment))
+                      new ShownProfile(
+                          table.subject(names.get(i), datasets.get(i), i, 2),
+                          sides.get(i).report()))
               .toList();
       save.accept(Page.comparing(report.full(), report.sheet(), shown));
     } else {

@@ -18,6 +18,7 @@ import jcollect.analysis.query.Key;
 import jcollect.analysis.render.Printable;
 import jcollect.analysis.report.ProfileReport;
 import jcollect.analysis.report.RunFacts;
+import jcollect.analysis.views.Subject;
 import jcollect.cli.options.ForeignOptions;
 import jcollect.cli.options.Options;
 import jcollect.cli.output.Console;
@@ -104,7 +105,8 @@ final class ExportCommand implements Subcommand {
           "give -by routine or -by line");
     }
     String name = table.oneProfile(console);
-    ProfileReport report = table.open(name);
+    Subject subject = table.subject(name);
+    ProfileReport report = subject.report();
     Export export = new Export(report, given.text("event", ""));
     Set<String> notes = new LinkedHashSet<>();
     String written =
@@ -121,7 +123,7 @@ final class ExportCommand implements Subcommand {
                 case SPEEDSCOPE -> Speedscope.write(export, text);
                 case TRACE -> {
                   Trace trace = new Trace(export);
-                  table.readAgain(name, trace);
+                  subject.origin().readAgain(trace);
                   notes.addAll(trace.write(text, table.part().fromNanos(), table.part().toNanos()));
                 }
               }

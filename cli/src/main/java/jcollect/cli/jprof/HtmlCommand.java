@@ -2,11 +2,9 @@ package jcollect.cli.jprof;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
 import jcollect.analysis.html.Page;
-import jcollect.analysis.html.Sections;
 import jcollect.analysis.html.ShownProfile;
-import jcollect.analysis.report.ProfileReport;
+import jcollect.analysis.views.Subject;
 import jcollect.cli.options.Options;
 import jcollect.cli.output.Browser;
 import jcollect.cli.output.Console;
@@ -15,11 +13,8 @@ import jcollect.cli.output.SavedFile;
 import jcollect.events.base.Environment;
 import jcollect.events.base.OsText;
 import jcollect.events.base.UserError;
-import jcollect.events.formula.MetricBook;
 import jcollect.events.output.FileKind;
 import jcollect.events.output.OutputName;
-import jcollect.events.profile.SampleBatch;
-import jcollect.readers.imports.ProfileSource;
 
 /** {@code jprof html}. */
 public final class HtmlCommand implements Subcommand {
@@ -72,8 +67,8 @@ public final class HtmlCommand implements Subcommand {
       }
     }
     String name = table.oneProfile(console);
-    ProfileReport report = CallsCommand.openWhole(table, name, table.view().sort());
-    Page page = Page.of(shown(table, name, report, 0, 1, environment));
+    Subject whole = table.subject(name).whole(table.view().sort());
+    Page page = Page.of(new ShownProfile(whole, whole.report()));
     save(
         page,
         SavedFile.name(given, usualName),
@@ -82,30 +77,6 @@ public final class HtmlCommand implements Subcommand {
         console,
         environment);
     return 0;
-  }
-
-  /** One of several profiles, with every view that it has data for. */
-  static ShownProfile shown(
-      TableOptions table,
-      String name,
-      ProfileReport report,
-      int index,
-      int count,
-      Environment environment) {
-    Consumer<Consumer<SampleBatch>> samples =
-        consumer -> {
-          try (ProfileSource source = table.source(name, index, count)) {
-            table.part().read(name, source::read, consumer);
-          }
-        };
-    MetricBook metrics = table.metrics(report.data());
-    return new ShownProfile(
-        name,
-        report,
-        metrics,
-        samples,
-        new Objdump(environment),
-        new Sections(name, report, metrics).all(table.part(), samples));
   }
 
   /** Where {@code compare} puts its page: on standard output, unless it must be a file. */

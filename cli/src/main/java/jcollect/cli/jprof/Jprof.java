@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.IntSupplier;
 import java.util.stream.Stream;
+import jcollect.analysis.views.Views;
 import jcollect.cli.options.Options;
 import jcollect.cli.output.Console;
 import jcollect.cli.output.ThisProcess;
@@ -62,7 +63,9 @@ public final class Jprof {
     Subcommand view =
         pgprof
             ? new PgprofCommand()
-            : at < 0 ? new ReportCommand() : Views.named(rest.remove(at)).orElseThrow();
+            : at < 0
+                ? new ViewCommand(Views.OVERVIEW)
+                : Subcommands.named(rest.remove(at)).orElseThrow();
     return show(at < 0 ? "jprof" : "jprof " + words.get(at), view, rest);
   }
 
@@ -91,7 +94,7 @@ public final class Jprof {
   /** A view's name is the first word that is neither one of its options nor a value of one. */
   private static int placeOfView(List<String> words) {
     for (int at = 0; at < words.size() && !words.get(at).equals("--"); at++) {
-      Optional<Subcommand> view = Views.named(words.get(at));
+      Optional<Subcommand> view = Subcommands.named(words.get(at));
       if (view.isPresent()
           && (at == 0 || options("jprof", view.get()).areOnlyOptions(words.subList(0, at)))) {
         return at;

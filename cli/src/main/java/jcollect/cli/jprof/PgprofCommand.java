@@ -4,14 +4,10 @@ import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalDouble;
-import java.util.stream.IntStream;
-import jcollect.analysis.calls.CallReport;
-import jcollect.analysis.calls.Paths;
-import jcollect.analysis.elapsed.ElapsedReport;
-import jcollect.analysis.gpu.GpuReport;
 import jcollect.analysis.render.Report;
-import jcollect.analysis.report.ProfileReport;
+import jcollect.analysis.views.Categories;
+import jcollect.analysis.views.Subject;
+import jcollect.analysis.views.Views;
 import jcollect.cli.options.Options;
 import jcollect.cli.output.Console;
 import jcollect.events.base.Environment;
@@ -24,7 +20,7 @@ import jcollect.events.store.ProfileReader;
  */
 final class PgprofCommand implements Subcommand {
   private static final String PROFILING = "cpu-profiling";
-  private static final String MODE = "cpu-profiling-mode";
+  private static final String MODE = Categories.MODE;
 
   /** Whether words that name no view are PGPROF's: one of its options precedes any command. */
   static boolean isMeant(List<String> words) {
@@ -131,71 +127,16 @@ final class PgprofCommand implements Subcommand {
           "no profile is named",
           "write: jprof -o a.prof " + name + "; then jprof -i a.prof");
     }
-    List<String> names = table.separateRuns(name);
-    List<ProfileReport> runs =
-        names.stream().map(run -> CallsCommand.openTree(table, run)).toList();
+    Categories.Wanted wanted =
+        !given.has(PROFILING)
+            ? Categories.Wanted.ALL
+            : given.choice(PROFILING, Switch.ON) == Switch.ON
+                ? Categories.Wanted.ONLY_CPU
+                : Categories.Wanted.ALL_BUT_CPU;
+    List<Subject> runs = table.eachRun(name);
     List<Report> reports =
-        IntStream.range(0, runs.size())
-            .mapToObj(i -> categories(given, table, names.get(i), runs.get(i)))
-            .toList();
-    ReportCommand.print(console, table.format(), name, runs, reports);
+        runs.stream().map(run -> Categories.of(run, wanted, given, Views.ALL)).toList();
+    ViewCommand.print(console, table.format(), name, runs, reports);
     return 0;
-  }
-
-  private static Report categories(
-      Options.Given given, TableOptions table, String name, ProfileReport whole) {
-    CallReport.Mode mode = CallsCommand.mode(given, MODE, CallReport.Mode.BOTTOM_UP);
-    Switch cpu = given.choice(PROFILING, Switch.ON);
-    List<Report> categories = new ArrayList<>();
-    boolean gpu = GpuReport.isAbout(whole.data());
-    boolean lacksCpu = gpu && CallsCommand.sampled(whole.data()).isEmpty();
-    String routine = table.view().routine();
-    if (gpu
-        && (cpu == Switch.OFF || !given.has(PROFILING))
-        && (routine.isEmpty() || lacksCpu || GpuReport.hasRoutine(whole.data(), routine))) {
-      categories.add(
-          new GpuReport(whole, whole.view().withRoutine(routine), "", List.of()).report());
-    }
-    if (lacksCpu && cpu == Switch.ON && given.has(PROFILING)) {
-      throw new UserError(
-          "there is nothing to show", name + " holds no CPU category", "leave out --cpu-profiling");
-    }
-    if (cpu == Switch.ON && !lacksCpu) {
-      boolean tree = given.has(MODE) && mode != CallReport.Mode.FLAT;
-      categories.add(
-          tree || new Paths(whole.data(), table.view().inlining(), false).hasCallers()
-              ? new CallReport(
-                      whole,
-                      new CallReport.Choice(
-                          mode, OptionalDouble.empty(), table.view().routine(), false))
-                  .report()
-              : table.open(name).full());
-    }
-    if ((cpu == Switch.OFF || !given.has(PROFILING)) && ElapsedReport.hasAnything(whole.data())) {
-      ElapsedReport.Choice choice = new ElapsedReport.Choice(table.part(), false, "", "");
-      categories.add(
-          new ElapsedReport(whole, choice, samples -> table.readAgain(name, samples)).report());
-    }
-    if ((cpu == Switch.OFF || !given.has(PROFILING)) && routine.isEmpty()) {
-      categories.addAll(RuntimeCommand.categories(name, whole));
-    }
-    if (categories.isEmpty()) {
-      throw new UserError(
-          "there is nothing to show",
-          name + " holds only the CPU's category",
-          "leave out --cpu-profiling off");
-    }
-    return joined(categories);
-  }
-
-  /** CSV and JSON have one table, which is the first category's. */
-  private static Report joined(List<Report> categories) {
-    Report first = categories.get(0);
-    return new Report(
-        first.facts(),
-        () -> categories.stream().flatMap(report -> report.tables().get().stream()).toList(),
-        categories.stream().flatMap(report -> report.caveats().stream()).distinct().toList(),
-        first.about(),
-        first.data());
   }
 }

@@ -8,13 +8,14 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import jcollect.analysis.elapsed.Part;
+import jcollect.analysis.listing.Disassembler;
 import jcollect.analysis.query.Dataset;
 import jcollect.analysis.query.Inlining;
 import jcollect.analysis.query.Key;
 import jcollect.analysis.query.Tally;
 import jcollect.analysis.report.MissingWork;
-import jcollect.analysis.report.ProfileReport;
 import jcollect.analysis.report.View;
+import jcollect.analysis.views.Subject;
 import jcollect.cli.options.ForeignOptions;
 import jcollect.cli.options.Options;
 import jcollect.cli.options.Seconds;
@@ -35,6 +36,7 @@ import jcollect.events.profile.Measure;
 import jcollect.events.profile.Metric;
 import jcollect.events.profile.Profile;
 import jcollect.events.profile.SampleBatch;
+import jcollect.events.store.ProfileReader;
 import jcollect.readers.annotate.Annotations;
 import jcollect.readers.imports.ProfileSource;
 
@@ -70,13 +72,6 @@ final class TableOptions {
             given.choice("inline", Inlining.USER),
             UserDefinitions.askedMetrics(given));
     catalog = UserDefinitions.load(given, environment);
-  }
-
-  static void declareKeys(Options options) {
-    options.value(
-        "by",
-        "KEY[,KEY]",
-        "total, routine, loop, line, file, module, array,\nthread, process or rank");
   }
 
   static void declare(Options options) {
@@ -144,11 +139,11 @@ final class TableOptions {
     List<String> words = given.words();
     if (!words.isEmpty()
         && !Files.exists(OsText.path(words.get(0)))
-        && !Names.nearest(words.get(0), Views.names()).isEmpty()) {
+        && !Names.nearest(words.get(0), Subcommands.names()).isEmpty()) {
       throw new UserError(
           "cannot read " + words.get(0),
           "there is no such file, and no such view here",
-          Names.suggest(words.get(0), Views.names(), "see jprof -help"));
+          Names.suggest(words.get(0), Subcommands.names(), "see jprof -help"));
     }
     if (words.size() > 1) {
       throw new UserError(
@@ -203,14 +198,7 @@ final class TableOptions {
     }
   }
 
-  /** Passes on the samples that {@link #read} summed, for a view that needs their times. */
-  void readAgain(String name, Consumer<SampleBatch> samples) {
-    try (ProfileSource source = source(name, 0, 1)) {
-      part().read(name, source::read, samples);
-    }
-  }
-
-  ProfileSource source(String name, int index, int count) {
+  private ProfileSource source(String name, int index, int count) {
     return new ProfileSource(name, ForeignOptions.of(given, index, count, stacks, environment));
   }
 
@@ -250,20 +238,45 @@ final class TableOptions {
     return catalog.metrics(stored);
   }
 
-  /** For a view that shows code. */
-  ProfileReport openWithCode(String name) {
-    ProfileReport report = open(name);
-    if (report.data().profile().hasOnlyTotals()) {
-      throw new UserError(
-          "there is no code to show",
-          name + " has only totals, counted over the whole run",
-          "take samples: jcollect without -count, or perf record");
-    }
-    return report;
+  Subject subject(String name) {
+    return subject(name, read(name), 0, 1);
   }
 
-  ProfileReport open(String name) {
-    Dataset data = read(name);
-    return new ProfileReport(data, metrics(data), view);
+  /** One subject for each of a file's {@link #separateRuns}. */
+  List<Subject> eachRun(String name) {
+    List<Subject> runs = new ArrayList<>();
+    for (String run : ProfileReader.isProfile(name) ? List.of(name) : separateRuns(name)) {
+      runs.add(subject(run));
+    }
+    return runs;
+  }
+
+  /** One of several profiles, which has been read. */
+  Subject subject(String name, Dataset data, int index, int count) {
+    Subject.Origin origin =
+        new Subject.Origin() {
+          @Override
+          public String name() {
+            return name;
+          }
+
+          @Override
+          public Part part() {
+            return TableOptions.this.part();
+          }
+
+          @Override
+          public void readAgain(Consumer<SampleBatch> samples) {
+            try (ProfileSource source = source(name, index, count)) {
+              part().read(name, source::read, samples);
+            }
+          }
+
+          @Override
+          public Disassembler disassembler() {
+            return new Objdump(environment);
+          }
+        };
+    return new Subject(origin, data, metrics(data), view);
   }
 }

@@ -5,8 +5,9 @@ import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.OptionalInt;
 import java.util.Set;
+import jcollect.analysis.views.Arguments;
+import jcollect.analysis.views.OptionList;
 import jcollect.events.base.Names;
 import jcollect.events.base.UserError;
 import picocli.CommandLine;
@@ -18,7 +19,7 @@ import picocli.CommandLine.Model.PositionalParamSpec;
  * A command's options, each with one dash or two. They are declared by calls, because reading
  * annotations would add a tenth of a second to every start.
  */
-public final class Options {
+public final class Options implements OptionList {
   private final String command;
   private final CommandSpec spec = CommandSpec.create();
   private final List<String> helpLines = new ArrayList<>();
@@ -37,15 +38,17 @@ public final class Options {
         .stopAtPositional(optionsEndAtFirstWord);
   }
 
+  @Override
   public void heading(String text) {
     helpLines.add("\n" + text);
   }
 
+  @Override
   public void flag(String name, String help) {
     add(name, "", help, builder(name).arity("0").type(boolean.class));
   }
 
-  /** An option with a value. Given again, it adds a value. */
+  @Override
   public void value(String name, String label, String help) {
     add(
         name,
@@ -102,13 +105,14 @@ public final class Options {
   }
 
   /** The options that were given. */
-  public static final class Given {
+  public static final class Given implements Arguments {
     private final CommandLine.ParseResult result;
 
     private Given(CommandLine.ParseResult result) {
       this.result = result;
     }
 
+    @Override
     public boolean has(String name) {
       return result.hasMatchedOption("-" + name);
     }
@@ -120,6 +124,7 @@ public final class Options {
           .toList();
     }
 
+    @Override
     public List<String> all(String name) {
       return List.of(result.matchedOptionValue("-" + name, new String[0]));
     }
@@ -127,12 +132,6 @@ public final class Options {
     /** The values for one of several things: its own if there is one for each, else all. */
     public List<String> valuesFor(String name, int index, int count) {
       return all(name).size() == count ? List.of(all(name).get(index)) : all(name);
-    }
-
-    /** The last value given. */
-    public String text(String name, String otherwise) {
-      List<String> values = all(name);
-      return values.isEmpty() ? otherwise : values.get(values.size() - 1);
     }
 
     public <E extends Enum<E>> E choice(String name, E otherwise) {
@@ -173,18 +172,6 @@ public final class Options {
         chosen.add(type.getEnumConstants()[words.indexOf(fitting.get(0))]);
       }
       return chosen;
-    }
-
-    /** A whole number of some things. */
-    public OptionalInt count(String name, String things) {
-      String text = text(name, "0").strip();
-      if (!text.matches("[0-9]{1,9}")) {
-        throw new UserError(
-            "cannot use -" + name + " " + text,
-            "it is not a whole number",
-            "give a number of " + things);
-      }
-      return has(name) ? OptionalInt.of(Integer.parseInt(text)) : OptionalInt.empty();
     }
 
     /** What is not an option. */

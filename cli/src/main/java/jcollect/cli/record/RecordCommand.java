@@ -108,10 +108,10 @@ final class RecordCommand {
     }
     int rank = subject.output().rankInFolder();
     if (file.isPresent() && rank >= 0) {
-      ClosingSummary.tellOfRank(
-          console, file.get(), rank, given.has("quiet"), request.detail().runtimes());
+      new SummaryPrinter(console, inheritance.environment(), file.get())
+          .printForRank(rank, given.has("quiet"), request.detail().runtimes());
     } else if (file.isPresent()) {
-      ClosingSummary.tell(console, file.get(), given.has("quiet"));
+      new SummaryPrinter(console, inheritance.environment(), file.get()).print(given.has("quiet"));
       if (given.has("open")) {
         HtmlCommand.openRecorded(List.of(file.get()), console, inheritance.environment());
       }

@@ -204,7 +204,10 @@ final class RepeatCommand {
       HtmlCommand.openRecorded(files, console, inheritance.environment());
     }
     if (!paired) {
-      files.forEach(file -> ClosingSummary.tell(console, file, given.has("quiet")));
+      files.forEach(
+          file ->
+              new SummaryPrinter(console, inheritance.environment(), file)
+                  .print(given.has("quiet")));
       return;
     }
     if (!files.isEmpty() && !given.has("quiet")) {

@@ -23,6 +23,10 @@ public enum Cause {
     this.about = about;
   }
 
+  public String about() {
+    return about;
+  }
+
   public String word() {
     return name().toLowerCase(Locale.ROOT);
   }

@@ -1,4 +1,4 @@
-package jcollect.analysis.html;
+package jcollect.analysis.views;
 
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -18,9 +18,9 @@ import jcollect.analysis.render.Cell;
 import jcollect.analysis.render.Column;
 import jcollect.analysis.render.Report;
 import jcollect.analysis.render.Table;
+import jcollect.analysis.report.Finding;
 import jcollect.analysis.report.ProfileReport;
 import jcollect.analysis.report.View;
-import jcollect.events.formula.MetricBook;
 import jcollect.events.profile.CacheLevel;
 import jcollect.events.profile.Cause;
 import jcollect.events.profile.Diagnostic;
@@ -34,20 +34,35 @@ final class MemorySection {
   private static final int PAIRS = 300;
   private static final long LARGEST_CACHE = 1L << 29;
 
-  private final Dataset data;
-  private final MetricBook metrics;
-  private final View view;
+  private static final String ID = "memory";
 
-  MemorySection(Dataset data, MetricBook metrics, View view) {
-    this.data = data;
-    this.metrics = metrics;
-    this.view = view;
+  private final Subject subject;
+  private final Dataset data;
+
+  /** Absent unless the misses have causes. */
+  private final Optional<AdviceReport> advice;
+
+  MemorySection(Subject subject) {
+    this.subject = subject;
+    data = subject.data();
+    advice =
+        data.profile().run().isSimulated() && data.measures().stream().anyMatch(Cause::isCause)
+            ? Optional.of(new AdviceReport(report(ADVICE), subject.name()))
+            : Optional.empty();
+  }
+
+  List<Finding> findings() {
+    return advice.map(AdviceReport::headings).orElse(List.of()).stream()
+        .limit(FINDINGS)
+        .map(heading -> new Finding("Advice", heading + ".", new Finding.InSection(ID)))
+        .toList();
   }
 
   private ProfileReport report(int top, Key... keys) {
+    View view = subject.selection();
     return new ProfileReport(
         data,
-        metrics,
+        subject.metrics(),
         new View(List.of(keys), "", OptionalInt.of(top), "", view.inlining(), view.metrics()));
   }
 
@@ -57,17 +72,16 @@ final class MemorySection {
     return Section.Panel.of(shape, tables.get(tables.size() - 1));
   }
 
-  Section build(String name) {
+  Section build() {
     Report arrays = report(0, Key.ARRAY).full();
     List<Section.Panel> panels = new ArrayList<>();
     List<Diagnostic> caveats = new ArrayList<>(arrays.caveats());
-    List<Finding> findings = new ArrayList<>();
     panels.add(own(Section.Shape.TABLE, arrays));
-    if (data.profile().run().isSimulated() && data.measures().stream().anyMatch(Cause::isCause)) {
+    if (advice.isPresent()) {
       Report reuse = new ReuseReport(report(CURVES), sizes()).full();
-      Report advice = new AdviceReport(report(ADVICE), name).full();
-      List<Table> tables = advice.tables().get();
-      int pieces = Math.min(tables.size(), advice.data().get().rows().size());
+      Report advised = advice.get().full();
+      List<Table> tables = advised.tables().get();
+      int pieces = advice.get().headings().size();
       List<Section.Panel> first = new ArrayList<>();
       for (int i = 0; i < tables.size(); i++) {
         Section.Shape shape =
@@ -76,11 +90,6 @@ final class MemorySection {
                 : Section.Shape.TABLE;
         // The best piece of advice leads, and the others follow the evidence.
         (i == 0 && pieces > 0 ? first : panels).add(Section.Panel.of(shape, tables.get(i)));
-        if (i < Math.min(pieces, FINDINGS)) {
-          findings.add(
-              new Finding(
-                  "Advice", tables.get(i).title().replaceFirst("^\\d+\\. ", "") + ".", "memory"));
-        }
       }
       List<Diagnostic> ofCurves =
           reuse.caveats().stream().filter(caveat -> !caveats.contains(caveat)).toList();
@@ -89,11 +98,10 @@ final class MemorySection {
               Section.Shape.CURVE, curves(reuse.data().get(), ofCurves), Optional.of(caches())));
       first.add(Section.Panel.of(Section.Shape.CHOICE, causes(arrays.data().get())));
       panels.addAll(0, first);
-      caveats.addAll(advice.caveats());
+      caveats.addAll(advised.caveats());
     }
     panels.add(own(Section.Shape.FOLDED, report(PAIRS, Key.ROUTINE, Key.ARRAY).full()));
-    return new Section(
-        "memory", "Memory", List.of(), panels, caveats.stream().distinct().toList(), findings);
+    return new Section(ID, "Memory", List.of(), panels, caveats.stream().distinct().toList());
   }
 
   /** Two to each doubling, from the first level's. */
@@ -166,7 +174,7 @@ final class MemorySection {
     List<String> meanings = new ArrayList<>();
     for (Cause cause : Cause.values()) {
       columns.add(Column.of(cause.word(), Column.Role.BAR));
-      meanings.add(cause.word() + cause.measure("").about().replaceFirst("^[^:]*", "") + ".");
+      meanings.add(cause.word() + ": " + cause.about() + ".");
     }
     List<List<Cell>> rows = new ArrayList<>();
     for (String level : Cause.LEVELS) {

@@ -1,4 +1,4 @@
-package jcollect.analysis.html;
+package jcollect.analysis.views;
 
 import java.util.List;
 import java.util.Optional;
@@ -8,18 +8,13 @@ import jcollect.analysis.render.Table;
 import jcollect.events.profile.Diagnostic;
 
 /**
- * A view that is made of other reports' tables.
+ * A view as the page shows it: a tab that is made of reports' tables.
  *
  * @param id its name in links
- * @param findings sentences for the page's summary, which link here unless they name a line
+ * @param summary sentences that stand above the panels
  */
 public record Section(
-    String id,
-    String title,
-    List<String> summary,
-    List<Panel> panels,
-    List<Diagnostic> caveats,
-    List<Finding> findings) {
+    String id, String title, List<String> summary, List<Panel> panels, List<Diagnostic> caveats) {
 
   /** How a table is shown. */
   public enum Shape {
@@ -59,26 +54,30 @@ public record Section(
         title,
         report.summary(),
         report.tables().get().stream().map(table -> Panel.of(Shape.TABLE, table)).toList(),
-        report.caveats(),
-        List.of());
+        report.caveats());
   }
 
   public Section with(List<Panel> more) {
     return new Section(
-        id,
-        title,
-        summary,
-        Stream.concat(panels.stream(), more.stream()).toList(),
-        caveats,
-        findings);
+        id, title, summary, Stream.concat(panels.stream(), more.stream()).toList(), caveats);
   }
 
-  public Section finding(List<Finding> found) {
-    return new Section(id, title, summary, panels, caveats, found);
+  /**
+   * Panels of a report's tables that have rows: the others are sentences, or say there are none.
+   */
+  static List<Panel> panels(Shape shape, Report report) {
+    return panels(shape, report.tables().get());
   }
 
-  Section withoutCaveats(List<Diagnostic> known) {
+  static List<Panel> panels(Shape shape, List<Table> tables) {
+    return tables.stream()
+        .filter(table -> !table.rows().isEmpty())
+        .map(table -> Panel.of(shape, table))
+        .toList();
+  }
+
+  public Section withoutCaveats(List<Diagnostic> known) {
     List<Diagnostic> own = caveats.stream().filter(caveat -> !known.contains(caveat)).toList();
-    return new Section(id, title, summary, panels, own, findings);
+    return new Section(id, title, summary, panels, own);
   }
 }

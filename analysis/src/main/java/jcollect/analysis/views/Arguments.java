@@ -1,0 +1,63 @@
+package jcollect.analysis.views;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import jcollect.events.base.UserError;
+
+/** The options that were given to a command, by their names without a dash. */
+public interface Arguments {
+  /** For a view that is shown without being asked for. */
+  Arguments NONE =
+      new Arguments() {
+        @Override
+        public boolean has(String name) {
+          return false;
+        }
+
+        @Override
+        public List<String> all(String name) {
+          return List.of();
+        }
+      };
+
+  boolean has(String name);
+
+  /** An option's values, in the order given. */
+  List<String> all(String name);
+
+  /** The values of an option that takes comma lists, as one such list. */
+  default String list(String name) {
+    return String.join(",", all(name));
+  }
+
+  /** The words of {@code -by}, in lower case. */
+  default Set<String> keyWords() {
+    return all("by").stream()
+        .flatMap(list -> Stream.of(list.split(",", -1)))
+        .map(word -> word.strip().toLowerCase(Locale.ROOT))
+        .collect(Collectors.toCollection(HashSet::new));
+  }
+
+  /** The last value given. */
+  default String text(String name, String otherwise) {
+    List<String> values = all(name);
+    return values.isEmpty() ? otherwise : values.get(values.size() - 1);
+  }
+
+  /** A whole number of some things. */
+  default OptionalInt count(String name, String things) {
+    String text = text(name, "0").strip();
+    if (!text.matches("[0-9]{1,9}")) {
+      throw new UserError(
+          "cannot use -" + name + " " + text,
+          "it is not a whole number",
+          "give a number of " + things);
+    }
+    return has(name) ? OptionalInt.of(Integer.parseInt(text)) : OptionalInt.empty();
+  }
+}
