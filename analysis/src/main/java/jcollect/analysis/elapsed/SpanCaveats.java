@@ -121,9 +121,9 @@ public final class SpanCaveats {
         ? Optional.empty()
         : Optional.of(
             "Tracing cost about "
-                + ElapsedReport.time(nanos / calls / 1e9)
+                + ElapsedTables.time(nanos / calls / 1e9)
                 + " a call, as measured at the start, so "
-                + ElapsedReport.time(nanos / runs / 1e9)
+                + ElapsedTables.time(nanos / runs / 1e9)
                 + " in all. It is not subtracted.");
   }
 

@@ -2,6 +2,7 @@ package jcollect.analysis.elapsed;
 
 import java.util.function.ToDoubleFunction;
 import jcollect.analysis.query.Counts;
+import jcollect.events.profile.Amount;
 import jcollect.events.profile.Context;
 import jcollect.events.profile.SpanSite;
 import jcollect.events.profile.SpanTotal;
@@ -29,6 +30,14 @@ record Timed(
     double startLag,
     double endLag,
     Counts counts) {
+
+  boolean isPause() {
+    return site.kind() == SpanSite.Kind.PAUSE;
+  }
+
+  boolean isPartlyTimed() {
+    return lowerBound || (spans != null && spans.get(Amount.UNTIMED) > 0);
+  }
 
   double of(ToDoubleFunction<SpanTotal> figure) {
     return spans == null || spans.count() == 0 ? Double.NaN : figure.applyAsDouble(spans);

@@ -1,9 +1,9 @@
 package jcollect.analysis.report;
 
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
+import java.util.stream.IntStream;
 import jcollect.analysis.query.Counts;
 import jcollect.analysis.query.Dataset;
 import jcollect.analysis.render.Cell;
@@ -17,37 +17,29 @@ final class RunTable {
   private RunTable() {}
 
   static Table of(Dataset data, List<Figure> figures, Counts counts) {
-    List<Column> columns =
-        new ArrayList<>(
-            List.of(Column.of("run", Column.Role.KEY), Column.of("WALL_TIME", Column.Role.FIGURE)));
-    List<List<Cell>> rows = new ArrayList<>();
     List<Ending> endings = data.runs().nativeEndings();
-    for (int run = 0; run < data.runs().nativeCount(); run++) {
-      rows.add(
-          new ArrayList<>(
-              List.of(
-                  new Cell.Whole(rows.size() + 1L),
-                  endings.isEmpty()
-                      ? Cell.MISSING
-                      : Cell.of(Numbers.seconds(endings.get(run).wallNanos() / 1e9)))));
-    }
+    int runs = data.runs().nativeCount();
+    TableBuilder<Integer> table =
+        new TableBuilder<Integer>(true)
+            .number("run", run -> run + 1)
+            .add(
+                Column.of("WALL_TIME", Column.Role.FIGURE),
+                run ->
+                    endings.isEmpty()
+                        ? Cell.MISSING
+                        : Cell.of(Numbers.seconds(endings.get(run).wallNanos() / 1e9)));
     for (Figure figure : figures) {
       double[] values = figure.valuesByRun(counts);
-      if (figure.featured() && values.length == rows.size()) {
-        columns.add(Column.of(figure.column().name(), Column.Role.FIGURE));
-        for (int run = 0; run < values.length; run++) {
-          rows.get(run)
-              .add(
-                  Double.isFinite(values[run])
-                      ? Cell.of(figure.format(values[run]))
-                      : Cell.MISSING);
-        }
+      if (figure.featured() && values.length == runs) {
+        table.add(
+            Column.of(figure.column().name(), Column.Role.FIGURE),
+            run ->
+                Double.isFinite(values[run]) ? Cell.of(figure.format(values[run])) : Cell.MISSING);
       }
     }
-    return new Table(
+    return table.build(
         data.profile().run().isImported() ? "Runs, in order" : "Native runs, in order",
-        columns,
-        rows,
+        IntStream.range(0, runs).boxed().toList(),
         List.of());
   }
 

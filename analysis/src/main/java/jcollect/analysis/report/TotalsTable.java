@@ -3,6 +3,7 @@ package jcollect.analysis.report;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalDouble;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import jcollect.analysis.query.Counts;
 import jcollect.analysis.query.Coverage;
@@ -33,9 +34,10 @@ final class TotalsTable {
       boolean explained) {
     boolean sampled =
         data.measures().stream().anyMatch(measure -> measure.basis() == Basis.SAMPLED);
-    List<Column> columns =
-        new ArrayList<>(
-            List.of(Column.of("measure", Column.Role.KEY), Column.of("total", Column.Role.FIGURE)));
+    TableBuilder<Figure> table =
+        new TableBuilder<Figure>(true)
+            .key("measure", figure -> figure.column().name())
+            .add(Column.of("total", Column.Role.FIGURE), figure -> total(figure, counts));
     List<String> evidence = new ArrayList<>();
     if (data.runs().nativeCount() > 1) {
       evidence.add("range");
@@ -52,31 +54,20 @@ final class TotalsTable {
     if (IntStream.range(0, data.measures().size()).anyMatch(i -> data.coverage(counts, i) < 1)) {
       evidence.add("coverage");
     }
-    evidence.forEach(name -> columns.add(Column.of(name, Column.Role.FIGURE)));
-    List<String> meanings =
-        figures.stream()
-            .map(figure -> explained || !isStandard(figure) ? meaning(figure, counts) : "")
-            .toList();
-    boolean withMeanings = meanings.stream().anyMatch(meaning -> !meaning.isEmpty());
-    if (withMeanings) {
-      columns.add(Column.of("meaning", Column.Role.PROSE));
+    for (String name : evidence) {
+      table.add(
+          Column.of(name, Column.Role.FIGURE),
+          figure ->
+              name.equals("range")
+                  ? RunTable.range(figure, counts)
+                  : figure instanceof Figure.OfEvent event
+                      ? evidence(name, event, counts)
+                      : Cell.BLANK);
     }
-    List<List<Cell>> rows = new ArrayList<>();
-    for (Figure figure : figures) {
-      List<Cell> row =
-          new ArrayList<>(List.of(Cell.of(figure.column().name()), total(figure, counts)));
-      for (String name : evidence) {
-        row.add(
-            name.equals("range")
-                ? RunTable.range(figure, counts)
-                : figure instanceof Figure.OfEvent event
-                    ? evidence(name, event, counts)
-                    : Cell.BLANK);
-      }
-      if (withMeanings) {
-        row.add(Cell.of(meanings.get(rows.size())));
-      }
-      rows.add(row);
+    Function<Figure, String> meaning =
+        figure -> explained || !isStandard(figure) ? meaning(figure, counts) : "";
+    if (figures.stream().map(meaning).anyMatch(text -> !text.isEmpty())) {
+      table.add(Column.of("meaning", Column.Role.PROSE), figure -> Cell.of(meaning.apply(figure)));
     }
     OptionalDouble system = withCounted ? SystemTime.of(data) : OptionalDouble.empty();
     List<String> footnotes = new ArrayList<>();
@@ -90,7 +81,7 @@ final class TotalsTable {
                     + Numbers.seconds(
                         seconds + data.profile().ending().orElseThrow().userNanos() / 1e9)
                     + "."));
-    return new Table(title + " (" + RunFacts.basis(data) + ")", columns, rows, footnotes);
+    return table.build(title + " (" + RunFacts.basis(data) + ")", figures, footnotes);
   }
 
   /** Whether its name says all that there is to say. */
