@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The caches to simulate: those of {@code -cache}, else this machine's, else common ones. */
 public final class Geometry {
-  /** The simulator's levels, in the order of {@code Level} in {@code simulator.h}. */
+  /** The simulator's levels, in the order of {@code Level} in {@code model.h}. */
   static final List<String> LEVELS = List.of("L1D", "L2", "LLC", "DTLB", "L1I", "ITLB");
 
   static final List<String> DATA_LEVELS = LEVELS.subList(0, 3);

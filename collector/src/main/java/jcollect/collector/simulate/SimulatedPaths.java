@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The call paths and regions of one process image's log, as stacks of the profile. */
 final class SimulatedPaths {
-  /** {@code NodeKind} in simulator.h, and {@code Kind} in agent.h. */
+  /** {@code NodeKind} in paths.h, and {@code Kind} in agent.h. */
   private static final int WORKER_NODE = 1;
 
   private static final int REGION_NODE = 2;
@@ -45,17 +45,12 @@ final class SimulatedPaths {
   }
 
   /** A region's module is its kind. */
-  void define(
-      long number,
-      long parent,
-      long kind,
-      long module,
-      long offset,
-      String name,
-      LongFunction<MappedCode> modules) {
+  void define(LogRecord node, LongFunction<MappedCode> modules) {
+    long parent = node.field(1);
+    long module = node.field(3);
     nodes.put(
-        number,
-        switch ((int) kind) {
+        node.field(0),
+        switch ((int) node.field(2)) {
           case WORKER_NODE -> new Node(parent, paths.worker().location(), null);
           case REGION_NODE ->
               new Node(
@@ -63,9 +58,10 @@ final class SimulatedPaths {
                   -1,
                   SpanSite.named(
                       SpanSite.Kind.ofMark((int) module).orElseGet(() -> KINDS.get((int) module)),
-                      name));
+                      node.textAfter(5)));
           case TRUNCATED_NODE -> new Node(0, -1, null);
-          default -> new Node(parent, recording.location(modules.apply(module), offset), null);
+          default ->
+              new Node(parent, recording.location(modules.apply(module), node.field(4)), null);
         });
   }
 

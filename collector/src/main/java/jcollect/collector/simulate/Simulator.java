@@ -7,7 +7,6 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -28,8 +27,8 @@ import jcollect.events.base.Environment;
 import jcollect.events.base.Names;
 import jcollect.events.base.OsText;
 import jcollect.events.base.UserError;
+import jcollect.events.catalog.StandardEvent;
 import jcollect.events.profile.CacheLevel;
-import jcollect.events.profile.Cause;
 import jcollect.events.profile.Diagnostic;
 import jcollect.events.profile.Measure;
 import jcollect.events.profile.ProcessImage;
@@ -49,7 +48,7 @@ public final class Simulator implements Engine {
   private static final int POLL_MILLIS = 250;
 
   private final List<Measure> measures;
-  private final int[] columns;
+  private final List<String> counters;
   private final List<CacheLevel> caches = new ArrayList<>();
   private final Scratch folder;
   private final SimulatedLaunch launch;
@@ -79,10 +78,10 @@ public final class Simulator implements Engine {
     this.measures = measures;
     this.screening = screening;
     this.listener = listener;
-    columns = measures.stream().mapToInt(measure -> column(measure.meaning())).toArray();
-    for (int level = 0; level < Geometry.LEVELS.size(); level++) {
+    counters = measures.stream().map(Simulator::counter).toList();
+    for (String level : Geometry.LEVELS) {
       if (isNeeded(level)) {
-        geometry.level(Geometry.LEVELS.get(level)).ifPresent(caches::add);
+        geometry.level(level).ifPresent(caches::add);
       }
     }
     Environment environment = command.environment();
@@ -125,30 +124,24 @@ public final class Simulator implements Engine {
     return warnings;
   }
 
-  /** Where a standard event stands in the simulator's rows of counts. */
-  private static int column(String event) {
-    for (int level = 0; level < Cause.LEVELS.size(); level++) {
-      int cause = Cause.columns(Cause.LEVELS.get(level)).indexOf(event);
-      if (cause >= 0) {
-        return SimulatedData.CAUSES + level * Cause.values().length + cause;
-      }
-    }
-    return switch (event) {
-      case "INST_RETIRED", "L1I_REFS", "ITLB_REFS" -> SimulatorLog.EXECUTIONS;
-      case "L1D_REFS", "DTLB_REFS" -> SimulatorLog.REFERENCES;
-      case "L2_REFS" -> column("L1D_MISSES");
-      case "LLC_REFS" -> column("L2_MISSES"); // Where there is no L2, all that reaches it misses.
-      default -> SimulatorLog.MISSES + Geometry.LEVELS.indexOf(event.replace("_MISSES", ""));
-    };
+  /** The name of the model's counter. A cause is no standard event, and is its own. */
+  private static String counter(Measure measure) {
+    return StandardEvent.find(measure.meaning())
+        .map(StandardEvent::simulatedCounter)
+        .orElse(measure.meaning());
   }
 
-  /** A data cache is needed for any level behind it; the others only for themselves. */
-  private boolean isNeeded(int level) {
-    int dataLevels = Geometry.DATA_LEVELS.size();
-    return level == 0
-        || Arrays.stream(columns)
-            .map(column -> column - SimulatorLog.MISSES)
-            .anyMatch(asked -> asked == level || (level < asked && asked < dataLevels));
+  /**
+   * A level is needed for the counters whose names start with its own; a data cache also for any
+   * behind it.
+   */
+  private boolean isNeeded(String level) {
+    int depth = Geometry.DATA_LEVELS.indexOf(level);
+    List<String> served =
+        depth < 0
+            ? List.of(level)
+            : Geometry.DATA_LEVELS.subList(depth, Geometry.DATA_LEVELS.size());
+    return depth == 0 || counters.stream().anyMatch(name -> served.contains(name.split("_", 2)[0]));
   }
 
   @Override
@@ -190,7 +183,7 @@ public final class Simulator implements Engine {
                   seconds));
         }
       }
-      writeDoubts(recording);
+      writeWarnings(recording);
     } catch (IOException e) {
       recording
           .writer()
@@ -220,7 +213,7 @@ public final class Simulator implements Engine {
                     f,
                     recording,
                     screening,
-                    columns,
+                    counters,
                     caches.get(0).lineBytes(),
                     child.startNanos()));
       }
@@ -239,7 +232,7 @@ public final class Simulator implements Engine {
     }
   }
 
-  private void writeDoubts(Recording recording) throws IOException {
+  private void writeWarnings(Recording recording) throws IOException {
     ProfileWriter writer = recording.writer();
     if (startsPaused && instructions == 0) {
       writer.add(

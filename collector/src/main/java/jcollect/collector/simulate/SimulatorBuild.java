@@ -20,32 +20,19 @@ public final class SimulatorBuild {
   static final String HOOK_NAME = "jcollect-hook.so";
   static final String ANNOTATIONS_NAME = "jcollect-annotations.so";
 
-  private static final List<String> TOOL_SOURCES =
-      List.of(
-          "simulator/main.c",
-          "simulator/fidelity.c",
-          "simulator/instrument.c",
-          "simulator/model.c",
-          "simulator/paths.c",
-          "simulator/mappings.c",
-          "simulator/output.c",
-          "simulator/shadow.c",
-          "simulator/symbols.c",
-          "simulator/blocks.c",
-          "simulator/causes.c",
-          "simulator/ideal.c",
-          "simulator/tenants.c",
-          "simulator/sharing.c",
-          "simulator/reuse.c",
-          "simulator/sites.c");
+  /** The cache model, which needs a front end to make a program. */
+  private static final List<String> MODEL_SOURCES =
+      inFolder(
+          "model",
+          "bits.h cache.c cache.h causes.c causes.h counts.c counts.h host.h ideal.c ideal.h log.c"
+              + " log.h model.h objects.c objects.h open_regions.c owners.c paths.c paths.h play.c"
+              + " reuse.c reuse.h shadow.c shadow.h sharing.c sharing.h sites.c sites.h table.c"
+              + " table.h thread.h threads.c");
+
+  private static final List<String> FRONT_END_SOURCES =
+      inFolder("valgrind", "fidelity.c host.c instrument.c main.c mappings.c symbols.c tool.h");
   private static final List<String> OTHER_SOURCES =
-      List.of(
-          "simulator/simulator.h",
-          "simulator/data.h",
-          "simulator/caches.h",
-          "hook/hook.c",
-          "hook/gate.h",
-          "agent/agent.h");
+      List.of("hook/hook.c", "hook/gate.h", "agent/agent.h");
   private static final List<String> ANNOTATION_SOURCES =
       List.of("agent/simulated.c", "agent/regions.c", "agent/itt.c");
 
@@ -77,6 +64,10 @@ public final class SimulatorBuild {
     this.valgrind = Valgrind.find(environment);
   }
 
+  private static List<String> inFolder(String folder, String files) {
+    return Stream.of(files.split(" ")).map(file -> folder + "/" + file).toList();
+  }
+
   /** What keeps the simulator from running, as far as can be told without building it. */
   public static Optional<String> obstacle(Environment environment) {
     try {
@@ -102,7 +93,7 @@ public final class SimulatorBuild {
     }
     return new HelperBuild(
             "simulator",
-            Stream.of(TOOL_SOURCES, ANNOTATION_SOURCES, OTHER_SOURCES)
+            Stream.of(MODEL_SOURCES, FRONT_END_SOURCES, ANNOTATION_SOURCES, OTHER_SOURCES)
                 .flatMap(List::stream)
                 .toList(),
             commands,
@@ -127,7 +118,9 @@ public final class SimulatorBuild {
         arguments, "-fno-stack-protector", "-U_FORTIFY_SOURCE", "-DVGO_linux", "-DVGA_" + platform);
     Collections.addAll(
         arguments, "-DVGP_" + platform + "_linux", "-DVGPV_" + platform + "_linux_vanilla");
-    TOOL_SOURCES.forEach(source -> arguments.add(OsText.baseName(source)));
+    Stream.concat(MODEL_SOURCES.stream(), FRONT_END_SOURCES.stream())
+        .filter(source -> source.endsWith(".c"))
+        .forEach(source -> arguments.add(OsText.baseName(source)));
     Collections.addAll(arguments, "-static", "-nodefaultlibs", "-nostartfiles", "-u", "_start");
     arguments.add("-Wl,-Ttext-segment=" + valgrind.loadAddress());
     WRAPPED.forEach(routine -> arguments.add("-Wl,--wrap=" + routine));

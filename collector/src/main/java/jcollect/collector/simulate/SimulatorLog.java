@@ -10,10 +10,8 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.function.IntSupplier;
-import java.util.function.IntToLongFunction;
-import jcollect.events.base.OsText;
 import jcollect.events.profile.Context;
 import jcollect.events.profile.Diagnostic;
 import jcollect.events.profile.Location;
@@ -23,58 +21,46 @@ import jcollect.readers.recording.MappedCode;
 import jcollect.readers.recording.Recording;
 import org.jspecify.annotations.Nullable;
 
-/** Reads one process image's log as it grows. {@code output.c} describes the records. */
+/** Reads one process image's log as it grows, into the profile. */
 final class SimulatorLog {
-  /** Indexes into a row of counts; each level's misses follow, in the order of the levels. */
-  static final int EXECUTIONS = 0;
+  /** The fields of a row of counts that come before its columns. */
+  private static final int FIRST_COLUMN = 4;
 
-  static final int REFERENCES = 1;
-  static final int MISSES = 2;
-
-  private static final int PROCESS = 1;
-  private static final int MODULE = 2;
-  private static final int THREAD = 3;
-  private static final int TIME = 4;
-  private static final int COUNTS = 5;
-  private static final int ILLEGAL = 6;
-  private static final int LONG_DOUBLE = 7;
-  private static final int END = 8;
-  private static final int NODE = 9;
-  private static final int PATH = 10;
-  private static final int UNBALANCED = 11;
-  private static final int TOO_MANY = 12;
-  private static final int PAUSE = 13;
   private static final int BLOCK_BYTES = 1 << 20;
 
   private final Path file;
   private final Recording recording;
   private final Screening screening;
-  private final int[] columns;
+  private final List<String> counters;
+  private final int[] fieldByMeasure;
   private final long startNanos;
   private final SimulatedData data;
   private final Map<Long, MappedCode> modules = new HashMap<>();
   private final LongIntHashMap contextByThread = new LongIntHashMap();
   private @Nullable SimulatedPaths paths;
+  private int nextField = FIRST_COLUMN;
   private long position;
+  private long instructions;
   private int pid;
   private int process;
   private String program = "";
   private long timeMicros;
   private boolean ended;
 
-  /** Takes, for each measure, its index in a row of counts. */
+  /** Takes, for each measure, the name of the model's counter. */
   SimulatorLog(
       Path file,
       Recording recording,
       Screening screening,
-      int[] columns,
+      List<String> counters,
       int lineBytes,
       long startNanos) {
     data = new SimulatedData(recording, this, lineBytes);
     this.file = file;
     this.recording = recording;
     this.screening = screening;
-    this.columns = columns;
+    this.counters = counters;
+    fieldByMeasure = new int[counters.size()];
     this.startNanos = startNanos;
   }
 
@@ -93,113 +79,105 @@ final class SimulatorLog {
 
   /** Records what is new, and returns how many instructions that is. */
   long readMore() throws IOException {
-    long instructions = 0;
+    instructions = 0;
     try (FileChannel channel = FileChannel.open(file)) {
       while (position < channel.size()) {
         int size = (int) Math.min(BLOCK_BYTES, channel.size() - position);
         ByteBuffer block = ByteBuffer.allocate(size).order(ByteOrder.nativeOrder());
         channel.read(block, position);
         block.flip();
-        int at = 0;
-        while (at + 8 <= block.limit()
-            && length(block, at) > 0
-            && at + length(block, at) <= block.limit()) {
-          instructions += take(block, at);
-          at += length(block, at);
+        int read = LogRecord.readAll(block, this::take);
+        if (read == 0) {
+          break;
         }
-        if (at == 0) {
-          break; // The rest of a record is yet to be written.
-        }
-        position += at;
+        position += read;
       }
     }
     return instructions;
   }
 
-  private static int length(ByteBuffer block, int at) {
-    return 8 * (block.getInt(at) >>> 8);
-  }
-
-  private long take(ByteBuffer block, int at) {
-    int kind = block.get(at);
-    ended = kind == END;
-    switch (kind) {
+  private void take(LogRecord record) {
+    ended = record.kind() == LogRecord.Kind.END;
+    switch (record.kind()) {
       case PROCESS -> {
-        pid = (int) field(block, at, 0);
-        program = text(block, at, 1);
+        pid = (int) record.field(0);
+        program = record.textAfter(1);
         process = recording.addProcess(pid, program);
       }
       case MODULE -> {
-        screening.ran(text(block, at, 2));
-        FileIdentity identity = FileIdentity.of(text(block, at, 2), "", field(block, at, 1));
-        modules.put(field(block, at, 0), recording.code(identity, pid));
+        screening.ran(record.textAfter(2));
+        FileIdentity identity = FileIdentity.of(record.textAfter(2), "", record.field(1));
+        modules.put(record.field(0), recording.code(identity, pid));
       }
       case THREAD -> {
-        Context context =
-            new Context(process, (int) field(block, at, 0), (int) field(block, at, 1));
+        Context context = new Context(process, (int) record.field(0), (int) record.field(1));
         contextByThread.put(context.thread(), recording.writer().add(context));
       }
-      case TIME -> timeMicros = (field(block, at, 0) - startNanos) / 1000;
-      case COUNTS -> {
-        return counts(block, at);
-      }
-      case NODE ->
-          paths()
-              .define(
-                  field(block, at, 0),
-                  field(block, at, 1),
-                  field(block, at, 2),
-                  field(block, at, 3),
-                  field(block, at, 4),
-                  text(block, at, 5),
-                  this::module);
-      case PATH -> paths().enter(field(block, at, 0), field(block, at, 1));
+      case TIME -> timeMicros = (record.field(0) - startNanos) / 1000;
+      case COLUMN -> column(record.textAfter(0));
+      case COUNTS -> counts(record);
+      case NODE -> paths().define(record, this::module);
+      case PATH -> paths().enter(record.field(0), record.field(1));
       case UNBALANCED ->
           warn(
               "Unbalanced: "
-                  + text(block, at, 1)
-                  + (field(block, at, 0) != 0
+                  + record.textAfter(1)
+                  + (record.field(0) != 0
                       ? " was ended without having begun on that thread."
                       : " was never ended, and lasts until its thread did."));
-      case TOO_MANY ->
+      case TOO_MANY_REGIONS ->
           warn("Some regions are missing: the simulator takes 4,096 names, nested 256 deep.");
       case PAUSE -> recording.paths().site(SpanSite.PAUSED);
       case ILLEGAL -> {
-        Location where = recording.locate(module(field(block, at, 0)), field(block, at, 1));
-        recording.writer().add(SimulatorFaults.illegal(program, where, field(block, at, 2)));
+        Location where = recording.locate(module(record.field(0)), record.field(1));
+        recording.writer().add(SimulatorFaults.illegal(program, where, record.field(2)));
       }
-      case LONG_DOUBLE -> screening.computedInLongDouble(text(block, at, 0));
-      default ->
-          data.take(kind, index -> field(block, at, index), fields -> text(block, at, fields));
+      case LONG_DOUBLE -> screening.computedInLongDouble(record.textAfter(0));
+      case OBJECT -> data.object(record);
+      case REUSE -> data.reuse(record);
+      case SITE -> data.site(record);
+      case TOO_MANY_OBJECTS ->
+          warn(
+              "The program has over 24,576 variables and chains of calls that allocate, so"
+                  + " later blocks are told apart by their last 3 calls only. Beyond 32,767"
+                  + " they count as unexplained.");
+      case END -> {}
     }
-    return 0;
   }
 
-  private long counts(ByteBuffer block, int at) {
-    addCounts(
-        context(field(block, at, 0)),
-        () -> stack(field(block, at, 1), field(block, at, 2)),
-        column -> column < SimulatedData.CAUSES ? field(block, at, 3 + column) : 0);
-    return field(block, at, 3 + EXECUTIONS);
+  private void column(String name) {
+    for (int measure = 0; measure < fieldByMeasure.length; measure++) {
+      if (counters.get(measure).equals(name)) {
+        fieldByMeasure[measure] = nextField;
+      }
+    }
+    nextField++;
   }
 
-  void addCounts(int context, IntSupplier stack, IntToLongFunction row) {
-    for (int measure = 0; measure < columns.length; measure++) {
-      long count = row.applyAsLong(columns[measure]);
+  private void counts(LogRecord row) {
+    instructions += row.field(FIRST_COLUMN);
+    for (int measure = 0; measure < fieldByMeasure.length; measure++) {
+      if (fieldByMeasure[measure] == 0) {
+        throw new IllegalStateException("the model has no counter " + counters.get(measure));
+      }
+      long count = row.field(fieldByMeasure[measure]);
       if (count != 0) {
-        recording.writer().addSample(measure, context, stack.getAsInt(), timeMicros, count, 0);
+        recording.writer().addSample(measure, context(row), stack(row), timeMicros, count, 0);
       }
     }
   }
 
-  int context(long thread) {
-    return contextByThread.get(thread);
+  /** Of a row of counts or a site, which both start with a thread, a place and an object. */
+  int context(LogRecord record) {
+    return contextByThread.get(record.field(0));
   }
 
-  int stack(long module, long fileOffset) {
-    return paths == null
-        ? recording.stack(module(module), fileOffset)
-        : paths.stack(module(module), fileOffset);
+  int stack(LogRecord record) {
+    MappedCode code = module(record.field(1));
+    int stack =
+        paths == null ? recording.stack(code, record.field(2)) : paths.stack(code, record.field(2));
+    long object = record.field(3);
+    return object < 0 ? stack : recording.writer().onObject(stack, data.index(object));
   }
 
   private SimulatedPaths paths() {
@@ -215,20 +193,5 @@ final class SimulatorLog {
 
   MappedCode module(long number) {
     return requireNonNull(modules.get(number));
-  }
-
-  private static long field(ByteBuffer block, int at, int index) {
-    return block.getLong(at + 8 + 8 * index);
-  }
-
-  private static String text(ByteBuffer block, int at, int fieldsBefore) {
-    int start = at + 8 + 8 * fieldsBefore;
-    int end = start;
-    while (end < at + length(block, at) && block.get(end) != 0) {
-      end++;
-    }
-    byte[] text = new byte[end - start];
-    block.get(start, text);
-    return OsText.decode(text);
   }
 }

@@ -18,6 +18,7 @@ public record StandardEvent(
     Scope scope,
     String group,
     String simulated,
+    String simulatedCounter,
     List<String> aliases,
     boolean rare) {
 
@@ -72,6 +73,7 @@ public record StandardEvent(
     for (String name : file.entriesWith("about")) {
       String software = file.get(name + ".software");
       String period = file.get(name + ".period");
+      String counter = file.get(name + ".counter");
       events.add(
           new StandardEvent(
               name,
@@ -87,6 +89,7 @@ public record StandardEvent(
               file.get(name + ".scope").equals("both") ? Scope.BOTH : Scope.USER,
               file.get(name + ".group"),
               file.get(name + ".simulated"),
+              counter.isEmpty() ? name : counter,
               file.list(name + ".aliases"),
               file.get(name + ".rare").equals("true")));
     }

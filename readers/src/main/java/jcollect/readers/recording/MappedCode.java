@@ -1,8 +1,8 @@
 package jcollect.readers.recording;
 
 import com.carrotsearch.hppc.LongIntHashMap;
-import com.sun.jna.Pointer;
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -135,7 +135,12 @@ public final class MappedCode {
           String[] range = line.substring(0, line.indexOf(' ')).split("-");
           long start = Long.parseUnsignedLong(range[0], 16);
           int size = (int) (Long.parseUnsignedLong(range[1], 16) - start);
-          return Binary.of(new Pointer(start).getByteArray(0, size));
+          try (RandomAccessFile memory = new RandomAccessFile("/proc/self/mem", "r")) {
+            byte[] image = new byte[size];
+            memory.seek(start);
+            memory.readFully(image);
+            return Binary.of(image);
+          }
         }
       }
       return null;

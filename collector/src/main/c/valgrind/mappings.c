@@ -2,9 +2,15 @@
  *
  * Where files' code was mapped. Loaders for huge pages replace code by a copy in nameless memory at
  * the same address, and such a copy is still the file's code. */
-#include "simulator.h"
+#include "tool.h"
 
 #include "pub_tool_aspacemgr.h"
+
+typedef struct {
+    Addr start, end;
+    ULong file_offset, device, inode;
+    const HChar *path; /* empty, with all else 0, for generated code */
+} CodeMapping;
 
 static CodeMapping *loaded;
 static UInt loaded_count;
@@ -36,11 +42,19 @@ void code_unmapped(Addr start, SizeT bytes) {
     loaded_count = kept;
 }
 
-CodeMapping code_mapping_at(Addr address) {
+static CodeMapping code_mapping_at(Addr address) {
     CodeMapping now = {.path = ""};
     Bool has_file = file_mapping_at(address, &now);
     for (UInt i = 0; i < loaded_count; i++)
         if (address >= loaded[i].start && address < loaded[i].end)
             return has_file && now.inode == loaded[i].inode ? now : loaded[i];
     return now;
+}
+
+/* This is done at translation, so a library that later takes the same address is another module. */
+const HChar *locate(Instruction *instruction) {
+    CodeMapping mapping = code_mapping_at(instruction->address);
+    instruction->module = model_module(mapping.path, mapping.device, mapping.inode);
+    instruction->file_offset = instruction->address - mapping.start + mapping.file_offset;
+    return mapping.path;
 }

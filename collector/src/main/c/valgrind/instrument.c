@@ -2,19 +2,70 @@
  *
  * Generated code only stores addresses. Even a call that is not taken makes Valgrind spill the
  * registers around it, so there is one, at the top of a block, for when the trace is full. */
-#include "simulator.h"
+#include "tool.h"
 
+#include "pub_tool_aspacemgr.h"
 #include "pub_tool_machine.h"
+#include "pub_tool_vki.h"
+
+#include "log.h"
 
 #ifdef VGA_amd64
 #include "libvex_guest_amd64.h"
 #define REGISTER(x86, arm) offsetof(VexGuestAMD64State, guest_##x86)
+enum { PUSHED_BY_A_CALL = 8 };
 #else
 #include "libvex_guest_arm64.h"
 #define REGISTER(x86, arm) offsetof(VexGuestARM64State, guest_##arm)
+enum { PUSHED_BY_A_CALL = 0 };
 #endif
 
-enum { MAX_SEGMENT_ITEMS = 256 };
+enum { MAX_SEGMENT_ITEMS = 256, TRACE_WORDS = 2048, MAX_BLOCK_WORDS = MAX_TRACE_WORDS - TRACE_WORDS };
+
+static Thread *running;
+static uint64_t trace[MAX_TRACE_WORDS], *trace_end = trace;
+static uint64_t *trace_limit; /* beyond which it is played, when misses are explained */
+
+void switch_trace(Thread *thread) {
+    running = thread;
+    trace_limit = model_awaits_result(thread) ? trace : trace + TRACE_WORDS;
+}
+
+void play_trace(void) {
+    if (trace_end == trace) return;
+    model_play(running, trace, trace_end);
+    trace_end = trace;
+    switch_trace(running);
+}
+
+/* As the program enters posix_memalign. Until that returns, each block's trace is played at once. */
+static void hurry_trace(void) {
+    play_trace();
+    trace_limit = trace;
+}
+
+static void log_illegal_instruction(Addr address) {
+    Instruction instruction = {.address = address};
+    locate(&instruction);
+    log_module(instruction.module);
+    uint64_t bytes = 0;
+    for (UInt i = 0; i < sizeof bytes && VG_(am_is_valid_for_client)(address + i, 1, VKI_PROT_READ); i++)
+        ((UChar *)&bytes)[i] = ((const UChar *)address)[i];
+    log_record(ILLEGAL_RECORD, (uint64_t[]){instruction.module, instruction.file_offset, bytes}, 3, NULL);
+}
+
+/* Valgrind computes x87's arithmetic in doubles. Each run of such instructions in a module is logged. */
+static void note_long_double(const Instruction *instruction, const HChar *path) {
+#ifdef VGA_amd64
+    static uint32_t logged_module = UINT32_MAX;
+    UChar opcode = *(const UChar *)instruction->address;
+    if ((opcode != 0xd8 && opcode != 0xdc && opcode != 0xde) || instruction->module == logged_module) return;
+    logged_module = instruction->module;
+    log_record(LONG_DOUBLE_RECORD, NULL, 0, path);
+#else
+    (void)instruction, (void)path;
+#endif
+}
 
 typedef struct {
     IRSB *out;
@@ -47,11 +98,14 @@ static void store(Builder *b, IRExpr *address, IRExpr *value) {
     addStmtToIRSB(b->out, IRStmt_Store(Iend_LE, address, value));
 }
 
-/* A segment that has no counts, and the registers that follow it in the trace. */
-static void add_event(Builder *b, const Segment *segment, const Int *registers, UInt count) {
+/* A segment that is not code, followed by the stack pointer, moved by some bytes, and other registers. */
+static void add_event(Builder *b, const Segment *segment, Long sp_change, const Int *registers, UInt count) {
     store(b, trace_word(b, b->words++), word((Addr)segment));
-    for (UInt i = 0; i < count; i++)
-        store(b, trace_word(b, b->words++), assign(b, Ity_I64, IRExpr_Get(registers[i], Ity_I64)));
+    for (UInt i = 0; i < count; i++) {
+        IRExpr *value = assign(b, Ity_I64, IRExpr_Get(registers[i], Ity_I64));
+        if (i == 0 && sp_change) value = assign(b, Ity_I64, IRExpr_Binop(Iop_Add64, value, word(sp_change)));
+        store(b, trace_word(b, b->words++), value);
+    }
     store(b, word((Addr)&trace_end), trace_word(b, b->words));
 }
 
@@ -65,37 +119,24 @@ static void call_first(Builder *b, const HChar *name, void *routine, IRExpr *gua
 }
 
 static void begin_block(Builder *b, Addr address, Int sp_offset) {
-    UInt allocator = explains ? allocator_at(address) : 0;
-    IRExpr *limit = explains ? assign(b, Ity_I64, IRExpr_Load(Iend_LE, Ity_I64, word((Addr)&trace_limit)))
-                             : word((Addr)(trace + TRACE_WORDS));
-    if (needs_hurry(allocator))
+    Allocator allocator = model.explains ? allocator_at(address) : NO_ALLOCATOR;
+    IRExpr *limit = model.explains ? assign(b, Ity_I64, IRExpr_Load(Iend_LE, Ity_I64, word((Addr)&trace_limit)))
+                                   : word((Addr)(trace + TRACE_WORDS));
+    if (allocator == POSIX_MEMALIGN)
         call_first(b, "hurry_trace", hurry_trace, NULL);
     else
         call_first(b, "play_trace", play_trace, assign(b, Ity_I1, IRExpr_Binop(Iop_CmpLT64U, limit, load_trace_end(b))));
     b->base = load_trace_end(b)->Iex.RdTmp.tmp;
-    if (!allocator) return;
-    Segment *entry = VG_(calloc)("jcollect.allocator", 1, sizeof *entry);
-    entry->ending = ALLOCATES;
-    entry->first_count = allocator;
-    add_event(b, entry, (Int[]){sp_offset, REGISTER(RDI, X0), REGISTER(RSI, X1), REGISTER(RDX, X2)}, 4);
+    if (allocator)
+        add_event(b, model_add_allocator(allocator), PUSHED_BY_A_CALL,
+                  (Int[]){sp_offset, REGISTER(RDI, X0), REGISTER(RSI, X1), REGISTER(RDX, X2)}, 4);
 }
 
 /* A segment enters the trace only here, so one that faults half way leaves nothing behind. */
 static void end_segment(Builder *b) {
     if (b->accesses == 0 && (b->instructions == 0 || (b->instructions == 1 && b->instruction[0].continued)))
         return;
-    SizeT access_bytes = b->accesses * sizeof(Access);
-    SizeT instruction_bytes = b->instructions * sizeof(Instruction);
-    Segment *segment = VG_(malloc)("jcollect.segment", sizeof *segment + access_bytes + instruction_bytes);
-    segment->cell = NULL;
-    segment->ending = GOES_ON;
-    segment->accesses = b->accesses;
-    segment->instructions = b->instructions;
-    segment->instruction = (Instruction *)(segment->access + b->accesses);
-    VG_(memcpy)(segment->access, b->access, access_bytes);
-    VG_(memcpy)(segment->instruction, b->instruction, instruction_bytes);
-    add_segment(segment);
-
+    const Segment *segment = model_add_code(b->instruction, b->instructions, b->access, b->accesses);
     store(b, trace_word(b, b->words), word((Addr)segment));
     b->words += 1 + b->accesses;
     store(b, word((Addr)&trace_end), trace_word(b, b->words));
@@ -112,11 +153,8 @@ static void add_instruction(Builder *b, Addr address, UInt length) {
     if (b->instructions == 1 && b->instruction[0].continued && b->accesses == 0) b->instructions = 0;
     Instruction *instruction = &b->instruction[b->instructions++];
     *instruction = (Instruction){.address = address, .length = length ? length : 1};
-    locate(instruction);
-#ifdef VGA_amd64
-    UChar opcode = length ? *(const UChar *)address : 0; /* These three are x87's arithmetic. */
-    if (opcode == 0xd8 || opcode == 0xdc || opcode == 0xde) log_long_double(instruction->module);
-#endif
+    const HChar *path = locate(instruction);
+    if (length) note_long_double(instruction, path);
     b->last_address = NULL;
 }
 
@@ -187,18 +225,18 @@ static void observe(Builder *b, IRStmt *s) {
     }
 }
 
-static void add_ending(Builder *b, const IRSB *block, Int sp_offset) {
+static void add_transfer(Builder *b, const IRSB *block, Int sp_offset) {
     Bool direct = block->next->tag == Iex_Const;
-    Ending ending = block->jumpkind == Ijk_Call                ? (direct ? CALLS : CALLS_BY_POINTER)
-                    : block->jumpkind == Ijk_Ret               ? RETURNS
-                    : block->jumpkind == Ijk_Boring && !direct ? JUMPS
-                                                               : GOES_ON;
-    if (ending == GOES_ON || b->instructions == 0) return;
-    Segment *segment = VG_(calloc)("jcollect.ending", 1, sizeof *segment + sizeof(Instruction));
-    segment->ending = ending;
-    segment->instruction = (Instruction *)segment->access;
-    *segment->instruction = b->instruction[b->instructions - 1];
-    add_event(b, segment, (Int[]){sp_offset, REGISTER(RAX, X0)}, explains ? 2 : 1);
+    Transfer transfer = block->jumpkind == Ijk_Call                ? (direct ? CALLS : CALLS_BY_POINTER)
+                        : block->jumpkind == Ijk_Ret               ? RETURNS
+                        : block->jumpkind == Ijk_Boring && !direct ? JUMPS
+                                                                   : 0;
+    if (!transfer || b->instructions == 0) return;
+    /* Where a call pushes nothing, a routine without a frame has its caller's stack pointer, and a
+     * jump within it must not seem to leave it. */
+    Long sp_change = transfer >= CALLS ? PUSHED_BY_A_CALL : transfer == JUMPS && !PUSHED_BY_A_CALL ? -1 : 0;
+    add_event(b, model_add_transfer(transfer, &b->instruction[b->instructions - 1]), sp_change,
+              (Int[]){sp_offset, REGISTER(RAX, X0)}, model.explains ? 2 : 1);
 }
 
 /* Older Valgrinds make -(a * b) + c into -(a * b - c), whose zero has the wrong sign. */
@@ -238,7 +276,7 @@ IRSB *instrument(VgCallbackClosure *closure, IRSB *block, const VexGuestLayout *
         addStmtToIRSB(b->out, i ? with_right_zero(b, block->stmts[i - 1], statement) : statement);
     }
     end_segment(b);
-    if (follows_calls || explains) add_ending(b, block, layout->offset_SP);
+    if (model.follows_calls || model.explains) add_transfer(b, block, layout->offset_SP);
     if (block->jumpkind == Ijk_NoDecode && block->next->tag == Iex_Const) {
         IRDirty *call = unsafeIRDirty_0_N(0, "log_illegal_instruction", VG_(fnptr_to_fnentry)(log_illegal_instruction),
                                           mkIRExprVec_1(block->next));

@@ -3,7 +3,7 @@
  * Mends where Valgrind's process differs from a native one: its argv[0], its limits on descriptors
  * and on the stack, the room for its mappings, and FMA. The __wrap_ functions replace calls inside
  * Valgrind's core; SimulatorBuild.java names them to the linker. */
-#include "simulator.h"
+#include "tool.h"
 
 #include "pub_tool_aspacemgr.h"
 #include "pub_tool_clientstate.h"

@@ -2,7 +2,7 @@
  *
  * A module's variables and allocators are read when its code first runs. Nothing is put into the
  * program, so its counts are those of a plain run, and it may be static. */
-#include "data.h"
+#include "tool.h"
 
 #include <elf.h>
 
@@ -54,8 +54,7 @@ static void take_symbol(const File *file, const Elf64_Sym *symbol, const HChar *
     Addr address = file->bias + symbol->st_value;
     UInt type = ELF64_ST_TYPE(symbol->st_info);
     if (type == STT_OBJECT && symbol->st_size && VG_(am_is_valid_for_client)(address, symbol->st_size, 0)) {
-        UInt object = add_static(name, file->module, symbol->st_value, symbol->st_size);
-        if (object) paint(address, address + symbol->st_size, object, 0);
+        model_add_variable(name, file->module, symbol->st_value, address, symbol->st_size);
     } else if (type == STT_FUNC && entry_count < MAX_ENTRIES) {
         entries[entry_count].address = address;
         entries[entry_count].allocator = allocator_named(name);
@@ -96,7 +95,7 @@ static Bool read_segments(File *file, const Elf64_Ehdr *header, const Instructio
     for (const Elf64_Phdr *s = segments; placed && s < segments + header->e_phnum; s++) {
         Addr start = file->bias + s->p_vaddr;
         if (s->p_type == PT_LOAD && VG_(am_is_valid_for_client)(start, s->p_memsz, 0))
-            paint(start, start + s->p_memsz, add_static("", file->module, s->p_vaddr, s->p_memsz), 0);
+            model_add_variable("", file->module, s->p_vaddr, start, s->p_memsz);
     }
     VG_(free)(segments);
     return placed;
@@ -125,7 +124,7 @@ static void meet(Addr address) {
     VG_(close)(file.fd);
 }
 
-UInt allocator_at(Addr address) {
+Allocator allocator_at(Addr address) {
     meet(address);
     for (UInt i = 0; i < entry_count; i++)
         if (entries[i].address == address) return entries[i].allocator;

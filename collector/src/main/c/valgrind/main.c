@@ -2,14 +2,11 @@
  *
  * The tool's life: options, threads, forks and execs. The __wrap_ functions replace calls inside
  * Valgrind's core; SimulatorBuild.java names them to the linker. */
-#include "simulator.h"
-
-#ifdef VGA_amd64
-#include <cpuid.h>
-#endif
+#include "tool.h"
 
 #include "pub_tool_aspacemgr.h"
 #include "pub_tool_clientstate.h"
+#include "pub_tool_clreq.h"
 #include "pub_tool_libcprint.h"
 #include "pub_tool_libcproc.h"
 #include "pub_tool_machine.h"
@@ -18,9 +15,8 @@
 #include "pub_tool_vki.h"
 #include "pub_tool_vkiscnums.h"
 
-/* Parts of the core that its public headers leave out. */
+/* The core's public headers leave this out. */
 extern void VG_(discard_translations)(Addr start, ULong bytes, const HChar *who);
-extern SysRes VG_(do_syscall)(UWord number, UWord a, UWord b, UWord c, UWord d, UWord e, UWord f, UWord g, UWord h);
 
 #include "gate.h"
 
@@ -28,20 +24,15 @@ extern SysRes VG_(do_syscall)(UWord number, UWord a, UWord b, UWord c, UWord d, 
 
 enum { BLOCKS_BETWEEN_LOOKS_AT_THE_CLOCK = 1 << 20, FIRST_REPORT_MILLIS = 1000 };
 
-Bool has_popcount;
+/* The client requests that a program's annotations become. */
+enum { BEGIN_REGION = VG_USERREQ_TOOL_BASE('J', 'C'), END_REGION, PAUSE };
 
 static const HChar *folder, *first_argument;
 static HChar *const *next_environment; /* of the exec that is under way */
-static Thread **threads; /* by ThreadId */
-static UInt threads_created;
-
-static void log_all_counts(void) {
-    play_trace();
-    log_time();
-    for (ThreadId id = 0; id < VG_N_THREADS; id++)
-        if (threads[id]) log_counts(threads[id]);
-    if (explains) take_sites(True);
-}
+static struct {
+    Thread *model;
+    Bool has_run;
+} *threads; /* by ThreadId */
 
 /* Each report repeats every busy instruction, so they thin out as the run goes on. */
 static void report_now_and_then(ULong blocks_done) {
@@ -52,31 +43,35 @@ static void report_now_and_then(ULong blocks_done) {
     UInt now = VG_(read_millisecond_timer)();
     if (now < next_report) return;
     next_report = now + VG_MAX(FIRST_REPORT_MILLIS, now / 32);
-    log_all_counts();
-    flush_log();
+    model_report();
 }
 
 static void thread_created(ThreadId parent, ThreadId child) {
-    threads[child] = new_thread(threads_created++);
-    if (follows_calls || follows_regions) begin_paths(threads[child], threads[parent]);
-}
-
-static void forget_thread(ThreadId id) {
-    for (ThreadId other = 0; other < VG_N_THREADS && threads[id]->paths; other++)
-        if (threads[other]) forget_creator(threads[other], threads[id]);
-    free_thread(threads[id]);
-    threads[id] = NULL;
+    threads[child].model = model_begin_thread(threads[parent].model);
+    threads[child].has_run = False;
 }
 
 static Bool client_request(ThreadId id, UWord *words, UWord *result) {
     *result = 0;
-    return take_request(threads[id], words);
+    if (!model.follows_regions || words[0] < BEGIN_REGION || words[0] > PAUSE) return False;
+    play_trace();
+    if (words[0] == PAUSE)
+        model_pause(words[1] != 0);
+    else if (words[0] == BEGIN_REGION)
+        model_begin_region(threads[id].model, words[1], (const HChar *)words[2], words[3]);
+    else
+        model_end_region(threads[id].model, words[1], (const HChar *)words[2], words[3]);
+    return True;
 }
 
 static void thread_resumes(ThreadId id, ULong blocks_done) {
-    running = threads[id];
-    if (explains) note_resumption(id, blocks_done);
-    if (!running->announced) log_thread(running);
+    switch_trace(threads[id].model);
+    model_resume(threads[id].model, blocks_done);
+    if (model.explains && !threads[id].has_run) {
+        Addr top = VG_(thread_get_stack_max)(id) + 1;
+        model_add_stack(threads[id].model, top - VG_(thread_get_stack_size)(id), top, VG_(get_SP)(id));
+    }
+    threads[id].has_run = True;
 }
 
 static void thread_pauses(ThreadId id, ULong blocks_done) {
@@ -86,35 +81,35 @@ static void thread_pauses(ThreadId id, ULong blocks_done) {
 }
 
 static void thread_exits(ThreadId id) {
-    if (!threads[id]) return;
+    if (!threads[id].model) return;
     if (id == 1) check_stack(VG_(get_SP)(id));
-    log_time();
-    log_counts(threads[id]);
-    forget_thread(id);
-    if (explains) take_sites(True);
+    model_end_thread(threads[id].model);
+    threads[id].model = NULL;
 }
 
-/* The child keeps a copy of the caches, but none of the counts. */
 static void forked(ThreadId survivor) {
     for (ThreadId id = 0; id < VG_N_THREADS; id++)
-        if (threads[id] && id != survivor) forget_thread(id);
-    begin_log(folder);
-    discard_counts(threads[survivor]);
-    if (explains) restart_data(threads[survivor]);
-    threads[survivor]->number = 0;
-    threads_created = 1;
-    log_thread(threads[survivor]);
+        if (id != survivor) threads[id].model = NULL;
+    model_keep_only(threads[survivor].model);
+    begin_log_file(folder);
 }
 
 static void finish(Int status) {
     (void)status;
     play_trace();
-    for (ThreadId id = 0; explains && id < VG_N_THREADS; id++)
-        if (threads[id]) settle_thread(threads[id]);
-    if (explains) settle_last_level();
-    log_all_counts();
-    log_end();
-    flush_log();
+    model_finish();
+}
+
+static void note_mapping(Thread *thread, UInt number, const UWord *arguments, Addr result) {
+    if (number == __NR_munmap || number == __NR_mremap) {
+        model_remove_mapping(arguments[0], arguments[1]);
+        forget_modules(arguments[0], arguments[0] + arguments[1]);
+    }
+    if (number == __NR_mmap || number == __NR_mremap) {
+        SizeT bytes = arguments[number == __NR_mmap ? 1 : 2];
+        model_add_mapping(thread, result, bytes);
+        forget_modules(result, result + bytes);
+    }
 }
 
 /* Keeping every register exact at every access is slow, and matters only to a program that goes on
@@ -138,7 +133,7 @@ static void before_system_call(ThreadId id, UInt number, UWord *arguments, UInt 
 static void after_system_call(ThreadId id, UInt number, UWord *arguments, UInt count, SysRes result) {
     (void)count;
     after_limit_call(number, arguments, sr_isError(result));
-    if (explains && !sr_isError(result)) note_system_call(threads[id], number, arguments, sr_Res(result));
+    if (model.explains && !sr_isError(result)) note_mapping(threads[id].model, number, arguments, sr_Res(result));
 }
 
 static long gate_call(long number, long a, long b, long c, long d, long e) {
@@ -173,37 +168,33 @@ static Bool take_option(const HChar *option) {
     const HChar *value;
     if (VG_STR_CLO(option, "--folder", folder)) return True;
     if (VG_STR_CLO(option, FIRST_ARGUMENT, first_argument)) return True;
-    if (VG_BOOL_CLO(option, "--arrays", explains)) return True;
-    if (VG_BOOL_CLO(option, "--calls", follows_calls)) return True;
-    if (VG_BOOL_CLO(option, "--regions", follows_regions)) return True;
-    if (VG_BOOL_CLO(option, "--paused", is_paused)) return True;
+    if (VG_BOOL_CLO(option, "--arrays", model.explains)) return True;
+    if (VG_BOOL_CLO(option, "--calls", model.follows_calls)) return True;
+    if (VG_BOOL_CLO(option, "--regions", model.follows_regions)) return True;
+    if (VG_BOOL_CLO(option, "--paused", model.is_paused)) return True;
     if (!(VG_STR_CLO(option, "--level", value))) return False;
     HChar *rest;
     ULong level = VG_(strtoull10)(value, &rest);
     if (level >= LEVELS) return False;
-    geometry[level].sets = VG_(strtoull10)(rest + 1, &rest);
-    geometry[level].ways = VG_(strtoull10)(rest + 1, &rest);
-    geometry[level].line_shift = VG_(strtoull10)(rest + 1, &rest);
+    model.geometry[level].sets = VG_(strtoull10)(rest + 1, &rest);
+    model.geometry[level].ways = VG_(strtoull10)(rest + 1, &rest);
+    model.geometry[level].line_shift = VG_(strtoull10)(rest + 1, &rest);
     return True;
 }
 
 static void print_usage(void) { VG_(printf)("    This tool is run by jcollect, which gives its options.\n"); }
 
 static void start(void) {
-    tl_assert2(folder && geometry[L1D].sets, "--folder and --level are missing");
+    tl_assert2(folder && model.geometry[L1D].sets, "--folder and --level are missing");
     /* Chasing runs both sides of && and || ahead of the test, and would count them both. */
     VG_(clo_vex_control).guest_chase = False;
     /* An instruction that Valgrind has unrolled would seem to have a multiple of its stride. */
-    if (explains) VG_(clo_vex_control).iropt_unroll_thresh = 0;
+    if (model.explains) VG_(clo_vex_control).iropt_unroll_thresh = 0;
     VG_(clo_vex_control).iropt_register_updates_default = VexRegUpdAllregsAtMemAccess;
     VG_(clo_px_file_backed) = VexRegUpdSpAtMemAccess;
-#ifdef VGA_amd64
-    UInt unused, features;
-    has_popcount = __get_cpuid(1, &unused, &unused, &features, &unused) && (features & bit_POPCNT);
-#endif
     threads = VG_(calloc)("jcollect.threads", VG_N_THREADS, sizeof *threads);
     if (first_argument) set_first_argument(first_argument);
-    begin_log(folder);
+    begin_log_file(folder);
 }
 
 static void describe(void) {

@@ -1,0 +1,104 @@
+#include "counts.h"
+
+#include <string.h>
+
+#include "host.h"
+#include "log.h"
+
+static Segment *newest_code;
+static uint64_t words_needed;
+
+static Segment *new_segment(SegmentKind kind, const Instruction *instruction, unsigned instructions,
+                            const Access *access, unsigned accesses) {
+    Segment *segment = host_allocate(sizeof *segment + accesses * sizeof *access + instructions * sizeof *instruction);
+    segment->kind = kind;
+    segment->accesses = accesses;
+    segment->instructions = instructions;
+    segment->instruction = (Instruction *)(segment->access + accesses);
+    for (unsigned i = 0; i < accesses; i++) segment->access[i] = access[i];
+    for (unsigned i = 0; i < instructions; i++) segment->instruction[i] = instruction[i];
+    return segment;
+}
+
+const Segment *model_add_code(const Instruction *instruction, unsigned instructions, const Access *access,
+                              unsigned accesses) {
+    Segment *segment = new_segment(CODE, instruction, instructions, access, accesses);
+    segment->first_count = words_needed;
+    words_needed += count_words(segment);
+    if (words_needed > UINT32_MAX) host_fail("the program has too much code to simulate");
+    segment->older = newest_code;
+    return newest_code = segment;
+}
+
+const Segment *model_add_transfer(Transfer transfer, const Instruction *instruction) {
+    Segment *segment = new_segment(TRANSFER, instruction, 1, NULL, 0);
+    segment->transfer = transfer;
+    return segment;
+}
+
+const Segment *model_add_allocator(Allocator allocator) {
+    Segment *segment = new_segment(ALLOCATION, NULL, 0, NULL, 0);
+    segment->allocator = allocator;
+    return segment;
+}
+
+void reserve_counts(Counts *counts) {
+    if (counts->capacity >= words_needed) return;
+    Counts larger = {host_allocate_pages(2 * words_needed * sizeof(uint64_t)), 2 * words_needed};
+    /* Pages that would only get zeros stay unwritten, and so cost nothing. */
+    for (uint64_t i = 0; i < counts->capacity; i++)
+        if (counts->words[i]) larger.words[i] = counts->words[i];
+    free_counts(counts);
+    *counts = larger;
+}
+
+void free_counts(Counts *counts) { host_free_pages(counts->words, counts->capacity * sizeof(uint64_t)); }
+
+#define NAME(counter) #counter,
+#define L1D_NAME(cause) "L1D_" #cause,
+#define L2_NAME(cause) "L2_" #cause,
+#define LLC_NAME(cause) "LLC_" #cause,
+
+static const char *const COLUMNS[] = {"INST_RETIRED", "L1D_REFS", ACCESS_COUNTERS(NAME) FETCH_COUNTERS(NAME)
+                                      MISS_CAUSES(L1D_NAME) MISS_CAUSES(L2_NAME) MISS_CAUSES(LLC_NAME)};
+_Static_assert(sizeof COLUMNS / sizeof *COLUMNS == sizeof(Row) / sizeof(uint64_t), "each column has a name");
+
+void log_columns(void) {
+    for (unsigned i = 0; i < sizeof COLUMNS / sizeof *COLUMNS; i++) log_record(COLUMN_RECORD, NULL, 0, COLUMNS[i]);
+}
+
+/* The zeros at a row's end are left out. */
+void log_row(unsigned thread, const Instruction *instruction, int64_t object, const Row *row) {
+    enum { HEAD = 4 };
+    uint64_t fields[HEAD + sizeof *row / sizeof(uint64_t)] = {thread, instruction->module, instruction->file_offset, object};
+    memcpy(fields + HEAD, row, sizeof *row);
+    unsigned count = sizeof fields / sizeof *fields;
+    while (count > HEAD && !fields[count - 1]) count--;
+    log_module(instruction->module);
+    log_record(COUNTS_RECORD, fields, count, NULL);
+}
+
+static void log_segment(unsigned thread, const Segment *segment, const uint64_t *counts) {
+    unsigned access = model.explains ? segment->accesses : 0; /* sites.c then has them, by object */
+    for (unsigned i = 0; i < segment->instructions; i++) {
+        Row row = {.executions = segment->instruction[i].continued ? 0 : counts[0]};
+        for (; access < segment->accesses && segment->access[access].instruction == i; access++) {
+            const uint64_t *own = counts + counts_of_access(access);
+            row.references += counts[0] - own[MASKED_OFF];
+            for (unsigned column = 0; column < ACCESS_COLUMNS; column++) row.access[column] += own[column];
+        }
+        if (simulates_fetches()) memcpy(row.fetch, counts + counts_of_fetch(segment, i), sizeof row.fetch);
+        log_row(thread, &segment->instruction[i], -1, &row);
+    }
+}
+
+void take_segment_counts(unsigned thread, const Segment *segment, uint64_t *counts, bool log) {
+    if (log) log_segment(thread, segment, counts);
+    memset(counts, 0, count_words(segment) * sizeof *counts);
+}
+
+void take_counts(unsigned thread, const Counts *counts, bool log) {
+    for (const Segment *segment = newest_code; segment; segment = segment->older)
+        if (segment->first_count < counts->capacity && counts->words[segment->first_count])
+            take_segment_counts(thread, segment, counts->words + segment->first_count, log);
+}

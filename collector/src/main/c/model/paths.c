@@ -1,0 +1,147 @@
+/* A shadow stack follows calls, and is cut back by the stack pointer, so that exceptions and longjmp
+ * need no more care than returns. */
+#include "paths.h"
+
+#include "host.h"
+#include "log.h"
+#include "table.h"
+
+enum { MAX_NODES = 1 << 21 };
+
+typedef struct {
+    Link link; /* the parent, and what is added to it */
+    Node *node;
+} Edge;
+
+typedef struct PathCounts {
+    Link link; /* the regions, the calls and the segment */
+    uint64_t counts[];
+} PathCounts;
+
+typedef struct Paths {
+    Table counts;
+    Node *regions, *calls;
+    uint64_t regions_version;
+} Paths;
+
+static Table edges;
+static unsigned node_count;
+static Node truncated = {.kind = TRUNCATED_NODE, .number = 1};
+static Node pause; /* stands for the regions while the run is paused */
+
+/* A call that is on the path already leads back to where it led before, or recursion would make
+ * paths without number. */
+Node *child_node(Node *parent, NodeKind kind, uint32_t module, uint64_t offset) {
+    if (node_count >= MAX_NODES && parent == &truncated) return parent;
+    Edge *edge = table_intern(&edges, (uintptr_t)parent, (uint64_t)kind << 32 | module, offset, sizeof *edge);
+    for (Node *above = edge->node ? NULL : parent; above; above = above->parent)
+        if (kind == CALL_NODE && above->kind == kind && above->module == module && above->offset == offset)
+            edge->node = above;
+    if (!edge->node && node_count >= MAX_NODES && kind != REGION_NODE) edge->node = &truncated;
+    if (!edge->node) {
+        edge->node = host_allocate(sizeof(Node));
+        *edge->node = (Node){.parent = parent, .kind = kind, .module = module, .offset = offset, .number = ++node_count + 1};
+    }
+    return edge->node;
+}
+
+void begin_paths(Thread *thread) {
+    thread->paths = host_allocate(sizeof(Paths));
+    begin_regions(thread);
+}
+
+static Segment *segment_of(const PathCounts *counts) { return (Segment *)counts->link.key[2]; }
+
+void end_paths(Thread *thread) {
+    end_regions(thread);
+    FOR_EACH(PathCounts, counts, &thread->paths->counts) segment_of(counts)->path_counts = NULL;
+    table_free(&thread->paths->counts);
+    host_free(thread->paths);
+}
+
+/* Where an OpenMP worker's creator went into the runtime, if it is there now. */
+static Node *entry_into_runtime(const Thread *creator) {
+    const Calls *calls = creator->calls;
+    for (unsigned i = 1; i < calls->depth; i++)
+        if (calls->call[i].from_runtime && !calls->call[i - 1].from_runtime &&
+            (!creator->creator || calls->call[i - 1].under_creator || !innermost_call(calls)->under_creator))
+            return calls->call[i - 1].path;
+    return NULL;
+}
+
+static void extend_path(const Thread *thread, const Call *caller, Call *call, Transfer transfer) {
+    Node *above = caller ? caller->path : NULL;
+    call->from_runtime = is_openmp_runtime(call->site->module);
+    call->under_creator = caller && caller->under_creator;
+    /* A worker calls its region's body through a pointer. */
+    if (call->from_runtime && !call->under_creator && transfer == CALLS_BY_POINTER && thread->creator) {
+        Node *entry = entry_into_runtime(thread->creator);
+        call->under_creator = entry != NULL;
+        if (entry) above = child_node(entry, WORKER_NODE, 0, 0);
+    }
+    /* The last place stands for all deeper calls, whose callers are not known. */
+    call->path = thread->calls->depth == MAX_DEPTH
+                     ? &truncated
+                     : child_node(above, CALL_NODE, call->site->module, call->site->file_offset);
+}
+
+void follow_transfer(Thread *thread, const Segment *segment, uint64_t sp) {
+    Calls *calls = thread->calls;
+    while (calls->depth && calls->call[calls->depth - 1].sp <= sp) calls->depth--;
+    if (segment->transfer >= CALLS && calls->depth < MAX_DEPTH) {
+        const Call *caller = innermost_call(calls);
+        Call *call = &calls->call[calls->depth++];
+        *call = (Call){.sp = sp, .site = segment->instruction, .serial = ++calls->serial};
+        if (model.follows_calls) extend_path(thread, caller, call, segment->transfer);
+    }
+    if (model.follows_calls) thread->paths->calls = calls->depth ? innermost_call(calls)->path : NULL;
+}
+
+uint64_t *counts_on_path(Thread *thread, Segment *segment) {
+    Paths *paths = thread->paths;
+    if (RARELY(paths->regions_version != regions_version)) {
+        paths->regions_version = regions_version;
+        paths->regions = model.is_paused ? &pause : regions_of(thread);
+    }
+    PathCounts *counts = segment->path_counts;
+    if (!counts || segment->path_owner != paths || counts->link.key[0] != (uintptr_t)paths->regions ||
+        counts->link.key[1] != (uintptr_t)paths->calls) {
+        counts = table_intern(&paths->counts, (uintptr_t)paths->regions, (uintptr_t)paths->calls, (uintptr_t)segment,
+                              sizeof *counts + count_words(segment) * sizeof(uint64_t));
+        segment->path_counts = counts;
+        segment->path_owner = paths;
+    }
+    return counts->counts;
+}
+
+static Path path_in(const PathCounts *counts) {
+    Node *regions = (Node *)counts->link.key[0];
+    return (Path){regions, (Node *)counts->link.key[1], regions == &pause};
+}
+
+Path path_of(const Segment *segment) { return path_in(segment->path_counts); }
+
+/* A node's parent may follow it in the log, though not the path that needs them. */
+static uint64_t log_nodes(Node *innermost) {
+    for (Node *node = innermost; node && node->logged_in != log_number; node = node->parent) {
+        node->logged_in = log_number;
+        if (node->kind == CALL_NODE) log_module(node->module);
+        uint64_t parent = node->parent ? node->parent->number : 0;
+        log_record(NODE_RECORD, (uint64_t[]){node->number, parent, node->kind, node->module, node->offset}, 5,
+                   node->name ? node->name : "");
+    }
+    return innermost ? innermost->number : 0;
+}
+
+void log_path(const Path *path) {
+    log_record(PATH_RECORD, (uint64_t[]){log_nodes(path->regions), log_nodes(path->calls)}, 2, NULL);
+}
+
+void take_path_counts(Thread *thread, bool log) {
+    FOR_EACH(PathCounts, counts, &thread->paths->counts) {
+        if (counts->counts[0] == 0) continue;
+        Path path = path_in(counts);
+        if (log && !path.paused) log_path(&path);
+        take_segment_counts(thread->number, segment_of(counts), counts->counts, log && !path.paused);
+    }
+}

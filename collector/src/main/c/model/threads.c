@@ -1,0 +1,122 @@
+/* The life of threads and processes: when each part of the model begins, is logged and ends. */
+#ifdef __x86_64__
+#include <cpuid.h>
+#endif
+
+#include "causes.h"
+#include "host.h"
+#include "log.h"
+#include "objects.h"
+
+struct ModelSettings model;
+bool has_popcount;
+unsigned threads_alive;
+
+static Thread *threads;
+static unsigned threads_begun;
+
+void model_begin_log(uint64_t pid, const char *program) {
+#ifdef __x86_64__
+    unsigned unused, features;
+    has_popcount = __get_cpuid(1, &unused, &unused, &features, &unused) && (features & bit_POPCNT);
+#endif
+    restart_log();
+    log_record(PROCESS_RECORD, &pid, 1, program);
+    log_columns();
+    flush_log();
+}
+
+Thread *model_begin_thread(Thread *creator) {
+    Thread *thread = host_allocate(sizeof *thread);
+    thread->number = threads_begun++;
+    thread->creator = creator;
+    begin_caches(&thread->caches);
+    if (model.follows_calls || model.explains) thread->calls = host_allocate(sizeof(Calls));
+    if (model.follows_calls || model.follows_regions) begin_paths(thread);
+    if (model.explains) {
+        thread->allocation = host_allocate(sizeof(Allocation));
+        begin_observer(thread);
+    }
+    thread->next = threads;
+    threads_alive++;
+    return threads = thread;
+}
+
+static void free_thread(Thread *thread) {
+    Thread **link = &threads;
+    while (*link != thread) link = &(*link)->next;
+    *link = thread->next;
+    threads_alive--;
+    for (Thread *other = threads; other; other = other->next)
+        if (other->creator == thread) other->creator = NULL;
+    if (thread->observer) end_observer(thread);
+    if (thread->paths) end_paths(thread);
+    end_caches(&thread->caches);
+    free_counts(&thread->counts);
+    host_free(thread->calls);
+    host_free(thread->allocation);
+    host_free(thread);
+}
+
+void model_resume(Thread *thread, uint64_t blocks_done) {
+    if (model.explains) note_turn(thread, blocks_done);
+    if (thread->logged_in == log_number) return;
+    thread->logged_in = log_number;
+    log_record(THREAD_RECORD, (uint64_t[]){thread->number, host_thread_id()}, 2, NULL);
+}
+
+static void take_thread_counts(Thread *thread, bool log) {
+    if (!thread->has_counts) return;
+    if (thread->paths)
+        take_path_counts(thread, log);
+    else
+        take_counts(thread->number, &thread->counts, log);
+    thread->has_counts = false;
+}
+
+static void log_time(void) { log_record(TIME_RECORD, (uint64_t[]){host_now_nanos()}, 1, NULL); }
+
+static void log_data(void) {
+    log_objects();
+    take_sites(true);
+}
+
+void model_report(void) {
+    log_time();
+    for (Thread *thread = threads; thread; thread = thread->next) take_thread_counts(thread, true);
+    log_data();
+    flush_log();
+}
+
+void model_end_thread(Thread *thread) {
+    log_time();
+    take_thread_counts(thread, true);
+    free_thread(thread);
+    log_data();
+}
+
+static void settle(void) {
+    if (!model.explains) return;
+    for (Thread *thread = threads; thread; thread = thread->next) settle_private_levels(thread);
+    settle_last_level();
+}
+
+void model_keep_only(Thread *survivor) {
+    for (Thread *thread = threads, *next; thread; thread = next) {
+        next = thread->next;
+        if (thread != survivor) free_thread(thread);
+    }
+    take_thread_counts(survivor, false);
+    settle();
+    end_sites(NULL);
+    take_sites(false);
+    survivor->number = 0;
+    threads_begun = 1;
+}
+
+void model_finish(void) {
+    settle();
+    model_report();
+    log_record(END_RECORD, NULL, 0, NULL);
+    flush_log();
+}
