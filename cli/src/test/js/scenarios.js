@@ -264,6 +264,26 @@ const scenarios = {
     await tab.shows(".tile", /cycles1,000[^]*scaled up/);
   },
 
+  async unsampled(tab) {
+    await tab.open("jprof.html");
+    await tab.shows(".top a", /^\[not sampled]/);
+    assert.doesNotMatch((await tab.texts(".findings")).join(), /not sampled/);
+    await visitAll(tab, ["threads", "calls", "timeline"], /sampled/);
+    await tab.go("source?routine=0");
+    await tab.shows("main", /counted but not sampled/);
+    await tab.go("threads");
+    await tab.shows("main", /The busiest of 301 threads/);
+    await tab.go("timeline");
+    assert.doesNotMatch((await tab.texts("main .legend")).join(), /not sampled/);
+    await tab.go("routines?from=0&to=1000");
+    await assertRoutines(tab, rows("range.json"), ["PAGE_FAULTS"]);
+    await tab.open("none.html");
+    await tab.shows("main", /shorter -interval/);
+    await visitAll(tab, [], /sampled/);
+    await tab.open("compare.html");
+    await visitAll(tab, ["comparison"], /sampled/);
+  },
+
   async large(tab) {
     await tab.open("jprof.html");
     await tab.shows("main", /keeps 1 sample in 2/);

@@ -130,6 +130,34 @@ class HtmlIT extends Workbench {
   }
 
   @Test
+  void whatWasNotSampledHasNoCodeNoThreadAndNoTime() {
+    write(
+        "brief.c",
+        """
+        #include <pthread.h>
+        #include <sys/mman.h>
+        static void *touch(void *pages) {
+          volatile char *p = mmap(0, (long)pages * 4096, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+          for (long i = 0; i < (long)pages; i++) p[i * 4096] = 1;
+          return 0;
+        }
+        int main(void) {
+          pthread_t t;
+          for (int i = 0; i < 300; i++) {
+            pthread_create(&t, 0, touch, (void *)(i < 3 ? 400L : 20L));
+            pthread_join(t, 0);
+          }
+        }
+        """);
+    output(
+        "gcc -O1 -g -pthread brief.c -o brief; jcollect -event PAGE_FAULTS:1000000 -o none.out"
+            + " ./brief; jcollect -stacks -event PAGE_FAULTS:199 ./brief; jprof html; jprof html"
+            + " none.out -o none.html; jprof compare none.out jprof.out -format html >compare.html;"
+            + " jprof -from 0 -to 1000 -format json >range.json");
+    browse("unsampled");
+  }
+
+  @Test
   void aLargeProfileIsThinnedAndKeepsItsLayout() throws IOException {
     LargeProfile.write(folder.resolve("jprof.out"), 1_200_000);
     output("jprof html");

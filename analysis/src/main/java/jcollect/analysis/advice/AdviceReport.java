@@ -29,12 +29,20 @@ public final class AdviceReport {
       "Fewer misses need not mean less time: hardware prefetches, and overlaps misses with work."
           + " Time the two builds with jcollect -before './old ARGS' -after './new ARGS'.";
 
+  /**
+   * One piece of advice, in short.
+   *
+   * @param line where the misses are, or 0
+   */
+  public record Piece(String heading, String file, int line) {}
+
   private final ProfileReport report;
   private final Dataset data;
   private final List<Entry> entries = new ArrayList<>();
   private final List<Table> closing = new ArrayList<>();
   private final List<Diagnostic> caveats = new ArrayList<>();
   private final String basis;
+  private Optional<Table> checking = Optional.empty();
 
   /** Takes the profile's name, for the command that checks a change. */
   public AdviceReport(ProfileReport report, String name) {
@@ -82,7 +90,10 @@ public final class AdviceReport {
                   + " first uses and streaming, or is too little to matter."));
     } else {
       List<String> commands = new Commands(data).checking(name, findings.get(0).level());
-      closing.add(new Table("To check a change, rebuild and run", List.of(), List.of(), commands));
+      checking =
+          Optional.of(
+              new Table("To check a change, rebuild and run", List.of(), List.of(), commands));
+      checking.ifPresent(closing::add);
       caveats.add(Diagnostic.note(TIME));
       caveats.add(
           Diagnostic.note(
@@ -219,9 +230,16 @@ public final class AdviceReport {
     return new Table(title, List.of(), List.of(), List.of(sentences));
   }
 
-  /** The heading of each piece of advice. Their tables open the report, in this order. */
-  public List<String> headings() {
-    return entries.stream().map(Entry::heading).toList();
+  /** The pieces of advice. Their tables open the report, in this order. */
+  public List<Piece> pieces() {
+    return entries.stream()
+        .map(entry -> new Piece(entry.heading(), entry.frame().file(), entry.line()))
+        .toList();
+  }
+
+  /** The table of the report whose sentences are the commands that check a change. */
+  public Optional<Table> checkingCommands() {
+    return checking;
   }
 
   public Report full() {

@@ -101,7 +101,7 @@ record Entry(
                 String text = Excerpt.expand(outline.text(each));
                 rows.add(
                     List.of(
-                        Cell.of((each == line ? "> " : "") + each),
+                        Cell.of((each == line ? "> " : "") + each, each),
                         new Cell.Text(text.substring(Math.min(dedent, text.length())))));
                 for (String phrase :
                     data.commentary().phrases(frame.file(), each, frame.fullName()::equals)) {

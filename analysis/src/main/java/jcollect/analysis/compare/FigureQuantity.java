@@ -260,6 +260,7 @@ final class FigureQuantity extends Quantity<Group> {
     double a = value(before, row);
     if (isEvent()
         && a > 0
+        && samples(before, row) > 0
         && event(before).column().uncertain()
         && event(after).column().uncertain()) {
       Interval ratio = Interval.ofRatio(sampled(after, row), sampled(before, row));

@@ -16,6 +16,7 @@ import jcollect.analysis.query.Row;
 import jcollect.analysis.report.ProfileReport;
 import jcollect.analysis.source.Loop;
 import jcollect.events.profile.Frame;
+import jcollect.events.profile.ModuleKind;
 
 /** The rows by routine, line and loop, numbered so that the other parts can refer to them. */
 final class CodeData {
@@ -91,6 +92,11 @@ final class CodeData {
         "names", all.stream().map(labels::of).toList(),
         "fullNames",
             all.stream().map(r -> r.fullName().equals(r.name()) ? "" : r.fullName()).toList(),
+        "unsampled",
+            all.stream()
+                .map(r -> ModuleKind.of(r.module()))
+                .toList()
+                .indexOf(ModuleKind.NOT_SAMPLED),
         "file", files,
         "module", modules,
         "sums", figures.sums(routineCounts));

@@ -14,6 +14,7 @@ import jcollect.analysis.report.Finding;
 import jcollect.analysis.report.ProfileReport;
 import jcollect.events.base.OsText;
 import jcollect.events.profile.Frame;
+import jcollect.events.profile.ModuleKind;
 
 /** What the counts alone show: where they lie, what the compiler missed there, and imbalance. */
 final class Findings {
@@ -54,6 +55,7 @@ final class Findings {
 
   private void addRoutine() {
     report.rows(List.of(Key.ROUTINE)).stream()
+        .filter(row -> row.module().kind() != ModuleKind.NOT_SAMPLED)
         .max(Comparator.comparingDouble(this::share))
         .ifPresent(
             row ->

@@ -52,9 +52,11 @@ record Peers(String noun, List<String> names, List<Integer> numbers, List<Intege
 
   private static Set<Integer> working(List<Row> threads, Dataset data, Figure.OfEvent event) {
     Map<Integer, Long> weights = new HashMap<>();
-    threads.forEach(
-        row ->
-            weights.merge(row.context().process(), row.counts().weight(event.index()), Long::sum));
+    for (Row row : threads) {
+      if (!data.isUnsampled(row.context())) {
+        weights.merge(row.context().process(), row.counts().weight(event.index()), Long::sum);
+      }
+    }
     List<ProcessImage> processes = data.profile().processes();
     Set<Integer> working = new HashSet<>();
     weights.entrySet().stream()

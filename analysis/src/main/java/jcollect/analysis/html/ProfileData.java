@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ForkJoinTask;
 import jcollect.analysis.query.Dataset;
+import jcollect.analysis.query.Row;
 import jcollect.analysis.render.Report;
 import jcollect.analysis.report.Finding;
 import jcollect.analysis.report.ProfileReport;
@@ -17,6 +18,7 @@ import jcollect.analysis.views.ProfileView;
 import jcollect.analysis.views.Section;
 import jcollect.analysis.views.Subject;
 import jcollect.analysis.views.Views;
+import jcollect.events.profile.ModuleKind;
 import jcollect.events.profile.Profile;
 import jcollect.events.profile.SystemPaths;
 
@@ -128,16 +130,20 @@ record ProfileData(
       Dataset data, CodeData code, boolean calls, boolean timeline) {
     Map<String, String> missing = new LinkedHashMap<>();
     Profile profile = data.profile();
+    List<Row> lines =
+        code.lines.rows().stream()
+            .filter(row -> row.module().kind() != ModuleKind.NOT_SAMPLED)
+            .toList();
     if (profile.hasOnlyTotals()) {
       return Map.of(
           "Samples",
           "There are only totals. For routines, lines and a timeline, take samples: jcollect"
               + " without -count, or perf record.");
-    } else if (code.lines.rows().isEmpty()) {
+    } else if (lines.isEmpty()) {
       missing.put(
           "Samples",
           "There are none. Let the program run for longer, or give jcollect a shorter -interval.");
-    } else if (code.lines.rows().stream()
+    } else if (lines.stream()
         .allMatch(row -> row.frame().line() == 0 || SystemPaths.isSystem(row.module().path()))) {
       missing.put(
           "Lines",

@@ -8,7 +8,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.function.IntPredicate;
 import java.util.stream.Stream;
 import jcollect.analysis.query.Dataset;
@@ -100,12 +99,20 @@ final class SpanData {
         : Optional.of(threads.group(context) + ", thread " + context.thread());
   }
 
-  private Stream<Map<String, Object>> sites(Function<SpanSite, String> kind) {
-    return data.profile().spans().sites().stream()
-        .map(site -> object("kind", kind.apply(site), "name", site.name(), "file", site.file()));
+  /** Each site, and then each once more for the waits in it. */
+  private List<Map<String, Object>> sites() {
+    List<SpanSite> all = data.profile().spans().sites();
+    return Stream.concat(
+            all.stream().map(site -> site(site, site.kind(), label(site))),
+            all.stream().map(site -> site(site, SpanSite.Kind.WAIT, "OpenMP wait")))
+        .toList();
   }
 
-  private static String kind(SpanSite site) {
+  private static Map<String, Object> site(SpanSite site, SpanSite.Kind kind, String label) {
+    return object("kind", kind.word(), "label", label, "name", site.name(), "file", site.file());
+  }
+
+  private static String label(SpanSite site) {
     return switch (site.kind()) {
       case PARALLEL -> "OpenMP work";
       case MPI -> "MPI call";
@@ -134,7 +141,7 @@ final class SpanData {
       last = span.startNanos();
     }
     return object(
-        "sites", Stream.concat(sites(SpanData::kind), sites(site -> "OpenMP wait")).toList(),
+        "sites", sites(),
         "moreLanes", moreLanes.keySet(),
         "site", sites,
         "lane", lanes,

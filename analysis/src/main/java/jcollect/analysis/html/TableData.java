@@ -30,9 +30,14 @@ final class TableData {
                 .map(
                     panel ->
                         object(
-                            "shape", panel.shape().name().toLowerCase(Locale.ROOT),
-                            "table", of(panel.table()),
-                            "more", panel.more().map(TableData::of)))
+                            "shape",
+                            panel.shape().name().toLowerCase(Locale.ROOT),
+                            "table",
+                            of(panel.table()),
+                            "more",
+                            panel.more().map(TableData::of),
+                            "place",
+                            panel.place().map(at -> object("file", at.file(), "line", at.line()))))
                 .toList());
   }
 
@@ -70,10 +75,12 @@ final class TableData {
         "footnotes", footnotes);
   }
 
-  /** Text is itself, what is unknown is null, and a number is an object. */
+  /** Text is itself, what is unknown is null, and a figure is an object. */
   static Object cell(Cell cell) {
     if (cell instanceof Cell.Text text) {
-      return text.text();
+      return Double.isNaN(text.value())
+          ? text.text()
+          : object("value", text.value(), "text", text.text());
     } else if (cell instanceof Cell.Aside aside) {
       return " ".repeat(aside.indent()) + ">> " + aside.text();
     } else if (cell instanceof Cell.Whole whole) {

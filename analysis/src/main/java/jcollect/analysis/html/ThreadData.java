@@ -9,6 +9,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import jcollect.analysis.query.Counts;
 import jcollect.analysis.query.Dataset;
 import jcollect.analysis.query.Key;
@@ -16,6 +17,7 @@ import jcollect.analysis.query.Row;
 import jcollect.analysis.render.Numbers;
 import jcollect.analysis.report.ProfileReport;
 import jcollect.events.base.OsText;
+import jcollect.events.profile.CodeModule;
 import jcollect.events.profile.Context;
 import jcollect.events.profile.ProcessImage;
 
@@ -59,7 +61,20 @@ final class ThreadData {
     ProcessImage process = data.profile().processes().get(context.process());
     return process.rank() >= 0
         ? "rank " + process.rank()
-        : OsText.baseName(process.program()) + " " + process.pid();
+        : OsText.baseName(process.program()) + (process.isUnsampled() ? "" : " " + process.pid());
+  }
+
+  /** By row, what those are called that are no thread, but hold what was not sampled. */
+  private Map<Integer, String> unsampledNames() {
+    Map<Integer, String> names = new TreeMap<>();
+    for (int i = 0; i < rows.size(); i++) {
+      Context context = rows.get(i).context();
+      if (data.isUnsampled(context)) {
+        names.put(
+            i, (data.rankOf(context) < 0 ? "" : group(context) + ", ") + CodeModule.NOT_SAMPLED);
+      }
+    }
+    return names;
   }
 
   Map<String, Object> describe(CodeData code, FigureData figures, List<String> thinned) {
@@ -68,6 +83,7 @@ final class ThreadData {
             "groups", rows.stream().map(row -> group(row.context())).toList(),
             "numbers", rows.stream().map(row -> row.context().thread()).toList(),
             "tids", rows.stream().map(row -> row.context().tid()).toList(),
+            "unsampled", unsampledNames(),
             "sums", figures.sums(rows.stream().map(Row::counts).toList()));
     fields.putAll(byRoutine(code, thinned));
     return fields;

@@ -194,7 +194,7 @@ final class TimelineData implements Consumer<SampleBatch> {
     for (int i = 0; i < measureCount; i++) {
       scales.add(
           timed[i] && hasSamples
-              ? data.valuesByRun(data.total(), i)[0] / (double) Math.max(1, weightByMeasure[i])
+              ? timedValue(i) / (double) Math.max(1, weightByMeasure[i])
               : Double.NaN);
     }
     return Optional.of(
@@ -223,5 +223,14 @@ final class TimelineData implements Consumer<SampleBatch> {
             observations,
             "spans",
             spans.describe()));
+  }
+
+  /** The first run's total of a measure, less what was not sampled and so has no time. */
+  private double timedValue(int measure) {
+    return data.valuesByRun(data.total(), measure)[0]
+        - threads.rows.stream()
+            .filter(row -> data.isUnsampled(row.context()) && row.counts().weight(measure) > 0)
+            .mapToDouble(row -> data.valuesByRun(row.counts(), measure)[0])
+            .sum();
   }
 }

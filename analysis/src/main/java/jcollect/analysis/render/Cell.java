@@ -2,8 +2,16 @@ package jcollect.analysis.render;
 
 /** One value of a table. */
 public sealed interface Cell {
-  /** Text, which may be a user's and so may hold anything. */
-  record Text(String text) implements Cell {}
+  /**
+   * Text, which may be a user's and so may hold anything.
+   *
+   * @param value the figure that it puts into words, for sorting and drawing; or NaN
+   */
+  record Text(String text, double value) implements Cell {
+    public Text(String text) {
+      this(text, Double.NaN);
+    }
+  }
 
   /** An identifier, such as a line number; or a plain count. */
   record Whole(long value) implements Cell {}
@@ -52,6 +60,11 @@ public sealed interface Cell {
   /** A count, whose mean over runs need not be whole. */
   static Cell ofCount(double count) {
     return count == Math.rint(count) ? new Whole((long) count) : of(count);
+  }
+
+  /** A figure that is already in words. */
+  static Cell of(String text, double value) {
+    return text.isEmpty() ? MISSING : new Text(text, value);
   }
 
   /** Text, or nothing known if it is empty. */

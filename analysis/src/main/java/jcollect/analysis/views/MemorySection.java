@@ -52,9 +52,9 @@ final class MemorySection {
   }
 
   List<Finding> findings() {
-    return advice.map(AdviceReport::headings).orElse(List.of()).stream()
+    return advice.map(AdviceReport::pieces).orElse(List.of()).stream()
         .limit(FINDINGS)
-        .map(heading -> new Finding("Advice", heading + ".", new Finding.InSection(ID)))
+        .map(piece -> new Finding("Advice", piece.heading() + ".", new Finding.InSection(ID)))
         .toList();
   }
 
@@ -81,15 +81,20 @@ final class MemorySection {
       Report reuse = new ReuseReport(report(CURVES), sizes()).full();
       Report advised = advice.get().full();
       List<Table> tables = advised.tables().get();
-      int pieces = advice.get().headings().size();
+      List<AdviceReport.Piece> pieces = advice.get().pieces();
       List<Section.Panel> first = new ArrayList<>();
-      for (int i = 0; i < tables.size(); i++) {
-        Section.Shape shape =
-            i < pieces || tables.get(i).rows().isEmpty()
-                ? Section.Shape.ADVICE
-                : Section.Shape.TABLE;
+      for (int i = 0; i < pieces.size(); i++) {
+        Section.Place place = new Section.Place(pieces.get(i).file(), pieces.get(i).line());
         // The best piece of advice leads, and the others follow the evidence.
-        (i == 0 && pieces > 0 ? first : panels).add(Section.Panel.of(shape, tables.get(i)));
+        (i == 0 ? first : panels)
+            .add(
+                new Section.Panel(
+                    Section.Shape.ADVICE, tables.get(i), Optional.empty(), Optional.of(place)));
+      }
+      for (Table table : tables.subList(pieces.size(), tables.size())) {
+        boolean commands = advice.get().checkingCommands().equals(Optional.of(table));
+        Section.Shape shape = table.rows().isEmpty() ? Section.Shape.ADVICE : Section.Shape.TABLE;
+        panels.add(Section.Panel.of(commands ? Section.Shape.COMMANDS : shape, table));
       }
       List<Diagnostic> ofCurves =
           reuse.caveats().stream().filter(caveat -> !caveats.contains(caveat)).toList();

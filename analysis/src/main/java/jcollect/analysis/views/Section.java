@@ -29,21 +29,30 @@ public record Section(
     CHOICE,
     /** Lines of code, and footnotes that say what to do about them. */
     ADVICE,
+    /** Its footnotes are commands. */
+    COMMANDS,
     /** Sender, receiver, then what passed between them. */
     MATRIX,
     /** A size in bytes, then curves. The second table has a name and a size for each mark. */
     CURVE
   }
 
-  /** A table, with the second one that its shape may want. */
-  public record Panel(Shape shape, Table table, Optional<Table> more) {
+  /** A line of a source file. */
+  public record Place(String file, int line) {}
+
+  /** A table, with the second one or the place in the source that its shape may want. */
+  public record Panel(Shape shape, Table table, Optional<Table> more, Optional<Place> place) {
+    Panel(Shape shape, Table table, Optional<Table> more) {
+      this(shape, table, more, Optional.empty());
+    }
+
     public static Panel of(Shape shape, Table table) {
       return new Panel(shape, table, Optional.empty());
     }
 
     Panel titled(String title) {
       return new Panel(
-          shape, new Table(title, table.columns(), table.rows(), table.footnotes()), more);
+          shape, new Table(title, table.columns(), table.rows(), table.footnotes()), more, place);
     }
   }
 

@@ -6,14 +6,14 @@ export const PALETTE = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "
 /** For the parts of a whole. */
 export const PARTS = ["#56b4e9", "#d55e00", "#cc79a7", "#f0e442", "#0072b2", "#009e73", "#e69f00", "#8b8f98"];
 
-/** By a word in a span's kind. @type {[string, string][]} */
+/** By a span's kind. The first is for all else. @type {[string, string][]} */
 export const SPANS = [
   ["", "#d3d7de"],
   ["routine", "#9cc4ea"],
   ["region", "#cdbcee"],
   ["frame", "#cdbcee"],
   ["task", "#f5e9a8"],
-  ["work", "#a8dfc9"],
+  ["parallel", "#a8dfc9"],
   ["wait", "#ec8b4a"],
   ["mpi", "#dd93c0"],
   ["kernel", "#a8dfc9"],
@@ -22,7 +22,10 @@ export const SPANS = [
 
 /** Its place among the spans' colours. @param {string} kind */
 export function spanColour(kind) {
-  return SPANS.findLastIndex(([word]) => kind.toLowerCase().includes(word));
+  return Math.max(
+    0,
+    SPANS.findIndex(([known]) => known === kind),
+  );
 }
 
 /** As a word of an image's data. @param {string} hex @param {number} alpha from 0 to 255 */

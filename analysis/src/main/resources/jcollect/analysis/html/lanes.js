@@ -23,7 +23,7 @@ export class Lanes {
       ...data.spans.moreLanes,
     ];
     this.sites = data.spans.sites;
-    this.captions = this.sites.map((site) => (site.kind.endsWith("wait") ? "wait" : site.name));
+    this.captions = this.sites.map((site) => (site.kind === "wait" ? "wait" : site.name));
     this.site = smallNumbers(data.spans.site);
     this.lane = smallNumbers(data.spans.lane);
     this.start = timesOf(numbers(data.spans.step), 1e9);

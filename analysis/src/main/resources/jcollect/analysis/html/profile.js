@@ -54,7 +54,10 @@ export class Profile {
       amounts: numbers(data.threads.amounts),
     };
     this.samples = data.timeline && new Samples(this, data.timeline);
-    this.hasGroups = new Set(data.threads.groups).size > 1;
+    /** The row among the routines for what was counted but not sampled, or -1. It has no code and no thread. */
+    this.unsampled = data.routines.unsampled;
+    this.threadCount = this.whole.threads.count - Object.keys(data.threads.unsampled).length;
+    this.hasGroups = new Set(data.threads.groups.filter((_, row) => !data.threads.unsampled[row])).size > 1;
     this.hasTeams = data.threads.numbers.some((number) => number > 0);
     this.hasCode = !data.missing.Samples;
     this.hasLines = this.hasCode && this.lines.line.some(Boolean);
@@ -142,7 +145,8 @@ export class Profile {
 
   /** @param {number} thread */
   threadName(thread) {
-    const { groups, numbers: within } = this.data.threads;
+    const { groups, numbers: within, unsampled } = this.data.threads;
+    if (unsampled[thread]) return unsampled[thread];
     if (!this.hasGroups) return `thread ${within[thread]}`;
     return groups[thread - 1] === groups[thread] || groups[thread + 1] === groups[thread]
       ? `${groups[thread]}, thread ${within[thread]}`

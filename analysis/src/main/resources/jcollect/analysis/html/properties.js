@@ -80,8 +80,12 @@ function threadsPart(profile, routine) {
   );
 }
 
+export const UNSAMPLED =
+  "This was counted but not sampled, so it has no place in the code, no thread and no time.";
+
 /** To the other views that have something on a routine. @param {Profile} profile @param {number} routine */
 export function routineLinks(profile, routine) {
+  if (routine === profile.unsampled) return note(UNSAMPLED);
   const { loops, data } = profile;
   const to = (/** @type {string} */ view, /** @type {string} */ text) =>
     view !== viewName() && h("a", { href: link(view, { routine, only: view === "loops" ? 1 : null }) }, text);
@@ -91,7 +95,7 @@ export function routineLinks(profile, routine) {
     loops.line.some((line, row) => line && loops.routine[row] === routine) && to("loops", "Loops"),
     profile.hasLines && to("source", "Source"),
     data.symbols.some((symbol) => symbol.routines.includes(routine)) && to("instructions", "Instructions"),
-    profile.whole.threads.count > 1 && to("threads", data.peers.noun === "rank" ? "Ranks" : "Threads"),
+    profile.threadCount > 1 && to("threads", data.peers.noun === "rank" ? "Ranks" : "Threads"),
     data.calls && h("a", { href: link("calls", { routine, mode: "bottom-up" }) }, "Callers"),
   );
 }

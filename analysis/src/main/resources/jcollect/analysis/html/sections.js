@@ -6,20 +6,20 @@ import { highlighter, indentOf } from "./highlight.js";
 import { matrixChart } from "./matrix.js";
 import { describe } from "./properties.js";
 import { choiceOfStacks, stackedTable, wholeBar } from "./stacks.js";
-import { anyTable, cellText, describeRow } from "./tables.js";
+import { anyTable, cellText, cellValue, describeRow } from "./tables.js";
 
 /** @import {Profile} from "./profile.js" */
 /** @import {Panel, Section, Table} from "./types.js" */
 
-/** Why a loop misses and what to try, above its source. @param {Table} table */
-function adviceCard({ title, columns, rows, footnotes }) {
+/** Why a loop misses and what to try, above its source. @param {Table} table @param {Panel["place"]} place */
+function adviceCard({ title, columns, rows, footnotes }, place) {
   const texts = rows.map((row) => row.map((cell, i) => cellText(columns[i], cell)));
   const code = texts.map((row) => row[1] ?? "");
-  const highlight = highlighter(/\S+(?=:\d+:)/.exec(title)?.[0] ?? "", code, indentOf(code));
+  const highlight = highlighter(place?.file ?? "", code, indentOf(code));
   const line = (/** @type {string[]} */ [number], /** @type {number} */ i) =>
     h(
       "div",
-      { style: `--heat:${Number(number.includes(">"))}` },
+      { style: `--heat:${Number(cellValue(rows[i][0]) === place?.line)}` },
       h("span", "number line", number),
       h("span", "text", highlight(i)),
     );
@@ -27,19 +27,22 @@ function adviceCard({ title, columns, rows, footnotes }) {
     "section",
     `card${rows.length ? " verdict" : ""}`,
     h("h2", {}, prose(title)),
-    footnotes.map((text) =>
-      h("p", "sentence", /^j(collect|prof) /.test(text) ? h("code", {}, text) : prose(text)),
-    ),
+    footnotes.map((text) => h("p", "sentence", prose(text))),
     rows.length > 0 && h("div", "excerpt bare", texts.map(line)),
   );
 }
 
 /** @param {Profile | undefined} profile @param {Panel} panel */
-function panelCard(profile, { shape, table, more }) {
+function panelCard(profile, { shape, table, more, place }) {
   if (shape === "stacked") return card(table.title, stackedTable(profile, table, more));
   if (shape === "whole") return card(table.title, wholeBar(table));
   if (shape === "choice") return card(table.title, choiceOfStacks(profile, table));
-  if (shape === "advice") return adviceCard(table);
+  if (shape === "advice") return adviceCard(table, place);
+  if (shape === "commands")
+    return card(
+      table.title,
+      table.footnotes.map((text) => h("p", "sentence", h("code", {}, text))),
+    );
   if (shape === "matrix") return card(table.title, matrixChart(table));
   if (shape === "curve") return card(table.title, curveChart(table, more));
   if (shape !== "folded") return card(table.title, anyTable(profile, table));

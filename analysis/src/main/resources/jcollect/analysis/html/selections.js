@@ -59,9 +59,9 @@ export function describeSpan(lanes, span, buttons) {
   const { site, lane, start, end } = lanes;
   const like = indexes(site.length).filter((i) => site[i] === site[span] && lane[i] === lane[span]);
   const sum = like.reduce((total, i) => total + end[i] - start[i], 0);
-  const { kind, name, file } = lanes.sites[site[span]];
+  const { label, name, file } = lanes.sites[site[span]];
   describe(
-    kind,
+    label,
     name,
     h("p", "links", buttons),
     facts([

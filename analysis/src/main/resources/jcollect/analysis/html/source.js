@@ -7,7 +7,15 @@ import { highlighter } from "./highlight.js";
 import { List } from "./list.js";
 import { CODE_HEIGHT, finder, heatStrip, Margin, remarkChip } from "./listing.js";
 import { baseName, brief, percent } from "./numbers.js";
-import { describe, describeRoutine, figuresOf, part, remarksPart, routineLinks } from "./properties.js";
+import {
+  describe,
+  describeRoutine,
+  figuresOf,
+  part,
+  remarksPart,
+  routineLinks,
+  UNSAMPLED,
+} from "./properties.js";
 import { hotSpots } from "./spots.js";
 
 /** @import {Profile} from "./profile.js" */
@@ -233,7 +241,9 @@ export function sourceView(profile) {
   if (routine >= 0) describeRoutine(profile, routine);
   return lacking(
     `No lines${routine < 0 ? "" : ` for ${brief(profile.names[routine], 80)}`}`,
-    data.missing.Lines ??
-      "It has no counts with line information. Build it with -g, or install its library's debug symbols.",
+    routine >= 0 && routine === profile.unsampled
+      ? UNSAMPLED
+      : (data.missing.Lines ??
+          "It has no counts with line information. Build it with -g, or install its library's debug symbols."),
   );
 }

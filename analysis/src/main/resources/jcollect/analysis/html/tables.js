@@ -16,6 +16,7 @@ const SAMPLED_ROWS = 200;
 export function cellText({ role, unit, uncertain }, cell) {
   if (typeof cell === "string") return cell;
   if (cell === null) return role === "prose" || role === "excerpt" ? "" : UNKNOWN;
+  if (cell.text !== undefined) return cell.text;
   if (cell.whole) return role === "figure" ? whole(cell.value) : String(cell.value);
   if (role === "bar") return "";
   if (cell.share !== undefined) return amount(cell.value, unit, uncertain);

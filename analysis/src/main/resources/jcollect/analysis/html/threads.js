@@ -7,7 +7,7 @@ import { card, facts, h, indexes, largest, meter, note, notice } from "./dom.js"
 import { Sums } from "./figures.js";
 import { Grid } from "./grid.js";
 import { brief, measured, percent } from "./numbers.js";
-import { describe, describeRoutine, figuresOf, part } from "./properties.js";
+import { describe, describeRoutine, figuresOf, part, UNSAMPLED } from "./properties.js";
 
 /** @import {GridColumn} from "./grid.js" */
 /** @import {Profile} from "./profile.js" */
@@ -72,13 +72,22 @@ function threadGrid(profile, parts) {
           spare: 1,
           hidden: !figures.ratesOf(event).includes(figure),
         })),
-      { name: "tid", width: 80, hidden: true, text: (row) => String(data.threads.tids[row]) },
+      {
+        name: "tid",
+        width: 80,
+        hidden: true,
+        text: (row) => (data.threads.unsampled[row] ? "" : String(data.threads.tids[row])),
+      },
     ],
     onSelect: (row) =>
       describe(
         "Thread",
         profile.threadName(row),
-        note(`${data.threads.groups[row]}, thread ID ${data.threads.tids[row]}`),
+        note(
+          data.threads.unsampled[row]
+            ? UNSAMPLED
+            : `${data.threads.groups[row]}, thread ID ${data.threads.tids[row]}`,
+        ),
         parts.map(([title, sums]) => part(`I${title.slice(1)}`, figuresOf(profile, sums, row))),
       ),
   });
@@ -146,7 +155,7 @@ export function threadsView(profile) {
   const heavy = profile
     .ranked()
     .slice(0, MOST_ROUTINES)
-    .filter((row) => profile.share(tables.routines, row) >= LEAST_SHARE);
+    .filter((row) => row !== profile.unsampled && profile.share(tables.routines, row) >= LEAST_SHARE);
   const asked = indexParameter("routine", profile.names.length);
   const routines = asked < 0 || heavy.includes(asked) ? heavy : [...heavy, asked];
   const splits = profile.threadsOf(routines);
@@ -192,7 +201,7 @@ export function threadsView(profile) {
     show(routine);
   });
   byRoutine.element.classList.add("short");
-  const left = data.peers.ofThread.filter((peer) => peer < 0).length;
+  const left = data.peers.ofThread.filter((peer, row) => peer < 0 && !data.threads.unsampled[row]).length;
   return h(
     "div",
     "scrolling",

@@ -48,7 +48,9 @@ class TimelineView {
     const chosen = profile.event.formula.events[0];
     this.measure = timed.includes(chosen) ? chosen : (timed[0] ?? chosen);
     this.rates = timed.length ? [...new Set([this.measure, ...timed])].slice(0, MOST_RATES) : [];
-    this.coloured = heaviest(profile.whole.routines, this.measure, timed.length ? PALETTE.length - 1 : 0);
+    this.coloured = heaviest(profile.whole.routines, this.measure, PALETTE.length)
+      .filter((routine) => routine !== profile.unsampled)
+      .slice(0, timed.length ? PALETTE.length - 1 : 0);
     const colours = new Uint8Array(profile.names.length).fill(PALETTE.length - 1);
     this.coloured.forEach((routine, i) => (colours[routine] = i));
     this.colourOf = Uint8Array.from(samples.routineOfSite.map((routine) => colours[routine]));
@@ -240,8 +242,8 @@ class TimelineView {
     const { lanes, profile } = this;
     const { lane, span, sample } = this.at(x, y);
     if (span >= 0) {
-      const { name, kind } = lanes.sites[lanes.site[span]];
-      return [name, `${kind}, ${seconds(lanes.end[span] - lanes.start[span])}`, lanes.names[lane]];
+      const { name, label } = lanes.sites[lanes.site[span]];
+      return [name, `${label}, ${seconds(lanes.end[span] - lanes.start[span])}`, lanes.names[lane]];
     }
     if (sample < 0) return lane < 0 ? null : [lanes.names[lane]];
     const { routine, file, line } = placeOf(lanes, sample);
@@ -334,8 +336,12 @@ class TimelineView {
 /** @param {Profile} profile @param {Samples} samples @param {Timeline} data */
 export function timelineView(profile, samples, data) {
   const view = new TimelineView(profile, samples, data);
-  const kinds = new Set([...new Set(view.lanes.site)].map((site) => view.lanes.sites[site].kind));
-  const idle = view.lanes.names.length - view.lanes.busy.length;
+  const kinds = new Map(
+    [...new Set(view.lanes.site)]
+      .map((site) => view.lanes.sites[site])
+      .map(({ kind, label }) => [kind, label]),
+  );
+  const idle = profile.threadCount + data.spans.moreLanes.length - view.lanes.busy.length;
   const compact = h("input", { type: "checkbox", checked: view.compact });
   compact.addEventListener("change", () => {
     view.compact = compact.checked;
@@ -361,7 +367,7 @@ export function timelineView(profile, samples, data) {
       ],
       kinds.size > 0 && [
         h("b", {}, "Spans"),
-        ...[...kinds].map((kind) => swatch(SPANS[spanColour(kind)][1], kind)),
+        ...[...kinds].map(([kind, label]) => swatch(SPANS[spanColour(kind)][1], label)),
       ],
     ),
     idle > 0 &&

@@ -1,13 +1,13 @@
 // The data that the Java package writes. A column of whole numbers is its offset and its length.
 
 /** @typedef {[number, number]} Column */
-/** @typedef {{value: number, whole?: boolean, share?: number | null, low?: number, high?: number}} Quantity */
+/** @typedef {{value: number, text?: string, whole?: boolean, share?: number | null, low?: number, high?: number}} Quantity */
 /** @typedef {string | Quantity | null} Cell */
 /** @typedef {Record<string, Record<number, Quantity | null>>} Estimates */
 /** @typedef {{weights: Column, samples: Column, estimates: Estimates}} PackedSums */
 /** @typedef {{name: string, role: string, unit: string, uncertain: boolean}} Heading */
 /** @typedef {{title: string, columns: Heading[], rows: Cell[][], footnotes: string[]}} Table */
-/** @typedef {{shape: string, table: Table, more: Table | null}} Panel */
+/** @typedef {{shape: string, table: Table, more: Table | null, place: {file: string, line: number} | null}} Panel */
 /** @typedef {{id: string, title: string, summary: string[], caveats: {level: string, text: string}[], panels: Panel[]}} Section */
 /** @typedef {{routine: Column, file: Column, line: Column, sums: PackedSums}} Places */
 /** @typedef {number | string | {0: string, 1: FormulaTree, 2: FormulaTree}} FormulaTree a number, a name, or an operator with its operands */
@@ -44,7 +44,7 @@
  * @property {PackedSums} sums
  */
 
-/** @typedef {{kind: string, name: string, file: string}} SpanSite */
+/** @typedef {{kind: string, label: string, name: string, file: string}} SpanSite */
 /** @typedef {{sites: SpanSite[], moreLanes: string[]} & Record<"site" | "lane" | "step" | "length", Column>} Spans */
 /**
  * @typedef {{end: number, scales: (number | null)[], notes: string[], rangeNotes: string[], spans: Spans}
@@ -63,10 +63,10 @@
  * @property {boolean} skids
  * @property {{columns: FigureFacts[], lead: number, leadingEvent: number, constants: Record<string, number | null>,
  *   formulas: Record<string, FormulaTree>, aliases: Record<string, number>, fewestSamples: number, total: PackedSums}} figures
- * @property {{names: string[], fullNames: string[], file: Column, module: Column, sums: PackedSums}} routines
+ * @property {{names: string[], fullNames: string[], unsampled: number, file: Column, module: Column, sums: PackedSums}} routines
  * @property {Places} lines
  * @property {Places & {last: Column, depth: Column, remarks: Record<number, Remarks | undefined>, inclusive: PackedSums}} loops
- * @property {{groups: string[], numbers: number[], tids: number[], sums: PackedSums,
+ * @property {{groups: string[], numbers: number[], tids: number[], unsampled: Record<number, string | undefined>, sums: PackedSums,
  *   lengths: Column, threads: Column, amounts: Column}} threads
  * @property {{parent: Column, routine: Column, sums: PackedSums, caveats: string[]} | null} calls
  * @property {{noun: string, names: string[], numbers: number[], ofThread: number[]}} peers those among whom work could be even

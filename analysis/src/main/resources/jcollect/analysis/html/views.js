@@ -52,7 +52,7 @@ function profileViews(profile, side) {
       draw: () => instructionsView(profile),
     },
     profile.hasCode &&
-      profile.whole.threads.count > 1 && {
+      profile.threadCount > 1 && {
         id: "threads",
         title: data.peers.noun === "rank" ? "Ranks" : "Threads",
         draw: () => threadsView(profile),
