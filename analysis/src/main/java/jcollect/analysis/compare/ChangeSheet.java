@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import jcollect.analysis.match.Group;
@@ -54,12 +55,12 @@ public final class ChangeSheet {
     List<Group> all = comparison.withValues(matched, quantity);
     Judge<Group> judge = comparison.judge(quantity, matched);
     List<Group> shown = comparison.shown(all, quantity, MOST_ROWS);
-    RowColumns<Group> names = matched.keysForPeople(shown);
+    Map<String, Function<Group, Cell>> names = matched.keysForPeople(shown);
     List<Object> rows = new ArrayList<>();
     for (Group group : shown) {
       String name =
-          names.cells(group).stream()
-              .map(ChangeSheet::text)
+          names.values().stream()
+              .map(cell -> text(cell.apply(group)))
               .collect(Collectors.joining(" "))
               .strip();
       Map<String, Object> row = change(name, quantity, group, judge.of(group));

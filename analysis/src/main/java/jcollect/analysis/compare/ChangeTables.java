@@ -1,15 +1,17 @@
 package jcollect.analysis.compare;
 
+import java.util.AbstractList;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
-import java.util.function.IntFunction;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import jcollect.analysis.render.Cell;
 import jcollect.analysis.render.Column;
 import jcollect.analysis.render.Numbers;
 import jcollect.analysis.render.Table;
+import jcollect.analysis.report.TableBuilder;
 import jcollect.analysis.verdict.Change;
 import jcollect.analysis.verdict.Judge;
 
@@ -21,102 +23,163 @@ final class ChangeTables<R> {
   static final int ROWS = 10;
   static final int BRIEF_ROWS = 5;
 
+  /** A line of a table. The remainder of medians has no row. */
+  private record Line<R>(Optional<R> row, Quantity<R> quantity, Change change) {
+    Cell of(Function<R, Cell> column, Cell ofRemainder) {
+      return row.map(column).orElse(ofRemainder);
+    }
+  }
+
   private final Comparison<R> comparison;
 
   ChangeTables(Comparison<R> comparison) {
     this.comparison = comparison;
   }
 
+  /** Takes whether to show the quantities that are not featured too. */
   Table totals(boolean all) {
-    List<Quantity<R>> quantities =
+    List<Line<R>> lines =
         comparison.quantities(comparison.totals()).stream()
             .filter(quantity -> all || quantity.isFeatured())
+            .map(quantity -> line(comparison.total(), quantity, comparison.total(quantity)))
             .toList();
-    boolean intervals =
-        quantities.stream()
-            .anyMatch(quantity -> !Percent.interval(comparison.total(quantity)).isEmpty());
-    List<Column> columns = new ArrayList<>(List.of(Column.of("measure", Column.Role.KEY)));
-    addFigures(columns, intervals);
-    columns.add(Column.of("evidence", Column.Role.EXCERPT));
-    List<List<Cell>> rows = new ArrayList<>();
-    for (Quantity<R> quantity : quantities) {
-      Change change = comparison.total(quantity);
-      List<Cell> row = new ArrayList<>(List.of(Cell.of(quantity.name())));
-      addFigures(row, quantity, change, intervals);
-      row.add(
-          Cell.of(
-              quantity.basis()
-                  + change.evidence().map(evidence -> ", " + evidence.word()).orElse("")));
-      rows.add(row);
-    }
-    return new Table("Totals" + scope(), columns, rows, List.of());
+    TableBuilder<Line<R>> table = new TableBuilder<>(true);
+    table.key("measure", line -> line.quantity().name());
+    addFigures(table, lines);
+    table.add(
+        Column.of("evidence", Column.Role.EXCERPT), line -> Cell.of(evidence(line.quantity())));
+    return table.build("Totals" + scope(), lines, List.of());
   }
 
-  private String scope() {
-    return comparison.scope().isEmpty() ? "" : " in " + comparison.scope();
-  }
-
-  /** The leading quantity, and then briefly the others, unless {@code -sort} chose one. */
-  List<Table> forEachQuantity(MatchedRows<R> matched) {
+  /** The leading quantity, and then briefly the others, unless {@code -sort} chose an event. */
+  List<Table> forEachQuantity(MatchedRows<R> rows) {
     Quantity<R> lead = comparison.lead();
-    List<Table> all = new ArrayList<>(List.of(forPeople(matched, lead, 2 * ROWS)));
-    if (comparison.asked.view().sort().isEmpty() || comparison.sortsByKey()) {
-      comparison.quantities(matched).stream()
+    List<Table> all = new ArrayList<>(List.of(forPeople(rows, lead, 2 * ROWS)));
+    boolean ofEvents = comparison.hasEvents();
+    if (comparison.asked.view().sort().isEmpty() || comparison.sortsByKey() || !ofEvents) {
+      comparison.quantities(rows).stream()
           .filter(quantity -> quantity.isFeatured() && !quantity.equals(lead))
-          .forEach(quantity -> all.add(forPeople(matched, quantity, BRIEF_ROWS)));
+          .filter(quantity -> ofEvents || quantity.isComparable(0, 1))
+          .forEach(quantity -> all.add(forPeople(rows, quantity, BRIEF_ROWS)));
     }
     return all;
   }
 
   /** The rows in which one quantity changed most. Takes how many, unless the user said. */
-  Table forPeople(MatchedRows<R> matched, Quantity<R> quantity, int usualRows) {
-    List<R> all = comparison.withValues(matched, quantity);
+  Table forPeople(MatchedRows<R> rows, Quantity<R> quantity, int usualRows) {
+    List<R> all = comparison.withValues(rows, quantity);
     List<R> shown = comparison.shown(all, quantity, usualRows);
-    List<Change> changes = shown.stream().map(comparison.judge(quantity, matched)::of).toList();
-    boolean intervals = changes.stream().anyMatch(change -> !Percent.interval(change).isEmpty());
-    RowColumns<R> names = matched.keysForPeople(shown);
-    List<String> notes = shown.stream().map(matched::note).toList();
-    boolean noted = notes.stream().anyMatch(note -> !note.isEmpty());
-    List<Column> columns = names.columns(Column.Role.KEY);
-    addFigures(columns, intervals);
-    if (noted) {
-      columns.add(Column.of("note", Column.Role.PROSE));
+    Judge<R> judge = comparison.judge(quantity, rows);
+    List<Line<R>> lines = shown.stream().map(row -> line(row, quantity, judge.of(row))).toList();
+    TableBuilder<Line<R>> table = new TableBuilder<>(true);
+    addKeys(table, rows.keysForPeople(shown));
+    addFigures(table, lines);
+    if (comparison.hasEvents() && shown.stream().anyMatch(row -> !rows.note(row).isEmpty())) {
+      table.add(
+          Column.of("note", Column.Role.PROSE),
+          line -> line.of(row -> Cell.of(rows.note(row)), Cell.MISSING));
     }
-    List<List<Cell>> rows = new ArrayList<>();
-    for (int i = 0; i < shown.size(); i++) {
-      List<Cell> row = names.cells(shown.get(i));
-      addFigures(row, quantity, changes.get(i), intervals);
-      if (noted) {
-        row.add(Cell.of(notes.get(i)));
-      }
-      rows.add(row);
-    }
-    Change total = comparison.total(quantity);
-    return new Table(
-        matched.title(quantity.name())
+    return table.build(
+        rows.title(quantity.name())
             + scope()
             + " ("
-            + quantity.basis()
-            + total.evidence().map(evidence -> ", " + evidence.word()).orElse("")
+            + (comparison.hasEvents() ? evidence(quantity) : quantity.basis())
             + ")",
-        columns,
-        rows,
-        footnotes(
-            quantity,
-            all.size() - shown.size(),
-            withoutResidue(
-                total.difference() - changes.stream().mapToDouble(Change::difference).sum(),
-                total.before() + total.after())));
+        lines,
+        all.size() == shown.size()
+            ? List.of()
+            : List.of(describeHidden(all.size() - shown.size(), quantity, lines)));
   }
 
-  private static double withoutResidue(double difference, double scale) {
+  /** One line for each row and quantity. They are worked out as they are read. */
+  Table forPrograms() {
+    MatchedRows<R> rows = comparison.rows();
+    List<Quantity<R>> quantities = comparison.quantities(rows);
+    TableBuilder<Line<R>> table = new TableBuilder<>(false);
+    addKeys(table, rows.keysForPrograms());
+    figure(table, "measure", line -> Cell.of(line.quantity().name()));
+    figure(table, "before", line -> line.quantity().cell(line.change().before()));
+    figure(table, "after", line -> line.quantity().cell(line.change().after()));
+    table
+        .real("change", line -> line.row().isEmpty() ? Double.NaN : line.change().fraction())
+        .real("low", line -> line.change().low())
+        .real("high", line -> line.change().high());
+    figure(table, "verdict", line -> Cell.of(line.change().verdict().word()));
+    figure(
+        table,
+        "evidence",
+        line -> Cell.of(line.change().evidence().map(Change.Evidence::word).orElse("")));
+    figure(table, "difference", line -> line.quantity().cell(line.change().difference()));
+    table.real("p", line -> line.change().p());
+    figure(table, "basis", line -> Cell.of(line.quantity().basis()));
+    rows.details()
+        .forEach(
+            (name, cell) ->
+                table.add(
+                    Column.of(name, Column.Role.DETAIL), line -> line.of(cell, Cell.MISSING)));
+    return table.build("", lazyLines(rows, quantities), List.of());
+  }
+
+  private List<Line<R>> lazyLines(MatchedRows<R> rows, List<Quantity<R>> quantities) {
+    List<R> shown = comparison.forPrograms();
+    List<Judge<R>> judges = quantities.stream().map(each -> comparison.judge(each, rows)).toList();
+    List<Line<R>> remainders =
+        shown.size() == rows.all().size()
+            ? quantities.stream().flatMap(each -> remainder(shown, each).stream()).toList()
+            : List.of();
+    int width = quantities.size();
+    int[] pairs =
+        IntStream.range(0, shown.size() * width)
+            .filter(pair -> quantities.get(pair % width).appliesTo(shown.get(pair / width)))
+            .toArray();
+    return new AbstractList<>() {
+      @Override
+      public Line<R> get(int index) {
+        if (index >= pairs.length) {
+          return remainders.get(index - pairs.length);
+        }
+        R row = shown.get(pairs[index] / width);
+        int which = pairs[index] % width;
+        return line(row, quantities.get(which), judges.get(which).of(row));
+      }
+
+      @Override
+      public int size() {
+        return pairs.length + remainders.size();
+      }
+    };
+  }
+
+  private Optional<Line<R>> remainder(List<R> all, Quantity<R> quantity) {
+    if (!quantity.isEvent() || Math.max(quantity.runs(0), quantity.runs(1)) < 3) {
+      return Optional.empty();
+    }
+    Change total = comparison.total(quantity);
+    double before = remainder(all, quantity, 0, total.before());
+    double after = remainder(all, quantity, 1, total.after());
+    Change rest =
+        new Change(
+            before, after, Optional.empty(), Double.NaN, Change.Verdict.UNSURE, total.evidence());
+    return Math.abs(before) + Math.abs(after) > 0
+        ? Optional.of(new Line<>(Optional.empty(), quantity, rest))
+        : Optional.empty();
+  }
+
+  private double remainder(List<R> all, Quantity<R> quantity, int side, double total) {
+    return withoutRoundingError(
+        total - all.stream().mapToDouble(row -> quantity.value(side, row)).sum(), total);
+  }
+
+  private static double withoutRoundingError(double difference, double scale) {
     return Math.abs(difference) < 1e-12 * Math.abs(scale) ? 0 : difference;
   }
 
-  private List<String> footnotes(Quantity<R> quantity, int hidden, double rest) {
-    if (hidden == 0) {
-      return List.of();
-    }
+  private String describeHidden(int hidden, Quantity<R> quantity, List<Line<R>> shown) {
+    Change total = comparison.total(quantity);
+    double rest =
+        withoutRoundingError(
+            total.difference() - shown.stream().mapToDouble(it -> it.change().difference()).sum(),
+            total.before() + total.after());
     String change =
         quantity.isEvent() && Double.isFinite(rest)
             ? ", leaving "
@@ -124,133 +187,49 @@ final class ChangeTables<R> {
                 + quantity.format(Math.abs(rest))
                 + " of the total change"
             : "";
-    return List.of(Numbers.of(hidden, "more row") + change + "; -top 0 shows all.");
+    return Numbers.of(hidden, "more row") + change + "; -top 0 shows all.";
   }
 
-  private static void addFigures(List<Column> columns, boolean intervals) {
-    Stream.of("before", "after", "change", "95% interval", "verdict")
-        .filter(name -> intervals || !name.startsWith("95"))
-        .forEach(name -> columns.add(Column.of(name, Column.Role.FIGURE)));
+  private Line<R> line(R row, Quantity<R> quantity, Change change) {
+    return new Line<>(Optional.of(row), quantity, change);
   }
 
-  private void addFigures(List<Cell> row, Quantity<R> quantity, Change change, boolean intervals) {
-    Collections.addAll(
-        row,
-        Cell.of(quantity.format(change.before())),
-        Cell.of(quantity.format(change.after())),
-        Cell.of(Percent.change(change)));
-    if (intervals) {
-      row.add(new Cell.Text(Percent.interval(change)));
+  private String scope() {
+    return comparison.scope().isEmpty() ? "" : " in " + comparison.scope();
+  }
+
+  /** Such as "sampled, repeats". */
+  private String evidence(Quantity<R> quantity) {
+    return quantity.basis()
+        + comparison.total(quantity).evidence().map(kind -> ", " + kind.word()).orElse("");
+  }
+
+  /** The remainder of medians is named in the first. */
+  private void addKeys(TableBuilder<Line<R>> table, Map<String, Function<R, Cell>> keys) {
+    String first = keys.keySet().iterator().next();
+    keys.forEach(
+        (name, cell) -> {
+          Cell ofRemainder = name.equals(first) ? Cell.of(REMAINDER) : Cell.MISSING;
+          table.add(Column.of(name, Column.Role.KEY), line -> line.of(cell, ofRemainder));
+        });
+  }
+
+  private void addFigures(TableBuilder<Line<R>> table, List<Line<R>> lines) {
+    figure(table, "before", line -> Cell.of(line.quantity().format(line.change().before())));
+    figure(table, "after", line -> Cell.of(line.quantity().format(line.change().after())));
+    figure(table, "change", line -> Cell.of(Percent.change(line.change())));
+    if (!comparison.hasEvents()) {
+      figure(table, "interval", line -> Cell.of(Percent.interval(line.change())));
+    } else if (lines.stream().anyMatch(line -> !Percent.interval(line.change()).isEmpty())) {
+      figure(table, "95% interval", line -> new Cell.Text(Percent.interval(line.change())));
     }
-    row.add(Cell.of(change.evidence().isEmpty() ? "" : change.verdict().word()));
+    figure(
+        table,
+        "verdict",
+        line -> Cell.of(line.change().evidence().isEmpty() ? "" : line.change().verdict().word()));
   }
 
-  /** One row for each matched row and quantity. They are worked out as they are read. */
-  Table forPrograms() {
-    MatchedRows<R> matched = comparison.rows();
-    List<Quantity<R>> quantities = comparison.quantities(matched);
-    List<R> shown = comparison.forPrograms();
-    RowColumns<R> names = matched.keysForPrograms();
-    RowColumns<R> details = matched.details();
-    List<Column> columns = names.columns(Column.Role.KEY);
-    Stream.of(
-            "measure",
-            "before",
-            "after",
-            "change",
-            "low",
-            "high",
-            "verdict",
-            "evidence",
-            "difference",
-            "p",
-            "basis")
-        .forEach(name -> columns.add(Column.of(name, Column.Role.FIGURE)));
-    columns.addAll(details.columns(Column.Role.DETAIL));
-    List<Judge<R>> judges =
-        quantities.stream().map(quantity -> comparison.judge(quantity, matched)).toList();
-    List<String> bases = quantities.stream().map(Quantity::basis).toList();
-    List<List<Cell>> remainders =
-        shown.size() == matched.all().size()
-            ? remainders(shown, quantities, names, columns.size())
-            : List.of();
-    int width = quantities.size();
-    int[] pairs =
-        IntStream.range(0, shown.size() * width)
-            .filter(pair -> quantities.get(pair % width).appliesTo(shown.get(pair / width)))
-            .toArray();
-    IntFunction<List<Cell>> cellsAt =
-        index -> {
-          if (index >= pairs.length) {
-            return remainders.get(index - pairs.length);
-          }
-          R row = shown.get(pairs[index] / width);
-          int which = pairs[index] % width;
-          List<Cell> cells = names.cells(row);
-          addFields(cells, quantities.get(which), judges.get(which).of(row), bases.get(which));
-          cells.addAll(details.cells(row));
-          return cells;
-        };
-    return new Table(
-        "", columns, Table.lazyRows(pairs.length + remainders.size(), cellsAt), List.of());
-  }
-
-  private List<List<Cell>> remainders(
-      List<R> all, List<Quantity<R>> quantities, RowColumns<R> names, int width) {
-    List<List<Cell>> rows = new ArrayList<>();
-    for (Quantity<R> quantity : quantities) {
-      if (!quantity.isEvent() || Math.max(quantity.runs(0), quantity.runs(1)) < 3) {
-        continue;
-      }
-      Change total = comparison.total(quantity);
-      double before = remainder(all, quantity, 0, total.before());
-      double after = remainder(all, quantity, 1, total.after());
-      if (Math.abs(before) + Math.abs(after) > 0) {
-        List<Cell> row = names.label(REMAINDER);
-        Collections.addAll(
-            row,
-            Cell.of(quantity.name()),
-            quantity.cell(before),
-            quantity.cell(after),
-            Cell.MISSING,
-            Cell.MISSING,
-            Cell.MISSING);
-        Collections.addAll(
-            row,
-            Cell.of(Change.Verdict.UNSURE.word()),
-            evidence(total),
-            total.evidence().isEmpty() ? Cell.MISSING : quantity.cell(after - before),
-            Cell.MISSING,
-            Cell.of(quantity.basis()));
-        row.addAll(Collections.nCopies(width - row.size(), Cell.MISSING));
-        rows.add(row);
-      }
-    }
-    return rows;
-  }
-
-  private double remainder(List<R> all, Quantity<R> quantity, int side, double total) {
-    return withoutResidue(
-        total - all.stream().mapToDouble(row -> quantity.value(side, row)).sum(), total);
-  }
-
-  private void addFields(List<Cell> row, Quantity<R> quantity, Change change, String basis) {
-    Collections.addAll(
-        row,
-        Cell.of(quantity.name()),
-        quantity.cell(change.before()),
-        quantity.cell(change.after()),
-        Cell.of(change.fraction()),
-        Cell.of(change.low()),
-        Cell.of(change.high()),
-        Cell.of(change.verdict().word()),
-        evidence(change),
-        quantity.cell(change.difference()),
-        Cell.of(change.p()),
-        Cell.of(basis));
-  }
-
-  private static Cell evidence(Change change) {
-    return Cell.of(change.evidence().map(Change.Evidence::word).orElse(""));
+  private void figure(TableBuilder<Line<R>> table, String name, Function<Line<R>, Cell> cell) {
+    table.add(Column.of(name, Column.Role.FIGURE), cell);
   }
 }

@@ -38,7 +38,9 @@ final class CompareCaveats<R> {
     addEachSide();
     addUnlike(differences);
     found.addAll(comparison.matchingCaveats(finest));
-    addUnmatched();
+    if (comparison.hasEvents()) {
+      addUnmatched();
+    }
     found.sort(Comparator.comparing(Diagnostic::level));
   }
 
@@ -107,7 +109,8 @@ final class CompareCaveats<R> {
                     + ": "
                     + reason
                     + ". Record both in the same way."));
-    if (!Differences.sameGeometry(sides)) {
+    boolean ofSamples = comparison instanceof SampleComparison;
+    if (ofSamples && !Differences.sameGeometry(sides)) {
       warn(
           "The simulated caches differ, so the misses differ for that reason too, and not only"
               + " through the code.");
@@ -118,7 +121,8 @@ final class CompareCaveats<R> {
           "The processors differ, so times and counts differ for that reason too, and an event may"
               + " not count the same thing on both.");
     }
-    if (differences.all().isEmpty()
+    if (ofSamples
+        && differences.all().isEmpty()
         && sides.stream().map(CompareCaveats::builds).distinct().count() == 1
         && !builds(sides.get(0)).isEmpty()) {
       found.add(
@@ -126,24 +130,26 @@ final class CompareCaveats<R> {
               "The profiles are of the same build, run in the same way. If you made a change,"
                   + " rebuild."));
     }
-    if (differences.all().containsKey("events")) {
+    if (comparison.hasEvents() && differences.all().containsKey("events")) {
       found.add(Diagnostic.note("Events that are not in every profile are left out."));
     }
-    if (sides.stream()
-        .anyMatch(
-            side -> side.profile().run().isSimulated() && side.threads() > side.processes())) {
+    if (ofSamples
+        && sides.stream()
+            .anyMatch(
+                side -> side.profile().run().isSimulated() && side.threads() > side.processes())) {
       found.add(
           Diagnostic.note(
               "Simulated threads share the last level, and take turns in an order that varies, so"
                   + " its misses differ a little between runs of one build. For a tight gate, use"
                   + " one thread or another level."));
     }
-    if (sides.stream()
-        .anyMatch(
-            side ->
-                side.profile().run().isSimulated()
-                    && side.profile().modules().stream()
-                        .anyMatch(module -> RuntimeFrames.isOfMpi(module.path())))) {
+    if (ofSamples
+        && sides.stream()
+            .anyMatch(
+                side ->
+                    side.profile().run().isSimulated()
+                        && side.profile().modules().stream()
+                            .anyMatch(module -> RuntimeFrames.isOfMpi(module.path())))) {
       found.add(
           Diagnostic.warning(
               "Ranks poll as they wait, so MPI's instructions and references differ between runs of"

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import jcollect.analysis.match.Group;
+import jcollect.analysis.match.MatchedSpans;
 import jcollect.analysis.query.Key;
 import jcollect.analysis.render.JsonForm;
 import jcollect.analysis.render.Report;
@@ -15,10 +16,10 @@ import jcollect.analysis.verdict.Change;
 import jcollect.analysis.verdict.Judge;
 import jcollect.analysis.verdict.Outcome;
 import jcollect.events.profile.Diagnostic;
-import jcollect.events.profile.SpanSite;
 
 /** Before and after: what happened in sentences, then in tables, and what the gates make of it. */
 public final class CompareReport {
+  private static final List<String> LABELS = List.of("before", "after");
   private static final int ROUTINES_WITH_SOURCE = 3;
   private static final double LEAST_CHANGE_WORTH_SOURCE = 0.05;
 
@@ -48,55 +49,34 @@ public final class CompareReport {
   }
 
   public Report full() {
-    SampleComparison samples = (SampleComparison) comparison;
-    boolean byLoop = view.by().isEmpty() && !view.routine().isEmpty();
-    return report(
-        samples,
-        byLoop ? samples.by(Key.LOOP) : samples.rows(),
-        remarkCaveats(samples),
-        () -> forPeople(samples));
-  }
-
-  private static List<Diagnostic> remarkCaveats(SampleComparison samples) {
-    List<Diagnostic> found = new ArrayList<>();
-    if (samples.asked.source()
-        && samples.sides.stream().anyMatch(side -> side.profile().build().remarks().isEmpty())) {
-      found.add(
-          Diagnostic.note(
-              "To see the compiler's remarks that came or went, give -remarks twice: the log of"
-                  + " each build."));
+    if (comparison instanceof SampleComparison samples) {
+      boolean byLoop = view.by().isEmpty() && !view.routine().isEmpty();
+      return report(
+          samples, byLoop ? samples.by(Key.LOOP) : samples.rows(), () -> ofSamples(samples));
     }
-    for (Side side : samples.sides) {
-      if ((samples.asked.source() || samples.keys().contains(Key.LOOP))
-          && !side.profile().build().remarks().isEmpty()) {
-        for (Diagnostic advice : side.report().remarkAdvice()) {
-          found.add(Diagnostic.warning(side.name() + ": " + advice.text()));
-        }
-      }
-    }
-    return found;
+    SpanComparison spans = (SpanComparison) comparison;
+    return report(spans, spans.rows(), () -> ofSpans(spans));
   }
 
   private <R> Report report(
-      Comparison<R> comparison,
-      MatchedRows<R> finest,
-      List<Diagnostic> more,
-      Supplier<List<Table>> forPeople) {
-    Differences differences = new Differences(comparison.sides);
+      Comparison<R> comparison, MatchedRows<R> finest, Supplier<List<Table>> forPeople) {
+    Differences differences = new Differences(comparison);
     CompareCaveats<R> found = new CompareCaveats<>(comparison, finest, differences);
     List<String> summary = new ArrayList<>();
     if (found.seemUnrelated()) {
       summary.add(CompareCaveats.UNRELATED + ", and may be of unrelated programs.");
     }
-    summary.addAll(Summary.of(comparison));
+    if (comparison.hasEvents()) {
+      summary.addAll(Summary.of(comparison));
+    }
     summary.addAll(gateSentences());
     List<Diagnostic> caveats = new ArrayList<>(found.all());
     caveats.addAll(method(comparison));
-    caveats.addAll(more);
+    caveats.addAll(comparison.closingNotes());
     Map<String, Object> about =
         JsonForm.object(
-            "before", comparison.sides.get(0).about(),
-            "after", comparison.sides.get(1).about(),
+            "before", comparison.about(0),
+            "after", comparison.about(1),
             "differences", differences.all(),
             "summary", summary,
             "gates",
@@ -126,7 +106,8 @@ public final class CompareReport {
     List<Diagnostic> notes = new ArrayList<>();
     for (Change.Evidence evidence : Change.Evidence.values()) {
       comparison.quantities().stream()
-          .filter(quantity -> comparison.total(quantity).restsOn(evidence))
+          .filter(
+              quantity -> comparison.hasEvents() && comparison.total(quantity).restsOn(evidence))
           .findFirst()
           .map(
               quantity ->
@@ -159,7 +140,17 @@ public final class CompareReport {
     return notes;
   }
 
-  private List<Table> forPeople(SampleComparison comparison) {
+  private static List<Table> ofSpans(SpanComparison comparison) {
+    ChangeTables<MatchedSpans> tables = new ChangeTables<>(comparison);
+    List<Table> all = new ArrayList<>(tables.forEachQuantity(comparison.rows()));
+    if (comparison.hasEvents()) {
+      all.add(0, tables.totals(false));
+      all.addAll(new Scaling<>(comparison).tables(LABELS));
+    }
+    return all;
+  }
+
+  private List<Table> ofSamples(SampleComparison comparison) {
     if (comparison.asked.source()) {
       return sources(comparison);
     }
@@ -182,10 +173,14 @@ public final class CompareReport {
     }
     if (view.by().isEmpty()
         && view.routine().isEmpty()
-        && comparison.sides.get(0).profile().spans().hasTotals(SpanSite.Family.RUNTIME)) {
-      all.addAll(RuntimeChanges.inBrief(comparison.sides, comparison.asked));
+        && !comparison.sides.get(0).profile().spans().totals().isEmpty()) {
+      for (SpanComparison spans : SpanComparison.beside(comparison)) {
+        all.add(
+            new ChangeTables<>(spans)
+                .forPeople(spans.rows(), spans.lead(), ChangeTables.BRIEF_ROWS));
+      }
     }
-    all.addAll(new Scaling<>(comparison).tables(List.of("before", "after")));
+    all.addAll(new Scaling<>(comparison).tables(LABELS));
     return all;
   }
 

@@ -10,12 +10,16 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
+import jcollect.analysis.query.Sorting;
 import jcollect.analysis.render.Cell;
+import jcollect.analysis.render.JsonForm;
+import jcollect.analysis.report.RunFacts;
 import jcollect.analysis.verdict.Change;
 import jcollect.analysis.verdict.Judge;
 import jcollect.events.base.Names;
 import jcollect.events.base.UserError;
 import jcollect.events.profile.Diagnostic;
+import jcollect.events.profile.Measure;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,7 +43,10 @@ abstract class Comparison<R> {
 
   /** Of the rows that were asked for. */
   static Comparison<?> of(List<Side> sides, CompareView asked) {
-    return new SampleComparison(sides, asked);
+    Optional<SpanKind> kind = SpanKind.among(asked.view().by());
+    return kind.isPresent()
+        ? new SpanComparison(sides, asked, kind.get())
+        : new SampleComparison(sides, asked);
   }
 
   /** Those of the whole command too. */
@@ -59,6 +66,34 @@ abstract class Comparison<R> {
 
   /** What a reader must know of how these rows were matched. */
   abstract List<Diagnostic> matchingCaveats(MatchedRows<R> rows);
+
+  /** What a report ends with. */
+  abstract List<Diagnostic> closingNotes();
+
+  /**
+   * Whether rows have shares of events. If not, there are no totals to open a report with, and it
+   * is its tables alone.
+   */
+  boolean hasEvents() {
+    return true;
+  }
+
+  /** The names of the events that a side has for these rows, whether or not the others do. */
+  List<String> eventsOf(Side side) {
+    return side.data().measures().stream().map(Measure::name).toList();
+  }
+
+  /** How a side's figures came to be, in a line. */
+  String describeBasis(Side side) {
+    return RunFacts.describeBasis(side.data());
+  }
+
+  /** What JSON says of a side. */
+  Map<String, Object> about(int side) {
+    Map<String, Object> about = JsonForm.object("profile", sides.get(side).name());
+    about.putAll(sides.get(side).report().about());
+    return about;
+  }
 
   /** The routine that titles and sentences speak of, or empty text for the whole command. */
   String scope() {
@@ -177,9 +212,7 @@ abstract class Comparison<R> {
 
   /** The rows of CSV and JSON: all, unless the user said how many. */
   final List<R> forPrograms() {
-    List<R> all = ranked(rows(), lead());
-    int most = asked.view().top().orElse(0);
-    return most == 0 || most >= all.size() ? all : all.subList(0, most);
+    return Sorting.first(ranked(rows(), lead()), asked.view().top().orElse(0));
   }
 
   private boolean isNegligible(R row, Quantity<R> quantity) {
@@ -237,7 +270,9 @@ abstract class Comparison<R> {
             () ->
                 new UserError(
                     "cannot sort by '" + name + "'",
-                    "the profiles have no such event or metric in common",
+                    hasEvents()
+                        ? "the profiles have no such event or metric in common"
+                        : "these rows have no such measure",
                     Names.suggest(name, known, "choose from " + String.join(", ", known))));
   }
 }

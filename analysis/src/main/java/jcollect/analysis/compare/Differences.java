@@ -12,16 +12,17 @@ import jcollect.analysis.render.Printable;
 import jcollect.analysis.report.RunFacts;
 import jcollect.events.profile.CacheLevel;
 import jcollect.events.profile.Location;
-import jcollect.events.profile.Measure;
 import jcollect.events.profile.SystemPaths;
 
 /** What differs between the runs, besides their counts. */
 final class Differences {
+  private final Comparison<?> comparison;
   private final List<Side> sides;
   private final Map<String, List<String>> found = new LinkedHashMap<>();
 
-  Differences(List<Side> sides) {
-    this.sides = sides;
+  Differences(Comparison<?> comparison) {
+    this.comparison = comparison;
+    sides = comparison.sides;
     note("processor", side -> side.profile().run().host().processor());
     note("CPUs", side -> Integer.toString(side.profile().run().host().cpus()));
     note("host", side -> side.profile().run().host().name());
@@ -36,7 +37,7 @@ final class Differences {
           side ->
               side.profile().run().simulatedCaches().stream().map(Differences::spelling).toList());
     }
-    noteWords("events", side -> side.data().measures().stream().map(Measure::name).toList());
+    noteWords("events", comparison::eventsOf);
     note("threads", side -> Integer.toString(side.threads()));
     note(
         "arguments",
@@ -147,7 +148,7 @@ final class Differences {
     facts.put(
         "Basis",
         sides.stream()
-            .map(side -> RunFacts.describeBasis(side.data()))
+            .map(comparison::describeBasis)
             .distinct()
             .collect(Collectors.joining("; against ")));
     facts.put(

@@ -104,10 +104,7 @@ final class Gates<R> {
   }
 
   private String subject(Target<R> target) {
-    String where =
-        target.rows().isTotal()
-            ? comparison.asked.view().routine()
-            : target.rows().name(target.row());
+    String where = target.rows().name(target.row());
     return target.quantity().name()
         + (where.isEmpty() || target.quantity().isOfCommand() ? "" : " in " + where);
   }
@@ -159,15 +156,20 @@ final class Gates<R> {
     for (int side = 0; side < 2 && ofRoutine && !quantity.isOfCommand(); side++) {
       if (!target.rows().isOn(side, target.row())) {
         return comparison.sides.get(side).name()
-            + " has no such routine. If it was renamed, say so with -rename OLD=NEW; if it was"
-            + " inlined, build with -g";
+            + " has no such routine. If it was renamed, say so with -rename OLD=NEW; "
+            + (target.rows().isTotal()
+                ? "if it was inlined, build with -g"
+                : "else choose what to gate with -routine NAME");
       }
     }
     if (change.evidence().isEmpty()) {
-      return "it is " + quantity.mismatch(0, 1) + ". Record both with the same options and -engine";
+      return quantity.whyIncomparable();
     }
     if (Double.isNaN(change.difference())) {
       return "it is unknown on one side. Record both again, for longer";
+    }
+    if (!quantity.isComplete(0, target.row()) || !quantity.isComplete(1, target.row())) {
+      return "it is only a lower bound, since some calls have no time. See jprof elapsed";
     }
     if (change.restsOn(Evidence.EXACT)) {
       return Differences.sameGeometry(comparison.sides)

@@ -1,6 +1,7 @@
 package jcollect.analysis.compare;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import jcollect.analysis.render.Cell;
@@ -12,6 +13,13 @@ import jcollect.analysis.render.Cell;
  * @param <R> a row
  */
 interface MatchedRows<R> {
+  /**
+   * What the column {@code match} says of a row that is, or is not, on the first and last sides.
+   */
+  static String presence(boolean before, boolean after) {
+    return before ? (after ? "both" : "only before") : after ? "only after" : "only between";
+  }
+
   List<R> all();
 
   /** Whether they are one row, the sum of all others. */
@@ -23,23 +31,23 @@ interface MatchedRows<R> {
   /** Whether a row is known to be in a profile, with or without a value. */
   boolean isOn(int side, R row);
 
-  /** For a sentence. */
+  /** For a sentence. A total goes by what it is the sum of, which is empty text for everything. */
   String name(R row);
 
   /** Whether a row is part of the user's program, as against the system's libraries. */
   boolean isOwn(R row);
 
   /** The columns that name rows for people, with names just long enough to tell these apart. */
-  RowColumns<R> keysForPeople(List<R> shown);
+  Map<String, Function<R, Cell>> keysForPeople(List<R> shown);
 
   /** What people are told of a row after its figures; often nothing. */
   String note(R row);
 
   /** The columns of CSV and JSON that stand before the figures. */
-  RowColumns<R> keysForPrograms();
+  Map<String, Function<R, Cell>> keysForPrograms();
 
   /** Those that stand after them, where two profiles are compared. */
-  RowColumns<R> details();
+  Map<String, Function<R, Cell>> details();
 
   /** The cell that {@code -sort} orders by, if its word is a key and no quantity. */
   Optional<Function<R, Cell>> sortKey(String word);

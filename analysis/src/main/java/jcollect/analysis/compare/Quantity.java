@@ -9,6 +9,7 @@ import jcollect.analysis.render.Column;
 import jcollect.analysis.render.Numbers;
 import jcollect.analysis.stats.HodgesLehmann;
 import jcollect.analysis.verdict.Measured;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Something that every profile has a value of, with its name, unit and basis: an event or metric, a
@@ -22,6 +23,7 @@ abstract class Quantity<R> implements Measured<R> {
 
   final Column column;
   final List<Side> sides;
+  private @Nullable String basis;
 
   Quantity(Column column, List<Side> sides) {
     this.column = column;
@@ -84,10 +86,15 @@ abstract class Quantity<R> implements Measured<R> {
 
   /** The method, and whether the profile is partial. One label for all sides. */
   String basis() {
-    return IntStream.range(0, sides.size())
-        .mapToObj(side -> method(side) + (sides.get(side).profile().isPartial() ? ", partial" : ""))
-        .distinct()
-        .collect(Collectors.joining(" against "));
+    if (basis == null) {
+      basis =
+          IntStream.range(0, sides.size())
+              .mapToObj(
+                  side -> method(side) + (sides.get(side).profile().isPartial() ? ", partial" : ""))
+              .distinct()
+              .collect(Collectors.joining(" against "));
+    }
+    return basis;
   }
 
   /** Why two sides' values are not of one kind; empty if they are. */
@@ -96,8 +103,13 @@ abstract class Quantity<R> implements Measured<R> {
   }
 
   @Override
-  public final boolean isComparable(int one, int other) {
+  public boolean isComparable(int one, int other) {
     return mismatch(one, other).isEmpty();
+  }
+
+  /** For a gate on two sides that are not comparable: why, and what to record. */
+  String whyIncomparable() {
+    return "it is " + mismatch(0, 1) + ". Record both with the same options and -engine";
   }
 
   @Override

@@ -101,4 +101,26 @@ final class SampleComparison extends Comparison<Group> {
     }
     return found;
   }
+
+  /** On the compiler's remarks, where the report shows them. */
+  @Override
+  List<Diagnostic> closingNotes() {
+    List<Diagnostic> found = new ArrayList<>();
+    if (asked.source()
+        && sides.stream().anyMatch(side -> side.profile().build().remarks().isEmpty())) {
+      found.add(
+          Diagnostic.note(
+              "To see the compiler's remarks that came or went, give -remarks twice: the log of"
+                  + " each build."));
+    }
+    for (Side side : sides) {
+      if ((asked.source() || keys().contains(Key.LOOP))
+          && !side.profile().build().remarks().isEmpty()) {
+        for (Diagnostic advice : side.report().remarkAdvice()) {
+          found.add(Diagnostic.warning(side.name() + ": " + advice.text()));
+        }
+      }
+    }
+    return found;
+  }
 }

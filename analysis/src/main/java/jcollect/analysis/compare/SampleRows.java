@@ -1,5 +1,6 @@
 package jcollect.analysis.compare;
 
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -58,7 +59,7 @@ final class SampleRows implements MatchedRows<Group> {
 
   @Override
   public String name(Group group) {
-    return group.latest().frame().routine();
+    return isTotal() ? comparison.scope() : group.latest().frame().routine();
   }
 
   @Override
@@ -71,7 +72,7 @@ final class SampleRows implements MatchedRows<Group> {
   public Optional<Function<Group, Cell>> sortKey(String word) {
     String column = word.toLowerCase(Locale.ROOT);
     return SORT_KEYS.contains(column)
-        ? Optional.of(keysForPrograms().cells.getOrDefault(column, group -> Cell.MISSING))
+        ? Optional.of(keysForPrograms().getOrDefault(column, group -> Cell.MISSING))
         : Optional.empty();
   }
 
@@ -86,44 +87,44 @@ final class SampleRows implements MatchedRows<Group> {
   }
 
   @Override
-  public RowColumns<Group> details() {
-    RowColumns<Group> made = new RowColumns<>();
+  public Map<String, Function<Group, Cell>> details() {
+    Map<String, Function<Group, Cell>> cells = new LinkedHashMap<>();
     if (keys.stream().anyMatch(Key::hasLine)
         && comparison.sides.stream()
             .noneMatch(side -> side.profile().build().remarks().isEmpty())) {
-      made.cells.put("remarks", group -> Cell.of(RemarkChanges.of(comparison, group)));
+      cells.put("remarks", group -> Cell.of(RemarkChanges.of(comparison, group)));
     }
-    return made;
+    return cells;
   }
 
   @Override
-  public RowColumns<Group> keysForPrograms() {
-    RowColumns<Group> made = new RowColumns<>();
+  public Map<String, Function<Group, Cell>> keysForPrograms() {
+    Map<String, Function<Group, Cell>> cells = new LinkedHashMap<>();
     for (Key key : keys) {
       if (key == Key.ROUTINE || key.hasLine()) {
-        made.cells.put("routine", group -> Cell.of(group.latest().frame().routine()));
+        cells.put("routine", group -> Cell.of(group.latest().frame().routine()));
       }
       if (key == Key.FILE || key.hasLine()) {
-        made.cells.put("file", group -> Cell.of(group.latest().frame().file()));
+        cells.put("file", group -> Cell.of(group.latest().frame().file()));
       }
       if (key.hasLine()) {
-        made.cells.put("line_before", group -> Cell.ofLine(group.firstLine(0)));
-        made.cells.put("line_after", group -> Cell.ofLine(group.firstLine(last)));
-        made.cells.put("line", group -> Cell.ofLine(line(group)));
-        made.cells.put("end_line_before", group -> Cell.ofLine(group.lastLine(0)));
-        made.cells.put("end_line_after", group -> Cell.ofLine(group.lastLine(last)));
+        cells.put("line_before", group -> Cell.ofLine(group.firstLine(0)));
+        cells.put("line_after", group -> Cell.ofLine(group.firstLine(last)));
+        cells.put("line", group -> Cell.ofLine(line(group)));
+        cells.put("end_line_before", group -> Cell.ofLine(group.lastLine(0)));
+        cells.put("end_line_after", group -> Cell.ofLine(group.lastLine(last)));
       }
-      addPlain(made.cells, key, path -> path);
+      addPlain(cells, key, path -> path);
     }
-    if (made.cells.containsKey("routine")) {
-      made.cells.putIfAbsent("file", group -> Cell.of(group.latest().frame().routineFile()));
-      made.cells.putIfAbsent("module", group -> Cell.of(group.latest().module().path()));
-      made.cells.put("full_name", group -> Cell.of(group.latest().frame().fullName()));
-      made.cells.put(
+    if (cells.containsKey("routine")) {
+      cells.putIfAbsent("file", group -> Cell.of(group.latest().frame().routineFile()));
+      cells.putIfAbsent("module", group -> Cell.of(group.latest().module().path()));
+      cells.put("full_name", group -> Cell.of(group.latest().frame().fullName()));
+      cells.put(
           "routine_before",
           group -> Cell.of(group.row(0).map(row -> row.frame().routine()).orElse("")));
     } else if (keys.contains(Key.FILE)) {
-      made.cells.putIfAbsent(
+      cells.putIfAbsent(
           "module",
           group ->
               group.latest().frame().file().isEmpty()
@@ -131,14 +132,14 @@ final class SampleRows implements MatchedRows<Group> {
                   : Cell.MISSING);
     }
     if (!keys.contains(Key.TOTAL)) {
-      made.cells.put("match", group -> Cell.of(match(group)));
+      cells.put("match", group -> Cell.of(match(group)));
     }
-    return made;
+    return cells;
   }
 
   @Override
-  public RowColumns<Group> keysForPeople(List<Group> groups) {
-    RowColumns<Group> made = new RowColumns<>();
+  public Map<String, Function<Group, Cell>> keysForPeople(List<Group> groups) {
+    Map<String, Function<Group, Cell>> cells = new LinkedHashMap<>();
     List<Row> rows =
         keys.contains(Key.TOTAL) ? List.of() : groups.stream().map(Group::latest).toList();
     Function<Row, String> routine = ShortPaths.routines(rows);
@@ -146,17 +147,17 @@ final class SampleRows implements MatchedRows<Group> {
         ShortPaths.of(rows.stream().map(row -> row.frame().file()).toList());
     for (Key key : keys) {
       if (key == Key.ROUTINE || key.hasLine()) {
-        made.cells.put(
+        cells.put(
             "routine",
             group ->
                 Cell.of(
                     formerly(group, row -> row.frame().routine()) + routine.apply(group.latest())));
       }
       if (key.hasLine()) {
-        made.cells.put(key.word(), group -> Cell.of(position(group, file, key)));
+        cells.put(key.word(), group -> Cell.of(position(group, file, key)));
       }
       if (key == Key.FILE) {
-        made.cells.put(
+        cells.put(
             "file",
             group ->
                 Cell.of(
@@ -165,9 +166,9 @@ final class SampleRows implements MatchedRows<Group> {
                         : formerly(group, row -> OsText.baseName(row.frame().file()))
                             + file.apply(group.latest().frame().file())));
       }
-      addPlain(made.cells, key, OsText::baseName);
+      addPlain(cells, key, OsText::baseName);
     }
-    return made;
+    return cells;
   }
 
   private void addPlain(
@@ -192,10 +193,9 @@ final class SampleRows implements MatchedRows<Group> {
 
   /** Whether it is on both sides, and unedited as far as it was grouped. */
   private String match(Group group) {
-    if (!group.isOn(0) || !group.isOn(last)) {
-      return group.isOn(0) ? "only before" : group.isOn(last) ? "only after" : "only between";
-    }
-    return group.isEdited() ? "block" : "both";
+    return group.isOn(0) && group.isOn(last) && group.isEdited()
+        ? "block"
+        : MatchedRows.presence(group.isOn(0), group.isOn(last));
   }
 
   private ProcessImage process(Group group) {

@@ -10,6 +10,7 @@ import jcollect.analysis.render.Cell;
 import jcollect.analysis.render.Column;
 import jcollect.analysis.render.Numbers;
 import jcollect.analysis.render.Table;
+import jcollect.analysis.report.TableBuilder;
 
 /**
  * Speed-up and efficiency against the first profile, where the numbers of threads differ. The whole
@@ -60,42 +61,26 @@ final class Scaling<R> {
     if (entries.isEmpty()) {
       return List.of();
     }
-    List<Column> columns = new ArrayList<>(List.of(Column.of("routine", Column.Role.KEY)));
-    for (int side = 1; side < threads.length; side++) {
-      columns.add(
+    TableBuilder<Entry<R>> table = new TableBuilder<>(true);
+    table.key(
+        "routine",
+        entry -> entry.routine().map(comparison.contributors()::name).orElse("(wall time)"));
+    for (int i = 1; i < threads.length; i++) {
+      int side = i;
+      table.add(
           Column.of(
               labels.get(side) + " (" + Numbers.of(threads[side], "thread") + ")",
-              Column.Role.FIGURE));
-    }
-    List<List<Cell>> rows = new ArrayList<>();
-    for (Entry<R> entry : entries) {
-      List<Cell> row =
-          new ArrayList<>(
-              List.of(
-                  Cell.of(
-                      entry.routine().map(comparison.contributors()::name).orElse("(wall time)"))));
-      for (int side = 1; side < threads.length; side++) {
-        double speedUp = speedUp(entry, side);
-        row.add(
-            Double.isFinite(speedUp)
-                ? Cell.of(
-                    Numbers.value(speedUp, "")
-                        + "x, "
-                        + Math.round(100 * efficiency(entry, side))
-                        + "%")
-                : Cell.MISSING);
-      }
-      rows.add(row);
+              Column.Role.FIGURE),
+          entry -> cell(entry, side));
     }
     return List.of(
-        new Table(
+        table.build(
             "Speed-up and efficiency against "
                 + labels.get(0)
                 + " ("
                 + Numbers.of(threads[0], "thread")
                 + ")",
-            columns,
-            rows,
+            entries,
             List.of(
                 "A routine's are estimated from the samples of its busiest thread, and leave out"
                     + " waiting."
@@ -103,5 +88,13 @@ final class Scaling<R> {
                             .allMatch(side -> side.data().runs().nativeCount() > 1)
                         ? ""
                         : " Run-to-run variation was not measured."))));
+  }
+
+  private Cell cell(Entry<R> entry, int side) {
+    double speedUp = speedUp(entry, side);
+    return Double.isFinite(speedUp)
+        ? Cell.of(
+            Numbers.value(speedUp, "") + "x, " + Math.round(100 * efficiency(entry, side)) + "%")
+        : Cell.MISSING;
   }
 }

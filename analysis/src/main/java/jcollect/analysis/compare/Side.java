@@ -1,13 +1,11 @@
 package jcollect.analysis.compare;
 
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import jcollect.analysis.query.Dataset;
 import jcollect.analysis.query.Key;
 import jcollect.analysis.query.Row;
-import jcollect.analysis.render.JsonForm;
 import jcollect.analysis.report.MissingWork;
 import jcollect.analysis.report.ProfileReport;
 import jcollect.events.profile.Ending;
@@ -34,13 +32,6 @@ public record Side(String name, ProfileReport report) {
 
   int processes() {
     return workingProcesses().size();
-  }
-
-  /** What JSON says of it. */
-  Map<String, Object> about() {
-    Map<String, Object> about = JsonForm.object("profile", name);
-    about.putAll(report.about());
-    return about;
   }
 
   private Set<Integer> workingProcesses() {

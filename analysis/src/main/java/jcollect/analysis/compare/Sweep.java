@@ -3,14 +3,15 @@ package jcollect.analysis.compare;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.IntFunction;
-import java.util.stream.Collectors;
+import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import jcollect.analysis.render.Cell;
 import jcollect.analysis.render.Column;
 import jcollect.analysis.render.JsonForm;
@@ -18,9 +19,11 @@ import jcollect.analysis.render.Numbers;
 import jcollect.analysis.render.Report;
 import jcollect.analysis.render.Table;
 import jcollect.analysis.report.ShortPaths;
+import jcollect.analysis.report.TableBuilder;
 import jcollect.analysis.verdict.Change;
 import jcollect.analysis.verdict.Change.Verdict;
 import jcollect.analysis.verdict.Judge;
+import jcollect.events.profile.Diagnostic;
 
 /** Many profiles side by side, one column each, with the best marked. */
 public final class Sweep<R> {
@@ -36,6 +39,10 @@ public final class Sweep<R> {
       return verdict.isChange() ? "*" : "(*)";
     }
   }
+
+  /** A line of a table: one measure of one row, with a cell for each side. */
+  private record Line<R>(
+      R row, String measure, String basis, Optional<Best> best, IntFunction<Cell> cells) {}
 
   public static Report of(List<Side> sides, CompareView asked) {
     return new Sweep<>(Comparison.of(sides, asked)).report();
@@ -55,8 +62,13 @@ public final class Sweep<R> {
   }
 
   private Report report() {
-    Differences differences = new Differences(comparison.sides);
+    Differences differences = new Differences(comparison);
     List<String> summary = summary();
+    List<Diagnostic> caveats =
+        new ArrayList<>(new CompareCaveats<>(comparison, comparison.rows(), differences).all());
+    if (comparison instanceof SpanComparison) {
+      caveats.addAll(comparison.closingNotes());
+    }
     return new Report(
         summary,
         differences.facts(
@@ -64,10 +76,10 @@ public final class Sweep<R> {
                 .mapToObj(number -> "Profile " + number)
                 .toList()),
         this::forPeople,
-        new CompareCaveats<>(comparison, comparison.rows(), differences).all(),
+        caveats,
         JsonForm.object(
             "profiles",
-            comparison.sides.stream().map(Side::about).toList(),
+            IntStream.range(0, labels.size()).mapToObj(comparison::about).toList(),
             "differences",
             differences.all(),
             "summary",
@@ -120,76 +132,66 @@ public final class Sweep<R> {
     return quantity.name().equals("IPC") ? 1 : 0;
   }
 
-  private Optional<Best> best(Quantity<R> quantity, R group, MatchedRows<R> matched) {
+  private Optional<Best> best(Quantity<R> quantity, R row, MatchedRows<R> rows) {
     int direction = betterDirection(quantity);
     List<Integer> order =
         IntStream.range(0, labels.size())
             .filter(
                 side ->
-                    Double.isFinite(quantity.value(side, group))
+                    Double.isFinite(quantity.value(side, row))
                         && !comparison.sides.get(side).profile().isPartial()
                         && !comparison.sides.get(side).failed())
             .boxed()
-            .sorted(Comparator.comparingDouble(side -> -direction * quantity.value(side, group)))
+            .sorted(Comparator.comparingDouble(side -> -direction * quantity.value(side, row)))
             .toList();
     // A routine that is not there is not the best of its kind.
     boolean absent =
-        !matched.isTotal()
-            && !IntStream.range(0, labels.size()).allMatch(side -> matched.isOn(side, group));
+        !rows.isTotal()
+            && !IntStream.range(0, labels.size()).allMatch(side -> rows.isOn(side, row));
     if (direction == 0
+        || !quantity.appliesTo(row)
         || absent
         || order.size() < 2
         || order.stream().anyMatch(side -> !quantity.mismatch(order.get(0), side).isEmpty())) {
       return Optional.empty();
     }
-    Judge<R> judge = comparison.judge(quantity, matched, order.get(1), order.get(0));
-    return Optional.of(new Best(order.get(0), judge.of(group).verdict()));
+    Judge<R> judge = comparison.judge(quantity, rows, order.get(1), order.get(0));
+    return Optional.of(new Best(order.get(0), judge.of(row).verdict()));
   }
 
   private List<Table> forPeople() {
-    MatchedRows<R> matched = comparison.rows();
-    MatchedRows<R> total = comparison.totals();
-    List<List<Cell>> rows = new ArrayList<>();
-    for (Quantity<R> quantity : comparison.quantities(total)) {
-      if (quantity.isFeatured() || matched.isTotal()) {
-        List<Cell> row = new ArrayList<>(List.of(Cell.of(quantity.name())));
-        addValues(row, quantity, comparison.total(), total);
-        row.add(Cell.of(quantity.basis()));
-        rows.add(row);
-      }
-    }
-    List<Column> columns =
-        withSides(new ArrayList<>(List.of(Column.of("measure", Column.Role.KEY))));
-    columns.add(Column.of("basis", Column.Role.EXCERPT));
+    MatchedRows<R> rows = comparison.rows();
+    TableBuilder<Line<R>> totals = new TableBuilder<>(true);
+    totals.key("measure", Line::measure);
+    addSides(totals);
+    totals.add(Column.of("basis", Column.Role.EXCERPT), line -> Cell.of(line.basis()));
     List<Table> tables = new ArrayList<>();
     tables.add(
-        new Table(
+        totals.build(
             "Totals",
-            columns,
-            rows,
+            comparison.quantities(comparison.totals()).stream()
+                .filter(quantity -> quantity.appliesTo(comparison.total()))
+                .filter(quantity -> quantity.isFeatured() || rows.isTotal())
+                .map(quantity -> forPeople(quantity, comparison.total(), comparison.totals()))
+                .toList(),
             List.of(
                 "* marks the best, and (*) one that is not shown to be better than the next.")));
-    if (!matched.isTotal()) {
-      tables.add(byRows(matched, comparison.lead()));
+    if (!rows.isTotal()) {
+      tables.add(byRows(rows, comparison.lead()));
     }
     tables.addAll(scaling.tables(labels));
     return tables;
   }
 
-  private Table byRows(MatchedRows<R> matched, Quantity<R> quantity) {
-    List<R> all = comparison.withValues(matched, quantity);
+  private Table byRows(MatchedRows<R> rows, Quantity<R> quantity) {
+    List<R> all = comparison.withValues(rows, quantity);
     List<R> shown = comparison.shown(all, quantity, ROWS);
-    RowColumns<R> names = matched.keysForPeople(shown);
-    List<List<Cell>> rows = new ArrayList<>();
-    for (R group : shown) {
-      List<Cell> row = names.cells(group);
-      addValues(row, quantity, group, matched);
-      rows.add(row);
-    }
-    return new Table(
-        matched.title(quantity.name()) + " (" + quantity.basis() + ")",
-        withSides(names.columns(Column.Role.KEY)),
-        rows,
+    TableBuilder<Line<R>> table = new TableBuilder<>(true);
+    addKeys(table, rows.keysForPeople(shown));
+    addSides(table);
+    return table.build(
+        rows.title(quantity.name()) + " (" + quantity.basis() + ")",
+        shown.stream().map(row -> forPeople(quantity, row, rows)).toList(),
         all.size() > shown.size()
             ? List.of(
                 Numbers.of(all.size() - shown.size(), "more row")
@@ -197,72 +199,79 @@ public final class Sweep<R> {
             : List.of());
   }
 
-  private List<Column> withSides(List<Column> columns) {
-    labels.forEach(label -> columns.add(Column.of(label, Column.Role.FIGURE)));
-    return columns;
+  private Line<R> forPeople(Quantity<R> quantity, R row, MatchedRows<R> rows) {
+    Optional<Best> best = best(quantity, row, rows);
+    IntFunction<Cell> cells =
+        side ->
+            Cell.of(
+                best.filter(it -> it.side() == side).map(it -> it.mark() + " ").orElse("")
+                    + quantity.format(quantity.value(side, row)));
+    return new Line<>(row, quantity.name(), quantity.basis(), best, cells);
   }
 
-  private void addValues(List<Cell> row, Quantity<R> quantity, R group, MatchedRows<R> matched) {
-    Optional<Best> best = best(quantity, group, matched);
-    for (int side = 0; side < labels.size(); side++) {
-      String mark = best.isPresent() && best.get().side() == side ? best.get().mark() + " " : "";
-      row.add(Cell.of(mark + quantity.format(quantity.value(side, group))));
+  private void addKeys(TableBuilder<Line<R>> table, Map<String, Function<R, Cell>> keys) {
+    keys.forEach(
+        (name, cell) ->
+            table.add(Column.of(name, Column.Role.KEY), line -> cell.apply(line.row())));
+  }
+
+  private void addSides(TableBuilder<Line<R>> table) {
+    addSides(table, Set.of());
+  }
+
+  /** Takes the names of other columns, which a profile's must not repeat. */
+  private void addSides(TableBuilder<Line<R>> table, Set<String> taken) {
+    for (int i = 0; i < labels.size(); i++) {
+      int side = i;
+      String label = labels.get(side);
+      table.add(
+          Column.of(taken.contains(label) ? "./" + label : label, Column.Role.FIGURE),
+          line -> line.cells().apply(side));
     }
   }
 
   private Table forPrograms() {
-    MatchedRows<R> matched = comparison.rows();
-    RowColumns<R> names = matched.keysForPrograms();
-    List<Column> columns = names.columns(Column.Role.KEY);
-    columns.add(Column.of("measure", Column.Role.KEY));
-    Stream.of("best", "verdict", "basis")
-        .forEach(name -> columns.add(Column.of(name, Column.Role.DETAIL)));
-    Set<String> taken = columns.stream().map(Column::name).collect(Collectors.toSet());
-    labels.forEach(
-        label ->
-            columns.add(
-                Column.of(taken.contains(label) ? "./" + label : label, Column.Role.FIGURE)));
-    List<List<Cell>> rows = new ArrayList<>();
-    for (R group : comparison.forPrograms()) {
-      for (Quantity<R> quantity : comparison.quantities(matched)) {
-        Optional<Best> best = best(quantity, group, matched);
-        List<Cell> row = names.cells(group);
-        Collections.addAll(
-            row,
-            Cell.of(quantity.name()),
-            Cell.of(best.map(it -> labels.get(it.side())).orElse("")),
-            Cell.of(best.map(it -> it.verdict().word()).orElse("")),
-            Cell.of(quantity.basis()));
-        IntStream.range(0, labels.size())
-            .forEach(side -> row.add(quantity.cell(quantity.value(side, group))));
-        rows.add(row);
+    MatchedRows<R> rows = comparison.rows();
+    TableBuilder<Line<R>> table = new TableBuilder<>(false);
+    addKeys(table, rows.keysForPrograms());
+    table
+        .key("measure", Line::measure)
+        .detail("best", line -> line.best().map(best -> labels.get(best.side())).orElse(""))
+        .detail("verdict", line -> line.best().map(best -> best.verdict().word()).orElse(""))
+        .detail("basis", Line::basis);
+    Set<String> taken = new HashSet<>(rows.keysForPrograms().keySet());
+    Collections.addAll(taken, "measure", "best", "verdict", "basis");
+    addSides(table, taken);
+    List<Quantity<R>> quantities = comparison.quantities(rows);
+    List<Line<R>> lines = new ArrayList<>();
+    for (R row : comparison.forPrograms()) {
+      for (Quantity<R> quantity : quantities) {
+        if (quantity.appliesTo(row)) {
+          lines.add(
+              new Line<>(
+                  row,
+                  quantity.name(),
+                  quantity.basis(),
+                  best(quantity, row, rows),
+                  side -> quantity.cell(quantity.value(side, row))));
+        }
       }
       for (Scaling.Entry<R> entry : scaling.entries()) {
-        if (entry.routine().isPresent() ? entry.routine().get().equals(group) : matched.isTotal()) {
-          rows.add(
-              scalingRow(
-                  names.cells(group), "SPEED_UP", entry, side -> scaling.speedUp(entry, side)));
-          rows.add(
-              scalingRow(
-                  names.cells(group),
-                  "EFFICIENCY",
-                  entry,
-                  side -> scaling.efficiency(entry, side)));
+        if (entry.routine().isPresent() ? entry.routine().get().equals(row) : rows.isTotal()) {
+          lines.add(ofScaling(row, "SPEED_UP", entry, side -> scaling.speedUp(entry, side)));
+          lines.add(ofScaling(row, "EFFICIENCY", entry, side -> scaling.efficiency(entry, side)));
         }
       }
     }
-    return new Table("", columns, rows, List.of());
+    return table.build("", lines, List.of());
   }
 
-  private List<Cell> scalingRow(
-      List<Cell> row, String name, Scaling.Entry<R> entry, IntFunction<Double> value) {
-    Collections.addAll(
+  private Line<R> ofScaling(R row, String name, Scaling.Entry<R> entry, IntToDoubleFunction value) {
+    return new Line<>(
         row,
-        Cell.of(name),
-        Cell.MISSING,
-        Cell.MISSING,
-        Cell.of(entry.routine().isPresent() ? "estimated" : "measured"));
-    IntStream.range(0, labels.size()).forEach(side -> row.add(Cell.of(value.apply(side))));
-    return row;
+        name,
+        entry.routine().isPresent() ? "estimated" : "measured",
+        Optional.empty(),
+        side -> Cell.of(value.applyAsDouble(side)));
   }
 }

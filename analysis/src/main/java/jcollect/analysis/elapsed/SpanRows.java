@@ -9,8 +9,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.ObjIntConsumer;
 import jcollect.analysis.query.Counts;
 import jcollect.analysis.query.Dataset;
+import jcollect.analysis.query.SpanQuery;
 import jcollect.events.profile.Amount;
 import jcollect.events.profile.Context;
 import jcollect.events.profile.Profile;
@@ -109,37 +111,63 @@ final class SpanRows {
     List<Timed> rows = new ArrayList<>();
     for (int site : sites) {
       List<SpanTotal> totals = totalsBySite.getOrDefault(site, List.of());
-      Collection<SpanTotal> longest = longestOfEachRun(totals);
-      SpanTotal all =
-          (isPause(site) ? longest : totals).stream().reduce(SpanTotal::plus).orElse(null);
-      long least = longest.stream().mapToLong(total -> total.get(Amount.INSIDE)).sum();
-      boolean alone = totals.size() == longest.size() || isPause(site);
-      long cover = partlyHidden.get(site) ? 0 : covered.getOrDefault(site, 0L);
-      long elapsed =
-          alone || all == null ? least : Math.max(least, Math.min(cover, all.get(Amount.INSIDE)));
-      rows.add(
-          new Timed(
-              profile.spans().sites().get(site),
-              null,
-              all,
-              isPause(site) ? 0 : byThread(totals).size(),
-              all == null || all.count() == 0 ? Double.NaN : elapsed / nanosOfAllRuns,
-              // Only one thread's own time is known, so that of several is the same share of
-              // theirs.
-              all == null
-                      || all.get(Amount.SELF) == SpanTotal.UNKNOWN
-                      || all.get(Amount.INSIDE) == 0
-                  ? Double.NaN
-                  : Math.min(1, (double) all.get(Amount.SELF) / all.get(Amount.INSIDE))
-                      * elapsed
-                      / nanosOfAllRuns,
-              Double.NaN,
-              !alone && all != null && (partlyHidden.get(site) || all.get(Amount.UNMATCHED) > 0),
-              Double.NaN,
-              Double.NaN,
-              countsBySite.getOrDefault(site, data.newCounts())));
+      long cover = covered.getOrDefault(site, 0L);
+      rows.add(timed(site, totals, cover, nanosOfAllRuns));
     }
     return rows;
+  }
+
+  /** Passes on each site's times in each native run that has it, with that run's number. */
+  void forEachSiteAndRun(SpanQuery spans, ObjIntConsumer<Timed> action) {
+    Map<List<Integer>, Long> covers = new HashMap<>();
+    for (SpanCover cover : profile.spans().covers()) {
+      covers.merge(List.of(cover.site(), spans.runOf(cover.context())), cover.nanos(), Long::sum);
+    }
+    totalsBySite.forEach(
+        (site, totals) ->
+            spans
+                .group(totals)
+                .counted()
+                .split(spans::run)
+                .forEach(
+                    (run, own) ->
+                        action.accept(
+                            timed(
+                                site,
+                                own.totals(),
+                                covers.getOrDefault(List.of(site, run), 0L),
+                                1e9),
+                            run)));
+  }
+
+  /** Takes the time in which any thread was inside, and what to divide nanoseconds by. */
+  private Timed timed(int site, List<SpanTotal> totals, long coveredNanos, double divisor) {
+    Collection<SpanTotal> longest = longestOfEachRun(totals);
+    SpanTotal all =
+        (isPause(site) ? longest : totals).stream().reduce(SpanTotal::plus).orElse(null);
+    long least = longest.stream().mapToLong(total -> total.get(Amount.INSIDE)).sum();
+    boolean alone = totals.size() == longest.size() || isPause(site);
+    long cover = partlyHidden.get(site) ? 0 : coveredNanos;
+    long elapsed =
+        alone || all == null ? least : Math.max(least, Math.min(cover, all.get(Amount.INSIDE)));
+    return new Timed(
+        profile.spans().sites().get(site),
+        null,
+        all,
+        isPause(site) ? 0 : byThread(totals).size(),
+        all == null || all.count() == 0 ? Double.NaN : elapsed / divisor,
+        // Only one thread's own time is known, so that of several is the same share of
+        // theirs.
+        all == null || all.get(Amount.SELF) == SpanTotal.UNKNOWN || all.get(Amount.INSIDE) == 0
+            ? Double.NaN
+            : Math.min(1, (double) all.get(Amount.SELF) / all.get(Amount.INSIDE))
+                * elapsed
+                / divisor,
+        Double.NaN,
+        !alone && all != null && (partlyHidden.get(site) || all.get(Amount.UNMATCHED) > 0),
+        Double.NaN,
+        Double.NaN,
+        countsBySite.getOrDefault(site, data.newCounts()));
   }
 
   private Collection<SpanTotal> longestOfEachRun(List<SpanTotal> totals) {

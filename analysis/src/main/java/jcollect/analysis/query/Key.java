@@ -29,7 +29,9 @@ public enum Key {
   /** Also a transfer, a call to CUDA or an OpenACC construct. */
   KERNEL,
   DEVICE,
-  STREAM;
+  STREAM,
+  /** A traced routine, or a region that the program names. */
+  SPAN;
 
   public static final List<Key> OF_SAMPLES =
       List.of(TOTAL, ROUTINE, LOOP, LINE, FILE, MODULE, THREAD, PROCESS, RANK, ARRAY);

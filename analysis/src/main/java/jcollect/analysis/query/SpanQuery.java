@@ -92,7 +92,12 @@ public final class SpanQuery {
 
   /** From 0 among the runs that count, or {@link #NO_RUN}. */
   public int run(SpanTotal total) {
-    int run = data.runs().ofProcess(process(total));
+    return runOf(total.context());
+  }
+
+  /** The same of a context. */
+  public int runOf(int context) {
+    int run = data.runs().ofProcess(profile.contexts().get(context).process());
     return run == Runs.UNFINISHED ? NO_RUN : runNumbers[run];
   }
 
@@ -150,6 +155,7 @@ public final class SpanQuery {
               site.name(),
               site.place(),
               site.kind() == SpanSite.Kind.OPENACC ? site.origin() : "");
+      case SPAN -> site;
       case SIZE, PEER -> site.index();
       case DEVICE -> site.device();
       case STREAM -> site.stream();

@@ -14,7 +14,6 @@ import java.util.stream.Stream;
 import jcollect.analysis.match.Rename;
 import jcollect.analysis.query.Dataset;
 import jcollect.analysis.query.Inlining;
-import jcollect.analysis.query.Key;
 import jcollect.analysis.query.Tally;
 import jcollect.analysis.render.CsvForm;
 import jcollect.analysis.render.Report;
@@ -202,7 +201,7 @@ final class Made {
                 .toList();
     return new CompareView(
         new View(
-            keys.isEmpty() ? List.of() : Key.parseList(keys),
+            keys.isEmpty() ? List.of() : SpanKind.parseKeys(keys),
             "",
             OptionalInt.empty(),
             String.join("", values.apply("routine")),

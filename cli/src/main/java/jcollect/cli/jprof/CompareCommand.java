@@ -4,18 +4,15 @@ import java.nio.file.Files;
 import java.util.List;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
-import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import jcollect.analysis.compare.CompareReport;
 import jcollect.analysis.compare.CompareView;
 import jcollect.analysis.compare.Gate;
 import jcollect.analysis.compare.Percent;
-import jcollect.analysis.compare.RuntimeChanges;
 import jcollect.analysis.compare.Side;
+import jcollect.analysis.compare.SpanKind;
 import jcollect.analysis.compare.Sweep;
-import jcollect.analysis.gpu.KernelSides;
 import jcollect.analysis.html.Page;
 import jcollect.analysis.html.ShownProfile;
 import jcollect.analysis.match.Rename;
@@ -52,7 +49,8 @@ final class CompareCommand implements Subcommand {
     Says whether a change helped, where, and how sure that is (before.out and after.out unless
     named). More than two profiles are a sweep, with one column each. -exe, -I and -remarks may
     be given once for each profile, in their order. -by kernel compares the GPU's kernels.
-    -by region and -by call compare OpenMP's regions and MPI's calls.
+    -by region and -by call compare OpenMP's regions and MPI's calls; -by span, the times of
+    traced routines and named regions. -fail-over takes their measures too, as in elapsed=5.
     Exit status: 0; 1 if a gate failed; 2 if one cannot be decided, or for bad input.
     """;
   }
@@ -78,24 +76,19 @@ final class CompareCommand implements Subcommand {
 
   @Override
   public int run(Options.Given given, Console console, Environment environment) {
-    Set<String> by = given.keyWords();
-    boolean ofRuntime = by.contains("region") || by.contains("call");
-    boolean byKernel = given.text("by", "").strip().equalsIgnoreCase("kernel");
-    TableOptions table =
-        (byKernel || ofRuntime
-                ? new TableOptions(given, environment, List.of(Key.ROUTINE))
-                : new TableOptions(given, environment))
-            .flat();
+    List<Key> by =
+        given.has("by") ? SpanKind.parseKeys(String.join(",", given.all("by"))) : List.of();
+    boolean ofSpans = SpanKind.among(by).isPresent();
+    TableOptions table = new TableOptions(given, environment, by).flat();
     boolean page = table.format() == Format.HTML || (!given.has("format") && given.has("open"));
     if (!page && (given.has("o") || given.has("open"))) {
       throw new UserError(
           "cannot use -o or -open here", "they are for the page", "add -format html");
     }
     table.withStacks(page);
-    UnaryOperator<Report> named = byKernel ? KernelSides::renamed : UnaryOperator.identity();
     CompareView asked =
         new CompareView(
-            byKernel ? table.view().withRoutine("") : table.view(),
+            table.view(),
             given.all("rename").stream().map(Rename::parse).toList(),
             threshold(given),
             given.all("fail-over").stream().map(Gate::parse).toList(),
@@ -115,22 +108,17 @@ final class CompareCommand implements Subcommand {
           "it needs one before and one after",
           "name two profiles");
     }
-    if (ofRuntime
-        && (sweep
-            || asked.source()
-            || !asked.gates().isEmpty()
-            || by.size() > (by.contains("rank") ? 2 : 1))) {
+    if (ofSpans && asked.source()) {
       throw new UserError(
-          "cannot compare by " + String.join(",", given.all("by")) + " in this way",
-          "regions and calls take two profiles, and no other key than rank",
-          "write: jprof compare BEFORE AFTER -by region, without -source or -fail-over");
+          "cannot use -source with -by " + String.join(",", given.all("by")),
+          "only samples have lines",
+          "leave out one of them");
     }
-    List<Dataset> read =
+    List<Dataset> datasets =
         IntStream.range(0, names.size())
             .parallel()
             .mapToObj(i -> table.read(names.get(i), i, names.size()))
             .toList();
-    List<Dataset> datasets = byKernel ? KernelSides.of(read, names, table.view().routine()) : read;
     // A routine or a column may be on one side only, so the comparison alone looks for them.
     View whole =
         new View(
@@ -156,17 +144,12 @@ final class CompareCommand implements Subcommand {
         page
             ? tables -> save.accept(Page.of(String.join(", ", names), tables))
             : tables -> console.print(tables, table.format());
-    if (ofRuntime) {
-      print.accept(
-          new RuntimeChanges(sides, asked, by.contains("region"), by.contains("rank")).report());
-      return 0;
-    }
     if (sweep) {
-      print.accept(named.apply(Sweep.of(sides, asked)));
+      print.accept(Sweep.of(sides, asked));
       return 0;
     }
     CompareReport report = new CompareReport(sides.get(0), sides.get(1), asked);
-    if (page && !byKernel) {
+    if (page && !ofSpans) {
       List<ShownProfile> shown =
           IntStream.of(0, 1)
               .mapToObj(
@@ -177,7 +160,7 @@ final class CompareCommand implements Subcommand {
               .toList();
       save.accept(Page.comparing(report.full(), report.sheet(), shown));
     } else {
-      print.accept(named.apply(report.full()));
+      print.accept(report.full());
     }
     if (table.format() != Format.TEXT || report.outcome() != Outcome.PASSED) {
       report.gateSentences().forEach(console::tell);
