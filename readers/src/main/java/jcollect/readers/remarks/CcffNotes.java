@@ -28,7 +28,7 @@ final class CcffNotes {
     this.name = name;
     this.findings = findings;
     section = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
-    budget = Inflated.limit(bytes.length);
+    budget = InflationLimit.of(bytes.length);
   }
 
   static void read(ElfFile binary, Findings findings) {
@@ -115,7 +115,7 @@ final class CcffNotes {
     byte[] piece = new byte[1 << 13];
     while (!inflater.finished()) {
       if (budget < 0) {
-        throw new IOException(Inflated.TOO_MUCH);
+        throw new IOException(InflationLimit.EXCEEDED);
       }
       long before = inflater.getBytesRead();
       int count = inflater.inflate(piece);

@@ -1,18 +1,11 @@
 package jcollect.readers.remarks;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_16;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.BufferedReader;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
 import java.io.PushbackInputStream;
-import java.io.Reader;
-import java.nio.ByteBuffer;
-import java.nio.CharBuffer;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -24,7 +17,10 @@ import java.util.List;
 import jcollect.events.base.OsText;
 import jcollect.events.base.UserError;
 import jcollect.events.output.Privacy;
+import jcollect.events.text.GzipStream;
+import jcollect.events.text.Utf8;
 import jcollect.readers.binary.elf.ElfFile;
+import org.jspecify.annotations.Nullable;
 
 /** Walks folders, and gives each file to the reader that its first bytes call for. */
 final class Inputs {
@@ -88,7 +84,7 @@ final class Inputs {
                 + " holds LLVM's remarks as a bitstream, which is not read; compile with"
                 + " -fsave-optimization-record=yaml");
       } else {
-        readText(name, in, head.startsWith("\037\213"), named);
+        readText(name, in, head.startsWith(GzipStream.MAGIC), named);
       }
     }
   }
@@ -111,35 +107,37 @@ final class Inputs {
 
   /** Damage part of the way through is a warning, and the remarks before it are kept. */
   private void readText(String name, InputStream raw, boolean gzipped, boolean named) {
-    try (PushbackInputStream in = peekable(gzipped ? new Inflated(raw) : raw)) {
+    try (PushbackInputStream in =
+        peekable(Utf8.of(gzipped ? new GzipStream(raw, InflationLimit::of) : raw))) {
       String head = head(in);
-      if (head.startsWith("\377\376") || head.startsWith("\376\377")) {
-        readPlain(name, peekable(new Recoded(new InputStreamReader(in, UTF_16))));
-      } else if (named || head.indexOf(0) < 0) {
-        readPlain(name, in);
+      if (!named && head.indexOf(0) >= 0) {
+        return;
       }
+      if (GccRecords.opens(head)) {
+        new GccRecords(in, findings).read();
+      } else {
+        new Log(name, in, findings).read();
+      }
+    } catch (GzipStream.TooLarge e) {
+      warnOfDamage(name, InflationLimit.EXCEEDED);
+    } catch (EOFException e) {
+      warnOfDamage(name, "it ends too soon");
     } catch (IOException e) {
-      String cause = e instanceof EOFException ? "it ends too soon" : e.getMessage();
-      findings.warn(
-          "some remarks in " + name + " may be missing: " + cause + "; make the file again");
+      warnOfDamage(name, e.getMessage());
     }
   }
 
-  private void readPlain(String name, PushbackInputStream in) throws IOException {
-    String head = head(in);
-    if (GccRecords.opens(head.startsWith("\357\273\277") ? head.substring(3) : head)) {
-      new GccRecords(in, findings).read();
-    } else {
-      new Log(name, in, findings).read();
-    }
+  private void warnOfDamage(String name, @Nullable String cause) {
+    findings.warn(
+        "some remarks in " + name + " may be missing: " + cause + "; make the file again");
   }
 
   private static PushbackInputStream peekable(InputStream in) {
     return new PushbackInputStream(in, HEAD_BYTES) {
-      /** Asking a pipe throws; and if the answer is none, gzip looks for no further member. */
+      /** Decoders ask this, and asking a pipe throws. */
       @Override
       public int available() {
-        return 1;
+        return 0;
       }
     };
   }
@@ -157,42 +155,5 @@ final class Inputs {
       throw new IOException("more than 128 MB can be read only from an ELF file on disk");
     }
     return bytes;
-  }
-
-  /** A reader's text, as UTF-8. */
-  static final class Recoded extends InputStream {
-    private final BufferedReader reader;
-    private final char[] chars = new char[1 << 13];
-    private ByteBuffer bytes = ByteBuffer.allocate(0);
-
-    Recoded(Reader reader) {
-      this.reader = new BufferedReader(reader);
-    }
-
-    @Override
-    public int read() throws IOException {
-      return fill() ? bytes.get() & 0xff : -1;
-    }
-
-    @Override
-    public int read(byte[] into, int offset, int length) throws IOException {
-      if (!fill()) {
-        return -1;
-      }
-      int count = Math.min(length, bytes.remaining());
-      bytes.get(into, offset, count);
-      return count;
-    }
-
-    private boolean fill() throws IOException {
-      if (!bytes.hasRemaining()) {
-        int count = Math.max(reader.read(chars, 0, chars.length - 1), 0);
-        if (count > 0 && Character.isHighSurrogate(chars[count - 1])) {
-          count += Math.max(reader.read(chars, count, 1), 0);
-        }
-        bytes = UTF_8.encode(CharBuffer.wrap(chars, 0, count));
-      }
-      return bytes.hasRemaining();
-    }
   }
 }

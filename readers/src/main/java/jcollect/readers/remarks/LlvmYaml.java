@@ -5,7 +5,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * LLVM's {@code .opt.yaml}: a document for each remark, whose text is its arguments joined. Only
- * the YAML that LLVM writes is understood, so no tag, anchor or alias does anything.
+ * the YAML that LLVM writes is understood, so no tag, anchor or alias does anything. No library
+ * reads it, because documents stand among a log's other lines, and because SnakeYAML's parser alone
+ * takes over ten times as long as the whole of {@code jprof remarks}.
  */
 final class LlvmYaml {
   private enum Field {

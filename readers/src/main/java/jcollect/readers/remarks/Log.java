@@ -2,10 +2,11 @@ package jcollect.readers.remarks;
 
 import java.io.IOException;
 import java.io.InputStream;
+import jcollect.events.text.TextLines;
 
 /** Reads a text in which any of the formats may stand among other things, a line at a time. */
 final class Log {
-  private final Lines lines;
+  private final LogLines lines;
   private final Position position;
   private final GccText gcc;
   private final ClangText clang;
@@ -16,7 +17,7 @@ final class Log {
   private boolean afterMessage;
 
   Log(String name, InputStream in, Findings findings) {
-    lines = new Lines(in);
+    lines = new LogLines(new TextLines(in));
     position = new Position(findings.names());
     gcc = new GccText(findings);
     clang = new ClangText(findings);
@@ -28,7 +29,7 @@ final class Log {
   /** What was read before a failure is kept. */
   void read() throws IOException {
     try {
-      for (Line line = lines.next(); line != null; line = lines.next()) {
+      for (Line line = lines.nextInPlace(); line != null; line = lines.nextInPlace()) {
         if (!yaml.take(line) && !line.isBlank()) {
           take(line);
         }

@@ -40,7 +40,7 @@ final class MinfoText {
 
   private final Findings findings;
   private final Commands commands;
-  private final Lines lines;
+  private final LogLines lines;
   private final MinfoNesting nesting = new MinfoNesting();
   private final TextCache<String> routines = TextCache.of(MinfoText::routineOf);
 
@@ -65,7 +65,7 @@ final class MinfoText {
   private int lastLine;
   private int textColumn;
 
-  MinfoText(Findings findings, Commands commands, Lines lines) {
+  MinfoText(Findings findings, Commands commands, LogLines lines) {
     this.findings = findings;
     this.commands = commands;
     this.lines = lines;

@@ -16,7 +16,7 @@ import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import jcollect.events.base.UserError;
-import jcollect.readers.imports.foreign.TextLines;
+import jcollect.events.text.TextLines;
 import jcollect.testing.Shell;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;

@@ -31,6 +31,7 @@ import java.util.zip.GZIPOutputStream;
 import jcollect.events.base.OsText;
 import jcollect.events.base.UserError;
 import jcollect.events.profile.Remark;
+import jcollect.events.text.TextLines;
 import jcollect.testing.Shell;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -207,7 +208,7 @@ class BadInputTest {
     }
     Reading reading = Reading.of(folder, packed.toByteArray());
     assertEquals(1, reading.remarks().size());
-    assertContains(reading.warnings(), Inflated.TOO_MUCH);
+    assertContains(reading.warnings(), InflationLimit.EXCEEDED);
   }
 
   @Test
@@ -222,7 +223,7 @@ class BadInputTest {
 
   @Test
   void anOverlongLineIsCutAndTheNextIsRead() {
-    String lengthy = REMARK.strip() + " " + "x".repeat(3 * Lines.MAX_LINE_BYTES) + REMARK;
+    String lengthy = REMARK.strip() + " " + "x".repeat(3 * TextLines.MAX_LINE_BYTES) + REMARK;
     List<Remark> remarks = Reading.of(folder, lengthy + REMARK.replace("a.c", "b.c")).remarks();
     assertEquals(List.of("a.c", "b.c"), remarks.stream().map(Remark::file).toList());
     assertEquals(TextCache.MAX_TEXT_BYTES, remarks.get(0).text().length());

@@ -161,6 +161,6 @@ class CcffTest {
   void manyBombsShareOneAllowance() throws IOException {
     String[] bombs = new String[4];
     Arrays.fill(bombs, "x".repeat(30 << 20));
-    assertContains(Reading.of(folder, section(bombs)).warnings(), Inflated.TOO_MUCH);
+    assertContains(Reading.of(folder, section(bombs)).warnings(), InflationLimit.EXCEEDED);
   }
 }

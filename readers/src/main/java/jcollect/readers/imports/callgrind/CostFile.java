@@ -12,8 +12,8 @@ import java.util.Map;
 import java.util.Set;
 import jcollect.events.base.UserError;
 import jcollect.events.profile.Diagnostic;
+import jcollect.events.text.TextLines;
 import jcollect.readers.imports.foreign.Input;
-import jcollect.readers.imports.foreign.TextLines;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,21 +1,23 @@
 package jcollect.readers.imports.foreign;
 
+import java.io.ByteArrayInputStream;
 import java.io.EOFException;
-import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PushbackInputStream;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
-import java.util.Arrays;
-import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
 import jcollect.events.base.Environment;
 import jcollect.events.base.OsText;
 import jcollect.events.base.UserError;
+import jcollect.events.text.GzipStream;
+import jcollect.events.text.TextLines;
+import jcollect.events.text.Utf8;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,8 +35,8 @@ public final class Input implements AutoCloseable {
   private final long modifiedMillis;
   private final long storedBytes;
   private final String head;
+  private final boolean gzip;
   private @Nullable InputStream rest;
-  private @Nullable Counting packed;
   private boolean cutShort;
   private long excerptBytes = Long.MAX_VALUE;
   private long skippedBytes;
@@ -51,13 +53,13 @@ public final class Input implements AutoCloseable {
         new PushbackInputStream(standard ? System.in : Files.newInputStream(OsText.path(file)), 2);
     byte[] magic = in.readNBytes(2);
     in.unread(magic);
-    boolean gzip = Arrays.equals(magic, new byte[] {0x1f, (byte) 0x8b});
+    gzip = new String(magic, StandardCharsets.ISO_8859_1).equals(GzipStream.MAGIC);
     if (regular && !gzip) {
       in.close();
       channel = FileChannel.open(OsText.path(file));
     } else {
-      packed = gzip ? new Counting(in) : null;
-      rest = packed != null ? new GZIPInputStream(packed, HEAD_BYTES) : in;
+      rest =
+          gzip ? new GzipStream(in, packed -> FREELY_UNPACKED_BYTES + MAX_EXPANSION * packed) : in;
       channel = temporaryFile(environment);
     }
     ByteBuffer first = ByteBuffer.allocate(HEAD_BYTES);
@@ -71,8 +73,9 @@ public final class Input implements AutoCloseable {
     modifiedMillis = whole.modifiedMillis;
     storedBytes = 0;
     head = whole.head;
-    excerptBytes = whole.packed == null ? 2L * endBytes : endBytes;
-    skippedBytes = whole.packed == null ? (whole.storedBytes - excerptBytes) & -2 : 0;
+    gzip = whole.gzip;
+    excerptBytes = gzip ? endBytes : 2L * endBytes;
+    skippedBytes = gzip ? 0 : (whole.storedBytes - excerptBytes) & -2;
   }
 
   /** The size of the file as it is stored; 0 for a pipe. */
@@ -113,14 +116,20 @@ public final class Input implements AutoCloseable {
     return head;
   }
 
-  /** Whether the head could be text. Ranks that append to one file over NFS leave NULs in it. */
-  public boolean isText() {
-    return head.indexOf(0) < 0 || isWide() || head.chars().noneMatch(c -> c > 0 && c < 7);
+  /** The head as UTF-8, if it is text; still one character for each byte. */
+  public String textHead() {
+    InputStream bytes = new ByteArrayInputStream(head.getBytes(StandardCharsets.ISO_8859_1));
+    try {
+      return new String(Utf8.of(bytes).readAllBytes(), StandardCharsets.ISO_8859_1);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
-  /** Whether it starts with UTF-16's byte-order mark. */
-  public boolean isWide() {
-    return head.startsWith("\377\376") || head.startsWith("\376\377");
+  /** Whether the head could be text. Ranks that append to one file over NFS leave NULs in it. */
+  public boolean isText() {
+    String text = head.indexOf(0) < 0 ? head : textHead();
+    return text.indexOf(0) < 0 || text.chars().noneMatch(c -> c > 0 && c < 7);
   }
 
   /** When the file was last written; {@link Long#MAX_VALUE} for a pipe. */
@@ -177,9 +186,14 @@ public final class Input implements AutoCloseable {
     };
   }
 
+  /** Its text as UTF-8, from the start. It need not be closed. */
+  public InputStream text() throws IOException {
+    return Utf8.of(stream());
+  }
+
   /** Its lines, from the start. */
-  public TextLines lines() {
-    return new TextLines(stream(), isWide());
+  public TextLines lines() throws IOException {
+    return new TextLines(text());
   }
 
   private synchronized void copyUpTo(long size) throws IOException {
@@ -190,6 +204,11 @@ public final class Input implements AutoCloseable {
         count = rest.read(block);
       } catch (EOFException e) {
         cutShort = true;
+      } catch (GzipStream.TooLarge e) {
+        throw new UserError(
+            "cannot unpack " + name,
+            "it grows to over " + MAX_EXPANSION + " times its size, which profiles do not",
+            "if you trust it, unpack it with gunzip");
       } catch (ZipException e) {
         throw new UserError(
             name + " is damaged", "gzip cannot unpack it: " + e.getMessage(), "copy it again");
@@ -197,12 +216,6 @@ public final class Input implements AutoCloseable {
       if (count < 0) {
         rest.close();
         rest = null;
-      } else if (packed != null
-          && channel.position() > FREELY_UNPACKED_BYTES + MAX_EXPANSION * packed.count) {
-        throw new UserError(
-            "cannot unpack " + name,
-            "it grows to over " + MAX_EXPANSION + " times its size, which profiles do not",
-            "if you trust it, unpack it with gunzip");
       }
       for (ByteBuffer bytes = ByteBuffer.wrap(block, 0, Math.max(0, count));
           bytes.hasRemaining(); ) {
@@ -217,27 +230,6 @@ public final class Input implements AutoCloseable {
       if (rest != null) {
         rest.close();
       }
-    }
-  }
-
-  private static final class Counting extends FilterInputStream {
-    long count;
-
-    Counting(InputStream in) {
-      super(in);
-    }
-
-    @Override
-    public int read(byte[] bytes, int offset, int length) throws IOException {
-      int read = in.read(bytes, offset, length);
-      count += Math.max(0, read);
-      return read;
-    }
-
-    /** GZIPInputStream looks for a further member only if this is positive. */
-    @Override
-    public int available() {
-      return 1;
     }
   }
 }

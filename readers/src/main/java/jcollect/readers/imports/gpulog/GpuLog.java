@@ -7,7 +7,6 @@ import jcollect.readers.imports.foreign.Destination;
 import jcollect.readers.imports.foreign.ImportOptions;
 import jcollect.readers.imports.foreign.Importer;
 import jcollect.readers.imports.foreign.Input;
-import jcollect.readers.remarks.LogLines;
 import org.jspecify.annotations.Nullable;
 
 /** The importer of a job's log. The log is read once, however often it is asked for. */
@@ -22,7 +21,7 @@ public final class GpuLog implements Importer {
 
   @Override
   public boolean recognises(Input input) throws IOException {
-    return input.isText() && (input.isWide() || hasSign(input)) && !read(input).runs().isEmpty();
+    return input.isText() && hasSign(input) && !read(input).runs().isEmpty();
   }
 
   @Override
@@ -40,7 +39,7 @@ public final class GpuLog implements Importer {
   private LogReader read(Input input) throws IOException {
     if (log == null) {
       LogReader reader = new LogReader(input.name());
-      reader.read(new LogLines(input.stream(), input.isWide()));
+      reader.read(input.lines());
       log = reader;
     }
     return log;
@@ -48,7 +47,7 @@ public final class GpuLog implements Importer {
 
   /** So that a large log of another kind is hardly delayed. */
   private static boolean hasSign(Input input) throws IOException {
-    InputStream in = input.stream();
+    InputStream in = input.text();
     byte[] block = new byte[BLOCK_BYTES];
     for (int count;
         (count = in.readNBytes(block, OVERLAP_BYTES, BLOCK_BYTES - OVERLAP_BYTES)) > 0; ) {

@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 import jcollect.events.base.UserError;
 import jcollect.events.profile.Diagnostic;
 import jcollect.events.profile.SpanTotal;
-import jcollect.readers.imports.foreign.TextLines;
+import jcollect.events.text.TextLines;
 import jcollect.readers.kernels.DeviceTimeline;
 import jcollect.readers.kernels.KernelNames;
 import jcollect.readers.remarks.LogLines;
@@ -70,10 +70,11 @@ final class LogReader {
     this.name = name;
   }
 
-  void read(LogLines lines) throws IOException {
+  void read(TextLines lines) throws IOException {
+    LogLines log = new LogLines(lines);
     AccTiming timing = timing("");
     Nvprof profiler = profiler("");
-    for (String text = lines.next(); text != null; text = lines.next()) {
+    for (String text = log.next(); text != null; text = log.next()) {
       line = text;
       number = lines.number();
       int tagEnd = tagEnd(text);
@@ -88,7 +89,7 @@ final class LogReader {
     profilers.values().forEach(Nvprof::finish);
     runs.removeIf(run -> run.processes.stream().allMatch(process -> process.sections.isEmpty()));
     for (LoggedRun run : runs) {
-      TextLines.cut(lines.firstCut()).ifPresent(run::say);
+      lines.cut().ifPresent(run::say);
       if (hasCounts) {
         run.say(
             Diagnostic.note(

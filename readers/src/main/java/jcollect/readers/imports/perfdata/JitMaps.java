@@ -6,9 +6,9 @@ import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 import jcollect.events.base.OsText;
+import jcollect.events.text.TextLines;
 import jcollect.readers.binary.space.JitMap;
 import jcollect.readers.imports.foreign.Input;
-import jcollect.readers.imports.foreign.TextLines;
 
 /** The names that compilers at run time leave in {@code /tmp/perf-PID.map}. */
 final class JitMaps {

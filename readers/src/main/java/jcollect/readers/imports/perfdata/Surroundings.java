@@ -7,8 +7,8 @@ import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import jcollect.events.base.OsText;
-import jcollect.events.base.TextFile;
 import jcollect.events.base.UserError;
+import jcollect.events.text.TextFile;
 import jcollect.readers.imports.foreign.ImportOptions;
 import jcollect.readers.imports.foreign.Input;
 

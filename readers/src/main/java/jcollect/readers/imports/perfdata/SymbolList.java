@@ -3,9 +3,9 @@ package jcollect.readers.imports.perfdata;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.HexFormat;
+import jcollect.events.text.TextLines;
 import jcollect.readers.binary.space.AddressSpace;
 import jcollect.readers.imports.foreign.Input;
-import jcollect.readers.imports.foreign.TextLines;
 import org.jspecify.annotations.Nullable;
 
 /** Names by address, from {@code kallsyms}. */

@@ -10,8 +10,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import jcollect.events.base.UserError;
 import jcollect.events.profile.Diagnostic;
+import jcollect.events.text.TextLines;
 import jcollect.readers.imports.foreign.Input;
-import jcollect.readers.imports.foreign.TextLines;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the runs of {@code perf stat} in a text, among whatever else it holds. */
@@ -21,7 +21,6 @@ final class StatText {
   private static final Pattern SECONDS =
       Pattern.compile(
           "(\\d{1,9}[.,]\\d{1,12})(?: +\\+- +\\S+)? +seconds +(time elapsed|user|sys)\\b.*");
-  private static final Pattern COLOUR = Pattern.compile("\u001b\\[[0-9;]*m");
 
   private final String file;
   private final List<Block> blocks = new ArrayList<>();
@@ -37,7 +36,9 @@ final class StatText {
   StatText(Input input) throws IOException {
     file = input.name();
     TextLines lines = input.lines();
-    for (String line = lines.next(); line != null; line = lines.next()) {
+    while (lines.advance()) {
+      lines.dropEscapes();
+      String line = lines.text(lines.start(), lines.end());
       accept(lines.wasPlain() ? line : plain(line), lines);
     }
     cut = lines.cut();
@@ -213,7 +214,6 @@ final class StatText {
             default -> chars[i];
           };
     }
-    String text = new String(chars);
-    return text.indexOf(0x1b) < 0 ? text : COLOUR.matcher(text).replaceAll("");
+    return new String(chars);
   }
 }
