@@ -77,6 +77,8 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
+            <!-- These tests are over before the optimising compiler would pay. -->
+            <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
             <systemPropertyVariables>
               <jcollect.root>${jcollect.root}</jcollect.root>
             </systemPropertyVariables>
@@ -85,6 +87,27 @@
       </plugins>
     </pluginManagement>
     <plugins>
+      <!-- Tests named *IT need compilers, real binaries, huge inputs or, in cli, the built jar.
+           `mvn verify` runs them; `mvn test` does not. -->
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <version>3.5.4</version>
+        <configuration>
+          <forkCount>2</forkCount>
+          <argLine>-XX:+UseSerialGC</argLine>
+          <systemPropertyVariables>
+            <jcollect.root>${jcollect.root}</jcollect.root>
+          </systemPropertyVariables>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <groupId>com.diffplug.spotless</groupId>
         <artifactId>spotless-maven-plugin</artifactId>

@@ -95,25 +95,6 @@
           </execution>
         </executions>
       </plugin>
-      <!-- Tests named *IT drive bin/jcollect and bin/jprof, so they run once the jar exists. -->
-      <plugin>
-        <artifactId>maven-failsafe-plugin</artifactId>
-        <version>3.5.4</version>
-        <configuration>
-          <forkCount>2</forkCount>
-          <systemPropertyVariables>
-            <jcollect.root>${jcollect.root}</jcollect.root>
-          </systemPropertyVariables>
-        </configuration>
-        <executions>
-          <execution>
-            <goals>
-              <goal>integration-test</goal>
-              <goal>verify</goal>
-            </goals>
-          </execution>
-        </executions>
-      </plugin>
     </plugins>
   </build>
 

@@ -1,4 +1,4 @@
-/* What compilers and linkers do to C's names. TypedNamesTest finds each routine by its own number,
+/* What compilers and linkers do to C's names. TypedNamesIT finds each routine by its own number,
  * a factor that no other code holds. */
 #define KEEP __attribute__((noinline))
 #define LOOP(factor) for (int i = 0; i < n; i++) v = v * factor + i

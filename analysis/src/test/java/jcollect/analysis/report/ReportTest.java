@@ -247,8 +247,9 @@ class ReportTest {
   void textFitsEveryWidthAndLosesNoFigure() throws IOException {
     Dataset data = dataset(Example.bytes(), "");
     for (View view : List.of(View.OVERVIEW, by("line"), by("total"), by("routine,thread"))) {
+      Report report = report(data, view);
       for (int width = 60; width < 200; width++) {
-        String text = TextForm.of(report(data, view), new Terminal(width, false, true));
+        String text = TextForm.of(report, new Terminal(width, false, true));
         for (String line : text.split("\n")) {
           assertTrue(Printable.width(line) <= width, width + ":\n" + text);
         }

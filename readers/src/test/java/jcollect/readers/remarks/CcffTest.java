@@ -12,14 +12,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.List;
 import java.util.zip.DeflaterOutputStream;
-import jcollect.events.profile.Compilation;
-import jcollect.events.profile.Remark;
-import jcollect.readers.binary.elf.ElfFile;
-import jcollect.testing.Shell;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -42,7 +35,7 @@ class CcffTest {
       <m><mv>u</mv><mt>Possible copy in and copy out of u</mt></m>
       </ms></u></us></ccff>
       """;
-  private static final String PLACES =
+  static final String PLACES =
       """
       /home/café/src/heat.cpp:10 grid::relax<double>
       /home/café/src/heat.cpp:11 grid::relax<double>
@@ -51,7 +44,7 @@ class CcffTest {
       /usr/include/body.inc:3 wrap
       /home/café/src/heat.cpp:0 grid::relax<double>
       """;
-  private static final String LONG_TAGS =
+  static final String LONG_TAGS =
       """
       <ccff><source><sourcename>io.f90</sourcename><sourcepath>.</sourcepath></source><units><unit>
       <unitinfo><unitname>dump</unitname></unitinfo><messages><message><messageline>5</messageline>
@@ -77,34 +70,6 @@ class CcffTest {
 
   static byte[] sample() throws IOException {
     return section(SHORT_TAGS, LONG_TAGS);
-  }
-
-  @Test
-  void aBinaryHoldsTheNotesOfSeveralObjects() throws IOException {
-    Files.write(folder.resolve("section"), sample());
-    Shell.output(
-        folder,
-        "echo 'int main(void) { return 0; }' | gcc -x c - -o plain;"
-            + " objcopy --add-section .CCFF=section plain marked");
-    List<Remark> remarks = new ArrayList<>();
-    Reading reading =
-        new Reading(
-            remarks,
-            RemarkFiles.readCcff(ElfFile.open(folder.resolve("marked")), f -> true, remarks::add));
-    assertEquals(PLACES + "io.f90:5 dump\n", reading.places());
-    assertEquals("Generating copy(a<b)", remarks.get(0).text());
-    assertEquals("nvidia", remarks.get(0).compiler());
-    assertEquals(List.of("intensity 1.50"), reading.gistsAt("body.inc", 3));
-    assertEquals(
-        List.of(new Compilation("/home/café/src/heat.cpp", "NVIDIA NVC++ 23.1-0 -O2 -c")),
-        reading.found().compilations());
-    assertEquals("", reading.warnings());
-    assertEquals(reading, Reading.of(folder.resolve("marked")));
-
-    assertEquals(
-        new RemarkFiles.Found(0, List.of(), List.of()),
-        RemarkFiles.readCcff(ElfFile.open(folder.resolve("plain")), f -> true, remarks::add));
-    assertContains(Reading.of(folder.resolve("plain")).warnings(), "found no compiler remarks");
   }
 
   /** The middle note's name size, length, type, and deflated bytes. */
@@ -140,27 +105,5 @@ class CcffTest {
     assertEquals("Loop unrolled 8 times\n", reading.texts());
     assertEquals(3, reading.found().warnings().size());
     assertLacks(reading.warnings(), "swordfish");
-  }
-
-  @Test
-  void sizeAndDepthAreLimited() throws IOException {
-    String huge = "<ccff>" + " ".repeat(CcffNotes.MAX_DOCUMENT_BYTES) + "</ccff>";
-    String many = "<ccff>" + "<mt/>".repeat(CcffDocument.MAX_MESSAGES + 1) + "</ccff>";
-    String deep =
-        "<l>".repeat(CcffDocument.MAX_DEPTH + 1) + "</l>".repeat(CcffDocument.MAX_DEPTH + 1);
-    Reading reading = Reading.of(folder, section(huge, deep, many, LONG_TAGS));
-    assertEquals("io.f90:5 dump\n", reading.places());
-    assertContains(
-        reading.warnings(),
-        "more than 32 MB",
-        "more than a million messages",
-        "nested more than 1000 deep");
-  }
-
-  @Test
-  void manyBombsShareOneAllowance() throws IOException {
-    String[] bombs = new String[4];
-    Arrays.fill(bombs, "x".repeat(30 << 20));
-    assertContains(Reading.of(folder, section(bombs)).warnings(), InflationLimit.EXCEEDED);
   }
 }

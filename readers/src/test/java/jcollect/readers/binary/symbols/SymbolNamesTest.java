@@ -77,12 +77,6 @@ class SymbolNamesTest {
   }
 
   @Test
-  void aNameOnWhichSomeDemanglersLoopLosesItsParameters() {
-    String looping = "_Z1fIiEN1gIXsr1hIT_EC7__valueEvE1tET_";
-    assertEquals(new Routine("f", looping, ""), new SymbolNames(() -> false).of(looping));
-  }
-
-  @Test
   void namesThatWouldExhaustTheDemanglerLoseTheirParameters() {
     StringBuilder doubling = new StringBuilder("_Z1f1PIiiE");
     for (int level = 0; level < 60; level++) {

@@ -29,7 +29,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Logs cut at every byte, and ranks' lines shuffled together. */
-class DamageTest {
+class DamageIT {
   @TempDir Path folder;
 
   private static String fixture(String name) throws IOException {

@@ -41,7 +41,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Each limit on reports in docs/limits.md is tripped, and the report says so. */
-class ReportLimitsTest {
+class ReportLimitsIT {
   private static final Ending SECOND = new Ending(0, 0, 1_000_000_000, 0, 0);
 
   @TempDir Path folder;

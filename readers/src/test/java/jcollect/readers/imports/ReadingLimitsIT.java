@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Other tools' files beyond the limits in docs/limits.md: each is refused, or the cut is told. */
-class ReadingLimitsTest {
+class ReadingLimitsIT {
   private static final String LONG = "x".repeat(TextLines.MAX_LINE_BYTES + 1);
 
   @TempDir Path folder;

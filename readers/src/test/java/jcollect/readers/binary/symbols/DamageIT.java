@@ -17,7 +17,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A bad file gives an IOException when opened, or else less information and a warning. */
-class DamageTest {
+class DamageIT {
   private static final int ROUNDS = Integer.getInteger("jcollect.damageRounds", 400);
 
   @TempDir Path folder;

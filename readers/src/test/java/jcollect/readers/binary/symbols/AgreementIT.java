@@ -10,7 +10,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Files, lines, columns and inline chains are those that {@code llvm-symbolizer} gives. */
-class AgreementTest {
+class AgreementIT {
   @TempDir Path folder;
 
   @ParameterizedTest

@@ -20,7 +20,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What linkers, strip and the kernel do to a binary. */
-class LayoutTest {
+class LayoutIT {
   @TempDir Path folder;
 
   @ParameterizedTest

@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The files are sparse. One of a terabyte could not be read to its end within any test. */
-class LargeFileTest {
+class LargeFileIT {
   private static final long TERABYTE = 1L << 40;
 
   @TempDir Path folder;

@@ -26,7 +26,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Real profiles with every type of chunk: cut, flipped, and with hostile names. */
-class SeedsTest {
+class SeedsIT {
   private static final Path SEEDS = Shell.ROOT.resolve("test-data/fuzz");
   private static final int EVERY_BYTE_UP_TO = 8000;
 

@@ -23,7 +23,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Damaged input ends in a profile or a {@link UserError}. -Dfuzz.rounds=N runs longer. */
-class FuzzTest {
+class FuzzIT {
   private static final int ROUNDS = Integer.getInteger("fuzz.rounds", 150);
 
   @TempDir Path folder;

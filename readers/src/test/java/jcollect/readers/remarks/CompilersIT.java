@@ -22,7 +22,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What real compilers say today. Each one's records are a witness for its text. */
-class CompilersTest {
+class CompilersIT {
   private static final String RPASS = " -Rpass=. -Rpass-missed=. -Rpass-analysis=. ";
 
   @TempDir Path folder;

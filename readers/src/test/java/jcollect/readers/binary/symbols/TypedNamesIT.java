@@ -31,7 +31,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  * What a programmer types finds all of that routine's code, and no other's. The witness needs no
  * symbols: each routine of the fixtures holds a number of its own, which is sought in the bytes.
  */
-class TypedNamesTest {
+class TypedNamesIT {
   private static final int FIRST = 7_000_000;
 
   @TempDir Path folder;

@@ -20,7 +20,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Other people's recordings, against what perf 6.1 reports of them. */
-class RealRecordingsTest {
+class RealRecordingsIT {
   @Test
   void totalsAndTopModulesArePerfs() throws IOException {
     Map<String, List<List<String>>> byFile = new TreeMap<>();

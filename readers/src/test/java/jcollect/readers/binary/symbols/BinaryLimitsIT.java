@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Each limit under "Binaries" in docs/limits.md is passed, and something says so. */
 @SuppressWarnings("ByteBufferBackingArray") // Each buffer wraps a whole file.
-class BinaryLimitsTest {
+class BinaryLimitsIT {
   private static final int SECTION_HEADER_BYTES = 64;
   private static final int SIZE_FIELD = 32;
 

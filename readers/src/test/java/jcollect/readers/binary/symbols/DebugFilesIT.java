@@ -16,7 +16,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** However debug information is packed or moved, it says what it said in the binary. */
-class DebugFilesTest {
+class DebugFilesIT {
   private static final String BUILD = "gcc -O2 -g $S/small.c -o program ";
   private static final String SEPARATE =
       """

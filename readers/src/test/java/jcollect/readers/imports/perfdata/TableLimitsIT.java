@@ -27,7 +27,7 @@ import jcollect.readers.recording.FileIdentity;
 import org.junit.jupiter.api.Test;
 
 /** The limits that only a recording of hundreds of megabytes would reach. */
-class TableLimitsTest {
+class TableLimitsIT {
   private final Processes processes = new Processes();
   private final Places places = new Places(null);
 

@@ -26,7 +26,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** The limits on modules, stacks and generated code, each of which leaves a warning. */
-class RecordingLimitsTest {
+class CodeLimitsIT {
   /** Above any number that the kernel gives to a process. */
   private final int pid = ThreadLocalRandom.current().nextInt(1 << 23, Integer.MAX_VALUE);
 

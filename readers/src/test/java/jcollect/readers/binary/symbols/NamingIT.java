@@ -17,7 +17,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Compiled routines have the names of their source, however they were inlined or outlined. */
-class NamingTest {
+class NamingIT {
   @TempDir Path folder;
 
   @ParameterizedTest
@@ -157,7 +157,7 @@ class NamingTest {
         Set.of(List.of("resid", "resid", file)),
         all.stream()
             .filter(resolution -> resolution.symbol().startsWith("resid_._omp_fn."))
-            .map(NamingTest::outermost)
+            .map(NamingIT::outermost)
             .map(frame -> List.of(frame.routine(), frame.fullName(), frame.routineFile()))
             .collect(Collectors.toSet()));
   }
@@ -199,5 +199,11 @@ class NamingTest {
   private List<Resolution> build(String command) throws IOException {
     Code.run(folder, command + " -o program");
     return Code.resolveAll(folder.resolve("program"));
+  }
+
+  @Test
+  void aNameOnWhichSomeDemanglersLoopLosesItsParameters() {
+    String looping = "_Z1fIiEN1gIXsr1hIT_EC7__valueEvE1tET_";
+    assertEquals(new Routine("f", looping, ""), new SymbolNames(() -> false).of(looping));
   }
 }
