@@ -12,8 +12,6 @@
 #include <string.h>
 #include <unistd.h>
 
-const char helper_name[] = "cuda";
-
 enum { LEAST_BUFFER_BYTES = 8 << 10, MOST_BUFFER_BYTES = 1 << 20, FLUSH_NANOS = 250000000 };
 enum { SLOTS = 1 << 18, DEVICES = 64 };
 

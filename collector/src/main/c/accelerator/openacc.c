@@ -2,11 +2,8 @@
  * specification's chapter 5, declared here because only some compilers have acc_prof.h. */
 #include "table.h"
 
-#include <link.h>
 #include <string.h>
 #include <unwind.h>
-
-const char helper_name[] = "openacc";
 
 typedef struct {
     int event, valid_bytes, version, device_type, device_number, thread;
@@ -54,39 +51,25 @@ typedef struct {
 static __thread Open open_events[MAX_DEPTH];
 static __thread Place open_regions[MAX_DATA_DEPTH];
 static __thread unsigned depth, too_deep, data_depth;
-static uintptr_t runtime_address;
+static Segment runtime;
 
 typedef struct {
-    uintptr_t address;
     int frames;
-    bool in_runtime, seen_runtime;
+    bool seen_runtime;
     Place place;
 } Search;
 
-static const ElfW(Phdr) *segment_of(const struct dl_phdr_info *module, uintptr_t address) {
-    for (const ElfW(Phdr) *segment = module->dlpi_phdr; segment < module->dlpi_phdr + module->dlpi_phnum; segment++)
-        if (segment->p_type == PT_LOAD && address - module->dlpi_addr - segment->p_vaddr < segment->p_memsz) return segment;
-    return NULL;
-}
-
-static int look_in(struct dl_phdr_info *module, size_t size, void *argument) {
-    (void)size;
-    Search *search = argument;
-    const ElfW(Phdr) *segment = segment_of(module, search->address);
-    if (!segment) return 0;
-    search->in_runtime = segment_of(module, runtime_address) || strstr(module->dlpi_name, "libgomp-plugin");
-    if (search->in_runtime && !*module->dlpi_name) search->frames = MAX_FRAMES; /* Linked in: no frame can be told from it. */
-    if (!search->in_runtime && search->seen_runtime)
-        search->place = (Place){NULL, module->dlpi_name, 0,
-                                search->address - module->dlpi_addr - segment->p_vaddr + segment->p_offset};
-    search->seen_runtime |= search->in_runtime;
-    return 1;
-}
-
+/* Seeks the first frame beyond the runtime's. */
 static _Unwind_Reason_Code visit(struct _Unwind_Context *frame, void *argument) {
     Search *search = argument;
-    search->address = _Unwind_GetIP(frame) - 1; /* A return address may belong to the next line. */
-    dl_iterate_phdr(look_in, search);
+    uintptr_t address = _Unwind_GetIP(frame) - 1; /* A return address may belong to the next line. */
+    Segment at;
+    if (find_segment((const void *)address, &at)) {
+        bool in_runtime = (runtime.module && at.module_base == runtime.module_base) || strstr(at.module, "libgomp-plugin");
+        if (in_runtime && !*at.module) return _URC_END_OF_STACK; /* Linked in: no frame can be told from it. */
+        if (!in_runtime && search->seen_runtime) search->place = (Place){NULL, at.module, 0, address - at.start + at.file_offset};
+        search->seen_runtime |= in_runtime;
+    }
     return search->place.file || ++search->frames >= MAX_FRAMES ? _URC_END_OF_STACK : _URC_NO_REASON;
 }
 
@@ -152,16 +135,10 @@ static void ended(const ProfInfo *info, const EventInfo *event, const void *api)
     if (table) unlock_table();
 }
 
-static int is_libgomp(struct dl_phdr_info *module, size_t size, void *unused) {
-    (void)size, (void)unused;
-    return segment_of(module, runtime_address) && strstr(module->dlpi_name, "libgomp");
-}
-
 /* The only upload that libgomp reports is that of a kernel's arguments, never the program's data. */
 EXPORTED void acc_register_library(Register add, Register remove, void *lookup) {
     (void)remove, (void)lookup;
-    runtime_address = (uintptr_t)add;
-    int last = dl_iterate_phdr(is_libgomp, NULL) ? LAUNCH : WAIT;
+    int last = find_segment((const void *)add, &runtime) && strstr(runtime.module, "libgomp") ? LAUNCH : WAIT;
     for (int event = INIT; event <= last; event++) {
         if (!names[event]) continue;
         add(event, started, 0);

@@ -1,64 +1,40 @@
 #include "table.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <pthread.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/resource.h>
-#include <time.h>
 #include <unistd.h>
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+static MappedFile file;
 static Table *table;
 static bool has_tried;
-static char folder[3072];
 static int callers_errno;
 static uint32_t row_by_hash[2 * MAX_ROWS]; /* indexes, plus one */
-
-uint64_t now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return time.tv_sec * 1000000000ULL + time.tv_nsec;
-}
 
 /* The parent's file must not be written, and the thread that held the lock may be gone. */
 static void forked(void) {
     mutex = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     if (table) {
-        munmap(table, sizeof *table);
+        file_close(&file);
         memset(row_by_hash, 0, sizeof row_by_hash);
     }
     table = NULL;
     has_tried = false;
 }
 
-__attribute__((constructor)) static void begin(void) {
-    const char *name = getenv("JCOLLECT_GPU");
-    if (name && strlen(name) < sizeof folder) strcpy(folder, name);
-    pthread_atfork(NULL, NULL, forked);
-}
+__attribute__((constructor)) static void begin(void) { probe_start(environ, (Handlers){forked, NULL}); }
 
-/* A full disk would raise SIGBUS in a mapped hole, and a size limit SIGXFSZ. An empty file tells of either. */
 static void create_table(void) {
-    char path[4096];
-    snprintf(path, sizeof path, "%s/%s-%d-%llu", folder, helper_name, getpid(), (unsigned long long)now());
-    int fd = *folder ? open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600) : -1;
-    if (fd < 0) return;
-    struct rlimit limit;
-    void *memory = MAP_FAILED;
-    if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur >= sizeof *table &&
-        posix_fallocate(fd, 0, sizeof *table) == 0)
-        memory = mmap(NULL, sizeof *table, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
-    close(fd);
-    if (memory == MAP_FAILED) return;
-    table = memory;
+    table = file_create(&file, PROBE_NAME, sizeof *table, sizeof *table);
+    if (!table) {
+        if (is_observed()) tell("no-room-" PROBE_NAME, "");
+        return;
+    }
+    char program[4096];
+    read_program(program, sizeof program);
     table->text_bytes = 1;
-    ssize_t length = readlink("/proc/self/exe", path, sizeof path - 1);
-    path[length < 0 ? 0 : length] = '\0';
-    table->program = add_text(path);
+    table->program = add_text(program);
     table->pid = getpid();
 }
 
@@ -110,7 +86,7 @@ static bool is_row(const Row *row, const Key *key) {
 
 Row *row_of(const Key *key) {
     uint64_t hash = ((key->line * 8191ULL + key->offset) * 8191 + key->device) * 8191 + key->stream;
-    hash = mix(mix(mix(hash, key->name), key->detail), key->routine) * 0x9e3779b97f4a7c15 >> 32;
+    hash = scatter(mix(mix(mix(hash, key->name), key->detail), key->routine));
     uint32_t *place;
     for (; *(place = &row_by_hash[hash % (2 * MAX_ROWS)]); hash++)
         if (is_row(&table->rows[*place - 1], key)) return &table->rows[*place - 1];
@@ -125,7 +101,7 @@ Row *row_of(const Key *key) {
     row->routine = add_text(key->routine);
     row->file = add_text(key->file);
     *place = table->row_count + 1;
-    __atomic_store_n(&table->row_count, *place, __ATOMIC_RELEASE);
+    STORE(table->row_count, *place);
     return row;
 }
 

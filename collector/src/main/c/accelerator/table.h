@@ -1,15 +1,8 @@
-/* What the OpenACC and CUDA helpers gather: exact totals in constant room, and the first spans. Each
- * process has one file in the folder that JCOLLECT_GPU names. Being mapped, it survives SIGKILL.
- * TableFile.java reads it. Every failure leaves the program to run on. */
+/* What the OpenACC and CUDA probes gather: exact totals in constant room, and the first spans. Each
+ * has one mapped file in each process, which TableFile.java reads. */
 #ifndef TABLE_H
 #define TABLE_H
-
-#define _GNU_SOURCE
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#define EXPORTED __attribute__((visibility("default")))
+#include "probe.h"
 
 typedef enum { KERNEL, TRANSFER, API, OPENACC } Kind;
 enum { UNKNOWN = -1, ON_HOST = -2 };
@@ -54,8 +47,6 @@ typedef struct {
     char texts[TEXT_BYTES];
 } Table;
 
-uint64_t now(void);
-
 /* The process's table, which is the caller's alone until unlock_table(); NULL if it has none. */
 Table *lock_table(void);
 void unlock_table(void);
@@ -65,8 +56,5 @@ int64_t add_text(const char *text);
 Row *row_of(const Key *key);
 void add_time(Times *times, uint64_t nanos);
 void add_shape(uint64_t shape[3][2], uint64_t x, uint64_t y, uint64_t z);
-
-/* Each helper defines this: what its files' names start with. */
-extern const char helper_name[];
 
 #endif

@@ -1,4 +1,4 @@
-/* What counters.c and counts.c share. Both work only under -count, and with signals blocked. */
+/* What counters.c, counts.c and counting.c share. They work only under -count, and with signals blocked. */
 #ifndef COUNTERS_H
 #define COUNTERS_H
 #include "agent.h"
@@ -26,6 +26,11 @@ typedef struct {
     char nodes[NODE_BYTES]; /* the file grows into this */
 } CountFile;
 
+/* The words of CounterServer.Request. The first thread of a process or program has number 0. */
+typedef struct {
+    uint64_t pid, tid, parent_pid, number, routine, file_time;
+} Request;
+
 /* jcollect's answer to a thread, which comes with the descriptor of each group's leader. */
 typedef struct {
     uint64_t has_openmp, groups;
@@ -44,11 +49,11 @@ typedef struct Counters {
     void *(*routine)(void *), *argument; /* what the thread was created to run */
     uint64_t number;                     /* in order of creation */
     CountFile *file;
-    uint64_t file_bytes, words, node_count;
+    uint64_t words, node_count;
     int descriptors[MAX_GROUPS];
     Grant grant;
     uint64_t reading[MAX_WORDS];
-    char path[4096];
+    MappedFile mapping;
     SiteSet begun;                        /* the sites that it has ever begun itself */
     SiteSet open;                         /* those that it is in now */
     SiteSet charged;                      /* those of the current node, some of them other threads' */
@@ -65,7 +70,8 @@ extern bool has_team;
 void lock_acquire(uint32_t *lock);
 void lock_release(uint32_t *lock);
 bool read_counters(Counters *counters, uint64_t *into);
-bool grow_count_file(Counters *counters, uint64_t node_bytes);
+bool ask_for_counters(Counters *counters, const Request *request);
+void close_descriptors(const Counters *counters);
 
 /* counts.c */
 void stop_charging(Counters *counters);

@@ -5,8 +5,6 @@
  * OpenSpans.within has for samples; whoever opens or closes such a span reads their counters too. */
 #include "counters.h"
 
-#include <sys/mman.h>
-
 /* A site, as all threads of the process know it. */
 typedef struct {
     uint64_t kind, key, name_length;
@@ -21,7 +19,7 @@ static struct {
 } *shared;
 
 void forget_sites(void) {
-    unmap(shared, sizeof *shared);
+    free_memory(shared, sizeof *shared);
     shared = NULL;
 }
 
@@ -37,7 +35,7 @@ static void copy_name(volatile char *to, const char *name, size_t length) {
 
 /* Returns the site's number plus one, or 0 if there is no room. Under the process's lock. */
 static uint32_t number_of(uint64_t kind, uint64_t key, const char *name, size_t length) {
-    if (!shared && !(shared = map(sizeof *shared, MAP_PRIVATE | MAP_ANONYMOUS, -1))) return 0;
+    if (!shared && !(shared = new_memory(sizeof *shared))) return 0;
     uint32_t *place;
     for (uint64_t hash = hash_site(kind, key, name, length); *(place = &shared->by_hash[hash % (2 * MAX_SITES)]); hash++) {
         const SharedSite *site = &shared->sites[*place - 1];
@@ -103,8 +101,8 @@ static void descend(Counters *counters, uint32_t number) {
     if (!*place) {
         const SharedSite *site = &shared->sites[number];
         uint64_t end = file->node_bytes + sizeof(Node) + 8 * counters->words + (site->name_length + 7) / 8 * 8;
-        if (counters->node_count == MAX_NODES || !grow_count_file(counters, end)) {
-            tell("counts-unsplit", "-");
+        if (counters->node_count == MAX_NODES || !file_grow(&counters->mapping, offsetof(CountFile, nodes) + end)) {
+            tell("counts-unsplit", "");
             return;
         }
         Node *node = node_at(counters, *place = file->node_bytes);
@@ -200,7 +198,7 @@ void count_span(const Site *site, bool begins) {
         lock_release(&process_lock);
     }
     if (!*known)
-        tell("counts-unsplit", "-");
+        tell("counts-unsplit", "");
     else if (site->kind != FRAME)
         open_for_thread(own, *known - 1, begins);
 }
@@ -216,7 +214,7 @@ void count_pause(bool paused) {
         if (shared->latest_word) open_for_process(shared->latest_word - 1, false);
         shared->latest_word = word;
     } else {
-        tell("counts-unsplit", "-");
+        tell("counts-unsplit", "");
     }
     lock_release(&process_lock);
 }

@@ -1,7 +1,7 @@
 /* A collector for Intel's Instrumentation and Tracing Technology. The part that programs link
  * loads the library that INTEL_LIBITTNOTIFY64 names and, finding __itt_api_version there, looks up
  * each call by its name. Calls that are not here do nothing. */
-#include "agent.h"
+#include "annotations.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -115,7 +115,7 @@ EXPORTED void __itt_frame_begin_v3(const Domain *domain, const Id *id) {
     fit(&label, domain->name);
     take_lock();
     unsigned i = find_frame(domain, id ? id : &none);
-    if (i == MAX_OPEN_FRAMES) tell("too-many-frames", "-");
+    if (i == MAX_OPEN_FRAMES) tell("too-many-frames", "");
     if (i == open_frames && i < MAX_OPEN_FRAMES) {
         frames[open_frames++].domain = domain;
         frames[i].id = id ? *id : none;
@@ -182,7 +182,7 @@ EXPORTED int __itt_event_create(const char *name, int length) {
     if (!handle->extra1 && event_count < MAX_EVENTS) events[handle->extra1 = event_count++] = handle;
     int event = handle->extra1;
     drop_lock();
-    if (!event) tell("too-many-events", "-");
+    if (!event) tell("too-many-events", "");
     return event;
 }
 

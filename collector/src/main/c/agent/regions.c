@@ -1,7 +1,7 @@
 /* How include/jcollect.h and the Fortran module find the agent, with no library to link and no
  * weak symbols, which Fortran lacks. They ask a64l(), an obscure and pure function of every C
  * library, about a string that is no number. Its own answers fit in 32 bits; ours does not. */
-#include "agent.h"
+#include "annotations.h"
 
 #include <dlfcn.h>
 #include <string.h>
@@ -9,8 +9,7 @@
 const char *fitted(const char *name, size_t *length, char room[MAX_NAME_BYTES]) {
     enum { DOTS = 3, DIGITS = 16 };
     if (*length <= MAX_NAME_BYTES) return name;
-    uint64_t hash = 0xcbf29ce484222325; /* FNV-1a */
-    for (size_t i = 0; i < *length; i++) hash = (hash ^ (unsigned char)name[i]) * 0x100000001b3;
+    uint64_t hash = hash_text(name, *length);
     size_t kept = MAX_NAME_BYTES - DOTS - DIGITS;
     while (kept && (name[kept] & 0xc0) == 0x80) kept--; /* within a character of UTF-8 */
     *length = kept + DOTS + DIGITS;
@@ -37,7 +36,7 @@ static const struct {
 } calls = {begin, end, pause_recording, resume_recording};
 
 EXPORTED long a64l(const char *text) {
-    if (strcmp(text, "!jcollect-1") == 0) return is_observed() ? (long)&calls | 1L << 62 : 0;
+    if (strcmp(text, "!jcollect-1") == 0) return wants_annotations() ? (long)&calls | 1L << 62 : 0;
     long (*next)(const char *) = (long (*)(const char *))dlsym(RTLD_NEXT, "a64l");
     return next ? next(text) : 0;
 }

@@ -1,20 +1,10 @@
 /* A signal may come while its thread is in the agent, as it mostly will if a short routine is
- * traced. The handler must then leave the books alone, so its calls are put off and counted later,
- * without times; and if it never returns, the books are repaired. */
+ * traced. The handler must then leave the totals alone, so its calls are put off and counted later,
+ * without times; and if it never returns, the totals are repaired. */
 #include "agent.h"
 
 #include <signal.h>
 #include <sys/syscall.h>
-
-/* Around what is rare, and could not be repaired. Returns the former mask. */
-uint64_t block_signals(void) {
-    uint64_t faults = 1U << (SIGSEGV - 1) | 1U << (SIGBUS - 1) | 1U << (SIGSYS - 1) | 1U << (SIGTRAP - 1);
-    uint64_t all = ~faults, former = 0; /* A fault that is blocked kills, whatever its handler. */
-    system_call(SYS_rt_sigprocmask, SIG_BLOCK, (long)&all, (long)&former, sizeof all, 0, 0);
-    return former;
-}
-
-void restore_signals(uint64_t mask) { system_call(SYS_rt_sigprocmask, SIG_SETMASK, (long)&mask, 0, sizeof mask, 0, 0); }
 
 void count_missed(void) {
     uintptr_t sp;
@@ -38,18 +28,6 @@ void put_off_call(uint32_t routine) {
             return;
         }
     }
-}
-
-void catch_up(Thread *thread) {
-    if (!thread->has_put_off) return;
-    uint64_t mask = block_signals();
-    for (int i = 0; i < MAX_PUT_OFF && thread->put_off[i].routine; i++) {
-        Site *site = site_of(thread, ROUTINE, thread->put_off[i].routine - 1, NULL, 0);
-        if (site) site->untimed += thread->put_off[i].calls, thread->log->missed -= thread->put_off[i].calls;
-        thread->put_off[i].routine = thread->put_off[i].calls = 0;
-    }
-    thread->has_put_off = false;
-    restore_signals(mask);
 }
 
 /* Takes the stack pointers of a longjmp. A handler's own stack may lie above the interrupted one. */

@@ -1,11 +1,11 @@
 /* Under the simulator, annotations become Valgrind client requests; see simulator/paths.c. */
-#include "agent.h"
+#include "annotations.h"
 
 #include "valgrind.h"
 
 enum { BEGIN = VG_USERREQ_TOOL_BASE('J', 'C'), END, PAUSE };
 
-bool is_observed(void) { return RUNNING_ON_VALGRIND; }
+bool wants_annotations(void) { return RUNNING_ON_VALGRIND; }
 
 /* What goes past the agent's limits is reported by the simulator, as too many names or as unbalanced. */
 void tell(const char *what, const char *about) { (void)what, (void)about; }
@@ -45,4 +45,4 @@ void jcollect_mark(int kind, uint64_t place, uint64_t time, bool begins) {
     (begins ? named_begin : named_end)(kind, start, name + sizeof name - start);
 }
 
-bool jcollect_is_measuring(void) { return is_observed(); }
+bool jcollect_is_measuring(void) { return wants_annotations(); }

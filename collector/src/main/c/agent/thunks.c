@@ -1,4 +1,4 @@
-/* Between the program and probes.c. Compilers rely on what a routine of their own leaves alone,
+/* Between the program and calls.c. Compilers rely on what a routine of their own leaves alone,
  * whatever the calling convention says, so every general register and the flags are kept.
  *
  * Each return stub holds the distance to its entry of real_returns, from which its call frame
@@ -26,13 +26,13 @@
     "pop %rbp\n .cfi_def_cfa_register %rsp\n .cfi_adjust_cfa_offset -8\n .cfi_restore %rbp\n ret\n"
 
 __asm__(".text\n"
-        /* On the stack: our return address, the probe, the red zone, the routine's return address. */
+        /* On the stack: our return address, the tag, the red zone, the routine's return address. */
         ROUTINE_NAMED(entry_thunk) ".cfi_startproc\n .cfi_def_cfa_offset 152\n" SAVE
         "mov %rdi, %rcx\n mov 16(%rbp), %edi\n lea 152(%rbp), %rsi\n lea 160(%rbp), %rdx\n"
-        "call probe_entered\n" RESTORE END_OF(entry_thunk)
+        "call call_entered\n" RESTORE END_OF(entry_thunk)
 
         ROUTINE_NAMED(return_thunk) ".cfi_startproc\n" SAVE
-        "mov 8(%rbp), %rdi\n lea 16(%rbp), %rsi\n call probe_left\n mov %rax, 8(%rbp)\n" RESTORE END_OF(return_thunk)
+        "mov 8(%rbp), %rdi\n lea 16(%rbp), %rsi\n call call_left\n mov %rax, 8(%rbp)\n" RESTORE END_OF(return_thunk)
 
         ROUTINE_NAMED(rehearsed_routine) ".cfi_startproc\n lea -128(%rsp), %rsp\n .cfi_def_cfa_offset 136\n"
         "push $" NUMBER(REHEARSED) "\n .cfi_def_cfa_offset 144\n call entry_thunk\n lea 136(%rsp), %rsp\n"
@@ -59,13 +59,13 @@ __asm__(".text\n"
     "ldp x29, x30, [sp], 176\n .cfi_adjust_cfa_offset -176\n .cfi_restore x29\n"
 
 __asm__(".text\n .balign 4\n"
-        /* The probe is in w16. On the stack: x16, x17, and the routine's return address. */
+        /* The tag is in w16. On the stack: x16, x17, and the routine's return address. */
         ROUTINE_NAMED(entry_thunk) ".cfi_startproc\n .cfi_def_cfa_offset 32\n .cfi_offset x30, -16\n" SAVE
-        "mov x3, x0\n mov w0, w16\n add x1, sp, 192\n add x2, sp, 208\n bl probe_entered\n" RESTORE "ret\n"
+        "mov x3, x0\n mov w0, w16\n add x1, sp, 192\n add x2, sp, 208\n bl call_entered\n" RESTORE "ret\n"
         END_OF(entry_thunk)
 
         ROUTINE_NAMED(return_thunk) ".cfi_startproc\n" SAVE ".cfi_rel_offset x30, 8\n"
-        "mov x0, x30\n add x1, sp, 176\n bl probe_left\n str x0, [sp, 8]\n" RESTORE ".cfi_restore x30\n ret\n"
+        "mov x0, x30\n add x1, sp, 176\n bl call_left\n str x0, [sp, 8]\n" RESTORE ".cfi_restore x30\n ret\n"
         END_OF(return_thunk)
 
         ROUTINE_NAMED(rehearsed_routine) ".cfi_startproc\n stp x16, x17, [sp, -32]!\n .cfi_def_cfa_offset 32\n"

@@ -1,4 +1,4 @@
-/* What probes.c and patches.c share with the assembly in thunks.c. */
+/* What calls.c and patches.c share with the assembly in thunks.c. */
 #ifndef THUNKS_H
 #define THUNKS_H
 #include <stdint.h>
@@ -20,7 +20,7 @@ HIDDEN extern const char return_stubs[];
 HIDDEN extern uintptr_t real_returns[STUBS];
 HIDDEN void entry_thunk(void);
 HIDDEN void rehearsed_routine(void);
-HIDDEN void probe_entered(uint32_t probe, uintptr_t *return_address, uintptr_t sp, const void *first_argument);
-HIDDEN uintptr_t probe_left(uintptr_t in_stub, uintptr_t sp);
+HIDDEN void call_entered(uint32_t tag, uintptr_t *return_address, uintptr_t sp, const void *first_argument);
+HIDDEN uintptr_t call_left(uintptr_t in_stub, uintptr_t sp);
 
 #endif

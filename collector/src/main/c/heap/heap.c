@@ -1,24 +1,17 @@
-/* What -arrays preloads into a sampled program: it tells jcollect of each large block and each
+/* The probe of -arrays in a sampled program: it tells jcollect of each large block and each
  * thread's stack, through one ring that all processes share (see HeapRing.java). It never waits:
  * where the ring is full, it says so and goes on. */
-#define _GNU_SOURCE
+#include "probe.h"
+
 #include <dlfcn.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <pthread.h>
 #include <stdarg.h>
-#include <stdbool.h>
-#include <stdint.h>
-#include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
-#include <time.h>
 #include <unistd.h>
 #include <unwind.h>
-
-#define EXPORTED __attribute__((visibility("default")))
-#define VARIABLE "JCOLLECT_HEAP="
 
 enum { SMALLEST_BYTES = 4096, MAX_CALLS = 18, EVENTS = 1 << 16, FILTER_SHIFT = 20 };
 
@@ -32,13 +25,13 @@ typedef struct {
 } Event;
 
 typedef struct {
-    uint64_t head, lost, loaded, closed, unused[4];
+    uint64_t head, lost, unused[6];
     uint64_t tail, rest[15];
     Event events[EVENTS];
 } Ring;
 
 static Ring *ring;
-static __thread __attribute__((tls_model("initial-exec"))) volatile bool busy, resolving, allocating;
+static PER_THREAD volatile bool busy, resolving, allocating;
 
 /* By a hash of its address: whether a block may have been told of. Small frees then cost one load. */
 static uint8_t told[1 << FILTER_SHIFT];
@@ -77,25 +70,23 @@ static _Unwind_Reason_Code add_call(struct _Unwind_Context *context, void *given
 static void publish(const Event *event) {
     uint64_t place = __atomic_load_n(&ring->head, __ATOMIC_RELAXED);
     do {
-        if ((int64_t)(place - __atomic_load_n(&ring->tail, __ATOMIC_ACQUIRE)) >= EVENTS) {
-            __atomic_store_n(&ring->lost, event->time, __ATOMIC_RELEASE);
+        if ((int64_t)(place - LOAD(ring->tail)) >= EVENTS) {
+            STORE(ring->lost, event->time);
             return;
         }
     } while (!__atomic_compare_exchange_n(&ring->head, &place, place + 1, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED));
     ring->events[place % EVENTS] = *event;
-    __atomic_store_n(&ring->events[place % EVENTS].ready, place + 1, __ATOMIC_RELEASE);
+    STORE(ring->events[place % EVENTS].ready, place + 1);
 }
 
-static __attribute__((noinline)) void tell(Kind kind, const void *address, size_t bytes) {
-    if (!ring || busy || ring->closed) return;
+static __attribute__((noinline)) void report(Kind kind, const void *address, size_t bytes) {
+    if (!ring || busy || !is_observed()) return;
     busy = true;
     int error = errno;
     Event event = {.address = (uintptr_t)address, .bytes = bytes, .pid = getpid(), .kind = kind};
     if (kind == STACK) event.tid = syscall(SYS_gettid);
     if (kind == ALLOCATED || kind == MAPPED) _Unwind_Backtrace(add_call, &event);
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    event.time = time.tv_sec * 1000000000ULL + time.tv_nsec;
+    event.time = now();
     publish(&event);
     errno = error;
     busy = false;
@@ -104,13 +95,13 @@ static __attribute__((noinline)) void tell(Kind kind, const void *address, size_
 static inline void *allocated(void *block, size_t bytes) {
     if (bytes >= SMALLEST_BYTES && block) {
         *told_of(block) = 1;
-        tell(ALLOCATED, block, bytes);
+        report(ALLOCATED, block, bytes);
     }
     return block;
 }
 
 static inline void freeing(const void *block) {
-    if (*told_of(block) && block) tell(FREED, block, 0);
+    if (*told_of(block) && block) report(FREED, block, 0);
 }
 
 EXPORTED void *malloc(size_t bytes) {
@@ -163,29 +154,29 @@ static void *(*next_mmap)(void *, size_t, int, int, int, off_t);
 static int (*next_munmap)(void *, size_t);
 static void *(*next_mremap)(void *, size_t, size_t, int, ...);
 
-EXPORTED void *mmap(void *wish, size_t bytes, int protection, int flags, int fd, off_t offset) {
-    void *start = next_mmap ? next_mmap(wish, bytes, protection, flags, fd, offset)
-                            : (void *)syscall(SYS_mmap, wish, bytes, protection, flags, fd, offset);
-    if (start != MAP_FAILED && !allocating) tell(MAPPED, start, bytes);
+EXPORTED void *mmap(void *hint, size_t bytes, int protection, int flags, int fd, off_t offset) {
+    void *start = next_mmap ? next_mmap(hint, bytes, protection, flags, fd, offset)
+                            : (void *)syscall(SYS_mmap, hint, bytes, protection, flags, fd, offset);
+    if (start != MAP_FAILED && !allocating) report(MAPPED, start, bytes);
     return start;
 }
 
 EXPORTED void *mmap64(void *, size_t, int, int, int, off64_t) __attribute__((alias("mmap")));
 
 EXPORTED int munmap(void *start, size_t bytes) {
-    tell(UNMAPPED, start, bytes);
+    report(UNMAPPED, start, bytes);
     return next_munmap ? next_munmap(start, bytes) : syscall(SYS_munmap, start, bytes);
 }
 
 EXPORTED void *mremap(void *old, size_t old_bytes, size_t bytes, int flags, ...) {
     va_list rest;
     va_start(rest, flags);
-    void *wish = va_arg(rest, void *); /* The kernel reads it only if the flags say so. */
+    void *hint = va_arg(rest, void *); /* The kernel reads it only if the flags say so. */
     va_end(rest);
-    tell(UNMAPPED, old, old_bytes);
-    void *start = next_mremap ? next_mremap(old, old_bytes, bytes, flags, wish)
-                              : (void *)syscall(SYS_mremap, old, old_bytes, bytes, flags, wish);
-    if (start != MAP_FAILED && !allocating) tell(MAPPED, start, bytes);
+    report(UNMAPPED, old, old_bytes);
+    void *start = next_mremap ? next_mremap(old, old_bytes, bytes, flags, hint)
+                              : (void *)syscall(SYS_mremap, old, old_bytes, bytes, flags, hint);
+    if (start != MAP_FAILED && !allocating) report(MAPPED, start, bytes);
     return start;
 }
 
@@ -203,7 +194,7 @@ static void *start_thread(void *given) {
         size_t bytes;
         /* Above this frame lie the thread's own variables. */
         if (pthread_attr_getstack(&attributes, &bottom, &bytes) == 0)
-            tell(STACK, bottom, (char *)__builtin_frame_address(0) - (char *)bottom);
+            report(STACK, bottom, (char *)__builtin_frame_address(0) - (char *)bottom);
         pthread_attr_destroy(&attributes);
     }
     return start.routine(start.argument);
@@ -225,20 +216,15 @@ static const size_t LARGEST_STACK_BYTES = 1ULL << 36;
 
 __attribute__((constructor)) static void begin(int count, char **arguments, char **environment) {
     (void)count;
-    int error = errno, fd = -1;
+    int error = errno;
     next_mmap = dlsym(RTLD_NEXT, "mmap");
     next_munmap = dlsym(RTLD_NEXT, "munmap");
     next_mremap = dlsym(RTLD_NEXT, "mremap");
-    for (char **entry = environment; entry && *entry && fd < 0; entry++)
-        if (strncmp(*entry, VARIABLE, strlen(VARIABLE)) == 0) fd = open(*entry + strlen(VARIABLE), O_RDWR | O_CLOEXEC);
-    void *shared = fd < 0 ? MAP_FAILED : (void *)syscall(SYS_mmap, 0, sizeof *ring, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
-    if (fd >= 0) close(fd);
     struct rlimit limit;
-    if (shared != MAP_FAILED && getrlimit(RLIMIT_STACK, &limit) == 0) {
-        ring = shared;
-        ring->loaded = 1;
+    if (probe_start(environment, (Handlers){NULL, NULL}) && (ring = map_shared("heap", sizeof *ring)) &&
+        getrlimit(RLIMIT_STACK, &limit) == 0) {
         size_t bytes = limit.rlim_cur < LARGEST_STACK_BYTES ? limit.rlim_cur : LARGEST_STACK_BYTES;
-        tell(STACK, (char *)arguments - bytes, bytes);
+        report(STACK, (char *)arguments - bytes, bytes);
     }
     errno = error;
 }

@@ -3,7 +3,7 @@
  * references that the loader bound to ours are cleared, and dlsym does not find it.
  *
  * This runs before constructors, the sanitizers' too, so it reads the modules' tables itself. */
-#include "ledger.h"
+#include "totals.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -169,7 +169,7 @@ EXPORTED void __gmon_start__(void) {
 
 typedef void *LookUp(void *, const char *);
 
-/* dlvsym passes over the other companion, which has no versions. */
+/* dlvsym passes over the other probe, which has no versions. */
 static LookUp *next_dlsym(void) {
     static LookUp *next;
     if (!LOAD(next)) STORE(next, (LookUp *)((LookUp *)dlvsym(RTLD_NEXT, "dlsym", FIRST_GLIBC))(RTLD_NEXT, "dlsym"));

@@ -227,7 +227,7 @@ static __attribute__((noinline)) Word end_call(Member *self, State state, Cause 
             if (count == 16) __asm__ volatile("");                                                            \
             return result;                                                                                    \
         }                                                                                                     \
-        if (state == LOCK) self->account->untimed = LOCK; /* It may never end. */                             \
+        if (state == LOCK) self->row->untimed = LOCK; /* It may never end. */                             \
         Word result = real(GIVES_##count);                                                                    \
         passed_through(self, state, cause, CALLER, calls);                                                    \
         if (calls > 1) chunks_to_skip = calls - 1;                                                            \

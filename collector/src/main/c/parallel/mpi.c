@@ -24,12 +24,11 @@ enum { LARGE_IN_C = 1, FIRST_IN_FORTRAN, FIRST_LARGE = 7, BINDINGS = 11 };
 enum { MPI_CALLS(AS_ID) CALL_COUNT };
 _Static_assert(FIRST_CALL + BINDINGS * CALL_COUNT <= MAX_IMPORTS, "every name has its place");
 
-const char COMPANION[] = "mpi";
 const char *const IMPORTS[] = {MPI_HELPERS(AS_TEXT) MPI_CALLS(AS_TEXTS)};
 static const Signature SIGNATURES[] = {MPI_CALLS(AS_SIGNATURE)};
 
 static uint64_t marks[CALL_COUNT];
-static Account *rank_account, *inside_account;
+static Row *rank_row, *inside_row;
 static bool has_wide_integers;
 /* One binding calls another, and a library may call itself. Only the program's call counts. */
 static PER_THREAD bool is_within;
@@ -54,30 +53,30 @@ static void count_inside(uint64_t time, int step) {
         if (passed > TIME_MASK - (TIME_MASK >> 6)) passed = 0;
         turns = (uint16_t)seen == (step < 0);
         wanted = seen + step + (turns ? passed << THREAD_BITS : 0);
-        if (turns && step < 0) inside_account->since = 0;
+        if (turns && step < 0) inside_row->since = 0;
     } while (!__atomic_compare_exchange_n(&inside, &seen, wanted, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE));
-    if (turns && step > 0) inside_account->since = time;
-    if (turns && step < 0) ADD(inside_account->amounts[NANOS], passed);
+    if (turns && step > 0) inside_row->since = time;
+    if (turns && step < 0) ADD(inside_row->amounts[NANOS], passed);
 }
 
-static void initialised(Ledger *ledger, const void *init, const void *caller) {
+static void initialised(Totals *totals, const void *init, const void *caller) {
     int rank = -1, size = 0;
-    if (!meet_library(caller, &rank, &size)) tell("unknown-mpi", module_path(init));
+    if (!identify_library(caller, &rank, &size)) tell("unknown-mpi", module_path(init));
     has_wide_integers = strstr(module_path(init), "ilp64") || fortran_integer_bytes() == 8;
     if (has_wide_integers) tell("wide-integers", module_path(init));
-    inside_account = account_of(ledger, IN_MPI, 0, 0, "");
+    inside_row = row_of(totals, IN_MPI, 0, 0, "");
     inside = (now() & TIME_MASK) << THREAD_BITS;
-    rank_account = account_of(ledger, RANK, 0, rank, "");
-    if (!rank_account) return;
-    rank_account->count = size;
-    rank_account->since = now();
+    rank_row = row_of(totals, RANK, 0, rank, "");
+    if (!rank_row) return;
+    rank_row->count = size;
+    rank_row->since = now();
 }
 
 static void ending(uint64_t stage, uint64_t time) {
-    if (!rank_account || !rank_account->since) return;
-    rank_account->amounts[BETWEEN_INIT_AND_FINALIZE] = time - rank_account->since;
-    rank_account->since = 0;
-    rank_account->amounts[STAGE] = stage;
+    if (!rank_row || !rank_row->since) return;
+    rank_row->amounts[BETWEEN_INIT_AND_FINALIZE] = time - rank_row->since;
+    rank_row->since = 0;
+    rank_row->amounts[STAGE] = stage;
 }
 
 /* mpi_f08 lets a caller leave the error argument out; then it is lent one. */
@@ -86,56 +85,56 @@ static bool has_succeeded(const Call *call, Word result) {
     return call->is_fortran ? *error == 0 : (int)result == 0;
 }
 
-static void book(Account *account, uint64_t nanos, int64_t bytes) {
-    uint64_t *amounts = account->amounts;
-    if (account->count++ == 0 || nanos < amounts[LEAST]) amounts[LEAST] = nanos;
+static void add_call(Row *row, uint64_t nanos, int64_t bytes) {
+    uint64_t *amounts = row->amounts;
+    if (row->count++ == 0 || nanos < amounts[LEAST]) amounts[LEAST] = nanos;
     if (nanos > amounts[MOST]) amounts[MOST] = nanos;
     amounts[NANOS] += nanos;
     if (bytes > 0) ADD(amounts[BYTES], bytes);
     amounts[CALLS_WITH_BYTES] += bytes >= 0;
-    account->since = 0;
+    row->since = 0;
 }
 
 static inline Word follow(int id, int binding, Word *arguments, const void *caller) {
     void *real = import(FIRST_CALL + BINDINGS * id + binding, caller);
-    Ledger *ledger = is_within ? NULL : own_ledger();
-    if (!ledger) return pass_on(real, arguments);
+    Totals *totals = is_within ? NULL : own_totals();
+    if (!totals) return pass_on(real, arguments);
     is_within = true;
     Call call;
     call.signature = &SIGNATURES[id];
     call.is_fortran = binding >= FIRST_IN_FORTRAN;
     call.is_large = binding == LARGE_IN_C || binding >= FIRST_LARGE;
     call.arguments = arguments;
-    call.ledger = ledger;
+    call.totals = totals;
     call.awaited = NULL;
     Role role = call.signature->role;
     bool is_readable = !call.is_fortran || !has_wide_integers;
     Word error_code = 0;
     if (call.is_fortran && role >= AWAIT && !arguments[call.signature->count])
         arguments[call.signature->count] = (Word)&error_code;
-    Account *account = is_measuring() ? account_of(ledger, CALL, place_of(ledger, (const char *)caller - 1), id, call.signature->name) : NULL;
-    call.account = account;
-    bool is_marked = account && role != POLL && role != TEST;
+    Row *row = is_measuring() ? row_of(totals, CALL, place_of(totals, (const char *)caller - 1), id, call.signature->name) : NULL;
+    call.row = row;
+    bool is_marked = row && role != POLL && role != TEST;
     if (is_marked && !marks[id]) marks[id] = place_named(call.signature->name);
-    bool communicates = account && inside_account && role != INIT && role != FINALIZE && role != ABORT;
+    bool communicates = row && inside_row && role != INIT && role != FINALIZE && role != ABORT;
     if (is_readable) before_call(&call);
 
     uint64_t start = now();
-    if (account) account->since = start;
+    if (row) row->since = start;
     if (communicates) count_inside(start, 1);
-    if (is_marked) mark(ledger, MARK_OF_CALL, marks[id], start, true);
+    if (is_marked) mark(totals, MARK_OF_CALL, marks[id], start, true);
     if (role == FINALIZE || role == ABORT) ending(role == ABORT ? ABORTED : FINALIZED, start);
     Word result = pass_on(real, arguments);
     uint64_t end = now();
     if (communicates) count_inside(end, -1);
-    if (is_marked) mark(ledger, MARK_OF_CALL, marks[id], end, false);
+    if (is_marked) mark(totals, MARK_OF_CALL, marks[id], end, false);
 
     call.nanos = end - start;
     if (call.awaited) after_completion(&call, has_succeeded(&call, result));
-    bool has_payload = is_readable && role >= SEND_LATER && (account || role < SEND || call.signature->is_persistent) && has_succeeded(&call, result);
+    bool has_payload = is_readable && role >= SEND_LATER && (row || role < SEND || call.signature->is_persistent) && has_succeeded(&call, result);
     int64_t bytes = has_payload ? after_call(&call) : -1;
-    if (account) book(account, call.nanos, bytes);
-    if (role == INIT && (call.is_fortran || (int)result == 0)) initialised(ledger, real, caller);
+    if (row) add_call(row, call.nanos, bytes);
+    if (role == INIT && (call.is_fortran || (int)result == 0)) initialised(totals, real, caller);
     is_within = false;
     return result;
 }

@@ -69,7 +69,7 @@ static void reduction(int kind, int endpoint, Data *parallel, Data *task, const 
 }
 
 /* libomp reports omp_test_lock like omp_set_lock, and no end if it fails. So a wait for a lock that
- * gomp.c has not seen begin, as with a static runtime, is booked only once it is over. */
+ * gomp.c has not seen begin, as with a static runtime, is added only once it is over. */
 static void mutex_acquire(int kind, unsigned hint, unsigned implementation, uint64_t id, const void *caller) {
     (void)hint, (void)implementation, (void)id;
     Member *self = member();
@@ -97,9 +97,9 @@ static void mutex_acquired(int kind, uint64_t id, const void *caller) {
 static void task_schedule(Data *prior, int status, Data *next) {
     Member *self = member();
     if (!self || !next || status == TASK_EARLY_FULFILL || status == TASK_LATE_FULFILL) return;
-    Activity activity = {next->value & 7, (Account *)(next->value & ~7ULL)};
+    Activity activity = {next->value & 7, (Row *)(next->value & ~7ULL)};
     /* An untied task may come from another thread. */
-    if ((Word)activity.wait - (Word)self->ledger->page >= sizeof(Page)) activity.wait = NULL;
+    if ((Word)activity.wait - (Word)self->totals->file >= sizeof(TotalsFile)) activity.wait = NULL;
     next->value = 0;
     Activity before = pass(self, activity);
     if (prior && prior != next) prior->value = (Word)before.wait | before.state;
@@ -135,7 +135,7 @@ EXPORTED void *ompt_start_tool(unsigned version, const char *runtime) {
         Data data;
     } tool = {initialize, finalize, {0}};
     static bool is_taken;
-    own_ledger();
+    own_totals();
     if (!is_taken && claim(OMPT, runtime ? runtime : "OMPT")) {
         is_taken = true;
         return &tool;

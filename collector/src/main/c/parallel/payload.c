@@ -2,78 +2,17 @@
  * library about it would end the program. */
 #include "payload.h"
 
-#include <dlfcn.h>
-#include <stdlib.h>
-#include <string.h>
-
 /* The amounts of a SIZE, and of a PEER. */
 enum { SIZE_BYTES };
 enum { SENT, WAITED, FETCHED };
 
-enum { MPICH_COMM_WORLD = 0x44000000, MPICH_STATUS_IGNORE = 1, VERSION_BYTES = 16384 };
 enum { MPICH_PROC_NULL = -1, OPEN_MPI_PROC_NULL = -2 };
 
-static enum { UNKNOWN, OPEN_MPI, MPICH } family;
-static Word world;
-static void *helpers[FIRST_CALL];
 static uint64_t groups_freed;
-
-#define ASK(name, ...) ((int (*)(Word, Word, Word, Word, Word))helpers[ID_##name])(__VA_ARGS__)
-#define ASK_ABOUT(name, handle, answer) ASK(name, handle, (Word)(answer), 0, 0, 0)
-
-/* The program may have its own copy of a library's variable, which then is the one in use. */
-static void *variable(int id, const void *user) {
-    void *found = dlsym(RTLD_DEFAULT, IMPORTS[id]);
-    if (!found) dlerror();
-    return found ? found : optional_import(id, user);
-}
-
-static bool is_of_mpich(void) {
-    static const char *const KIN[] = {"MPICH", "Intel(R) MPI", "MVAPICH", "ParaStation"};
-    char *version = calloc(1, VERSION_BYTES);
-    int length;
-    bool found = false;
-    if (version && ASK_ABOUT(PMPI_Get_library_version, (Word)version, &length) == 0)
-        for (size_t i = 0; i < sizeof KIN / sizeof *KIN; i++) found |= strstr(version, KIN[i]) != NULL;
-    free(version);
-    /* The standard ABI of MPI 5 has other handles. */
-    return found && !strstr(module_path(helpers[ID_PMPI_Comm_rank]), "libmpi_abi");
-}
-
-bool meet_library(const void *user, int *rank, int *size) {
-    for (int id = 0; id < FIRST_CALL; id++) {
-        helpers[id] = id >= ID_ompi_mpi_comm_world ? variable(id, user) : optional_import(id, user);
-        if (!helpers[id] && (id <= ID_PMPI_Type_size_x || id == ID_PMPI_Get_library_version)) return false;
-    }
-    world = helpers[ID_ompi_mpi_comm_world] ? (Word)helpers[ID_ompi_mpi_comm_world] : MPICH_COMM_WORLD;
-    family = helpers[ID_ompi_mpi_comm_world] ? OPEN_MPI : is_of_mpich() ? MPICH : UNKNOWN;
-    return family != UNKNOWN && ASK_ABOUT(PMPI_Comm_rank, world, rank) == 0 && ASK_ABOUT(PMPI_Comm_size, world, size) == 0;
-}
-
-int fortran_integer_bytes(void) {
-    int64_t size = 0;
-    if (family == OPEN_MPI && helpers[ID_ompi_mpi_integer]) ASK_ABOUT(PMPI_Type_size_x, (Word)helpers[ID_ompi_mpi_integer], &size);
-    return size;
-}
-
-int integer(const Call *call, int place) {
-    Word argument = call->arguments[place - 1];
-    return call->is_fortran ? *(const int *)argument : (int)argument;
-}
-
-static Word from_fortran(int converter, int handle) {
-    return family == OPEN_MPI ? ((Word (*)(int))helpers[converter])(handle) : (uint32_t)handle;
-}
 
 static Word handle(const Call *call, int place, int converter) {
     if (call->is_fortran || family == MPICH) return from_fortran(converter, integer(call, place));
     return call->arguments[place - 1];
-}
-
-Word request(const Call *call, int place, int index) {
-    Word array = call->arguments[place - 1];
-    if (call->is_fortran || family == MPICH) return from_fortran(ID_PMPI_Request_f2c, ((const int *)array)[index]);
-    return ((const Word *)array)[index];
 }
 
 static int64_t bytes_of(const Call *call, int64_t count, int type_place) {
@@ -102,9 +41,9 @@ static int world_rank(const Call *call, Word within, bool is_window, int rank) {
         uint64_t groups_freed;
         int rank, in_world;
     };
-    _Static_assert(KNOWN * sizeof(struct Known) <= ROOM_BYTES / 2, "they fit beside the ledger and its requests");
+    _Static_assert(KNOWN * sizeof(struct Known) <= ROOM_BYTES / 2, "they fit in a thread's room, beside its requests");
     if (within == world) return rank;
-    struct Known *known = (struct Known *)call->ledger->room + (scatter(within) + rank) % KNOWN;
+    struct Known *known = (struct Known *)call->totals->room + (scatter(within) + rank) % KNOWN;
     if (known->within != within || known->rank != rank || known->groups_freed != LOAD(groups_freed)) {
         *known = (struct Known){within, LOAD(groups_freed), rank, -1};
         Word group = 0, all = 0;
@@ -122,14 +61,14 @@ static int world_rank(const Call *call, Word within, bool is_window, int rank) {
     return known->in_world;
 }
 
-static Account *peer_account(const Call *call, int peer) {
-    return peer < 0 ? NULL : account_of(call->ledger, PEER, 0, peer, "");
+static Row *peer_row(const Call *call, int peer) {
+    return peer < 0 ? NULL : row_of(call->totals, PEER, 0, peer, "");
 }
 
 /* Class n of sizes is from 2^(n-1) bytes to just under twice that. */
-static int64_t book_message(const Call *call, int peer, int amount, int64_t bytes) {
-    Account *size = account_of(call->ledger, SIZE, 0, bytes ? 64 - __builtin_clzll(bytes) : 0, "");
-    Account *to = peer_account(call, peer);
+static int64_t add_message(const Call *call, int peer, int amount, int64_t bytes) {
+    Row *size = row_of(call->totals, SIZE, 0, bytes ? 64 - __builtin_clzll(bytes) : 0, "");
+    Row *to = peer_row(call, peer);
     if (size) size->count++, size->amounts[SIZE_BYTES] += bytes;
     if (to) to->count += amount == SENT, to->amounts[amount] += bytes;
     return bytes;
@@ -147,29 +86,30 @@ static int64_t sent(const Call *call, bool is_window, int amount) {
     int peer;
     int64_t bytes = outgoing(call, is_window, &peer);
     /* A long message is not sent until its receiver is ready. */
-    Account *to = bytes >= 0 && call->signature->role == SEND ? peer_account(call, peer) : NULL;
+    Row *to = bytes >= 0 && call->signature->role == SEND ? peer_row(call, peer) : NULL;
     if (to) to->amounts[WAITED] += call->nanos;
-    return bytes < 0 ? 0 : book_message(call, peer, amount, bytes);
+    return bytes < 0 ? 0 : add_message(call, peer, amount, bytes);
 }
 
-int64_t book_send(const Call *call, int peer, int64_t bytes) { return book_message(call, peer, SENT, bytes); }
-
-/* Each family lays a status out in one way, in C and in Fortran. */
-static int source_of(const int *status) { return status[family == OPEN_MPI ? 0 : 2]; }
-
-int64_t status_bytes(Word statuses, int index) {
-    const int *status = (const int *)statuses + (size_t)index * (family == OPEN_MPI ? 6 : 5);
-    bool is_cancelled = family == OPEN_MPI ? status[3] : status[1] & 1;
-    if (source_of(status) < 0 || is_cancelled) return 0;
-    return family == OPEN_MPI ? (uint32_t)status[4] | (int64_t)status[5] << 32
-                              : (uint32_t)status[0] | (int64_t)((uint32_t)status[1] >> 1) << 32;
+static int64_t started(const Call *call) {
+    int place = call->signature->count, count = place == 1 ? 1 : integer(call, 1);
+    int64_t bytes = 0;
+    bool knows_any = false;
+    for (int i = 0; i < count; i++) {
+        const Request *known = persistent_request(request(call, place, i));
+        if (!known) continue;
+        knows_any = true;
+        if (known->receives) expect(call, known->handle);
+        if (known->bytes >= 0) bytes += known->peer == COLLECTIVE_PEER ? known->bytes : add_message(call, known->peer, SENT, known->bytes);
+    }
+    return knows_any ? bytes : -1;
 }
 
 static int64_t received(const Call *call, int status_place, int communicator_place) {
     Word status = call->arguments[status_place - 1];
     int source = source_of((const int *)status);
     if (source >= 0 && communicator_place) {
-        Account *from = peer_account(call, world_rank(call, handle(call, communicator_place, ID_PMPI_Comm_f2c), false, source));
+        Row *from = peer_row(call, world_rank(call, handle(call, communicator_place, ID_PMPI_Comm_f2c), false, source));
         if (from) from->amounts[WAITED] += call->nanos;
     }
     return status_bytes(status, 0);
@@ -207,13 +147,6 @@ static int64_t shared(const Call *call) {
     return bytes_of(call, count, at[1]);
 }
 
-bool is_ignored(const Call *call, Word status) {
-    if (!call->is_fortran) return status == (family == MPICH ? MPICH_STATUS_IGNORE : 0);
-    for (int id = ID_MPI_F_STATUS_IGNORE; id <= ID_MPI_F08_STATUSES_IGNORE; id++)
-        if (helpers[id] && status == *(const Word *)helpers[id]) return true;
-    return false;
-}
-
 void before_call(Call *call) {
     Role role = call->signature->role;
     if (family == UNKNOWN) return;
@@ -242,7 +175,7 @@ static int64_t moved(Call *call) {
     case RECEIVE: return received(call, at[0], at[1]);
     case EXCHANGE: return sent(call, false, SENT) + received(call, call->signature->count, at[3]);
     case POST_EXCHANGE: /* MPICH leaves the status of its receive as an earlier request had it. */
-        ADD(call->account->amounts[UNCOUNTED], 1);
+        ADD(call->row->amounts[UNCOUNTED], 1);
         return sent(call, false, SENT);
     case START: return started(call);
     case ALIKE: return at[2] && integer(call, at[2]) < 0 ? 0 : bytes_at(call, at);

@@ -1,19 +1,9 @@
-/* Requests outlive the call that made them. A persistent send's bytes are booked whenever it is
- * started. A receive's are known only when a wait or a test completes it, and are then booked to
+/* Requests outlive the call that made them. A persistent send's bytes are added whenever it is
+ * started. A receive's are known only when a wait or a test completes it, and are then added to
  * the call that posted it. */
 #include "payload.h"
 
 #include <stdlib.h>
-
-/* What is known of a handle. Only the thread that holds the request writes here. */
-typedef struct Request {
-    struct Request *below[4];
-    Word handle;
-    Account *poster; /* of a receive under way */
-    int64_t bytes;   /* that each start of a persistent one moves; -1 if none */
-    int peer;
-    bool is_persistent, receives;
-} Request;
 
 /* A tree by the bits of the handles' hashes. Libraries use their handles again, so it only grows,
  * and needs no lock. */
@@ -35,21 +25,21 @@ static Request *find(Word handle, bool adds) {
     }
 }
 
-static Account *take(Word handle) {
+static Row *take(Word handle) {
     Request *known = find(handle, false);
-    Account *poster = known ? known->poster : NULL;
+    Row *poster = known ? known->poster : NULL;
     if (poster) known->poster = NULL;
     return poster;
 }
 
-static void put(Word handle, Account *poster) {
+static void put(Word handle, Row *poster) {
     Request *known = find(handle, true);
     if (known) known->poster = poster;
 }
 
 void expect(const Call *call, Word request) {
-    ADD(call->account->amounts[UNCOUNTED], 1);
-    put(request, call->account);
+    ADD(call->row->amounts[UNCOUNTED], 1);
+    put(request, call->row);
 }
 
 static int request_count(const Call *call) { return call->signature->at[0] == 1 ? 1 : integer(call, 1); }
@@ -64,10 +54,10 @@ void before_completion(Call *call) {
     int count = request_count(call);
     for (int i = 0; i < count; i++) {
         Word handle = request(call, place, i);
-        Account *poster = take(handle);
+        Row *poster = take(handle);
         if (poster && !call->awaited) {
             size_t bytes = (size_t)count * (sizeof(Awaited) + sizeof call->status);
-            call->awaited = bytes <= ROOM_BYTES / 2 ? (Awaited *)((char *)call->ledger->room + ROOM_BYTES / 2) : malloc(bytes);
+            call->awaited = bytes <= ROOM_BYTES / 2 ? (Awaited *)((char *)call->totals->room + ROOM_BYTES / 2) : malloc(bytes);
             call->is_allocated = bytes > ROOM_BYTES / 2;
             for (int earlier = 0; call->awaited && earlier < i; earlier++) call->awaited[earlier].poster = NULL;
         }
@@ -129,16 +119,7 @@ void remember_persistent(const Call *call, int64_t bytes, int peer, bool receive
     known->is_persistent = true;
 }
 
-int64_t started(const Call *call) {
-    int place = call->signature->count, count = place == 1 ? 1 : integer(call, 1);
-    int64_t bytes = 0;
-    bool knows_any = false;
-    for (int i = 0; i < count; i++) {
-        const Request *known = find(request(call, place, i), false);
-        if (!known || !known->is_persistent) continue;
-        knows_any = true;
-        if (known->receives) expect(call, known->handle);
-        if (known->bytes >= 0) bytes += known->peer == COLLECTIVE_PEER ? known->bytes : book_send(call, known->peer, known->bytes);
-    }
-    return knows_any ? bytes : -1;
+const Request *persistent_request(Word handle) {
+    const Request *known = find(handle, false);
+    return known && known->is_persistent ? known : NULL;
 }

@@ -21,9 +21,8 @@ typedef struct {
     Team teams[MAX_NESTING];
 } Nest;
 
-_Static_assert(sizeof(Nest) <= ROOM_BYTES, "a thread's teams fit beside its ledger");
+_Static_assert(sizeof(Nest) <= ROOM_BYTES, "a thread's teams fit in its room");
 
-const char COMPANION[] = "openmp";
 Owner owner;
 PER_THREAD Member *innermost_member;
 const uint64_t *ticks;
@@ -36,7 +35,7 @@ bool claim(Owner kind, const char *runtime) {
     return before == NOBODY || before == kind;
 }
 
-static Nest *own_nest(void) { return current_ledger ? current_ledger->room : NULL; }
+static Nest *own_nest(void) { return current_totals ? current_totals->room : NULL; }
 
 static Member *innermost(Nest *nest) {
     return nest && nest->depth - 1 < MAX_NESTING ? &nest->members[nest->depth - 1] : NULL;
@@ -44,13 +43,13 @@ static Member *innermost(Nest *nest) {
 
 static Member *find_innermost(Nest *nest) {
     Member *self = innermost(nest);
-    return innermost_member = self && self->account ? self : NULL;
+    return innermost_member = self && self->row ? self : NULL;
 }
 
 Team *push_team(void) {
-    if (!own_ledger()) return NULL;
+    if (!own_totals()) return NULL;
     own_nest()->team_depth++;
-    current_ledger->page->missed += !top_team();
+    current_totals->file->missed += !top_team();
     return top_team();
 }
 
@@ -65,9 +64,9 @@ void pop_team(void) {
 }
 
 static void set_mark(Member *self, bool wanted, uint64_t time) {
-    if (!self || !self->account || self->is_marked == wanted) return;
+    if (!self || !self->row || self->is_marked == wanted) return;
     if (wanted) self->marked_at = time;
-    mark(self->ledger, MARK_OF_REGION, self->account->place, time < self->marked_at ? self->marked_at : time, self->is_marked = wanted);
+    mark(self->totals, MARK_OF_REGION, self->row->place, time < self->marked_at ? self->marked_at : time, self->is_marked = wanted);
 }
 
 static void tell_team(Member *self) {
@@ -78,9 +77,9 @@ static void tell_team(Member *self) {
 
 /* The amounts may go below 0 for a while. Barriers have none: they are what is left. */
 static void sample_state(Member *self) {
-    uint64_t tick = LOAD(*ticks), length = tick - self->tick, *amounts = self->account->amounts;
-    amounts[UNTIMED_CHANGES] += self->untimed_changes - self->changes_booked;
-    self->changes_booked = self->untimed_changes;
+    uint64_t tick = LOAD(*ticks), length = tick - self->tick, *amounts = self->row->amounts;
+    amounts[UNTIMED_CHANGES] += self->untimed_changes - self->changes_added;
+    self->changes_added = self->untimed_changes;
     if (length == 0) return;
     if (self->activity.wait) self->activity.wait->amounts[0] += length;
     if (self->timed.wait) self->timed.wait->amounts[0] -= length;
@@ -91,27 +90,27 @@ static void sample_state(Member *self) {
     }
     self->is_estimating = (self->untimed_changes - self->changes_at_tick) * NANOS_A_CHANGE >= length;
     self->changes_at_tick = self->untimed_changes;
-    self->account->untimed_since = self->tick = tick;
+    self->row->untimed_since = self->tick = tick;
 }
 
 Activity change(Member *self, Activity activity, uint64_t time) {
     if (self->is_estimating) sample_state(self);
     Activity was = self->activity, before = self->timed;
-    Account *account = self->account;
+    Row *row = self->row;
     uint64_t length = time - self->since;
-    account->amounts[CHANGES]++;
+    row->amounts[CHANGES]++;
     if (before.wait) before.wait->amounts[0] += length;
     if (before.state != BARRIER) {
-        account->amounts[before.state] += length;
-        account->amounts[BUSY] += length;
+        row->amounts[before.state] += length;
+        row->amounts[BUSY] += length;
         self->busy += length;
         if (activity.state == BARRIER) tell_team(self);
     }
     self->activity = self->timed = activity;
     self->since = time;
-    account->running = account->untimed = activity.state;
-    account->untimed_since = self->is_estimating ? self->tick : 0;
-    account->since = activity.state == BARRIER ? 0 : time;
+    row->running = row->untimed = activity.state;
+    row->untimed_since = self->is_estimating ? self->tick : 0;
+    row->since = activity.state == BARRIER ? 0 : time;
     set_mark(self, activity.state != BARRIER, time);
     return was;
 }
@@ -128,13 +127,13 @@ Activity pass_slowly(Member *self, Activity activity) {
     if (self->paid_until > time && activity.state == WORK && ticks && !self->is_estimating) {
         self->is_estimating = true;
         self->changes_at_tick = self->untimed_changes - CHANGES_SAVED;
-        self->account->untimed_since = self->tick = LOAD(*ticks);
+        self->row->untimed_since = self->tick = LOAD(*ticks);
     }
     return before;
 }
 
-void sample_call(Member *self, State state, Account *wait, unsigned calls) {
-    uint64_t tick = self->tick, *amounts = self->account->amounts;
+void sample_call(Member *self, State state, Row *wait, unsigned calls) {
+    uint64_t tick = self->tick, *amounts = self->row->amounts;
     State timed = self->timed.state;
     pass_slowly(self, pass_untimed(self, (Activity){state, wait}));
     uint64_t in_the_others = timed == BARRIER ? 0 : (calls - 1) * (self->tick - tick);
@@ -142,17 +141,17 @@ void sample_call(Member *self, State state, Account *wait, unsigned calls) {
     amounts[timed] -= in_the_others;
 }
 
-Account *find_wait(Member *self, Cause cause, const void *caller) {
+Row *find_wait(Member *self, Cause cause, const void *caller) {
     static const char *const NAMES[] = {"", "barrier", "lock", "critical", "ordered", "tasks", "atomic"};
     /* After a tail call, all that is known is the region. */
-    uint64_t place = is_ours(caller) ? self->account->place : place_of(self->ledger, (const char *)caller - 1);
-    return account_of(self->ledger, WAIT, place, cause, NAMES[cause]);
+    uint64_t place = is_ours(caller) ? self->row->place : place_of(self->totals, (const char *)caller - 1);
+    return row_of(self->totals, WAIT, place, cause, NAMES[cause]);
 }
 
 void barrier_passed(Member *self) {
-    if (self->leads && self->team->account) {
+    if (self->leads && self->team->row) {
         uint64_t *busiest = &self->team->busiest[self->barriers % 2], others = LOAD(*busiest);
-        self->team->account->amounts[BUSIEST] += others > self->busy ? others : self->busy;
+        self->team->row->amounts[BUSIEST] += others > self->busy ? others : self->busy;
         if (others) STORE(*busiest, 0);
     }
     self->barriers++;
@@ -171,37 +170,37 @@ static uint64_t cost_of_clock(void) {
     return least / READINGS;
 }
 
-static bool open_runtime_account(Ledger *ledger) {
-    Account *account = account_of(ledger, RUNTIME, 0, owner, runtime_name);
+static bool open_runtime_row(Totals *totals) {
+    Row *row = row_of(totals, RUNTIME, 0, owner, runtime_name);
     if (jcollect_ticks) ticks = jcollect_ticks();
-    if (account && !account->amounts[CLOCK_NANOS]) account->amounts[CLOCK_NANOS] = cost_of_clock();
-    return account;
+    if (row && !row->amounts[CLOCK_NANOS]) row->amounts[CLOCK_NANOS] = cost_of_clock();
+    return row;
 }
 
 void team_begin(Team *team, const void *code) {
-    Ledger *ledger = own_ledger();
+    Totals *totals = own_totals();
     Nest *nest = own_nest();
-    if (nest && !nest->has_runtime) nest->has_runtime = open_runtime_account(ledger);
+    if (nest && !nest->has_runtime) nest->has_runtime = open_runtime_row(totals);
     team->depth = nest ? nest->depth : 0;
-    team->account = NULL;
+    team->row = NULL;
     if (team->busiest[0] | team->busiest[1]) team->busiest[0] = team->busiest[1] = 0;
-    team->place = ledger && code && is_measuring() ? place_of(ledger, code) : 0;
+    team->place = totals && code && is_measuring() ? place_of(totals, code) : 0;
     team->start = now();
 }
 
-static void open_team_account(Ledger *ledger, Team *team, unsigned size) {
-    Account *account = team->account = account_of(ledger, TEAM, team->place, 2 * size + (team->depth > 0), "");
-    if (!account) return;
-    account->count++;
-    account->amounts[NESTED] = team->depth > 0;
-    team->outer_since = account->since;
-    account->since = team->start;
+static void open_team_row(Totals *totals, Team *team, unsigned size) {
+    Row *row = team->row = row_of(totals, TEAM, team->place, 2 * size + (team->depth > 0), "");
+    if (!row) return;
+    row->count++;
+    row->amounts[NESTED] = team->depth > 0;
+    team->outer_since = row->since;
+    row->since = team->start;
 }
 
 void member_begin(Team *team, unsigned number, unsigned size) {
-    Ledger *ledger = own_ledger();
-    if (!ledger) return;
-    Nest *nest = ledger->room;
+    Totals *totals = own_totals();
+    if (!totals) return;
+    Nest *nest = totals->room;
     if (number != 0 && nest->depth) { /* A worker's part in its last team ended unseen. */
         set_mark(nest->members, false, nest->members->tick);
         nest->depth = 0;
@@ -209,14 +208,14 @@ void member_begin(Team *team, unsigned number, unsigned size) {
     Member *outer = innermost(nest);
     nest->depth++;
     Member *self = innermost(nest);
-    ledger->page->missed += !self;
-    if (self) self->account = team && team->place ? account_of(ledger, MEMBER, team->place, number, "") : NULL;
+    totals->file->missed += !self;
+    if (self) self->row = team && team->place ? row_of(totals, MEMBER, team->place, number, "") : NULL;
     if (!find_innermost(nest)) return;
-    if (number == 0) open_team_account(ledger, team, size);
+    if (number == 0) open_team_row(totals, team, size);
     uint64_t time = now();
-    self->account->count++;
-    self->account->amounts[number == 0 ? OVERHEAD : IDLE] += time - team->start;
-    self->ledger = ledger;
+    self->row->count++;
+    self->row->amounts[number == 0 ? OVERHEAD : IDLE] += time - team->start;
+    self->totals = totals;
     self->team = team;
     self->activity = self->timed = (Activity){BARRIER, NULL};
     self->busy = self->barriers = 0;
@@ -241,9 +240,9 @@ void team_end(Team *team) {
     if (self) barrier_passed(self);
     set_mark(self, false, time);
     nest->depth--;
-    if (team->account) {
-        team->account->amounts[ELAPSED] += time - team->start;
-        team->account->since = team->outer_since;
+    if (team->row) {
+        team->row->amounts[ELAPSED] += time - team->start;
+        team->row->since = team->outer_since;
     }
     Member *outer = find_innermost(nest);
     if (outer) set_mark(outer, outer->activity.state != BARRIER, time);

@@ -1,6 +1,6 @@
 /* The time of an OpenMP team, whichever runtime reports it.
  *
- * Each thread adds to its own accounts only. No worker is told when a region's last barrier ends,
+ * Each thread adds to its own rows only. No worker is told when a region's last barrier ends,
  * so barriers are not summed here: they are what is left of the team's elapsed time.
  *
  * Reading the clock costs more than a chunk, a lock or a task need. A thread that goes through those
@@ -8,7 +8,7 @@
  * the whole of that tick is moved to what the thread was doing: a sample of its state. */
 #ifndef TEAMS_H
 #define TEAMS_H
-#include "ledger.h"
+#include "totals.h"
 
 /* The amounts of a MEMBER. BUSY is all from WORK to OVERHEAD, but for starting the team. */
 typedef enum { WORK, BARRIER, LOCK, OTHER_SYNC, REDUCTION, ATOMIC, OVERHEAD, IDLE, BUSY } State;
@@ -23,7 +23,7 @@ typedef enum { NOBODY, GOMP, OMPT } Owner;
 
 typedef struct {
     State state;
-    Account *wait;
+    Row *wait;
 } Activity;
 
 /* One instance of a region. It is its first thread's, and the others see it until they join. */
@@ -35,7 +35,7 @@ typedef struct {
     uint64_t place, start; /* the place is 0 if this instance is not followed */
     /* The most that any thread was busy since the last barrier; barriers use the two in turn. */
     _Alignas(64) uint64_t busiest[2];
-    _Alignas(64) Account *account;
+    _Alignas(64) Row *row;
     uint64_t outer_since;
     unsigned depth;
 } Team;
@@ -44,19 +44,19 @@ enum { KNOWN_WAITS = 8 };
 
 /* A thread's part in a team. */
 typedef struct {
-    Ledger *ledger;
+    Totals *totals;
     Team *team;
-    Account *account;
+    Row *row;
     Activity activity, before_mutex, before_reduction;
-    Activity timed; /* what the time from "since" on is booked to; it differs only while estimating */
+    Activity timed; /* what the time from "since" on is added to; it differs only while estimating */
     uint64_t since, busy, marked_at;
     uint64_t paid_until; /* each timed change uses up some of the future */
-    uint64_t tick, untimed_changes, changes_at_tick, changes_booked;
+    uint64_t tick, untimed_changes, changes_at_tick, changes_added;
     unsigned barriers;
     bool leads, is_marked, is_estimating;
     struct KnownWait {
         const void *caller;
-        Account *member, *wait;
+        Row *member, *wait;
     } waits[KNOWN_WAITS];
 } Member;
 
@@ -78,16 +78,16 @@ extern PER_THREAD Member *innermost_member;
 extern const uint64_t *ticks;
 
 /* The calling thread's innermost; NULL if that is not followed. */
-static inline Member *member(void) { return current_ledger ? innermost_member : NULL; }
+static inline Member *member(void) { return current_totals ? innermost_member : NULL; }
 
-Account *find_wait(Member *self, Cause cause, const void *caller);
+Row *find_wait(Member *self, Cause cause, const void *caller);
 
 /* The caller is a return address, or NULL. */
 static inline Activity waiting(Member *self, State state, Cause cause, const void *caller) {
     if (cause == NOTHING || !caller) return (Activity){state, NULL};
     struct KnownWait *known = &self->waits[scatter((Word)caller) % KNOWN_WAITS];
-    if (known->caller != caller || known->member != self->account || !known->wait || known->wait->index != cause)
-        *known = (struct KnownWait){caller, self->account, find_wait(self, cause, caller)};
+    if (known->caller != caller || known->member != self->row || !known->wait || known->wait->index != cause)
+        *known = (struct KnownWait){caller, self->row, find_wait(self, cause, caller)};
     return (Activity){state, known->wait};
 }
 
@@ -98,7 +98,7 @@ Activity pass_slowly(Member *self, Activity activity);
 static inline Activity pass_untimed(Member *self, Activity activity) {
     Activity before = self->activity;
     self->activity = activity;
-    self->account->untimed = activity.state;
+    self->row->untimed = activity.state;
     self->untimed_changes++;
     return before;
 }
@@ -115,14 +115,14 @@ static inline Activity pass(Member *self, Activity activity) {
     return is_quick(self) && !needs_clock(self, activity) ? pass_untimed(self, activity) : pass_slowly(self, activity);
 }
 
-void sample_call(Member *self, State state, Account *wait, unsigned calls);
+void sample_call(Member *self, State state, Row *wait, unsigned calls);
 
 /* For a call that began while is_quick, and ran no tasks. Stores before it would delay the runtime's
  * atomic instructions, and so seem to be the runtime's cost. It stands for so many calls. */
 static inline void passed_through(Member *self, State state, Cause cause, const void *caller, unsigned calls) {
     bool has_ticked = LOAD(*ticks) != self->tick;
-    if (state == LOCK) self->account->untimed = self->activity.state;
-    Account *wait = waiting(self, state, cause, caller).wait;
+    if (state == LOCK) self->row->untimed = self->activity.state;
+    Row *wait = waiting(self, state, cause, caller).wait;
     if (wait) wait->count++;
     self->untimed_changes += 2 * calls;
     if (__builtin_expect(has_ticked, 0)) sample_call(self, state, wait, calls);
@@ -136,7 +136,7 @@ static inline Activity enter(Member *self, State state, Cause cause, const void 
 
 /* Ends one, and counts its wait. */
 static inline void resume(Member *self, State state, Activity before) {
-    Account *wait = (state == BARRIER ? change(self, before, now()) : pass(self, before)).wait;
+    Row *wait = (state == BARRIER ? change(self, before, now()) : pass(self, before)).wait;
     if (wait) wait->count++;
 }
 

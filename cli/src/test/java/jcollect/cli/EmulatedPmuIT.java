@@ -96,8 +96,9 @@ class EmulatedPmuIT extends Workbench {
         """
         cc() { aarch64-linux-gnu-gcc -O2 -g "$@"; }
         cc -static $W/countdown.c -o countdown; cc -I$ROOT/include marked.c -o marked
+        C=$ROOT/collector/src/main/c
         cc -shared -fPIC -fvisibility=hidden -mgeneral-regs-only -fno-builtin -Wl,-z,now,-z,initfirst \\
-          $(ls $ROOT/collector/src/main/c/agent/*.c | grep -v simulated) -o libjcollect-agent.so
+          -I$C/probe -DPROBE_NAME='"agent"' $(ls $C/{probe,agent}/*.c | grep -v simulated) -o libjcollect-agent.so
         PMU_VM_TIMEOUT=560 $ROOT/scripts/pmu-vm . 'sh guest.sh'
         """);
 

@@ -53,7 +53,7 @@ class GpuRecordingIT extends GpuBench {
               -DPEER_RECORD=$(newest MemcpyPtoP) -DMEMSET_RECORD=$(newest Memset)"
             gcc $flags -shared -fPIC -DREAL_CUPTI=\\"$(ls $C/lib*/libcupti.so | tail -1)\\" %3$sstandin_cupti.c -o libcupti.so -ldl
             gcc $flags %3$spretend_cuda.c $PWD/libcupti.so -o ../../pretend -ldl
-            gcc $flags -fsyntax-only $ROOT/collector/src/main/c/accelerator/cuda.c
+            gcc $flags -fsyntax-only -I$ROOT/collector/src/main/c/probe $ROOT/collector/src/main/c/accelerator/cuda.c
             """,
             TOOLKIT,
             WARNINGS,
@@ -154,11 +154,7 @@ class GpuRecordingIT extends GpuBench {
   @Test
   void aRuntimeWithADeviceGivesLaunchesTransfersAndWaits() {
     buildPretendOpenAcc();
-    output(
-        "gcc "
-            + WARNINGS
-            + "-fsyntax-only $ROOT/collector/src/main/c/accelerator/{table,openacc}.c; jcollect"
-            + " -openacc ./runtime $PWD/jacobi.c; rm jacobi.c");
+    output("jcollect -openacc ./runtime $PWD/jacobi.c; rm jacobi.c");
     List<Map<String, String>> rows = table("gpu");
     assertEquals(
         "main_12_gpu main 12 1000 64 128 1 - -",

@@ -243,9 +243,10 @@ class StacksIT extends Workbench {
         """);
     unprivileged();
     output(
-        "A=$ROOT/collector/src/main/c/agent; aarch64-linux-gnu-gcc -O2 -Wall -Wextra -Werror"
+        "C=$ROOT/collector/src/main/c; aarch64-linux-gnu-gcc -O2 -Wall -Wextra -Werror"
             + " -shared -fPIC -fvisibility=hidden -mgeneral-regs-only -fno-builtin"
-            + " -Wl,-z,now,-z,initfirst $(ls $A/*.c | grep -v simulated) -o"
+            + " -Wl,-z,now,-z,initfirst -I$C/probe -DPROBE_NAME='\"agent\"'"
+            + " $(ls $C/{probe,agent}/*.c | grep -v simulated) -o"
             + " agent.so;aarch64-linux-gnu-gcc -O3 -g -fomit-frame-pointer -pthread $W/stacks.c -o"
             + " stacks;PMU_VM_ICOUNT=off PMU_VM_TIMEOUT=560 $ROOT/scripts/pmu-vm . 'sh guest.sh'");
     List<Map<String, String>> rows = table("calls");

@@ -103,7 +103,7 @@ final class BinaryReaders {
     }
     try {
       if (random.oneIn(10)) {
-        new Tracing(List.of("*"), Optional.of(input.toString()), new Environment(List.of()));
+        new Tracing(List.of("*")).check(Optional.of(input.toString()), new Environment(List.of()));
       }
     } catch (UserError refused) {
       // Nothing in it can be traced.

@@ -1,11 +1,13 @@
 package jcollect.cli.record;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import jcollect.cli.options.Options;
 import jcollect.cli.options.Seconds;
+import jcollect.collector.probe.Probe;
 import jcollect.collector.record.Detail;
 import jcollect.events.base.UserError;
 
@@ -28,9 +30,7 @@ final class DetailOptions {
         "Follow jcollect.h or the Fortran module. Needed only in a\n"
             + "library, or behind a wrapper without -exe");
     options.flag("itt", "Follow frames, tasks and pauses that are annotated for VTune");
-    options.heading("Parallel programs");
-    options.flag("openmp", "Work and waits of each region and thread; for jprof openmp");
-    options.flag("mpi", "Calls, bytes and waits of each rank; for jprof mpi");
+    ProbeOptions.declareParallel(options);
     options.heading("Which part of the run");
     options.value("delay", "S", "Start measuring after S seconds");
     options.value("duration", "S", "Stop measuring after S more; the command runs on");
@@ -68,18 +68,12 @@ final class DetailOptions {
         routines(given.all("trace")),
         given.has("regions"),
         given.has("itt"),
-        runtimes(given),
+        ProbeOptions.preloaded(given),
         given.has("delay") ? Seconds.nanos(given, "delay") : 0,
         duration,
         given.has("start-paused"),
         given.text("control", ""),
         given.has("pid") ? pid(given) : 0);
-  }
-
-  private static List<String> runtimes(Options.Given given) {
-    List<String> runtimes = new ArrayList<>(List.of("openmp", "mpi"));
-    runtimes.retainAll(given.names());
-    return runtimes;
   }
 
   private static int pid(Options.Given given) {
@@ -94,9 +88,12 @@ final class DetailOptions {
           "-pid takes no COMMAND",
           "leave it out; -duration S ends the recording");
     }
-    for (String option :
-        List.of(
-            "trace", "regions", "itt", "openmp", "mpi", "repeat", "before", "after", "warmup")) {
+    List<String> starting = new ArrayList<>(List.of("trace", "regions", "itt"));
+    for (Probe probe : ProbeOptions.asked(given)) {
+      starting.add(probe.option().substring(1));
+    }
+    Collections.addAll(starting, "repeat", "before", "after", "warmup");
+    for (String option : starting) {
       if (given.has(option)) {
         throw new UserError(
             "cannot use -" + option + " with -pid",

@@ -12,15 +12,12 @@ import jcollect.cli.options.UserDefinitions;
 import jcollect.cli.output.Console;
 import jcollect.cli.output.Format;
 import jcollect.cli.output.ThisProcess;
-import jcollect.collector.agent.AgentBuild;
-import jcollect.collector.arrays.HeapRing;
 import jcollect.collector.check.EventCheck;
 import jcollect.collector.check.EventInventory;
 import jcollect.collector.check.MachineState;
 import jcollect.collector.counters.EventResolver;
 import jcollect.collector.launch.CannotRun;
 import jcollect.collector.launch.Inheritance;
-import jcollect.collector.ledger.Companion;
 import jcollect.collector.linux.Jna;
 import jcollect.collector.machine.Machine;
 import jcollect.collector.perf.Kernel;
@@ -123,14 +120,7 @@ public final class Jcollect {
     refuseStray(given, "cpu");
     Machine machine = machine(catalog, given);
     if (given.has("prepare")) {
-      GpuOptions.prepare(given, console, inheritance.environment());
-      for (Companion companion : Companion.values()) {
-        companion.ensure(inheritance.environment());
-      }
-      HeapRing.build(List.of()).ensure(inheritance.environment());
-      console.tell(
-          "the agent is ready in "
-              + OsText.name(AgentBuild.ensure(inheritance.environment()).resolveSibling("")));
+      ProbeOptions.prepare(given, console, inheritance.environment());
       console.tell(
           "the simulator is ready in "
               + OsText.name(new SimulatorBuild(inheritance.environment()).ensure()));

@@ -151,14 +151,11 @@ final class RecordCommand {
 
   private Plan plan(Request wanted, Subject subject) {
     Plan plan =
-        new Planner(kernel, machine, catalog, wanted)
+        new Planner(kernel, machine, catalog, wanted, ProbeOptions.asked(given))
             .plan(subject.command(), subject.filter(), console);
     List<Diagnostic> notes = new ArrayList<>(plan.notes());
     notes.addAll(UserDefinitions.replacedIn(plan, catalog, inheritance.environment()));
-    plan = new Plan(plan.engine(), plan.sets(), plan.lead(), plan.metrics(), notes);
-    return given.has("openacc") || given.has("cuda")
-        ? GpuOptions.applied(given, plan, inheritance.environment())
-        : plan;
+    return new Plan(plan.engine(), plan.sets(), plan.lead(), plan.metrics(), notes);
   }
 
   /** Says what the user must know of a plan before it is carried out. */

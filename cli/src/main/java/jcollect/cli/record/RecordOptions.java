@@ -61,7 +61,7 @@ final class RecordOptions {
     options.flag("open", "Afterwards write PROFILE.html, and open it in a browser");
     options.flag("quiet", "No closing summary");
     DetailOptions.declare(options);
-    GpuOptions.declare(options);
+    ProbeOptions.declareAccelerators(options);
   }
 
   static Request request(Options.Given given, Catalog catalog) {

@@ -108,7 +108,7 @@ record Cupti(Path library, List<Path> includes) {
     }
   }
 
-  /** What compiles and links the helper against it. */
+  /** What compiles and links the probe against it. */
   List<String> arguments() {
     String header;
     Path file = includes.get(0).resolve("cupti_activity.h");

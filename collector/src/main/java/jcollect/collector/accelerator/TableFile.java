@@ -14,7 +14,7 @@ import jcollect.events.base.OsText;
 import jcollect.events.profile.LaunchShape;
 import jcollect.events.profile.SpanTimes;
 
-/** One helper's table for one process, laid out as in table.h. */
+/** One probe's table for one process, laid out as in table.h. */
 final class TableFile {
   static final long ON_HOST = -2;
 
@@ -82,7 +82,7 @@ final class TableFile {
   private final ByteBuffer spans;
   private final ByteBuffer texts;
 
-  /** The helper may be writing. It adds what is referred to first, so that is read last. */
+  /** The probe may be writing. It adds what is referred to first, so that is read last. */
   private TableFile(FileChannel file, int firstSpan) throws IOException {
     this.firstSpan = firstSpan;
     header = part(file, 0, 8 * HEADER_WORDS);
@@ -106,12 +106,10 @@ final class TableFile {
     return bytes;
   }
 
-  /**
-   * With the spans from that one on. Absent if the helper found no room for it, or has only begun.
-   */
+  /** With the spans from that one on. Absent if the probe has only begun to make it. */
   static Optional<TableFile> read(Path path, int firstSpan) throws IOException {
     try (FileChannel file = FileChannel.open(path)) {
-      return file.size() == 8 * TEXTS_AT + TEXT_BYTES && part(file, 0, 8).getLong(0) > 0
+      return file.size() >= 8 * TEXTS_AT + TEXT_BYTES && part(file, 0, 8).getLong(0) > 0
           ? Optional.of(new TableFile(file, firstSpan))
           : Optional.empty();
     }

@@ -1,5 +1,5 @@
 /**
- * Records OpenACC and CUDA beside any sampler. The runtimes load the helpers in {@code
- * c/accelerator} themselves, so nothing is preloaded; their tables are read when the run is over.
+ * The probes of {@code -openacc} and {@code -cuda} ({@code src/main/c/accelerator}), and reading
+ * their tables into a profile. What the figures mean is left to analysis.
  */
 package jcollect.collector.accelerator;

@@ -7,12 +7,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import jcollect.collector.probe.Probe;
+import jcollect.collector.probe.ProbeLibrary;
+import jcollect.collector.probe.ProbeRun;
+import jcollect.events.base.Environment;
 import jcollect.events.profile.Diagnostic;
 import jcollect.events.profile.SpanSite;
 
 /** The program's own marks: those of {@code jcollect.h}, and if asked for, Intel's. */
-public final class Annotations implements Extension {
-  /** {@code Kind} in agent.h. */
+public final class Annotations implements Probe {
+  /** {@code Kind} in annotations.h. */
   private static final List<SpanSite.Kind> KINDS =
       List.of(SpanSite.Kind.ROUTINE, SpanSite.Kind.REGION, SpanSite.Kind.FRAME, SpanSite.Kind.TASK);
 
@@ -31,7 +35,12 @@ public final class Annotations implements Extension {
   }
 
   @Override
-  public Map<String, String> variables(String library) {
+  public ProbeLibrary library(Environment environment) {
+    return Agent.LIBRARY;
+  }
+
+  @Override
+  public Map<String, String> variables(String library, Environment environment) {
     return itt
         ? Map.of("INTEL_LIBITTNOTIFY64", library, "INTEL_ITTNOTIFY_GROUPS", "all")
         : Map.of();
@@ -45,31 +54,32 @@ public final class Annotations implements Extension {
   }
 
   @Override
-  public List<Diagnostic> doubts(Map<String, String> messages, Set<SpanSite> entered) {
+  public List<Diagnostic> warnings(ProbeRun run) {
+    Map<String, String> messages = run.messages();
     Set<SpanSite.Kind> kinds = EnumSet.noneOf(SpanSite.Kind.class);
-    entered.forEach(site -> kinds.add(site.kind()));
-    List<Diagnostic> doubts = new ArrayList<>();
+    run.entered().forEach(site -> kinds.add(site.kind()));
+    List<Diagnostic> warnings = new ArrayList<>();
     if (itt
         && Collections.disjoint(
             kinds, List.of(SpanSite.Kind.FRAME, SpanSite.Kind.TASK, SpanSite.Kind.PAUSE))) {
-      doubts.add(
+      warnings.add(
           Diagnostic.warning(
               "-itt saw no frame, task or pause. Check that the program is linked with"
                   + " libittnotify, and was not built with INTEL_NO_ITTNOTIFY_API."));
     }
     if (messages.containsKey("too-many-frames")) {
-      doubts.add(
+      warnings.add(
           Diagnostic.partial(
               "Some ITT frames are not timed: 1,024 can be open at once. Look for frames that never"
                   + " end."));
     }
     if (messages.containsKey("too-many-events")) {
-      doubts.add(Diagnostic.partial("Some ITT events are missing: a process can create 65,535."));
+      warnings.add(Diagnostic.partial("Some ITT events are missing: a process can create 65,535."));
     }
     if (regions
         && Collections.disjoint(kinds, List.of(SpanSite.Kind.REGION, SpanSite.Kind.PAUSE))) {
-      doubts.add(Diagnostic.note("The program began no region: jcollect_begin was not called."));
+      warnings.add(Diagnostic.note("The program began no region: jcollect_begin was not called."));
     }
-    return doubts;
+    return warnings;
   }
 }

@@ -4,6 +4,8 @@ import com.carrotsearch.hppc.IntArrayList;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import jcollect.collector.probe.ProbeFolder;
+import jcollect.collector.probe.SharedFile;
 import jcollect.events.profile.Amount;
 import jcollect.events.profile.SpanSite;
 import jcollect.events.profile.SpanTotal;
@@ -12,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** One thread's file, as the agent writes it: {@code Log} and {@code Site} in agent.h. */
 @SuppressWarnings("EnumOrdinal") // Field mirrors a C structure.
 final class ThreadLog implements AutoCloseable {
-  /** The operations of spans.c, and the states that stand in place of a site. */
+  /** The operations of timeline.h, and the states that stand in place of a site. */
   static final int ENTER = 0;
 
   static final int LEAVE = 1;
@@ -87,8 +89,7 @@ final class ThreadLog implements AutoCloseable {
     this.file = file;
     pid = (int) file.word(PID);
     tid = (int) file.word(TID);
-    String name = path.getFileName().toString();
-    createdNanos = Long.parseLong(name.substring(name.lastIndexOf('-') + 1), 16);
+    createdNanos = ProbeFolder.createdNanos(path);
   }
 
   /** Null while its thread is still making it. */

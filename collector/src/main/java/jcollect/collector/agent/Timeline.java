@@ -2,8 +2,6 @@ package jcollect.collector.agent;
 
 import com.carrotsearch.hppc.LongLongHashMap;
 import java.io.IOException;
-import java.nio.file.DirectoryStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -17,6 +15,7 @@ import java.util.PriorityQueue;
 import java.util.Set;
 import java.util.function.IntSupplier;
 import jcollect.collector.agent.ThreadLog.Field;
+import jcollect.collector.probe.ProbeFolder;
 import jcollect.collector.record.Later;
 import jcollect.collector.record.Pauses;
 import jcollect.events.profile.Amount;
@@ -46,7 +45,7 @@ public final class Timeline implements AutoCloseable {
   private final PriorityQueue<Follower> due =
       new PriorityQueue<>(Comparator.comparingLong(follower -> follower.nextTime));
   private final Map<Integer, LongLongHashMap> constants = new HashMap<>();
-  private long news;
+  private long threadsSeen;
   private long missed;
   private boolean sawPause;
 
@@ -78,11 +77,11 @@ public final class Timeline implements AutoCloseable {
 
   /** Sees what has been written by now. */
   public void beginRound(long nowNanos) {
-    long latest = agent.news();
-    if (latest != news) {
-      news = latest;
+    long latest = agent.control().threads();
+    if (latest != threadsSeen) {
+      threadsSeen = latest;
       findFiles();
-      agent.hasSeen(latest);
+      agent.control().threadsSeen(latest);
     }
     due.clear();
     for (Follower follower : followers.values()) {
@@ -96,8 +95,9 @@ public final class Timeline implements AutoCloseable {
   }
 
   private void findFiles() {
-    try (DirectoryStream<Path> files = Files.newDirectoryStream(agent.folder(), "thread-*")) {
-      for (Path file : files) {
+    ProbeFolder folder = agent.probes().folder();
+    try {
+      for (Path file : folder.files("thread")) {
         ThreadLog log = followers.containsKey(file) ? null : ThreadLog.open(file);
         if (log != null) {
           Follower follower = new Follower(file, log);
@@ -106,7 +106,7 @@ public final class Timeline implements AutoCloseable {
         }
       }
     } catch (IOException e) {
-      later.write((recording, contexts) -> recording.writer().add(agent.unreadable(e)));
+      later.write((recording, contexts) -> recording.writer().add(folder.unreadable(e)));
     }
   }
 
@@ -149,7 +149,9 @@ public final class Timeline implements AutoCloseable {
     ThreadLog log = follower.log;
     for (int next = follower.sites.size(); next <= index && next < log.siteCount(); next++) {
       SpanSite site =
-          agent.site((int) log.get(next, Field.KIND), log.get(next, Field.KEY), log.name(next));
+          agent
+              .probes()
+              .site((int) log.get(next, Field.KIND), log.get(next, Field.KEY), log.name(next));
       follower.sites.add(spans.of(site, log.pid, log.tid, context(follower)));
     }
     return follower.sites.get(index);
@@ -196,7 +198,7 @@ public final class Timeline implements AutoCloseable {
 
   /** The process has ended, or gone on to another program. */
   public void processEnded(int pid, long timeNanos) {
-    agent.processEnded(pid, timeNanos);
+    agent.probes().run().processEnded(pid, timeNanos);
     for (Follower follower : List.copyOf(byProcess.getOrDefault(pid, List.of()))) {
       threadEnded(pid, follower.log.tid, timeNanos);
     }
@@ -231,7 +233,7 @@ public final class Timeline implements AutoCloseable {
     follower.sites.forEach(site -> spans.threadEnded(site, log.tid, timeNanos));
     takeConstants(follower);
     missed += log.missed();
-    agent.allowBlocks(log.moreBlocks());
+    agent.control().allowBlocks(log.moreBlocks());
     follower.ended = true;
     followers.remove(follower.path);
     due.remove(follower);
@@ -286,16 +288,16 @@ public final class Timeline implements AutoCloseable {
     if (sawPause) {
       entered.add(SpanSite.PAUSED);
     }
-    List<Diagnostic> doubts = new ArrayList<>(agent.doubts(entered));
+    agent.probes().run().setEntered(entered);
     if (missed > 0) {
-      doubts.add(
+      Diagnostic warning =
           Diagnostic.partial(
               missed
                   + " calls or regions are in no total: a thread can have 65,536 different ones,"
                   + " nested 32,768 deep. Look for a region that never ends, or whose name keeps"
-                  + " changing. Regions in signal handlers may be missed too."));
+                  + " changing. Regions in signal handlers may be missed too.");
+      later.write((recording, contexts) -> recording.writer().add(warning));
     }
-    later.write((recording, contexts) -> doubts.forEach(recording.writer()::add));
   }
 
   @Override

@@ -1,5 +1,5 @@
 /**
- * The library that is preloaded into the program ({@code src/main/c/agent}): building it, setting
- * it up, and reading what its threads write. What it should do there, extensions decide.
+ * The probe that keeps spans ({@code src/main/c/agent}), and the timeline that places samples in
+ * them. What the spans are of is left to the probes that use it.
  */
 package jcollect.collector.agent;

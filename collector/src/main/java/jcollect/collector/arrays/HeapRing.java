@@ -1,10 +1,8 @@
 package jcollect.collector.arrays;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -12,24 +10,14 @@ import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.Set;
 import java.util.function.Consumer;
-import jcollect.collector.agent.SharedFile;
-import jcollect.collector.helper.HelperBuild;
-import jcollect.collector.launch.Command;
-import jcollect.collector.linux.Scratch;
-import jcollect.events.base.Environment;
-import jcollect.events.base.OsText;
-import jcollect.events.base.UserError;
+import jcollect.collector.probe.SharedFile;
 
-/** The library that reports a sampled program's blocks, and the ring through which it does. */
+/** The ring through which all processes report their blocks, read in order of time. */
 public final class HeapRing implements AutoCloseable {
-  static final String LIBRARY = "libjcollect-heap.so";
-
   /** The words of {@code Ring} and {@code Event} in heap.c. */
   private static final int HEAD = 0;
 
   private static final int LOST = 1;
-  private static final int LOADED = 2;
-  private static final int CLOSED = 3;
   private static final int TAIL = 8;
   private static final int EVENT_WORDS = 24;
   private static final int MAX_CALLS = 18;
@@ -39,8 +27,6 @@ public final class HeapRing implements AutoCloseable {
   /** A process may be killed between taking a place and filling it. */
   private static final long PATIENCE_NANOS = 2_000_000_000L;
 
-  private final Scratch folder;
-  private final Path library;
   private final SharedFile ring;
   private final PriorityQueue<HeapEvent> waiting =
       new PriorityQueue<>(Comparator.comparingLong(HeapEvent::timeNanos));
@@ -50,67 +36,8 @@ public final class HeapRing implements AutoCloseable {
   private long lastLoss;
   private long lastRoundNanos;
 
-  public HeapRing(Environment environment) {
-    Path built = build(List.of()).ensure(environment).resolve(LIBRARY);
-    List<String> parents = new ArrayList<>(List.of("/dev/shm"));
-    parents.addAll(environment.temporaryFolders());
-    folder = new Scratch(parents);
-    try {
-      library = folder.preloadable(built);
-      ring = new SharedFile(Files.write(folder.path().resolve("ring"), new byte[BYTES]), BYTES);
-    } catch (IOException e) {
-      folder.close();
-      throw new UserError("cannot write in " + folder.name(""), e, "free some space there");
-    }
-  }
-
-  public static HelperBuild build(List<String> warningFlags) {
-    List<String> arguments = new ArrayList<>(warningFlags);
-    Collections.addAll(
-        arguments,
-        "-o",
-        LIBRARY,
-        "-shared",
-        "-fPIC",
-        "-fvisibility=hidden",
-        "-fno-builtin",
-        "-static-libgcc",
-        "-Wl,-z,now",
-        "-Wl,-z,nodelete",
-        "heap.c",
-        "-ldl",
-        "-pthread");
-    return new HelperBuild(
-        "heap",
-        List.of("heap/heap.c"),
-        List.of(arguments),
-        LIBRARY,
-        "",
-        "put a working gcc or clang, with the C library's headers, first on PATH");
-  }
-
-  public List<String> changedVariables() {
-    return List.of(
-        "LD_PRELOAD+=" + LIBRARY,
-        "JCOLLECT_HEAP=(a temporary file)",
-        "ASAN_OPTIONS+=verify_asan_link_order=0");
-  }
-
-  /** The library must come before any allocator that the user preloads. */
-  public Command wrap(Command command) {
-    Environment environment = command.environment();
-    String others = environment.get("LD_PRELOAD").map(list -> ":" + list).orElse("");
-    return new Command(
-        command.path(),
-        command.arguments(),
-        environment
-            .with("LD_PRELOAD", OsText.name(library) + others)
-            .withAdded("ASAN_OPTIONS", "verify_asan_link_order=0")
-            .with("JCOLLECT_HEAP", folder.name("ring")));
-  }
-
-  public boolean wasLoaded() {
-    return ring.acquire(LOADED) != 0;
+  HeapRing(Path folder) throws IOException {
+    ring = SharedFile.create(folder.resolve("heap"), BYTES);
   }
 
   /** Takes what has been published, which is all that a sample up to this time can depend on. */
@@ -181,8 +108,6 @@ public final class HeapRing implements AutoCloseable {
 
   @Override
   public void close() {
-    ring.release(CLOSED, 1);
     ring.close();
-    folder.close();
   }
 }

@@ -51,7 +51,7 @@ public final class SampledObjects {
 
   /** Whether a frame is one of the preloaded library's own. */
   public static boolean isOurs(MappedCode code) {
-    return code.path().endsWith(HeapRing.LIBRARY);
+    return code.path().endsWith(HeapProbe.LIBRARY.fileName());
   }
 
   /** Writes the sizes that have grown. */

@@ -5,7 +5,7 @@ import java.lang.invoke.VarHandle;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
-import jcollect.collector.agent.SharedFile;
+import jcollect.collector.probe.SharedFile;
 
 /**
  * One thread's counts, as the agent writes them: {@code CountFile} and {@code Node} in counters.h.
@@ -14,7 +14,7 @@ final class CountFile implements AutoCloseable {
   /** A node is known by its offset. The root stands for no span. */
   static final int ROOT = 0;
 
-  /** The kinds of agent.h that are no spans, but the program's last word on pausing. */
+  /** The kinds of annotations.h that are no spans, but the program's last word on pausing. */
   static final int SAID_PAUSE = 253;
 
   static final int SAID_RESUME = 254;

@@ -1,6 +1,5 @@
 package jcollect.collector.count;
 
-import java.util.List;
 import jcollect.collector.launch.Child;
 import jcollect.collector.launch.Command;
 import jcollect.collector.launch.Inheritance;
@@ -9,8 +8,6 @@ import jcollect.collector.record.Pauses;
 
 /** What has the counters in one run: the command as a whole, or each of its threads. */
 interface Counted extends Later.Contexts, AutoCloseable {
-  List<String> changedVariables();
-
   /** Takes what to do last before the command runs. */
   Child start(Command command, Inheritance inheritance, boolean paused, Runnable last);
 
@@ -31,11 +28,7 @@ interface Counted extends Later.Contexts, AutoCloseable {
   /** Stops counting, and writes the rest. */
   void finish(long timeNanos, boolean commandEnded);
 
-  /**
-   * Gives up the counters. A command that runs on may still need the rest, until {@link #close}.
-   */
-  void stop();
-
+  /** Gives up the counters. It may be called again. */
   @Override
   void close();
 }

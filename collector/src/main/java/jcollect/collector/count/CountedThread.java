@@ -126,7 +126,7 @@ final class CountedThread implements AutoCloseable {
         if (kind == CountFile.SAID_PAUSE || kind == CountFile.SAID_RESUME) {
           word = new Word(kind == CountFile.SAID_PAUSE, file.key(nextNode));
         } else {
-          SpanSite site = agent.site(kind, file.key(nextNode), file.name(nextNode));
+          SpanSite site = agent.probes().site(kind, file.key(nextNode), file.name(nextNode));
           // A routine's clones are one site, and what they count together belongs to it once.
           if (!within.contains(site)) {
             within.add(site);

@@ -9,28 +9,30 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.locks.LockSupport;
-import jcollect.collector.agent.Extension;
+import jcollect.collector.agent.Agent;
 import jcollect.collector.launch.RunningProcess;
 import jcollect.collector.linux.Libc;
 import jcollect.collector.linux.Poll;
 import jcollect.collector.linux.UnixSocket;
+import jcollect.collector.probe.Probe;
+import jcollect.collector.probe.ProbeLibrary;
+import jcollect.collector.probe.ProbeRun;
 import jcollect.collector.record.OpenProfile;
+import jcollect.events.base.Environment;
 import jcollect.events.base.OsText;
 import jcollect.events.base.Threads;
 import jcollect.events.profile.Diagnostic;
 import jcollect.events.profile.RuntimeFrames;
-import jcollect.events.profile.SpanSite;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Opens counters for each thread that the agent announces, and passes it copies. The thread waits
  * for that, so this has a thread of its own, which does nothing else.
  */
-public final class CounterServer implements Extension {
-  /** The feature of agent.h. */
+public final class CounterServer implements Probe {
+  /** The feature of probe.h. */
   private static final long COUNTING = 8;
 
   private static final int REQUEST_WORDS = 6;
@@ -49,7 +51,7 @@ public final class CounterServer implements Extension {
   private volatile String lastRefusal = "";
 
   /**
-   * {@code Request} in counters.c.
+   * {@code Request} in counters.h.
    *
    * @param number in order of creation; 0 for the first thread after an exec or a fork
    * @param routine the address at which the thread starts
@@ -91,6 +93,11 @@ public final class CounterServer implements Extension {
   }
 
   @Override
+  public ProbeLibrary library(Environment environment) {
+    return Agent.LIBRARY;
+  }
+
+  @Override
   public long features() {
     return COUNTING;
   }
@@ -101,7 +108,8 @@ public final class CounterServer implements Extension {
     listening = UnixSocket.listening(OsText.name(folder.resolve("counters")));
   }
 
-  void start() {
+  @Override
+  public void start() {
     stopPipe = Libc.pipe(0);
     FutureTask<Boolean> serving = new FutureTask<>(this::serve, true);
     Threads.start("counters", serving);
@@ -235,10 +243,11 @@ public final class CounterServer implements Extension {
   }
 
   @Override
-  public List<Diagnostic> doubts(Map<String, String> messages, Set<SpanSite> entered) {
-    List<Diagnostic> doubts = new ArrayList<>();
+  public List<Diagnostic> warnings(ProbeRun run) {
+    Map<String, String> messages = run.messages();
+    List<Diagnostic> warnings = new ArrayList<>();
     if (messages.containsKey("no-counters")) {
-      doubts.add(
+      warnings.add(
           Diagnostic.partial(
               "Some threads got no counters, so the counts are too low. "
                   + (lastRefusal.isEmpty()
@@ -249,22 +258,23 @@ public final class CounterServer implements Extension {
                       : lastRefusal)));
     }
     if (messages.containsKey("counters-closed")) {
-      doubts.add(
+      warnings.add(
           Diagnostic.partial(
               "The program closed the descriptors of its counters, so its regions and routines"
                   + " lack what came after. The totals have it."));
     }
     if (messages.containsKey("counts-unsplit")) {
-      doubts.add(
+      warnings.add(
           Diagnostic.partial(
               "Some regions' and routines' counts are too low: a thread nested them in tens of"
                   + " thousands of different ways. Trace fewer. The totals are whole."));
     }
-    return doubts;
+    return warnings;
   }
 
   /** No thread gets counters from now on. */
-  void stop() {
+  @Override
+  public void close() {
     if (task != null) {
       Libc.close(stopPipe[1]);
       Threads.result(task);

@@ -61,7 +61,7 @@ public final class Counting implements Engine {
     return new Counting(setup, groups, counted, memory, detail, listener);
   }
 
-  /** Counts each thread and span. Takes over an agent that has the server among its extensions. */
+  /** Counts each thread and span. The server must be among the agent's probes. */
   public static Counting ofThreads(
       CounterServer server, Agent agent, MemoryTraffic memory, Detail detail, Listener listener) {
     Counted counted = new EachThread(server, agent);
@@ -80,7 +80,7 @@ public final class Counting implements Engine {
 
   @Override
   public List<String> changedVariables() {
-    return counted.changedVariables();
+    return List.of();
   }
 
   @Override
@@ -96,7 +96,7 @@ public final class Counting implements Engine {
       follow(requireNonNull(schedule), child, recording);
     } finally {
       child.letGo();
-      counted.stop();
+      counted.close();
       memory.close();
     }
   }

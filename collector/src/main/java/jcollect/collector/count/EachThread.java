@@ -87,18 +87,12 @@ final class EachThread implements Counted {
   }
 
   @Override
-  public List<String> changedVariables() {
-    return agent.changedVariables();
-  }
-
-  @Override
   public Child start(Command command, Inheritance inheritance, boolean paused, Runnable last) {
     if (paused) {
       setPaused(true, System.nanoTime());
     }
-    server.start();
     return Child.start(
-        agent.wrap(command),
+        command,
         inheritance,
         () -> {
           clock = CounterSet.ofChild(server.setup, clockGroups);
@@ -139,7 +133,7 @@ final class EachThread implements Counted {
             new CountedThread.Word(paused, ownWord.overrules()));
     images.put(pid, image);
     imageCount++;
-    recording().noteFirstThread(pid, program, addContext(image, pid, 0));
+    addContext(image, pid, 0);
     return image;
   }
 
@@ -313,13 +307,13 @@ final class EachThread implements Counted {
   }
 
   @Override
-  public void stop() {
+  public void close() {
     if (stopped) {
       return;
     }
     stopped = true;
     agent.stop();
-    server.stop();
+    server.close();
     server.takeArrivals().forEach(arrival -> arrival.counters().close());
     images.values().forEach(image -> image.threads.values().forEach(CountedThread::close));
     if (run != null) {
@@ -328,11 +322,5 @@ final class EachThread implements Counted {
     if (clock != null) {
       clock.close();
     }
-  }
-
-  @Override
-  public void close() {
-    stop();
-    agent.close();
   }
 }

@@ -42,11 +42,6 @@ final class WholeCommand implements Counted {
   }
 
   @Override
-  public List<String> changedVariables() {
-    return List.of();
-  }
-
-  @Override
   public Child start(Command command, Inheritance inheritance, boolean pause, Runnable last) {
     program = command.path();
     paused = pause;
@@ -64,7 +59,7 @@ final class WholeCommand implements Counted {
         process,
         inheritance,
         () -> {
-          process.openOnEveryThread(this::openOn, this::stop);
+          process.openOnEveryThread(this::openOn, this::close);
           sets.forEach(set -> set.setEnabled(true));
           last.run();
         });
@@ -131,7 +126,7 @@ final class WholeCommand implements Counted {
   public void finish(long timeNanos, boolean commandEnded) {
     Run ended = requireNonNull(run);
     long[] reading = read();
-    stop();
+    close();
     ended.row().advance(reading, !paused);
     ended.row().finish();
     // The kernel takes its counters from a program that it hides, but still charges its time.
@@ -150,11 +145,6 @@ final class WholeCommand implements Counted {
 
   @Override
   public void close() {
-    stop();
-  }
-
-  @Override
-  public void stop() {
     sets.forEach(CounterSet::close);
     sets.clear();
   }

@@ -5,10 +5,8 @@ import static java.util.Objects.requireNonNull;
 import java.nio.file.AccessDeniedException;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import jcollect.collector.agent.Agent;
@@ -57,13 +55,10 @@ public final class DetailedSampler implements Engine {
   private final Observer.Setup setup;
   private final @Nullable Agent agent;
   private final boolean arrays;
-  private final @Nullable HeapRing heap;
   private final Listener listener;
   private @Nullable Schedule schedule;
 
-  /**
-   * For {@code -elapsed}, one of the measures must be a timer. Takes the rings and the agent over.
-   */
+  /** For {@code -elapsed}, one of the measures must be a timer. Takes the rings over. */
   public DetailedSampler(
       Kernel kernel,
       Machine machine,
@@ -76,7 +71,6 @@ public final class DetailedSampler implements Engine {
       @Nullable HeapRing heap,
       Listener listener) {
     this.arrays = arrays;
-    this.heap = heap;
     this.detail = detail;
     this.agent = agent;
     this.listener = listener;
@@ -135,9 +129,7 @@ public final class DetailedSampler implements Engine {
 
   @Override
   public List<String> changedVariables() {
-    Set<String> changed = new LinkedHashSet<>(agent == null ? List.of() : agent.changedVariables());
-    changed.addAll(heap == null ? List.of() : heap.changedVariables());
-    return List.copyOf(changed);
+    return List.of();
   }
 
   @Override
@@ -157,8 +149,7 @@ public final class DetailedSampler implements Engine {
     if (agent != null && schedule.startsPaused()) {
       agent.setPaused(true, System.nanoTime());
     }
-    Command reporting = heap == null ? command : heap.wrap(command);
-    return sampler.start(agent == null ? reporting : agent.wrap(reporting), inheritance);
+    return sampler.start(command, inheritance);
   }
 
   /**
@@ -227,7 +218,7 @@ public final class DetailedSampler implements Engine {
         follower.sawTheEnd() && !observer.pauses.everPaused() ? child.ending() : Optional.empty(),
         setup.timeMeasure());
     if (arrays) {
-      tracker.finishData(heap == null || heap.wasLoaded());
+      tracker.finishData();
     }
     writer.explain(sampler.events.stackBytes(), observer.wasDenied());
     if (detail.elapsed() && observer.wasDenied()) {
@@ -284,12 +275,6 @@ public final class DetailedSampler implements Engine {
     sampler.close();
     if (schedule != null) {
       schedule.close();
-    }
-    if (agent != null) {
-      agent.close();
-    }
-    if (heap != null) {
-      heap.close();
     }
   }
 }

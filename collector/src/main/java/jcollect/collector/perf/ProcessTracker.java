@@ -73,7 +73,7 @@ final class ProcessTracker implements RecordSink {
     int context(int tid) {
       if (index < 0) {
         index = recording.addProcess(pid, program);
-        recording.noteFirstThread(pid, program, addThread(pid));
+        addThread(pid);
       }
       return contextByTid.containsKey(tid) ? contextByTid.get(tid) : addThread(tid);
     }
@@ -183,7 +183,7 @@ final class ProcessTracker implements RecordSink {
     }
   }
 
-  void finishData(boolean heapWasSeen) {
+  void finishData() {
     requireNonNull(objects).flush();
     if (!sawAddress) {
       recording
@@ -192,13 +192,6 @@ final class ProcessTracker implements RecordSink {
               Diagnostic.warning(
                   "No sample had the address of its data, so -arrays shows nothing. Use -arrays"
                       + " -engine simulate, or a precise event of loads or stores."));
-    } else if (!heapWasSeen) {
-      recording
-          .writer()
-          .add(
-              Diagnostic.warning(
-                  "-arrays names only static variables here: the program is static or setuid, or"
-                      + " was started without LD_PRELOAD."));
     }
   }
 

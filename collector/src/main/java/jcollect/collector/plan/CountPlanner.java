@@ -14,10 +14,8 @@ import jcollect.collector.record.Detail;
 import jcollect.collector.record.Engine;
 import jcollect.collector.record.Launcher;
 import jcollect.collector.record.Listener;
-import jcollect.collector.record.ProgramFilter;
 import jcollect.events.base.UserError;
 import jcollect.events.catalog.EventSet;
-import jcollect.events.profile.Diagnostic;
 import jcollect.events.profile.Measure;
 import jcollect.events.profile.Scope;
 import jcollect.events.profile.Unit;
@@ -61,16 +59,14 @@ final class CountPlanner {
   }
 
   /** The engine for {@code -count}. Only the agent can tell programs, threads and spans apart. */
-  Engine engine(
-      CounterChoice choice, Command command, ProgramFilter filter, List<Diagnostic> notes) {
+  Engine engine(CounterChoice choice, Command command, ProbePlanner probes) {
     CountSetup setup = setup(choice);
     boolean isRank = Launcher.of(command.environment()).isParallel();
     MemoryTraffic memory = MemoryTraffic.of(kernel, machine, isRank);
-    DetailPlanner detailed = new DetailPlanner(request.detail(), command, filter);
-    return detailed.withRuntimes(
+    return probes.around(
         () -> {
           CounterServer server = new CounterServer(setup);
-          Agent agent = detailed.countingAgent(server, notes);
+          Agent agent = probes.countingAgent(server);
           return agent == null
               ? Counting.ofCommand(setup, memory, request.detail(), listener)
               : Counting.ofThreads(server, agent, memory, request.detail(), listener);

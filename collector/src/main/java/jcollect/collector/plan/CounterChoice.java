@@ -20,9 +20,9 @@ import jcollect.events.profile.Diagnostic;
 import jcollect.events.profile.Measure;
 import jcollect.readers.perf.SampleLayout;
 
-/** The counters that some wishes come to on this machine, once they have been tried. */
+/** The counters that the requested events come to on this machine, once they have been tried. */
 final class CounterChoice {
-  final Wishes wishes;
+  final RequestedEvents requested;
   final List<Measure> measures = new ArrayList<>();
   final List<List<Counter>> groups = new ArrayList<>();
   final List<Diagnostic> warnings = new ArrayList<>();
@@ -34,12 +34,12 @@ final class CounterChoice {
 
   /** Takes whether the events that can give data addresses should. */
   CounterChoice(
-      Wishes wishes,
+      RequestedEvents requested,
       EventResolver resolver,
       Function<List<HardwareEvent>, CounterTrial> tryThem,
       boolean withAddresses) {
-    this.wishes = wishes;
-    List<HardwareEvent> events = resolve(wishes, resolver);
+    this.requested = requested;
+    List<HardwareEvent> events = resolve(requested, resolver);
     CounterTrial trial = tryThem.apply(events);
     int[] measureOf = new int[events.size()];
     for (int i = 0; i < events.size(); i++) {
@@ -48,7 +48,7 @@ final class CounterChoice {
       measureOf[i] = measures.size();
       if (refusal.isEmpty()) {
         measures.add(trial.measure(i));
-      } else if (!wishes.all().get(i).required()) {
+      } else if (!requested.all().get(i).required()) {
         warnings.add(Diagnostic.warning(name + " is not counted: " + refusal.get().cause() + "."));
       } else if (missing.isEmpty()) {
         missing = Optional.of(new Missing(name, refusal.get()));
@@ -103,24 +103,24 @@ final class CounterChoice {
     return this;
   }
 
-  private static List<HardwareEvent> resolve(Wishes wishes, EventResolver resolver) {
+  private static List<HardwareEvent> resolve(RequestedEvents requested, EventResolver resolver) {
     List<HardwareEvent> events = new ArrayList<>();
     Set<String> columns = new HashSet<>();
-    for (Wishes.Wish wish : wishes.all()) {
-      HardwareEvent event = resolver.resolve(wish.spec());
+    for (RequestedEvents.Event each : requested.all()) {
+      HardwareEvent event = resolver.resolve(each.spec());
       String column = event.name();
       if (columns.contains(Names.key(column))) {
         column += event.scope().suffix();
       }
       if (!columns.add(Names.key(column))) {
         throw new UserError(
-            "cannot record " + wish.spec().text(),
+            "cannot record " + each.spec().text(),
             "another event is called " + event.name(),
             "remove or rename one");
       }
       events.add(event.named(column));
     }
-    for (List<String> ratio : wishes.ratios()) {
+    for (List<String> ratio : requested.ratios()) {
       joinGroups(events, ratio);
     }
     return events;

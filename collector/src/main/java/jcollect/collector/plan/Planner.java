@@ -18,6 +18,7 @@ import jcollect.collector.perf.Refusal;
 import jcollect.collector.perf.RingBudget;
 import jcollect.collector.perf.Rings;
 import jcollect.collector.perf.Sampler;
+import jcollect.collector.probe.Probe;
 import jcollect.collector.record.Engine;
 import jcollect.collector.record.Listener;
 import jcollect.collector.record.Plan;
@@ -47,13 +48,17 @@ public final class Planner {
   private final Catalog catalog;
   private final EventResolver resolver;
   private final Request request;
+  private final List<Probe> probes;
   private final List<EventSet> sets = new ArrayList<>();
   private final List<Diagnostic> notes = new ArrayList<>();
 
   /** The sets as the counters record them. */
   private List<EventSet> counted = sets;
 
-  public Planner(Kernel kernel, Machine machine, Catalog catalog, Request request) {
+  /** Takes the probes that options have named, which are new for each plan. */
+  public Planner(
+      Kernel kernel, Machine machine, Catalog catalog, Request request, List<Probe> probes) {
+    this.probes = probes;
     this.kernel = kernel;
     this.machine = machine;
     this.catalog = catalog;
@@ -71,6 +76,20 @@ public final class Planner {
   }
 
   public Plan plan(Command command, ProgramFilter filter, Listener listener) {
+    Plan plan = chooseEngine(command, filter, listener);
+    for (Probe probe : probes) {
+      if (!probe.canBeSimulated() && !plan.engine().simulatedCaches().isEmpty()) {
+        plan.engine().close();
+        throw new UserError(
+            "cannot use " + probe.option() + " under the simulator",
+            "the simulator's clock says nothing of the program",
+            "record it in a run of its own, without the cache events");
+      }
+    }
+    return plan;
+  }
+
+  private Plan chooseEngine(Command command, ProgramFilter filter, Listener listener) {
     if (!request.cache().isEmpty()) {
       geometry(); // A wrong one is refused even where it would go unused.
     }
@@ -86,7 +105,7 @@ public final class Planner {
       Optional<CounterChoice> inner = innerLevel(missing.get());
       if (inner.isEmpty()) {
         return missing.get().refusal().equals(Refusal.NO_SAMPLES) && !request.arrays()
-            ? countInstead(missing.get(), listener)
+            ? countInstead(missing.get(), command, filter, listener)
             : withoutCounter(
                 missing.get().event(), missing.get().refusal(), command, filter, listener);
       }
@@ -105,14 +124,14 @@ public final class Planner {
     return request.count()
         ? planOf(
             new CountPlanner(kernel, machine, request, listener)
-                .engine(choice, command, filter, notes),
+                .engine(choice, command, probing(probes, command, filter)),
             choice)
         : sample(choice, command, filter, listener);
   }
 
   private CounterChoice choose(List<EventSet> from, boolean count) {
     return new CounterChoice(
-        wishes(from, false),
+        requested(from, false),
         resolver,
         events ->
             count
@@ -196,7 +215,7 @@ public final class Planner {
   private Plan withoutAddresses(Command command, ProgramFilter filter, Listener listener) {
     String why = "no event that can be sampled here gives the address of its data";
     boolean can =
-        wishes(sets, true).all().stream().allMatch(wish -> simulable(wish.spec()).isPresent());
+        requested(sets, true).all().stream().allMatch(each -> simulable(each.spec()).isPresent());
     if (can && request.engine() == Request.EngineChoice.AUTO) {
       return simulate(command, filter, listener, "-arrays is simulated, since " + why + ".");
     }
@@ -204,26 +223,26 @@ public final class Planner {
         "cannot use -arrays", why, "use -arrays -engine simulate, or -event PAGE_FAULTS:1");
   }
 
-  private Wishes wishes(List<EventSet> from, boolean simulated) {
+  private RequestedEvents requested(List<EventSet> from, boolean simulated) {
     List<EventSet> wanted = new ArrayList<>(from);
     if (request.detail().elapsed() && !simulated) {
       wanted.add(catalog.set("time"));
     }
-    Wishes wishes =
-        new Wishes(
+    RequestedEvents requested =
+        new RequestedEvents(
             request,
             wanted,
             catalog,
             simulated ? List.of() : machine.familyMetrics(),
             resolver,
             simulated);
-    if (wishes.all().size() > MAX_EVENTS) {
+    if (requested.all().size() > MAX_EVENTS) {
       throw new UserError(
           "too many events",
-          wishes.all().size() + " are asked for, and the limit is " + MAX_EVENTS,
+          requested.all().size() + " are asked for, and the limit is " + MAX_EVENTS,
           "record them in several runs");
     }
-    return wishes;
+    return requested;
   }
 
   private Plan sample(
@@ -239,23 +258,47 @@ public final class Planner {
     if (rings.isEmpty()) {
       return countInstead(
           new CounterChoice.Missing(choice.measures.get(0).name(), Refusal.NO_LOCKED_MEMORY),
+          command,
+          filter,
           listener);
     }
     if (plain) {
+      Engine sampler = new Sampler(kernel, machine, choice.measures, choice.groups, rings.get());
       return planOf(
-          new Sampler(kernel, machine, choice.measures, choice.groups, rings.get()), choice);
+          probes.isEmpty() ? sampler : probing(probes, command, filter).around(() -> sampler),
+          choice);
     }
-    DetailPlanner detailed = new DetailPlanner(request.detail(), command, filter);
+    if (request.detail().elapsed() && Measure.timerAmong(choice.measures) < 0) {
+      throw new UserError(
+          "cannot use -elapsed",
+          "it needs samples of CPU_TIME in user code",
+          "add -event CPU_TIME:u");
+    }
+    ProbePlanner probing = probing(probes, command, filter);
     return planOf(
-        detailed.withRuntimes(
+        probing.around(
             () ->
-                detailed.sampler(
-                    kernel, machine, choice, rings.get(), request.arrays(), listener, notes)),
+                new DetailedSampler(
+                    kernel,
+                    machine,
+                    choice.measures,
+                    choice.groups,
+                    rings.get(),
+                    request.detail(),
+                    probing.agent(List.of()),
+                    request.arrays(),
+                    request.arrays() ? probing.heap() : null,
+                    listener)),
         choice);
   }
 
+  private ProbePlanner probing(List<Probe> asked, Command command, ProgramFilter filter) {
+    return new ProbePlanner(request.detail(), asked, command, filter, notes);
+  }
+
   /** A job that has waited for its turn must start, even if only totals can be had of it. */
-  private Plan countInstead(CounterChoice.Missing unsampled, Listener listener) {
+  private Plan countInstead(
+      CounterChoice.Missing unsampled, Command command, ProgramFilter filter, Listener listener) {
     Refusal why = unsampled.refusal();
     CounterChoice choice = choose(counted, true);
     if (choice.missing().isPresent() || request.detail().pid() != 0) {
@@ -269,20 +312,24 @@ public final class Planner {
             + ". For samples, "
             + why.remedy()
             + ".");
-    return planOf(new CountPlanner(kernel, machine, request, listener).totals(choice), choice);
+    CountPlanner counting = new CountPlanner(kernel, machine, request, listener);
+    List<Probe> withoutAgent =
+        probes.stream().filter(probe -> probe.loading() == Probe.Loading.BY_A_RUNTIME).toList();
+    return planOf(
+        probing(withoutAgent, command, filter).around(() -> counting.totals(choice)), choice);
   }
 
   private Plan planOf(Engine engine, CounterChoice choice) {
     notes.addAll(0, choice.warnings);
-    return planOf(engine, choice.wishes, machine.familyMetrics());
+    return planOf(engine, choice.requested, machine.familyMetrics());
   }
 
   private Plan withoutCounter(
       String event, Refusal refusal, Command command, ProgramFilter filter, Listener listener) {
-    List<Wishes.Wish> simulated = wishes(sets, true).all();
-    boolean can = simulated.stream().allMatch(wish -> simulable(wish.spec()).isPresent());
+    List<RequestedEvents.Event> simulated = requested(sets, true).all();
+    boolean can = simulated.stream().allMatch(each -> simulable(each.spec()).isPresent());
     boolean cacheSet =
-        !sets.isEmpty() && simulated.stream().anyMatch(wish -> !isInstructions(wish.spec()));
+        !sets.isEmpty() && simulated.stream().anyMatch(each -> !isInstructions(each.spec()));
     if (can && cacheSet && request.engine() == Request.EngineChoice.AUTO) {
       try {
         String why =
@@ -303,7 +350,7 @@ public final class Planner {
     String other = can ? "add -engine simulate; or " : "";
     if (!can
         && simulated.stream()
-            .anyMatch(wish -> simulable(wish.spec()).isPresent() && !isInstructions(wish.spec()))) {
+            .anyMatch(each -> simulable(each.spec()).isPresent() && !isInstructions(each.spec()))) {
       other = "record the cache events by themselves, and they can be simulated; or ";
     } else if (!can
         && !machine.hasCorePmu()
@@ -330,18 +377,18 @@ public final class Planner {
   }
 
   private Plan simulate(Command command, ProgramFilter filter, Listener listener, String why) {
-    new DetailPlanner(request.detail(), command, filter).checkSimulated(why);
-    Wishes wishes = wishes(sets, true);
+    request.detail().checkSimulated(why);
+    RequestedEvents requested = requested(sets, true);
     Geometry geometry = geometry();
     List<Measure> measures = new ArrayList<>();
-    for (Wishes.Wish wish : wishes.all()) {
-      HardwareEvent named = resolver.resolve(wish.spec());
+    for (RequestedEvents.Event each : requested.all()) {
+      HardwareEvent named = resolver.resolve(each.spec());
       StandardEvent event =
-          simulable(wish.spec())
+          simulable(each.spec())
               .orElseThrow(
                   () ->
                       new UserError(
-                          "cannot simulate " + wish.spec().text(),
+                          "cannot simulate " + each.spec().text(),
                           "the simulator counts only user code's instructions, and its cache and"
                               + " TLB accesses, by their standard names",
                           "record it in a run of its own, without -engine simulate"));
@@ -359,7 +406,7 @@ public final class Planner {
                 Measure.NO_SKID,
                 event.simulated(),
                 ""));
-      } else if (wish.required()) {
+      } else if (each.required()) {
         throw new UserError(
             "cannot simulate " + event.name(),
             "the caches have no level between L1D and LLC",
@@ -374,12 +421,12 @@ public final class Planner {
     Screening screening =
         new Screening(command, filter, request.engine() == Request.EngineChoice.VALGRIND);
     if (screening.forbids()) {
-      Planner timing = new Planner(kernel, machine, catalog, request.forTiming());
+      Planner timing = new Planner(kernel, machine, catalog, request.forTiming(), probes);
       return screening.instead(() -> timing.plan(command, filter, listener), why);
     }
     Engine engine =
-        new DetailPlanner(request.detail(), command, filter)
-            .withRuntimes(
+        probing(probes, command, filter)
+            .around(
                 () -> {
                   Simulator simulator =
                       new Simulator(
@@ -397,7 +444,7 @@ public final class Planner {
     if (!why.isEmpty()) {
       notes.add(Diagnostic.note(why));
     }
-    return planOf(engine, wishes, List.of());
+    return planOf(engine, requested, List.of());
   }
 
   private Geometry geometry() {
@@ -405,16 +452,21 @@ public final class Planner {
         request.cache(), machine.caches(), machine.cacheLevels(), Libc.getpagesize());
   }
 
-  private Plan planOf(Engine engine, Wishes wishes, List<Metric> familyMetrics) {
+  private Plan planOf(Engine engine, RequestedEvents requested, List<Metric> familyMetrics) {
     List<Metric> metrics = new ArrayList<>(familyMetrics);
     metrics.addAll(MemoryTraffic.metrics(engine.measures()));
     metrics.addAll(catalog.userMetrics());
-    metrics.addAll(wishes.metrics());
+    metrics.addAll(requested.metrics());
     List<String> names = new ArrayList<>();
     for (EventSet set : sets) {
       names.add(set.name());
     }
-    String lead = wishes.lead().isEmpty() ? engine.measures().get(0).name() : wishes.lead();
+    for (Probe probe : probes) {
+      if (probe.isListedAsSet()) {
+        names.add(probe.option().substring(1));
+      }
+    }
+    String lead = requested.lead().isEmpty() ? engine.measures().get(0).name() : requested.lead();
     return new Plan(engine, names, lead, metrics, notes);
   }
 

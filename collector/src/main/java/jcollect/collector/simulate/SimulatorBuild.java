@@ -32,7 +32,7 @@ public final class SimulatorBuild {
   private static final List<String> FRONT_END_SOURCES =
       inFolder("valgrind", "fidelity.c host.c instrument.c main.c mappings.c symbols.c tool.h");
   private static final List<String> OTHER_SOURCES =
-      List.of("hook/hook.c", "hook/gate.h", "agent/agent.h");
+      List.of("hook/hook.c", "hook/gate.h", "agent/annotations.h", "probe/probe.h");
   private static final List<String> ANNOTATION_SOURCES =
       List.of("agent/simulated.c", "agent/regions.c", "agent/itt.c");
 

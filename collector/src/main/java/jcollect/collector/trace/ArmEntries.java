@@ -18,35 +18,35 @@ final class ArmEntries implements Entries {
   }
 
   @Override
-  public Probe divert(long address, long size) throws Untraceable {
+  public Patch divert(long address, long size) throws Untraceable {
     int word = file.loadedFrom(address).s32();
-    Probe probe = new Probe(address);
-    probe.expect(bytes(word));
+    Patch patch = new Patch(address);
+    patch.expect(bytes(word));
     boolean testsABit = (word & 0x7e00_0000) == 0x3600_0000;
     if ((word & 0xfc00_0000) == B) {
-      branch(probe, address + 4L * (word << 6 >> 6));
+      branch(patch, address + 4L * (word << 6 >> 6));
     } else if (testsABit
         || (word & 0x7e00_0000) == 0x3400_0000 // cbz, cbnz
         || (word & 0xff00_0000) == 0x5400_0000) { // b.cond
       int bits = testsABit ? 14 : 19;
-      probe.emit(bytes((word & ~(((1 << bits) - 1) << 5)) | (2 << 5)));
-      branch(probe, address + 4);
-      branch(probe, address + 4L * (word << (27 - bits) >> (32 - bits)));
+      patch.emit(bytes((word & ~(((1 << bits) - 1) << 5)) | (2 << 5)));
+      branch(patch, address + 4);
+      branch(patch, address + 4L * (word << (27 - bits) >> (32 - bits)));
     } else if ((word & 0x9f00_0000) == 0x9000_0000) { // adrp
       long pages = ((long) (word << 8 >> 13) << 2) | (word >>> 29 & 3);
-      probe.emit(bytes(word & 0x9f00_001f));
-      probe.fix(Probe.Fixup.ARM_PAGE, 4, 4, (address & ~0xfffL) + (pages << 12));
-      branch(probe, address + 4);
+      patch.emit(bytes(word & 0x9f00_001f));
+      patch.fix(Patch.Fixup.ARM_PAGE, 4, 4, (address & ~0xfffL) + (pages << 12));
+      branch(patch, address + 4);
     } else if ((word & 0x9f00_0000) == 0x1000_0000 // adr
         || (word & 0x3b00_0000) == 0x1800_0000 // ldr of a literal
         || word >>> 26 == 0x25 // bl
         || (word & 0xfeff_f000) == 0xd63f_0000) { // blr
       throw new Untraceable("its first instruction cannot be moved", Untraceable.REBUILD);
     } else {
-      probe.emit(bytes(word));
-      branch(probe, address + 4);
+      patch.emit(bytes(word));
+      branch(patch, address + 4);
     }
-    return probe;
+    return patch;
   }
 
   @Override
@@ -63,9 +63,9 @@ final class ArmEntries implements Entries {
     return targets;
   }
 
-  private static void branch(Probe probe, long target) {
-    probe.emit(bytes(B));
-    probe.fix(Probe.Fixup.ARM_BRANCH, 4, 4, target);
+  private static void branch(Patch patch, long target) {
+    patch.emit(bytes(B));
+    patch.fix(Patch.Fixup.ARM_BRANCH, 4, 4, target);
   }
 
   private static byte[] bytes(int word) {

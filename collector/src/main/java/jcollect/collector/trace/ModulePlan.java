@@ -20,32 +20,32 @@ import jcollect.readers.binary.symbols.Binary;
 import jcollect.readers.binary.symbols.Binary.Symbol;
 import jcollect.readers.binary.unwind.CallFrames;
 
-/** The probes for one program or library. */
+/** The patches for one program or library. */
 final class ModulePlan {
   /**
    * Routines that end the spans which they unwind, tell of new libraries, or seek from their
    * caller.
    */
-  private static final Map<String, Probe.Action> WATCHED =
+  private static final Map<String, Patch.Action> WATCHED =
       Map.of(
           "__cxa_begin_catch",
-          Probe.Action.CATCH,
+          Patch.Action.CATCH,
           "longjmp",
-          Probe.Action.LONG_JUMP,
+          Patch.Action.LONG_JUMP,
           "siglongjmp",
-          Probe.Action.LONG_JUMP,
+          Patch.Action.LONG_JUMP,
           "__longjmp_chk",
-          Probe.Action.LONG_JUMP,
+          Patch.Action.LONG_JUMP,
           "_dl_debug_state",
-          Probe.Action.LOADER,
+          Patch.Action.LOADER,
           "dlopen",
-          Probe.Action.MINDS_ITS_CALLER,
+          Patch.Action.MINDS_ITS_CALLER,
           "dlmopen",
-          Probe.Action.MINDS_ITS_CALLER,
+          Patch.Action.MINDS_ITS_CALLER,
           "dlsym",
-          Probe.Action.MINDS_ITS_CALLER,
+          Patch.Action.MINDS_ITS_CALLER,
           "dlvsym",
-          Probe.Action.MINDS_ITS_CALLER);
+          Patch.Action.MINDS_ITS_CALLER);
 
   /** These look at their return address, or return on another stack. */
   private static final Pattern MINDS_ITS_CALLER =
@@ -69,7 +69,7 @@ final class ModulePlan {
   final Set<Symbol> instrumented = new HashSet<>();
   private final CallFrames frames;
   private final Map<Long, Symbol> watched = new LinkedHashMap<>();
-  private final Map<Symbol, Probe> probes = new LinkedHashMap<>();
+  private final Map<Symbol, Patch> patches = new LinkedHashMap<>();
   private final ByteArrayOutputStream watchers = new ByteArrayOutputStream();
 
   /** In the system's libraries a name must be exact, since users do not mean those by chance. */
@@ -148,10 +148,10 @@ final class ModulePlan {
     for (Symbol symbol : chosen.values()) {
       try {
         if (instrumented.contains(symbol)) {
-          probes.put(symbol, new Probe(symbol.address()));
+          patches.put(symbol, new Patch(symbol.address()));
         } else if (!continuations.contains(symbol.address())) {
           check(symbol, entries);
-          probes.put(symbol, entries.divert(symbol.address(), symbol.size()));
+          patches.put(symbol, entries.divert(symbol.address(), symbol.size()));
         }
       } catch (Untraceable e) {
         refused.put(symbol, e);
@@ -197,19 +197,19 @@ final class ModulePlan {
   /** Takes the number by which the agent is to know each routine. */
   byte[] bytes(ToIntFunction<Symbol> number) {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
-    probes.forEach(
-        (symbol, probe) ->
+    patches.forEach(
+        (symbol, patch) ->
             out.writeBytes(
-                probe.bytes(
+                patch.bytes(
                     instrumented.contains(symbol)
-                        ? Probe.Action.INSTRUMENTED
-                        : Probe.Action.TIME_IT,
+                        ? Patch.Action.INSTRUMENTED
+                        : Patch.Action.TIME_IT,
                     number.applyAsInt(symbol))));
     out.writeBytes(watchers.toByteArray());
     return out.toByteArray();
   }
 
   int diverted() {
-    return probes.size() - instrumented.size();
+    return patches.size() - instrumented.size();
   }
 }

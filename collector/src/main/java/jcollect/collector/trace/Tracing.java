@@ -20,9 +20,12 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
-import jcollect.collector.agent.Extension;
+import jcollect.collector.agent.Agent;
 import jcollect.collector.launch.Libraries;
 import jcollect.collector.linux.Libc;
+import jcollect.collector.probe.Probe;
+import jcollect.collector.probe.ProbeLibrary;
+import jcollect.collector.probe.ProbeRun;
 import jcollect.events.base.Environment;
 import jcollect.events.base.Names;
 import jcollect.events.base.OsText;
@@ -42,7 +45,7 @@ import jcollect.readers.binary.symbols.Binary.Symbol;
  * Behind a wrapper, and in libraries that are loaded later, the same is found as the agent asks,
  * and becomes a warning.
  */
-public final class Tracing implements Extension {
+public final class Tracing implements Probe {
   /** Each diverted entry makes a page of code private, and a broad choice distorts everything. */
   public static final int MAX_DIVERTED = 1000;
 
@@ -58,15 +61,17 @@ public final class Tracing implements Extension {
   private final Map<SpanSite, Integer> numbers = new HashMap<>();
   private final List<SpanSite> sites = new CopyOnWriteArrayList<>();
   private final List<Diagnostic> warnings = new ArrayList<>();
-  private final boolean watchesLoader;
+  private boolean watchesLoader;
   private int diverted;
 
-  /**
-   * Takes the program, if its file is known and is no script; or throws why it cannot be traced.
-   */
-  public Tracing(List<String> asked, Optional<String> program, Environment environment) {
+  public Tracing(List<String> asked) {
     names = asked.stream().map(Wanted::new).toList();
     missing.addAll(names);
+  }
+
+  /** Plans the program and its libraries, if its file is known. */
+  @Override
+  public synchronized List<Diagnostic> check(Optional<String> program, Environment environment) {
     boolean wholeStory = false;
     if (program.isPresent()) {
       try {
@@ -94,10 +99,9 @@ public final class Tracing implements Extension {
               name.text
                   + " is not in the program, so it is sought in the libraries that it loads."));
     }
-  }
-
-  /** What is known to be amiss before the run. */
-  public synchronized List<Diagnostic> warnings() {
+    if (diverted > 0) {
+      checkPermission();
+    }
     return List.copyOf(warnings);
   }
 
@@ -108,6 +112,11 @@ public final class Tracing implements Extension {
   @Override
   public String option() {
     return "-trace";
+  }
+
+  @Override
+  public ProbeLibrary library(Environment environment) {
+    return Agent.LIBRARY;
   }
 
   @Override
@@ -317,29 +326,30 @@ public final class Tracing implements Extension {
   }
 
   @Override
-  public synchronized List<Diagnostic> doubts(Map<String, String> messages, Set<SpanSite> entered) {
-    List<Diagnostic> doubts = new ArrayList<>(warnings);
-    missing.forEach(name -> doubts.add(asWarning(notFound(name))));
+  public synchronized List<Diagnostic> warnings(ProbeRun run) {
+    Map<String, String> messages = run.messages();
+    List<Diagnostic> all = new ArrayList<>(warnings);
+    missing.forEach(name -> all.add(asWarning(notFound(name))));
     List<SpanSite> idle = new ArrayList<>(sites);
-    idle.removeAll(entered);
+    idle.removeAll(run.entered());
     AgentFaults faults = new AgentFaults(messages, sites);
-    doubts.addAll(faults.diagnostics());
+    all.addAll(faults.diagnostics());
     idle.removeIf(
         site ->
             faults.explains(site) || (SystemPaths.isSystem(site.module()) && !usersOwn.isEmpty()));
-    boolean sawAll = !messages.containsKey("no-room") && !messages.containsKey("too-far-ahead");
+    boolean sawAll = !run.hadNoRoom(Agent.LIBRARY.name()) && !messages.containsKey("too-far-ahead");
     if (sawAll && !idle.isEmpty() && names.stream().noneMatch(Wanted::isPattern)) {
-      doubts.add(
+      all.add(
           Diagnostic.warning(
               "Traced, and never called: "
                   + Names.some(idle.stream().map(SpanSite::fullName).toList(), 5)
                   + "."));
     }
-    return doubts;
+    return all;
   }
 
   /** Throws if this kernel or container would keep the agent from changing a program's code. */
-  public static void checkPermission() {
+  private static void checkPermission() {
     int bytes = Libc.getpagesize();
     int fd = Libc.open(Libc.string("/proc/self/exe"), Libc.O_RDONLY | Libc.O_CLOEXEC);
     int runnable = Libc.PROT_READ | Libc.PROT_EXEC;
@@ -357,10 +367,5 @@ public final class Tracing implements Extension {
               + ")",
           AgentFaults.WITHOUT_CHANGING_CODE);
     }
-  }
-
-  /** Whether any routine needs more than the compiler's own instrumentation. */
-  public boolean changesCode() {
-    return diverted > 0;
   }
 }

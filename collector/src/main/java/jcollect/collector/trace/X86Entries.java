@@ -75,7 +75,7 @@ final class X86Entries implements Entries {
   }
 
   @Override
-  public Probe divert(long address, long size) throws Untraceable {
+  public Patch divert(long address, long size) throws Untraceable {
     long start = start(address);
     Surroundings around = survey(start, address, size);
     try {
@@ -86,10 +86,10 @@ final class X86Entries implements Entries {
             && (island >= start + SHORT_JUMP_BYTES || island + JUMP_BYTES <= start)
             && LongStream.range(island, island + JUMP_BYTES)
                 .allMatch(at -> around.padding.contains(at) && isFree(at, around))) {
-          Probe probe = divert(address, size, SHORT_JUMP_BYTES, around);
+          Patch patch = divert(address, size, SHORT_JUMP_BYTES, around);
           LongStream.range(island, island + JUMP_BYTES).forEach(taken::add);
-          probe.goBy(island);
-          return probe;
+          patch.goBy(island);
+          return patch;
         }
       }
       throw noRoom;
@@ -102,33 +102,33 @@ final class X86Entries implements Entries {
         && !taken.contains(address);
   }
 
-  private Probe divert(long address, long size, int covered, Surroundings around)
+  private Patch divert(long address, long size, int covered, Surroundings around)
       throws Untraceable {
     long start = start(address);
     byte[] code = bytes(start, JUMP_BYTES + LONGEST_INSTRUCTION);
     Decoder decoder = new Decoder(64, code, start);
-    Probe probe = new Probe(start);
+    Patch patch = new Patch(start);
     boolean goesOn = true;
     while (decoder.getIP() < start + covered) {
       Instruction instruction = decoder.decode();
       int from = (int) (instruction.getIP() - start);
       byte[] bytes = Arrays.copyOfRange(code, from, from + instruction.getLength());
       if (goesOn && instruction.getIP() < address + size) {
-        probe.expect(bytes);
+        patch.expect(bytes);
         int field = decoder.getConstantOffsets(instruction).displacementOffset;
-        goesOn = move(instruction, bytes, field, start + covered, probe);
+        goesOn = move(instruction, bytes, field, start + covered, patch);
       } else if (goesOn || !isPadding(instruction, address + size)) {
         throw new Untraceable("it is too short to hold a jump", Untraceable.REBUILD);
       }
     }
     if (goesOn) {
-      jump(probe, new byte[] {(byte) 0xe9}, decoder.getIP());
+      jump(patch, new byte[] {(byte) 0xe9}, decoder.getIP());
     }
     if (!LongStream.range(start + 1, start + covered).allMatch(at -> isFree(at, around))) {
       throw new Untraceable("a jump leads into its first bytes", Untraceable.REBUILD);
     }
     LongStream.range(start, start + covered).forEach(taken::add);
-    return probe;
+    return patch;
   }
 
   private boolean isPadding(Instruction instruction, long routineEnd) {
@@ -138,35 +138,35 @@ final class X86Entries implements Entries {
 
   /** Returns whether the next instruction follows. */
   private static boolean move(
-      Instruction instruction, byte[] bytes, int displacementAt, long coveredTo, Probe probe)
+      Instruction instruction, byte[] bytes, int displacementAt, long coveredTo, Patch patch)
       throws Untraceable {
     int flow = instruction.getFlowControl();
     boolean calls = flow == FlowControl.CALL || flow == FlowControl.INDIRECT_CALL;
     if (instruction.isJmpShortOrNear()) {
-      jump(probe, new byte[] {(byte) 0xe9}, instruction.getNearBranchTarget());
+      jump(patch, new byte[] {(byte) 0xe9}, instruction.getNearBranchTarget());
     } else if (instruction.isJccShortOrNear()) {
       int condition = bytes[bytes.length - (instruction.isJccShort() ? 2 : 5)] & 0xf;
-      jump(probe, new byte[] {0x0f, (byte) (0x80 | condition)}, instruction.getNearBranchTarget());
+      jump(patch, new byte[] {0x0f, (byte) (0x80 | condition)}, instruction.getNearBranchTarget());
     } else if (calls && canBecomeJump(instruction, coveredTo)) {
       // The callee must return into the routine itself, where unwinders know their way.
       int length = instruction.isCallNear() ? JUMP_BYTES : bytes.length;
-      probe.emit(new byte[] {(byte) 0xff, 0x35, (byte) length, 0, 0, 0}); // push the word below
+      patch.emit(new byte[] {(byte) 0xff, 0x35, (byte) length, 0, 0, 0}); // push the word below
       if (instruction.isCallNear()) {
-        jump(probe, new byte[] {(byte) 0xe9}, instruction.getNearBranchTarget());
+        jump(patch, new byte[] {(byte) 0xe9}, instruction.getNearBranchTarget());
       } else {
         int opcode = 0;
         while (bytes[opcode] != (byte) 0xff) {
           opcode++;
         }
         bytes[opcode + 1] ^= 0x30; // from /2, call, to /4, jmp
-        copy(instruction, bytes, displacementAt, probe);
+        copy(instruction, bytes, displacementAt, patch);
       }
-      probe.emit(new byte[8]);
-      probe.fix(Probe.Fixup.ABSOLUTE_64, 8, 0, instruction.getNextIP());
+      patch.emit(new byte[8]);
+      patch.fix(Patch.Fixup.ABSOLUTE_64, 8, 0, instruction.getNextIP());
     } else if (flow == FlowControl.NEXT
         || flow == FlowControl.RETURN
         || flow == FlowControl.INDIRECT_BRANCH) {
-      copy(instruction, bytes, displacementAt, probe);
+      copy(instruction, bytes, displacementAt, patch);
     } else {
       throw new Untraceable("one of its first instructions cannot be moved", Untraceable.REBUILD);
     }
@@ -179,20 +179,20 @@ final class X86Entries implements Entries {
             || (call.getCode() == Code.CALL_RM64 && call.getMemoryBase() != Register.RSP));
   }
 
-  private static void copy(Instruction instruction, byte[] bytes, int displacementAt, Probe probe) {
-    probe.emit(bytes);
+  private static void copy(Instruction instruction, byte[] bytes, int displacementAt, Patch patch) {
+    patch.emit(bytes);
     if (instruction.isIPRelativeMemoryOperand()) {
-      probe.fix(
-          Probe.Fixup.RELATIVE_32,
+      patch.fix(
+          Patch.Fixup.RELATIVE_32,
           bytes.length - displacementAt,
           0,
           instruction.ipRelativeMemoryAddress());
     }
   }
 
-  private static void jump(Probe probe, byte[] opcode, long target) {
-    probe.emit(Arrays.copyOf(opcode, opcode.length + 4));
-    probe.fix(Probe.Fixup.RELATIVE_32, 4, 0, target);
+  private static void jump(Patch patch, byte[] opcode, long target) {
+    patch.emit(Arrays.copyOf(opcode, opcode.length + 4));
+    patch.fix(Patch.Fixup.RELATIVE_32, 4, 0, target);
   }
 
   /** What the code within a short jump's reach leads to, and the bytes of it that never run. */

@@ -92,7 +92,7 @@ public record SpanSite(
       return family;
     }
 
-    /** The kind of mark that a number of ledger.h stands for. */
+    /** The kind of mark that a number of totals.h stands for. */
     public static Optional<Kind> ofMark(int number) {
       return Optional.ofNullable(number == 32 ? PARALLEL : number == 33 ? MPI : null);
     }

@@ -10,7 +10,6 @@ import java.util.function.Predicate;
 import jcollect.events.base.OsText;
 import jcollect.events.output.Privacy;
 import jcollect.events.profile.CodeModule;
-import jcollect.events.profile.Context;
 import jcollect.events.profile.Diagnostic;
 import jcollect.events.profile.Frame;
 import jcollect.events.profile.Location;
@@ -46,7 +45,6 @@ public final class Recording {
   private final List<Runnable> beforeFlush = new ArrayList<>();
   private @Nullable CallPaths paths;
   private @Nullable GeneratedCode generated;
-  private @Nullable Map<String, Integer> firstThreads;
 
   /** Takes a test of a program's path that says whether its processes are measured. */
   public Recording(
@@ -96,29 +94,6 @@ public final class Recording {
       selection.clear();
     }
     return selection.computeIfAbsent(program, measured::test);
-  }
-
-  /** From now on, {@link #firstThread} can find each process that the sampler adds. */
-  public void rememberProcesses() {
-    firstThreads = new HashMap<>();
-  }
-
-  public void noteFirstThread(int pid, String program, int context) {
-    if (firstThreads != null) {
-      firstThreads.put(pid + " " + program, context);
-    }
-  }
-
-  public boolean knowsProcess(int pid, String program) {
-    return firstThreads != null && firstThreads.containsKey(pid + " " + program);
-  }
-
-  /** The context of a process's first thread. A process that has no sample is added now. */
-  public int firstThread(int pid, String program) {
-    Integer known = firstThreads == null ? null : firstThreads.get(pid + " " + program);
-    int context = known != null ? known : writer.add(new Context(addProcess(pid, program), 0, pid));
-    noteFirstThread(pid, program, context);
-    return context;
   }
 
   /** A module by its path alone: the one that was mapped during the run, if any was. */
@@ -278,7 +253,6 @@ public final class Recording {
     code.clear();
     paths = null;
     generated = null;
-    firstThreads = null;
   }
 
   /** Writes what is pending, and returns whether the file can still be written. */

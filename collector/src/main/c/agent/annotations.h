@@ -1,0 +1,31 @@
+/* What regions.c and itt.c need in order to record a program's own marks. marks.c provides it, and
+ * under the simulator simulated.c does. */
+#ifndef ANNOTATIONS_H
+#define ANNOTATIONS_H
+#include "probe.h"
+
+/* The numbers are those of Annotations.java, but for SAID_PAUSE and SAID_RESUME in CountFile.java.
+ * A CONSTANT is no span: it tells the word at its key, in "bytes". */
+typedef enum { ROUTINE, REGION, FRAME, TASK, SAID_PAUSE = 253, SAID_RESUME, CONSTANT } Kind;
+
+enum { MAX_NAME_BYTES = 255 };
+
+bool wants_annotations(void);
+/* A name has a length, and no NUL. An end without a name is of the innermost span of its kind. A
+ * frame may end on any thread, so its caller keeps its start. */
+void named_begin(Kind kind, const char *name, size_t length);
+void named_end(Kind kind, const char *name, size_t length);
+uint64_t frame_begin(const char *name, size_t length);
+void frame_end(const char *name, size_t length, uint64_t start);
+void frame_submit(const char *name, size_t length, uint64_t start, uint64_t end);
+void set_paused(bool paused);
+
+/* For the probes of ../parallel, which keep their own totals and read the clock themselves. */
+EXPORTED void jcollect_mark(int kind, uint64_t place, uint64_t time, bool begins);
+EXPORTED bool jcollect_is_measuring(void);
+EXPORTED const uint64_t *jcollect_ticks(void); /* NULL if there are none */
+
+/* regions.c. Returns the name, or if it is too long a shorter one in "room" that is as distinct. */
+const char *fitted(const char *name, size_t *length, char room[MAX_NAME_BYTES]);
+
+#endif

@@ -1,0 +1,37 @@
+/* Calls the vDSO directly. Where there is none, as under Valgrind, it asks the kernel. */
+#include "probe.h"
+
+#include <elf.h>
+#include <string.h>
+#include <sys/auxv.h>
+#include <sys/syscall.h>
+#include <time.h>
+
+static int ask_kernel(clockid_t clock, struct timespec *time) {
+    return system_call(SYS_clock_gettime, clock, (long)time, 0, 0, 0, 0);
+}
+
+static int (*read_clock)(clockid_t, struct timespec *) = ask_kernel;
+
+uint64_t now(void) {
+    struct timespec time;
+    read_clock(CLOCK_MONOTONIC, &time);
+    return time.tv_sec * 1000000000ULL + time.tv_nsec;
+}
+
+void find_clock(void) {
+    const char *image = (const char *)getauxval(AT_SYSINFO_EHDR);
+    if (!image) return;
+    const Elf64_Ehdr *header = (const Elf64_Ehdr *)image;
+    const Elf64_Shdr *sections = (const Elf64_Shdr *)(image + header->e_shoff);
+    for (const Elf64_Shdr *table = sections; table < sections + header->e_shnum; table++) {
+        const Elf64_Sym *symbols = (const Elf64_Sym *)(image + table->sh_offset);
+        for (size_t i = 0; table->sh_type == SHT_DYNSYM && i < table->sh_size / sizeof *symbols; i++) {
+            const char *name = image + sections[table->sh_link].sh_offset + symbols[i].st_name;
+            if (strcmp(name, "__vdso_clock_gettime") == 0 || strcmp(name, "__kernel_clock_gettime") == 0)
+                read_clock = (int (*)(clockid_t, struct timespec *))(
+                    (uintptr_t)image + symbols[i].st_value - table->sh_addr + table->sh_offset);
+        }
+    }
+    now(); /* Its pages are touched here, and not within a span. */
+}
