@@ -54,6 +54,9 @@ import java.util.*;
 import jcollect.events.profile.*;
 import jcollect.events.store.*;
 public class Ranks {
+  static SpanTotal total(SpanSite.Kind kind, String name, int location, int index, long nanos) {
+    return SpanTotal.of(SpanSite.named(kind, name).at(location, index), 0).with(List.of(Amount.COUNT, Amount.SUM, Amount.BYTES), 100, nanos, 800);
+  }
   public static void main(String[] a) throws Exception {
     Profile p = ProfileReader.read("one.out", batch -> {});
     int size = Integer.parseInt(a[0]);
@@ -61,7 +64,7 @@ public class Ranks {
     for (int rank = 0; rank < size; rank++)
       try (var out = Files.newOutputStream(Files.createDirectories(Path.of("ranks" + size)).resolve("rank-" + rank + ".jprof"))) {
         ProfileWriter w = new ProfileWriter(out, p.run(), p.measures(), p.metrics());
-        w.add(Account.ofLaunch(rank, size, "job"));
+        w.add(new JobRank(rank, size, "job"));
         w.flush();
         w.add(p.processes().get(0));
         w.add(new Context(0, 0, rank + 1));
@@ -70,10 +73,11 @@ public class Ranks {
         p.stacks().forEach(w::add);
         p.sources().values().forEach(w::add);
         for (int i = 0; i < 10_000; i++) w.addSample(0, 0, random.nextInt(p.stacks().size()), 1000L * i, 1_000_000, 1);
-        w.add(new Account(Account.Kind.RANK, 0, -1, -1, "", rank, size, List.of(10_000_000_000L, 1L)));
+        w.add(total(SpanSite.Kind.RANK, "", -1, rank, 10_000_000_000L).with(Amount.JOB_SIZE, size));
         for (int i = 0; i < 100; i++)
-          w.add(new Account(Account.Kind.CALL, 0, -1, i % p.locations().size(), "MPI_Allreduce", i, 100, List.of((long) random.nextInt(1 << 24), 9L, 9999L, 800L, 100L)));
-        for (int i = 1; i <= 26; i++) w.add(new Account(Account.Kind.PEER, 0, -1, -1, "", (rank + i) % size, 100, List.of(800L)));
+          w.add(total(SpanSite.Kind.CALL, "MPI_Allreduce", i % p.locations().size(), i, random.nextInt(1 << 24))
+              .with(List.of(Amount.MIN, Amount.MAX, Amount.CALLS_WITH_BYTES), 9, 9999, 100));
+        for (int i = 1; i <= 26; i++) w.add(total(SpanSite.Kind.PEER, "", -1, (rank + i) % size, 0));
         w.finish(p.ending().get());
       }
   }

@@ -138,20 +138,21 @@ public enum Amount {
     return isKnown(value) ? value : SpanTotal.UNKNOWN;
   }
 
-  /**
-   * The value for two totals together, given their counts. It is unknown if either is, or if a sum
-   * passes 63 bits. A total without spans has no say in a minimum.
-   */
-  long combine(long one, long oneCount, long other, long otherCount) {
+  /** The value for two totals together. It is unknown if either is, or if a sum passes 63 bits. */
+  public long combine(long one, long other) {
     if (!isKnown(one) || !isKnown(other)) {
       return SpanTotal.UNKNOWN;
-    } else if (rule == Rule.SUM) {
-      return checked(one + other);
-    } else if (rule == Rule.MAX) {
-      return Math.max(one, other);
     }
-    return (oneCount == 0) == (otherCount == 0)
-        ? Math.min(one, other)
+    return rule == Rule.SUM
+        ? checked(one + other)
+        : rule == Rule.MAX ? Math.max(one, other) : Math.min(one, other);
+  }
+
+  /** The same, given the totals' counts: one without spans has no say in a minimum. */
+  long combine(long one, long oneCount, long other, long otherCount) {
+    long both = combine(one, other);
+    return rule != Rule.MIN || (oneCount == 0) == (otherCount == 0) || !isKnown(both)
+        ? both
         : oneCount == 0 ? other : one;
   }
 }

@@ -36,6 +36,19 @@ public record LaunchShape(long minX, long maxX, long minY, long maxY, long minZ,
     return ends;
   }
 
+  /** The range that holds both; unknown if either is. */
+  public LaunchShape plus(LaunchShape other) {
+    return maxX == 0 || other.maxX == 0
+        ? NONE
+        : new LaunchShape(
+            Math.min(minX, other.minX),
+            Math.max(maxX, other.maxX),
+            Math.min(minY, other.minY),
+            Math.max(maxY, other.maxY),
+            Math.min(minZ, other.minZ),
+            Math.max(maxZ, other.maxZ));
+  }
+
   public boolean varies() {
     return minX != maxX || minY != maxY || minZ != maxZ;
   }

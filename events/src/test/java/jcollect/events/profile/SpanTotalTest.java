@@ -84,6 +84,7 @@ class SpanTotalTest {
     SpanTotal narrow = EMPTY.withShapes(LaunchShape.of(1, 8, 1), LaunchShape.of(128, 1, 1));
     SpanTotal wide = EMPTY.withShapes(LaunchShape.of(64, 8, 1), LaunchShape.NONE);
     assertEquals("1-64x8", narrow.plus(wide).grid().text());
+    assertEquals(narrow.grid().plus(wide.grid()), narrow.plus(wide).grid());
     assertEquals(LaunchShape.NONE, narrow.plus(wide).block());
   }
 }

@@ -191,7 +191,7 @@ final class ProfilerTable {
       return false;
     }
     long nanos = nanos(length);
-    SpanTimes times = new SpanTimes(nanos, nanos, nanos);
+
     LaunchShape blocks = shape(cells, grid);
     if (!bracketed && blocks.maxX() == 0) {
       int arguments = what.indexOf(" (");
@@ -200,7 +200,7 @@ final class ProfilerTable {
               arguments < 0 ? what : what.substring(0, arguments),
               cells,
               (call, row) -> call(call));
-      sum.add(SpanTotal.of(sum.site, 1, SpanTimes.NONE, times));
+      sum.add(nanos, SpanTotal.UNKNOWN, LaunchShape.NONE, LaunchShape.NONE);
       return true;
     }
     // In text, a kernel's name is followed by its correlation ID.
@@ -208,10 +208,7 @@ final class ProfilerTable {
     boolean numbered = id > 0 && what.charAt(id) == ' ' && Figures.isDigit(what, id + 2);
     TraceSums.Sum sum = work.of(numbered ? what.substring(0, id) : what, cells, sitesOnDevice);
     SpanSite site = sum.site;
-    sum.add(
-        SpanTotal.of(site, 1, times, SpanTimes.NONE)
-            .with(Amount.BYTES, Math.round(columns.amount(cells, size)))
-            .withShapes(blocks, shape(cells, block)));
+    sum.add(nanos, Math.round(columns.amount(cells, size)), blocks, shape(cells, block));
     if (nanos >= 0 && from < LONGEST_NANOS && log.hasRoomInTimeline()) {
       process.timeline.add(
           new LoggedProcess.Instance(site, Math.round(from), Math.round(from) + nanos));

@@ -5,9 +5,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
+import jcollect.events.profile.Amount;
+import jcollect.events.profile.LaunchShape;
 import jcollect.events.profile.SpanSite;
+import jcollect.events.profile.SpanTimes;
 import jcollect.events.profile.SpanTotal;
-import org.jspecify.annotations.Nullable;
 
 /** Sums a trace's rows by their text, which is far quicker to look up than their site. */
 final class TraceSums {
@@ -20,12 +22,18 @@ final class TraceSums {
   private final Map<String, Sum> latestByName = new HashMap<>();
   private final Map<List<String>, Sum> all = new LinkedHashMap<>();
 
-  /** The rows of one name, device and stream. */
+  /** The rows of one name, device and stream. A total for each row would double a trace's time. */
   static final class Sum {
     final SpanSite site;
     private final String device;
     private final String stream;
-    private @Nullable SpanTotal total;
+    private long count;
+    private long sum;
+    private long min = Long.MAX_VALUE;
+    private long max;
+    private long bytes;
+    private LaunchShape grid = LaunchShape.NONE;
+    private LaunchShape block = LaunchShape.NONE;
 
     private Sum(SpanSite site, String device, String stream) {
       this.site = site;
@@ -33,8 +41,23 @@ final class TraceSums {
       this.stream = stream;
     }
 
-    void add(SpanTotal row) {
-      total = total == null ? row : total.plus(row);
+    void add(long nanos, long moreBytes, LaunchShape rowGrid, LaunchShape rowBlock) {
+      sum = Amount.SUM.combine(sum, nanos);
+      min = Amount.MIN.combine(min, nanos);
+      max = Amount.MAX.combine(max, nanos);
+      bytes = Amount.BYTES.combine(bytes, moreBytes);
+      grid = count == 0 ? rowGrid : grid.plus(rowGrid);
+      block = count == 0 ? rowBlock : block.plus(rowBlock);
+      count++;
+    }
+
+    private SpanTotal total() {
+      SpanTimes times = new SpanTimes(sum, min, max);
+      return site.kind().isOnDevice()
+          ? SpanTotal.of(site, count, times, SpanTimes.NONE)
+              .with(Amount.BYTES, bytes)
+              .withShapes(grid, block)
+          : SpanTotal.of(site, count, SpanTimes.NONE, times);
     }
   }
 
@@ -64,9 +87,7 @@ final class TraceSums {
   /** Hands the sums to their process. */
   void flush() {
     for (Sum sum : all.values()) {
-      if (sum.total != null) {
-        log.add(process, sum.total);
-      }
+      log.add(process, sum.total());
     }
     all.clear();
     latestByName.clear();
