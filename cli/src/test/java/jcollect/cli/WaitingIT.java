@@ -29,7 +29,7 @@ class WaitingIT extends Workbench {
   private static final int RANKS = 4;
 
   /** Each rank has one thread, whose context is its rank. Location n is line n + 1. */
-  private String said(String view, Consumer<ProfileWriter> accounts) throws IOException {
+  private String said(String view, Consumer<ProfileWriter> totals) throws IOException {
     output("test -e real.out || jcollect -o real.out true");
     Profile real = ProfileReader.read(folder.resolve("real.out").toString(), samples -> {});
     try (OutputStream out = Files.newOutputStream(folder.resolve("jprof.out"))) {
@@ -40,7 +40,7 @@ class WaitingIT extends Workbench {
         Frame frame = new Frame("solve", "solve", "solver.c", "solver.c", i + 1, 0);
         to.add(new Location(0, i, "solve", List.of(frame)));
       }
-      accounts.accept(to);
+      totals.accept(to);
       to.finish(real.ending().orElseThrow());
     }
     return output("jprof " + view).replaceAll("\\s+", " ");
@@ -114,7 +114,7 @@ class WaitingIT extends Workbench {
   }
 
   @Test
-  void ranksThatWaitForOneAnotherAlikeHaveNoLaggard() throws IOException {
+  void ranksThatWaitForOneAnotherAlikeHaveNoLateRank() throws IOException {
     assertContains(
         ofRanks(
             to -> {

@@ -44,6 +44,7 @@ public final class MpiReport {
   private final BitSet ranks = new BitSet();
   private final RankTimes rankTimes;
   private final LateRanks lateRanks;
+  private final Optional<String> waitedFor;
 
   /** Takes some of {@link #KEYS}, or none for every table. */
   public MpiReport(String name, ProfileReport report, View view, Set<Key> by) {
@@ -65,6 +66,11 @@ public final class MpiReport {
     lifeByRank = spans.of(SpanSite.Kind.RANK).counted().sums(spans::rank, Amount.SUM);
     rankTimes = new RankTimes(spans, chosen);
     lateRanks = new LateRanks(spans, all);
+    double whole = spans.seconds(lifeByRank.values().stream().mapToDouble(Long::doubleValue).sum());
+    waitedFor =
+        whole > 0 && ranks.cardinality() > 1
+            ? Optional.of(share(whole) + lateRanks.sentence(whole))
+            : Optional.empty();
   }
 
   public Report report() {
@@ -82,10 +88,7 @@ public final class MpiReport {
 
   /** Absent where there are no times, or no ranks to set beside one another. */
   public Optional<String> waitedFor() {
-    double whole = spans.seconds(lifeByRank.values().stream().mapToDouble(Long::doubleValue).sum());
-    return whole > 0 && ranks.cardinality() > 1
-        ? Optional.of(share(whole) + lateRanks.sentence(whole))
-        : Optional.empty();
+    return waitedFor;
   }
 
   /** Empty where pauses, or threads of an older profile, leave it unknown. */

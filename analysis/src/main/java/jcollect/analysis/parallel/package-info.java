@@ -1,2 +1,2 @@
-/** Where OpenMP threads and MPI ranks wait, from a profile's accounts. */
+/** Where OpenMP threads and MPI ranks wait, from a profile's span totals. */
 package jcollect.analysis.parallel;

@@ -1,10 +1,12 @@
 package jcollect.analysis.query;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import jcollect.events.profile.Amount;
@@ -39,7 +41,13 @@ public final class SpanGroup {
   }
 
   public SpanGroup where(Predicate<SpanTotal> wanted) {
-    return query.group(totals.stream().filter(wanted).toList());
+    List<SpanTotal> kept = new ArrayList<>();
+    for (SpanTotal total : totals) {
+      if (wanted.test(total)) {
+        kept.add(total);
+      }
+    }
+    return query.group(kept);
   }
 
   /** Without a simulated run that stands beside native ones. */
@@ -59,8 +67,16 @@ public final class SpanGroup {
 
   /** A group for each value of some keys. Threads and processes are matched across runs. */
   public List<SpanGroup> by(Collection<Key> keys) {
-    return List.copyOf(
-        split(total -> keys.stream().map(key -> query.identity(key, total)).toList()).values());
+    List<Key> ordered = List.copyOf(keys);
+    return List.copyOf(split(total -> identity(ordered, total)).values());
+  }
+
+  private List<Object> identity(List<Key> keys, SpanTotal total) {
+    Object[] parts = new Object[keys.size()];
+    for (int i = 0; i < parts.length; i++) {
+      parts[i] = query.identity(keys.get(i), total);
+    }
+    return Arrays.asList(parts);
   }
 
   public <K> Map<K, SpanGroup> split(Function<SpanTotal, K> key) {
@@ -74,10 +90,13 @@ public final class SpanGroup {
     return groups;
   }
 
-  /** For each value of a key, an amount summed over all runs. */
+  /** For each value of a key, an additive amount over all runs. */
   public <K> Map<K, Long> sums(Function<SpanTotal, K> key, Amount amount) {
     Map<K, Long> sums = new LinkedHashMap<>();
-    split(key).forEach((value, group) -> sums.put(value, group.get(amount)));
+    BiFunction<Long, Long, Long> plus = amount::combine;
+    for (SpanTotal total : totals) {
+      sums.merge(key.apply(total), total.get(amount), plus);
+    }
     return sums;
   }
 
@@ -104,7 +123,10 @@ public final class SpanGroup {
     return query.hasTimes() ? mean(amount) / 1e9 : Double.NaN;
   }
 
-  /** An amount in each run that counts, in its own unit: 0 where there are no totals, or NaN. */
+  /**
+   * An additive amount in each run that counts, in its own unit: 0 where there are no totals, or
+   * NaN.
+   */
   public double[] inEachRun(Amount amount) {
     double[] values = new double[query.runCount()];
     counted()

@@ -132,8 +132,11 @@ public final class SpanQuery {
           ? Frame.named(CodeModule.UNKNOWN, CodeModule.UNKNOWN)
           : site.place();
     }
-    List<Frame> chain =
-        chains.computeIfAbsent(site.location(), at -> frames.chain(profile.locations().get(at)));
+    List<Frame> chain = chains.get(site.location());
+    if (chain == null) {
+      chain = frames.chain(profile.locations().get(site.location()));
+      chains.put(site.location(), chain);
+    }
     // The first instruction of a region's body may be of a routine that it inlines.
     return chain.get(site.kind().isOfRegion() ? chain.size() - 1 : 0);
   }
@@ -144,8 +147,12 @@ public final class SpanQuery {
     return switch (key) {
       case TOTAL -> "";
       case CALL, WAIT -> site.name();
-      case ROUTINE -> List.of(place(total).fullName(), place(total).routineFile());
-      case LINE -> List.of(place(total).fullName(), place(total).file(), place(total).line());
+      case ROUTINE, LINE -> {
+        Frame at = place(total);
+        yield key == Key.LINE
+            ? List.of(at.fullName(), at.file(), at.line())
+            : List.of(at.fullName(), at.routineFile());
+      }
       case FILE -> place(total).file();
       case REGION -> site.as(SpanSite.Kind.PARALLEL);
       // One line may have several directives.
