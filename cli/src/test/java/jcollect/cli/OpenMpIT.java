@@ -196,6 +196,8 @@ class OpenMpIT extends Workbench {
         fields(change, "before", "after", "verdict", "evidence"));
     assertEquals(number(change, "line_before") + 1, number(change, "line_after"));
     assertContains(output("jprof compare"), "OpenMP regions: elapsed");
+    run("jprof compare -by region -fail-over instances=100").expect(1);
+    run("jprof compare -by region -fail-over instances=300").expect(0);
   }
 
   @Test

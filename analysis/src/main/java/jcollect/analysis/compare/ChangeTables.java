@@ -74,7 +74,7 @@ final class ChangeTables<R> {
     TableBuilder<Line<R>> table = new TableBuilder<>(true);
     addKeys(table, rows.keysForPeople(shown));
     addFigures(table, lines);
-    if (comparison.hasEvents() && shown.stream().anyMatch(row -> !rows.note(row).isEmpty())) {
+    if (shown.stream().anyMatch(row -> !rows.note(row).isEmpty())) {
       table.add(
           Column.of("note", Column.Role.PROSE),
           line -> line.of(row -> Cell.of(rows.note(row)), Cell.MISSING));

@@ -67,6 +67,11 @@ abstract class Comparison<R> {
   /** What a reader must know of how these rows were matched. */
   abstract List<Diagnostic> matchingCaveats(MatchedRows<R> rows);
 
+  /** What to say under a table of totals, where they are not simply the sums of the rows. */
+  List<String> totalsFootnotes() {
+    return List.of();
+  }
+
   /** What a report ends with. */
   abstract List<Diagnostic> closingNotes();
 

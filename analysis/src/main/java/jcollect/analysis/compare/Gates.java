@@ -6,6 +6,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import jcollect.analysis.query.SpanMeasure;
 import jcollect.analysis.verdict.Change;
 import jcollect.analysis.verdict.Change.Evidence;
 import jcollect.analysis.verdict.Judge;
@@ -36,7 +37,7 @@ final class Gates<R> {
         LimitCheck.decide(
                 targets.stream()
                     .filter(target -> obstacle(target).isEmpty())
-                    .map(target -> judge(target).against(target.gate().limit(), target.row()))
+                    .map(this::check)
                     .toList())
             .iterator();
     for (Target<R> target : targets) {
@@ -57,6 +58,10 @@ final class Gates<R> {
     MatchedRows<R> rows =
         quantity.appliesTo(comparison.total()) ? comparison.totals() : comparison.rows();
     return rows.all().stream().map(row -> new Target<>(gate, quantity, rows, row));
+  }
+
+  private LimitCheck check(Target<R> target) {
+    return judge(target).against(target.gate().limit(), target.row());
   }
 
   private Judge<R> judge(Target<R> target) {
@@ -97,10 +102,16 @@ final class Gates<R> {
             new UserError(
                 problem,
                 "it is not in both profiles, which share " + Names.some(names, 12),
-                Names.suggest(
-                    gate.measure(),
-                    names,
-                    "record both with -event or -metric " + gate.measure())));
+                Names.suggest(gate.measure(), names, howToGet(gate.measure()))));
+  }
+
+  private String howToGet(String measure) {
+    if (comparison instanceof SpanComparison) {
+      return "choose one of those, or leave out -by to gate on an event";
+    }
+    return Stream.of(SpanMeasure.values()).anyMatch(each -> each.word().equalsIgnoreCase(measure))
+        ? "say of what, with -by span, region, call or kernel"
+        : "record both with -event or -metric " + measure;
   }
 
   private String subject(Target<R> target) {
@@ -122,6 +133,8 @@ final class Gates<R> {
             + (change.before() == 0 && change.difference() > 0 ? "" : "by ")
             + (change.difference() == 0 ? "0%" : Percent.change(change))
             + (Percent.interval(change).isEmpty() ? "" : " (" + Percent.interval(change) + ")");
+    // Intervals are not adjusted for the number of gates, as the tests are.
+    boolean looksBeyond = LimitCheck.decide(List.of(check(target))).equals(List.of(Outcome.FAILED));
     int runs =
         Math.min(Run.MAX_REPEATS, Math.max(10, 3 * Math.min(quantity.runs(0), quantity.runs(1))));
     return new Result(
@@ -133,11 +146,17 @@ final class Gates<R> {
           case UNDECIDED ->
               "Gate undecided: "
                   + found
-                  + ", which may be on either side of "
-                  + limit
+                  + (looksBeyond
+                      ? ", which is not shown to be beyond "
+                          + limit
+                          + " once all the gates are allowed for"
+                      : ", which may be on either side of " + limit)
                   + ". Record more runs (-repeat "
                   + runs
-                  + ") on a quiet machine, or gate on simulated counts.";
+                  + ") on a quiet machine, or "
+                  + (target.rows().isTotal()
+                      ? "gate on simulated counts."
+                      : "choose what to gate with -routine NAME.");
         });
   }
 

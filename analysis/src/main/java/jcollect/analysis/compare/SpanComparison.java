@@ -190,6 +190,20 @@ final class SpanComparison extends Comparison<MatchedSpans> {
   }
 
   @Override
+  List<String> totalsFootnotes() {
+    if (!kind.isOfRanks()) {
+      return List.of();
+    }
+    return List.of(
+        "Totals are summed over the "
+            + (kind == SpanKind.CALL ? "calls" : "regions")
+            + (isByRank() ? " and ranks" : "")
+            + ", less "
+            + (kind == SpanKind.CALL ? "MPI_Init and MPI_Finalize" : "nested regions")
+            + " unless there are no others.");
+  }
+
+  @Override
   List<Diagnostic> closingNotes() {
     if (hasEvents()) {
       return List.of(
@@ -197,13 +211,20 @@ final class SpanComparison extends Comparison<MatchedSpans> {
               "Where a routine has as many kernels in every profile, they are paired in the order"
                   + " of their lines (routine:before>after); otherwise by line."));
     }
+    String method =
+        "one-run: run-to-run variation was not measured, so lower and higher are only hints, given"
+            + " to a change of over 10%.";
+    if (sides.stream().allMatch(side -> side.data().runs().nativeCount() > 1)) {
+      method =
+          "repeats: medians, with Hodges-Lehmann intervals and Mann-Whitney tests, adjusted for the"
+              + " number of rows."
+              + (judge(lead(), rows).hasEnoughRuns()
+                  ? ""
+                  : " N is too small to tell: record at least 4 runs a side, and better 10.");
+    }
     return List.of(
         Diagnostic.note(
-            (kind.isOfRanks() ? "Figures are those of a mean rank. " : "")
-                + (sides.stream().allMatch(side -> side.data().runs().nativeCount() > 1)
-                    ? "repeats: medians, with Hodges-Lehmann intervals and Mann-Whitney tests,"
-                        + " adjusted for the number of rows."
-                    : "one-run: run-to-run variation was not measured, so lower and higher are only"
-                        + " hints, given to a change of over 10%.")));
+            (kind.isOfRanks() && !isByRank() ? "Figures are those of a mean rank. " : "")
+                + method));
   }
 }

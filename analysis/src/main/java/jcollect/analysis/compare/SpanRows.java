@@ -96,9 +96,10 @@ final class SpanRows implements MatchedRows<MatchedSpans> {
     return withRank(cells);
   }
 
+  /** A routine or kernel that one side lacks may only not have been traced, or be renamed. */
   @Override
   public String note(MatchedSpans row) {
-    return match(row).equals("both") ? "" : match(row);
+    return match(row).equals("both") || kind.isOfRanks() ? "" : match(row);
   }
 
   @Override

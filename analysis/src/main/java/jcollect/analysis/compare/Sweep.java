@@ -165,6 +165,8 @@ public final class Sweep<R> {
     totals.key("measure", Line::measure);
     addSides(totals);
     totals.add(Column.of("basis", Column.Role.EXCERPT), line -> Cell.of(line.basis()));
+    List<String> footnotes = new ArrayList<>(comparison.totalsFootnotes());
+    footnotes.add("* marks the best, and (*) one that is not shown to be better than the next.");
     List<Table> tables = new ArrayList<>();
     tables.add(
         totals.build(
@@ -174,8 +176,7 @@ public final class Sweep<R> {
                 .filter(quantity -> quantity.isFeatured() || rows.isTotal())
                 .map(quantity -> forPeople(quantity, comparison.total(), comparison.totals()))
                 .toList(),
-            List.of(
-                "* marks the best, and (*) one that is not shown to be better than the next.")));
+            footnotes));
     if (!rows.isTotal()) {
       tables.add(byRows(rows, comparison.lead()));
     }

@@ -1,12 +1,7 @@
 package jcollect.analysis.views;
 
-import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.OptionalInt;
-import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import jcollect.events.base.UserError;
 
 /** The options that were given to a command, by their names without a dash. */
@@ -33,14 +28,6 @@ public interface Arguments {
   /** The values of an option that takes comma lists, as one such list. */
   default String list(String name) {
     return String.join(",", all(name));
-  }
-
-  /** The words of {@code -by}, in lower case. */
-  default Set<String> keyWords() {
-    return all("by").stream()
-        .flatMap(list -> Stream.of(list.split(",", -1)))
-        .map(word -> word.strip().toLowerCase(Locale.ROOT))
-        .collect(Collectors.toCollection(HashSet::new));
   }
 
   /** The last value given. */

@@ -22,6 +22,7 @@ import jcollect.analysis.render.TextForm;
 import jcollect.analysis.report.ProfileReport;
 import jcollect.analysis.report.View;
 import jcollect.events.formula.MetricBook;
+import jcollect.events.profile.Amount;
 import jcollect.events.profile.Basis;
 import jcollect.events.profile.CacheLevel;
 import jcollect.events.profile.CodeModule;
@@ -37,6 +38,8 @@ import jcollect.events.profile.Remark;
 import jcollect.events.profile.Run;
 import jcollect.events.profile.Scope;
 import jcollect.events.profile.SourceText;
+import jcollect.events.profile.SpanSite;
+import jcollect.events.profile.SpanTotal;
 import jcollect.events.profile.StackNode;
 import jcollect.events.profile.Unit;
 import jcollect.events.store.ProfileReader;
@@ -54,6 +57,8 @@ final class Made {
   private final boolean simulated;
   private final boolean repeated;
   private final Map<List<Frame>, Integer> stacks = new HashMap<>();
+  private final Map<Frame, Integer> places = new HashMap<>();
+  private final Map<SpanSite, Integer> sites = new HashMap<>();
   private final int module;
   private int process = -1;
   private int thread;
@@ -138,10 +143,7 @@ final class Made {
 
   /** Takes an inline chain, innermost first. Each sample weighs 1. */
   Made count(long weight, Frame... frames) {
-    if (process < 0) {
-      process = writer.add(new ProcessImage(1, program, true));
-      thread = writer.add(new Context(process, 0, 1));
-    }
+    start();
     int stack =
         stacks.computeIfAbsent(
             List.of(frames),
@@ -153,6 +155,45 @@ final class Made {
     writer.addSample(0, thread, stack, 0, weight, simulated ? 0 : (int) weight);
     total += weight;
     return this;
+  }
+
+  private void start() {
+    if (process < 0) {
+      process = writer.add(new ProcessImage(1, program, true));
+      thread = writer.add(new Context(process, 0, 1));
+    }
+  }
+
+  /** Adds a total of spans that were timed alike on the host and on a device. */
+  Made spans(SpanSite site, long count, long millis, Amount... alsoOne) {
+    start();
+    long nanos = millis * 1_000_000;
+    SpanTotal sum =
+        SpanTotal.of(site, thread)
+            .with(
+                List.of(Amount.COUNT, Amount.SUM, Amount.INSIDE, Amount.SELF, Amount.DEVICE_SUM),
+                count,
+                nanos,
+                nanos,
+                nanos,
+                nanos);
+    for (Amount amount : alsoOne) {
+      sum = sum.with(amount, 1);
+    }
+    if (site.kind().family() == SpanSite.Family.PROGRAM) {
+      sites.computeIfAbsent(site, writer::add);
+    }
+    writer.add(sum);
+    return this;
+  }
+
+  /** An OpenMP region whose body, or an MPI call whose caller, stands at a place. */
+  SpanSite site(SpanSite.Kind kind, String name, Frame place) {
+    int location =
+        places.computeIfAbsent(
+            place,
+            unseen -> writer.add(new Location(module, 1000 + places.size(), "", List.of(place))));
+    return SpanSite.named(kind, name).at(location, kind == SpanSite.Kind.TEAM ? 1 : 0);
   }
 
   Made idle(long millis) {

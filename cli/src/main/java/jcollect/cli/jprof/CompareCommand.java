@@ -76,8 +76,7 @@ final class CompareCommand implements Subcommand {
 
   @Override
   public int run(Options.Given given, Console console, Environment environment) {
-    List<Key> by =
-        given.has("by") ? SpanKind.parseKeys(String.join(",", given.all("by"))) : List.of();
+    List<Key> by = given.has("by") ? SpanKind.parseKeys(given.list("by")) : List.of();
     boolean ofSpans = SpanKind.among(by).isPresent();
     TableOptions table = new TableOptions(given, environment, by).flat();
     boolean page = table.format() == Format.HTML || (!given.has("format") && given.has("open"));
@@ -110,7 +109,7 @@ final class CompareCommand implements Subcommand {
     }
     if (ofSpans && asked.source()) {
       throw new UserError(
-          "cannot use -source with -by " + String.join(",", given.all("by")),
+          "cannot use -source with -by " + given.list("by"),
           "only samples have lines",
           "leave out one of them");
     }
