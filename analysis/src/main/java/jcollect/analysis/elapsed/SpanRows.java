@@ -3,229 +3,223 @@ package jcollect.analysis.elapsed;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.function.ObjIntConsumer;
+import java.util.stream.Stream;
 import jcollect.analysis.query.Counts;
 import jcollect.analysis.query.Dataset;
+import jcollect.analysis.query.Inlining;
+import jcollect.analysis.query.Key;
+import jcollect.analysis.query.SpanGroup;
 import jcollect.analysis.query.SpanQuery;
 import jcollect.events.profile.Amount;
-import jcollect.events.profile.Context;
-import jcollect.events.profile.Profile;
 import jcollect.events.profile.SpanCover;
 import jcollect.events.profile.SpanSite;
 import jcollect.events.profile.SpanTotal;
 import jcollect.events.profile.Spans;
 
-/** The rows of traced routines, regions and pauses. */
+/** The rows of traced routines, regions and pauses: their exact times, and the samples within. */
 final class SpanRows {
   private final Dataset data;
-  private final Profile profile;
-  private final double nanosOfAllRuns;
-  private final Map<Integer, List<SpanTotal>> totalsBySite = new TreeMap<>();
-  private final Map<Integer, Long> covered = new HashMap<>();
-  private final BitSet partlyHidden = new BitSet();
-  private final Map<Integer, Counts> countsBySite = new TreeMap<>();
-  private final Map<List<Integer>, Counts> countsByThread = new HashMap<>();
-
+  private final SpanQuery query;
+  private final List<SpanSite> numbered;
   private final Map<SpanSite, Integer> numbers = new HashMap<>();
+  private final Map<SpanSite, SpanGroup> totalsBySite;
+
+  /** The nanoseconds of all runs in which any thread was inside. */
+  private final Map<SpanSite, Long> covered = new HashMap<>();
+
+  /** The sites that were also entered by threads that are not reported on. */
+  private final Set<SpanSite> partlyHidden;
+
+  /** These two go by a site's number, which is quicker to look up for every sample. */
+  private final Map<Integer, Counts> countsBySite = new HashMap<>();
+
+  private final Map<List<Integer>, Counts> countsByThread = new HashMap<>();
   private final BitSet unlisted = new BitSet();
 
   SpanRows(Dataset data, Part part) {
     this.data = data;
-    profile = data.profile();
-    nanosOfAllRuns = 1e9 * Math.max(1, data.runs().nativeCount());
-    Spans spans = profile.spans();
-    for (int site = 0; site < spans.sites().size(); site++) {
-      numbers.putIfAbsent(spans.sites().get(site), site);
+    query = new SpanQuery(data, Inlining.USER);
+    Spans spans = data.profile().spans();
+    numbered = spans.sites();
+    for (int site = 0; site < numbered.size(); site++) {
+      numbers.putIfAbsent(numbered.get(site), site);
     }
+    SpanGroup all;
     if (part.isWhole()) {
-      spans.totals().forEach(this::add);
+      all = query.group(spans.totals());
       for (SpanCover cover : spans.covers()) {
-        if (data.runs().ofProcess(context(cover.context()).process()) >= 0) {
-          covered.merge(cover.site(), cover.nanos(), Long::sum);
+        if (repetition(cover.context()) >= 0) {
+          covered.merge(numbered.get(cover.site()), cover.nanos(), Long::sum);
         }
       }
     } else {
-      spans.covers().stream().filter(c -> c.unlisted() > 0).forEach(c -> unlisted.set(c.site()));
-      spans.totals().stream()
-          .filter(t -> t.get(Amount.UNMATCHED) > 0)
-          .map(SpanTotal::site)
-          .filter(numbers::containsKey)
-          .map(numbers::get)
-          .forEach(unlisted::set);
+      findUnlisted(spans);
       Clipped clipped = new Clipped(data, part, unlisted);
-      clipped.totals().forEach(this::add);
-      covered.putAll(clipped.covered());
+      all = query.group(List.copyOf(clipped.totals()));
+      clipped.covered().forEach((site, nanos) -> covered.put(numbered.get(site), nanos));
     }
-    Marks.forEach(
-        data,
-        (cell, site) -> {
-          if (profile.spans().sites().get(site).kind().family() != SpanSite.Family.PROGRAM) {
-            return;
-          }
-          data.add(cell, countsBySite.computeIfAbsent(site, key -> data.newCounts()));
-          data.add(
-              cell,
-              countsByThread.computeIfAbsent(
-                  List.of(site, data.runs().representative(data.context(cell))),
-                  key -> data.newCounts()));
-        });
+    all = all.where(total -> isOfProgram(total.site()));
+    totalsBySite = all.where(this::isShown).split(SpanTotal::site);
+    partlyHidden = all.where(total -> !isShown(total)).split(SpanTotal::site).keySet();
+    Marks.forEach(data, this::addSamples);
   }
 
-  private Context context(int index) {
-    return profile.contexts().get(index);
+  private static boolean isOfProgram(SpanSite site) {
+    return site.kind().family() == SpanSite.Family.PROGRAM;
+  }
+
+  private int repetition(int context) {
+    return data.runs().ofProcess(data.profile().contexts().get(context).process());
   }
 
   /** jcollect's own pauses are filed under the command, which may be a wrapper. */
-  private void add(SpanTotal total) {
-    Integer site = numbers.get(total.site());
-    if (site == null || total.site().kind().family() != SpanSite.Family.PROGRAM) {
-      return; // jprof openmp and jprof mpi have those.
-    }
-    Context context = context(total.context());
-    if (data.includes(context)
-        || (isPause(site) && data.runs().ofProcess(context.process()) >= 0)) {
-      totalsBySite.computeIfAbsent(site, unseen -> new ArrayList<>()).add(total);
-    } else {
-      partlyHidden.set(site);
-    }
+  private boolean isShown(SpanTotal total) {
+    return data.includes(data.profile().contexts().get(total.context()))
+        || (total.site().kind() == SpanSite.Kind.PAUSE && repetition(total.context()) >= 0);
   }
 
-  private boolean isPause(int site) {
-    return profile.spans().sites().get(site).kind() == SpanSite.Kind.PAUSE;
+  private void findUnlisted(Spans spans) {
+    spans.covers().stream().filter(c -> c.unlisted() > 0).forEach(c -> unlisted.set(c.site()));
+    spans.totals().stream()
+        .filter(total -> total.get(Amount.UNMATCHED) > 0 && number(total.site()) >= 0)
+        .forEach(total -> unlisted.set(number(total.site())));
+  }
+
+  /** -1 for a site that has only totals. */
+  private int number(SpanSite site) {
+    return numbers.getOrDefault(site, -1);
+  }
+
+  private void addSamples(int cell, int site) {
+    if (isOfProgram(numbered.get(site))) {
+      List<Integer> thread = List.of(site, data.runs().representative(data.context(cell)));
+      data.add(cell, countsBySite.computeIfAbsent(site, key -> data.newCounts()));
+      data.add(cell, countsByThread.computeIfAbsent(thread, key -> data.newCounts()));
+    }
   }
 
   /** The names of the sites whose times within the part cannot be told. */
   List<String> unlisted() {
-    return unlisted.stream().mapToObj(site -> profile.spans().sites().get(site).name()).toList();
+    return unlisted.stream().mapToObj(site -> numbered.get(site).name()).toList();
+  }
+
+  /** Those that have times or samples, in the profile's order. */
+  private List<SpanSite> sites() {
+    return Stream.concat(numbered.stream(), totalsBySite.keySet().stream())
+        .distinct()
+        .filter(site -> totalsBySite.containsKey(site) || countsBySite.containsKey(number(site)))
+        .toList();
+  }
+
+  private SpanGroup totals(SpanSite site) {
+    return totalsBySite.getOrDefault(site, query.group(List.of()));
   }
 
   List<Timed> bySite() {
-    Set<Integer> sites = new TreeSet<>(totalsBySite.keySet());
-    sites.addAll(countsBySite.keySet());
-    List<Timed> rows = new ArrayList<>();
-    for (int site : sites) {
-      List<SpanTotal> totals = totalsBySite.getOrDefault(site, List.of());
-      long cover = covered.getOrDefault(site, 0L);
-      rows.add(timed(site, totals, cover, nanosOfAllRuns));
-    }
-    return rows;
+    return sites().stream()
+        .map(site -> row(site, totals(site), covered.getOrDefault(site, 0L), query.runCount()))
+        .toList();
   }
 
   /** Passes on each site's times in each native run that has it, with that run's number. */
-  void forEachSiteAndRun(SpanQuery spans, ObjIntConsumer<Timed> action) {
-    Map<List<Integer>, Long> covers = new HashMap<>();
-    for (SpanCover cover : profile.spans().covers()) {
-      covers.merge(List.of(cover.site(), spans.runOf(cover.context())), cover.nanos(), Long::sum);
+  void forEachSiteAndRun(ObjIntConsumer<Timed> action) {
+    Map<List<Object>, Long> covers = new HashMap<>();
+    for (SpanCover cover : data.profile().spans().covers()) {
+      covers.merge(
+          List.of(numbered.get(cover.site()), query.runOf(cover.context())),
+          cover.nanos(),
+          Long::sum);
     }
-    totalsBySite.forEach(
-        (site, totals) ->
-            spans
-                .group(totals)
-                .counted()
-                .split(spans::run)
-                .forEach(
-                    (run, own) ->
-                        action.accept(
-                            timed(
-                                site,
-                                own.totals(),
-                                covers.getOrDefault(List.of(site, run), 0L),
-                                1e9),
-                            run)));
+    for (SpanSite site : sites()) {
+      totals(site)
+          .counted()
+          .split(query::run)
+          .forEach(
+              (run, own) ->
+                  action.accept(
+                      row(site, own, covers.getOrDefault(List.of(site, run), 0L), 1), run));
+    }
   }
 
-  /** Takes the time in which any thread was inside, and what to divide nanoseconds by. */
-  private Timed timed(int site, List<SpanTotal> totals, long coveredNanos, double divisor) {
-    Collection<SpanTotal> longest = longestOfEachRun(totals);
-    SpanTotal all =
-        (isPause(site) ? longest : totals).stream().reduce(SpanTotal::plus).orElse(null);
-    long least = longest.stream().mapToLong(total -> total.get(Amount.INSIDE)).sum();
-    boolean alone = totals.size() == longest.size() || isPause(site);
-    long cover = partlyHidden.get(site) ? 0 : coveredNanos;
-    long elapsed =
-        alone || all == null ? least : Math.max(least, Math.min(cover, all.get(Amount.INSIDE)));
-    return new Timed(
-        profile.spans().sites().get(site),
-        null,
-        all,
-        isPause(site) ? 0 : byThread(totals).size(),
-        all == null || all.count() == 0 ? Double.NaN : elapsed / divisor,
-        // Only one thread's own time is known, so that of several is the same share of
-        // theirs.
-        all == null || all.get(Amount.SELF) == SpanTotal.UNKNOWN || all.get(Amount.INSIDE) == 0
+  /** Takes the time in which any thread was inside, and how many runs the totals are of. */
+  private Timed row(SpanSite site, SpanGroup totals, long coveredNanos, int runs) {
+    boolean pause = site.kind() == SpanSite.Kind.PAUSE;
+    SpanGroup longest = longestOfEachRun(totals);
+    SpanGroup all = pause ? longest : totals;
+    boolean alone = all.totals().size() == longest.totals().size();
+    long inside = all.get(Amount.INSIDE);
+    long cover = partlyHidden.contains(site) ? 0 : coveredNanos;
+    long nanos = Math.max(longest.get(Amount.INSIDE), Math.min(cover, alone ? 0 : inside));
+    double elapsed = nanos / (1e9 * runs);
+    // Only one thread's own time is known, so that of several is the same share of theirs.
+    double ownShare =
+        all.get(Amount.SELF) == SpanTotal.UNKNOWN || inside == 0
             ? Double.NaN
-            : Math.min(1, (double) all.get(Amount.SELF) / all.get(Amount.INSIDE))
-                * elapsed
-                / divisor,
+            : Math.min(1, (double) all.get(Amount.SELF) / inside);
+    return new Timed(
+        site,
+        null,
+        all.isEmpty() ? null : all.sum(),
+        pause ? 0 : totals.by(List.of(Key.THREAD)).size(),
+        all.get(Amount.COUNT) == 0 ? Double.NaN : elapsed,
+        ownShare * elapsed,
         Double.NaN,
-        !alone && all != null && (partlyHidden.get(site) || all.get(Amount.UNMATCHED) > 0),
+        !alone && (partlyHidden.contains(site) || all.get(Amount.UNMATCHED) > 0),
         Double.NaN,
         Double.NaN,
-        countsBySite.getOrDefault(site, data.newCounts()));
+        countsBySite.getOrDefault(number(site), data.newCounts()));
   }
 
-  private Collection<SpanTotal> longestOfEachRun(List<SpanTotal> totals) {
-    Map<Integer, SpanTotal> longest = new HashMap<>();
-    for (SpanTotal total : totals) {
-      longest.merge(
-          data.runs().ofProcess(context(total.context()).process()),
-          total,
-          (a, b) -> a.get(Amount.INSIDE) >= b.get(Amount.INSIDE) ? a : b);
-    }
-    return longest.values();
-  }
-
-  private Map<Integer, SpanTotal> byThread(List<SpanTotal> totals) {
-    Map<Integer, SpanTotal> threads = new TreeMap<>();
-    totals.forEach(
-        total ->
-            threads.merge(data.runs().representative(total.context()), total, SpanTotal::plus));
-    return threads;
+  private SpanGroup longestOfEachRun(SpanGroup totals) {
+    Comparator<SpanTotal> byTime = Comparator.comparingLong(total -> total.get(Amount.INSIDE));
+    return query.group(
+        totals.split(total -> repetition(total.context())).values().stream()
+            .map(run -> Collections.max(run.totals(), byTime))
+            .toList());
   }
 
   List<Timed> byThread() {
     List<Timed> rows = new ArrayList<>();
-    totalsBySite.forEach(
-        (site, totals) -> {
-          Map<Integer, SpanTotal> threads = byThread(totals);
-          threads.forEach(
-              (thread, total) ->
-                  rows.add(
-                      new Timed(
-                          profile.spans().sites().get(site),
-                          context(thread),
-                          total,
-                          1,
-                          total.count() == 0
-                              ? Double.NaN
-                              : total.get(Amount.INSIDE) / nanosOfAllRuns,
-                          total.get(Amount.SELF) == SpanTotal.UNKNOWN
-                              ? Double.NaN
-                              : total.get(Amount.SELF) / nanosOfAllRuns,
-                          Double.NaN,
-                          false,
-                          lag(total, threads.values(), Amount.SUM_OF_STARTS),
-                          lag(total, threads.values(), Amount.SUM_OF_ENDS),
-                          countsByThread.getOrDefault(List.of(site, thread), data.newCounts()))));
-        });
+    for (SpanSite site : sites()) {
+      Map<Integer, SpanGroup> threads =
+          new TreeMap<>(totals(site).split(total -> data.runs().representative(total.context())));
+      threads.forEach(
+          (thread, own) ->
+              rows.add(
+                  new Timed(
+                      site,
+                      data.profile().contexts().get(thread),
+                      own.sum(),
+                      1,
+                      own.get(Amount.COUNT) == 0 ? Double.NaN : own.mean(Amount.INSIDE) / 1e9,
+                      own.mean(Amount.SELF) / 1e9,
+                      Double.NaN,
+                      false,
+                      lag(own, threads.values(), Amount.SUM_OF_STARTS),
+                      lag(own, threads.values(), Amount.SUM_OF_ENDS),
+                      countsByThread.getOrDefault(
+                          List.of(number(site), thread), data.newCounts()))));
+    }
     return rows;
   }
 
   /** Calls can be paired off only if every thread made as many. */
-  private static double lag(SpanTotal own, Collection<SpanTotal> all, Amount sum) {
+  private static double lag(SpanGroup own, Collection<SpanGroup> all, Amount sum) {
     long behind = 0;
-    for (SpanTotal other : all) {
-      if (other.count() != own.count() || all.size() == 1) {
+    for (SpanGroup other : all) {
+      if (other.get(Amount.COUNT) != own.get(Amount.COUNT) || all.size() == 1) {
         return Double.NaN;
       }
       behind = Math.max(behind, own.get(sum) - other.get(sum));
     }
-    return behind / 1e9 / own.count();
+    return behind / 1e9 / own.get(Amount.COUNT);
   }
 }

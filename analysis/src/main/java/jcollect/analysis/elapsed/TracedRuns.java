@@ -38,7 +38,6 @@ public final class TracedRuns {
     Map<SpanSite, SpanRuns> found = new LinkedHashMap<>();
     new SpanRows(spans.data(), Part.WHOLE)
         .forEachSiteAndRun(
-            spans,
             (row, run) -> {
               SpanSite site = row.site();
               SpanTotal total = row.spans();

@@ -140,7 +140,7 @@ public final class OpenMpReport {
         .seconds("saving", RegionRow::saving);
     addSpread(table);
     report.figures().forEach(figure -> addEvent(table, figure));
-    return table.detail("basis", row -> RuntimeNotes.basis(spans, row.records()));
+    return table.detail("basis", row -> RuntimeNotes.basis(spans, row.allTeams()));
   }
 
   private TableBuilder<RegionRow> keys(boolean forPeople) {

@@ -29,7 +29,7 @@ final class Overview {
   final int rank;
   final int ranks;
   final Counts counts;
-  private final List<RegionTeams> records;
+  private final List<RegionTeams> allTeams;
   private final Set<Integer> processes = new HashSet<>();
   private final ProcessTotals ofProcesses;
 
@@ -76,9 +76,9 @@ final class Overview {
     this.spans = spans;
     this.ofProcesses = ofProcesses;
     this.rank = rank;
-    records = all.stream().filter(teams -> teams.run >= 0).toList();
-    records.forEach(teams -> processes.add(teams.process));
-    ranks = (int) Math.max(1, records.stream().mapToInt(teams -> teams.rank).distinct().count());
+    allTeams = all.stream().filter(teams -> teams.run >= 0).toList();
+    allTeams.forEach(teams -> processes.add(teams.process));
+    ranks = (int) Math.max(1, allTeams.stream().mapToInt(teams -> teams.rank).distinct().count());
     counts = spans.data().newCounts();
     all.stream()
         .map(teams -> teams.process)
@@ -89,7 +89,7 @@ final class Overview {
   }
 
   String basis() {
-    return RuntimeNotes.basis(spans, records);
+    return RuntimeNotes.basis(spans, allTeams);
   }
 
   private double perProcess(Map<Integer, ? extends Number> values) {
@@ -118,11 +118,11 @@ final class Overview {
   }
 
   int threads() {
-    return records.stream().mapToInt(RegionTeams::threads).max().orElse(1);
+    return allTeams.stream().mapToInt(RegionTeams::threads).max().orElse(1);
   }
 
   double instances() {
-    return records.stream().mapToDouble(teams -> (double) teams.instances).sum()
+    return allTeams.stream().mapToDouble(teams -> (double) teams.instances).sum()
         / ranks
         / spans.runCount();
   }
@@ -136,7 +136,7 @@ final class Overview {
   /** A thread that opens a nested team is at work in the outer one, which must not count twice. */
   double spent(ThreadState part) {
     double nanos = 0;
-    for (RegionTeams teams : records) {
+    for (RegionTeams teams : allTeams) {
       nanos += teams.sum(member -> member.get(part.amount));
       nanos -= part == ThreadState.WORK ? (double) teams.nestedElapsed : 0;
     }
@@ -159,7 +159,7 @@ final class Overview {
   /** What the agent added to that. */
   double agentsTime() {
     return spans.seconds(
-        records.stream()
+        allTeams.stream()
                 .flatMap(teams -> teams.members.values().stream())
                 .mapToDouble(agentCost()::nanos)
                 .sum()

@@ -80,7 +80,7 @@ final class RegionEvents {
   /** Empty for a number whose thread also had another in that region, as nested teams' may. */
   Optional<Counts> of(RegionRow row) {
     Counts sum = data.newCounts();
-    for (RegionTeams teams : row.records()) {
+    for (RegionTeams teams : row.allTeams()) {
       Map<Integer, Counts> own =
           byContext.getOrDefault(List.of(teams.process, teams.site), Map.of());
       RegionTeams.Member member = teams.members.get(row.thread());

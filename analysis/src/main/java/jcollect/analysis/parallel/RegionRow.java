@@ -25,7 +25,7 @@ import jcollect.events.profile.SpanSite;
  * @param thread -1 unless the row is one thread's
  * @param ranks how many ranks the row is the mean of
  */
-record RegionRow(SpanQuery spans, List<RegionTeams> records, int rank, int thread, int ranks) {
+record RegionRow(SpanQuery spans, List<RegionTeams> allTeams, int rank, int thread, int ranks) {
   /** Rows for regions, longest first; each split by rank or thread if that is asked for. */
   static List<RegionRow> of(
       SpanQuery spans, List<RegionTeams> all, boolean byRank, boolean byThread) {
@@ -48,27 +48,27 @@ record RegionRow(SpanQuery spans, List<RegionTeams> records, int rank, int threa
   }
 
   List<RegionRow> byRank() {
-    return split(records, teams -> teams.rank).entrySet().stream()
+    return split(allTeams, teams -> teams.rank).entrySet().stream()
         .map(own -> new RegionRow(spans, own.getValue(), own.getKey(), thread, 1))
         .toList();
   }
 
   List<RegionRow> byThread() {
-    return records.stream()
+    return allTeams.stream()
         .flatMap(teams -> teams.members.keySet().stream())
         .distinct()
         .sorted()
         .filter(number -> spans.data().thread().orElse(number) == number)
-        .map(number -> new RegionRow(spans, records, rank, number, ranks))
+        .map(number -> new RegionRow(spans, allTeams, rank, number, ranks))
         .toList();
   }
 
   Frame frame() {
-    return records.get(0).frame;
+    return allTeams.get(0).frame;
   }
 
   private double nanos(ToDoubleFunction<RegionTeams> value) {
-    return records.stream().filter(teams -> teams.run >= 0).mapToDouble(value).sum() / ranks;
+    return allTeams.stream().filter(teams -> teams.run >= 0).mapToDouble(value).sum() / ranks;
   }
 
   private double own(
@@ -88,7 +88,7 @@ record RegionRow(SpanQuery spans, List<RegionTeams> records, int rank, int threa
   }
 
   int threads() {
-    return records.stream().mapToInt(RegionTeams::threads).max().orElse(0);
+    return allTeams.stream().mapToInt(RegionTeams::threads).max().orElse(0);
   }
 
   double elapsed() {
@@ -122,7 +122,7 @@ record RegionRow(SpanQuery spans, List<RegionTeams> records, int rank, int threa
   }
 
   boolean isNested() {
-    return records.stream().allMatch(teams -> teams.nestedElapsed == teams.elapsed);
+    return allTeams.stream().allMatch(teams -> teams.nestedElapsed == teams.elapsed);
   }
 
   /** Over ranks; one that never entered the region counts as 0. */
@@ -138,7 +138,7 @@ record RegionRow(SpanQuery spans, List<RegionTeams> records, int rank, int threa
   /** The kernel's ID of this row's thread in the first run, or -1 if several took turns. */
   int tid() {
     List<Integer> contexts =
-        records.stream()
+        allTeams.stream()
             .filter(teams -> teams.run == 0 && teams.members.containsKey(thread))
             .flatMap(teams -> requireNonNull(teams.members.get(thread)).contexts().stream())
             .toList();

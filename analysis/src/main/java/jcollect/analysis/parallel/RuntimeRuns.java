@@ -20,8 +20,8 @@ public final class RuntimeRuns {
   public static List<SpanRuns> ofRegions(SpanQuery spans, boolean byRank) {
     List<SpanRuns> all = new ArrayList<>();
     for (RegionRow row : RegionRow.of(spans, RegionTeams.all(spans), byRank, false)) {
-      SpanRuns region = new SpanRuns(spans, row.records().get(0).site, row.frame(), row.rank());
-      Map<Integer, List<RegionTeams>> byRun = RegionRow.split(row.records(), teams -> teams.run);
+      SpanRuns region = new SpanRuns(spans, row.allTeams().get(0).site, row.frame(), row.rank());
+      Map<Integer, List<RegionTeams>> byRun = RegionRow.split(row.allTeams(), teams -> teams.run);
       int runs = spans.runCount();
       for (int run = 0; run < runs; run++) {
         // A row gives the mean of all runs, to which only this one adds.
@@ -34,7 +34,7 @@ public final class RuntimeRuns {
         region.add(SpanMeasure.IDLE, run, runs * one.spent(ThreadState.IDLE));
         region.add(SpanMeasure.INSTANCES, run, runs * one.instances());
       }
-      if (row.records().stream().anyMatch(RegionTeams::isEstimated)) {
+      if (row.allTeams().stream().anyMatch(RegionTeams::isEstimated)) {
         Stream.of(SpanMeasure.WORK, SpanMeasure.SYNC, SpanMeasure.OVERHEAD, SpanMeasure.IDLE)
             .forEach(region::markEstimated);
       }
