@@ -37,8 +37,7 @@ final class FileNumbers {
             file ->
                 file.parts().subList(Math.max(0, file.parts().size() - kept), file.parts().size()));
       }
-      pairing.byLikeness(
-          (a, b) -> (int) a.routines().stream().filter(b.routines()::contains).count());
+      pairing.byLikeness(File::routines);
       int[] found = pairing.finish();
       numbers.add(
           IntStream.range(0, found.length)

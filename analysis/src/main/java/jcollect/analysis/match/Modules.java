@@ -63,11 +63,7 @@ final class Modules {
     Pairing<Module> pairing = new Pairing<>(known, modules);
     pairing.by(Module::path);
     pairing.by(Module::name);
-    pairing.byLikeness(
-        (a, b) ->
-            isOwn(a) && isOwn(b)
-                ? (int) a.routines().stream().filter(b.routines()::contains).count()
-                : 0);
+    pairing.byLikeness(module -> isOwn(module) ? module.routines() : Set.of());
     pairing.by(module -> module.isProgram() && isOwn(module) ? "the program" : null);
     int[] found = pairing.finish();
     Map<String, Integer> own = new HashMap<>();

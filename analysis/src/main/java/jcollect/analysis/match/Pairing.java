@@ -1,13 +1,15 @@
 package jcollect.analysis.match;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
-import java.util.function.ToIntBiFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -16,8 +18,6 @@ import org.jspecify.annotations.Nullable;
  * only where it is the one choice of both, so the order of the profiles does not matter.
  */
 final class Pairing<T> {
-  private static final int MOST_TO_WEIGH = 300;
-
   private final List<T> known;
   private final List<T> fresh;
   private final int[] partner;
@@ -43,25 +43,18 @@ final class Pairing<T> {
             });
   }
 
-  /** Pairs those that are most like each other, and at all alike. */
-  void byLikeness(ToIntBiFunction<T, T> likeness) {
+  /** Pairs those that share more traits with each other than with any other, and any at all. */
+  void byLikeness(Function<T, Set<?>> traits) {
     int[] olds = IntStream.range(0, known.size()).filter(i -> !taken.get(i)).toArray();
     int[] news = IntStream.range(0, fresh.size()).filter(i -> partner[i] < 0).toArray();
-    if (Math.min(olds.length, news.length) == 0
-        || Math.max(olds.length, news.length) > MOST_TO_WEIGH) {
-      return;
-    }
-    int[][] scores = new int[news.length][olds.length];
-    for (int n = 0; n < news.length; n++) {
-      T thing = fresh.get(news[n]);
-      Arrays.setAll(scores[n], o -> likeness.applyAsInt(known.get(olds[o]), thing));
-    }
-    for (int n = 0; n < news.length; n++) {
-      int best = soleBest(scores[n]);
-      if (best >= 0 && soleBest(Arrays.stream(scores).mapToInt(row -> row[best]).toArray()) == n) {
-        pair(news[n], olds[best]);
-      }
-    }
+    Map<Integer, Integer> choiceOfOld = choices(known, olds, fresh, news, traits);
+    choices(fresh, news, known, olds, traits)
+        .forEach(
+            (index, old) -> {
+              if (index.equals(choiceOfOld.get(old))) {
+                pair(index, old);
+              }
+            });
   }
 
   /** For each fresh thing, its index among the known. */
@@ -80,10 +73,30 @@ final class Pairing<T> {
     taken.set(knownIndex);
   }
 
-  private static int soleBest(int[] scores) {
-    int most = Arrays.stream(scores).max().orElse(0);
-    int[] best = IntStream.range(0, scores.length).filter(i -> scores[i] == most).toArray();
-    return most > 0 && best.length == 1 ? best[0] : -1;
+  /** For each chooser that has one, the one candidate with which it shares the most traits. */
+  private Map<Integer, Integer> choices(
+      List<T> from, int[] choosers, List<T> among, int[] candidates, Function<T, Set<?>> traits) {
+    Map<Object, List<Integer>> holders = new HashMap<>();
+    for (int candidate : candidates) {
+      for (Object trait : traits.apply(among.get(candidate))) {
+        holders.computeIfAbsent(trait, unseen -> new ArrayList<>()).add(candidate);
+      }
+    }
+    Map<Integer, Integer> choices = new HashMap<>();
+    for (int chooser : choosers) {
+      Map<Integer, Integer> shared = new HashMap<>();
+      for (Object trait : traits.apply(from.get(chooser))) {
+        holders
+            .getOrDefault(trait, List.of())
+            .forEach(other -> shared.merge(other, 1, Integer::sum));
+      }
+      int most = shared.isEmpty() ? 0 : Collections.max(shared.values());
+      shared.values().removeIf(count -> count < most);
+      if (shared.size() == 1) {
+        choices.put(chooser, shared.keySet().iterator().next());
+      }
+    }
+    return choices;
   }
 
   /** By key, the index of the one thing that has it, or -1 if several do. */
