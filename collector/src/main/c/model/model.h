@@ -87,7 +87,8 @@ void model_resume(Thread *thread, uint64_t blocks_done);
 
 void model_play(Thread *thread, const uint64_t *trace, const uint64_t *end);
 
-/* Logs what has been counted since the last time. */
+/* Logs what has been counted since the last time. A front end calls it every second, so that a kill
+ * loses little. */
 void model_report(void);
 
 void model_end_thread(Thread *thread);

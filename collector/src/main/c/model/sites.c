@@ -64,38 +64,52 @@ static void log_reuse(const Site *site, const Reuse *reuse) {
                6, NULL);
 }
 
-/* Its counts, its reuses, and then the rest. SimulatedData.java has the same order of fields. */
-static void log_site(Site *site) {
+/* Its reuses, and then the rest. SimulatedData.java has the same order of fields. */
+static void log_pattern(Site *site) {
     const Instruction *instruction = instruction_of(site);
     const Access *access = &site->segment->access[site->access];
     widen(site, site->last);
-    if (model.follows_calls || model.follows_regions) log_path(&site->path);
-    log_row(site->thread, instruction, site->object, &site->row);
+    log_module(instruction->module);
     for (const Reuse *reuse = site->reuses; reuse; reuse = reuse->next) log_reuse(site, reuse);
     struct {
-        uint64_t head[11];
+        uint64_t head[10];
         Pattern pattern;
     } record = {{site->thread, instruction->module, instruction->file_offset, site->object, access->last_byte + 1,
-                 access->writes, site->stride, site->outer_stride, site->lowest, site->highest, site->row.references},
+                 access->writes, site->stride, site->outer_stride, site->lowest, site->highest},
                 site->pattern};
     log_record(SITE_RECORD, (const uint64_t *)&record, sizeof record / sizeof(uint64_t), NULL);
 }
 
-static void take_site(Site *site, bool log) {
-    const uint64_t *lines = site->pattern.lines;
-    if (!site->row.references && !lines[L1D] && !lines[L2] && !lines[LLC]) return;
-    if (log && !site->path.paused) log_site(site);
+static bool has_counts(const Row *row) {
+    uint64_t any = row->references;
+    for (Level level = L1D; level <= LLC; level++) any |= row->causes[level][STRIDE] | row->causes[level][CAPACITY];
+    return any;
+}
+
+static bool has_pattern(const Pattern *pattern) {
+    return pattern->references || pattern->lines[L1D] || pattern->lines[L2] || pattern->lines[LLC];
+}
+
+static void take_site(Site *site, bool log, bool with_pattern) {
     site->votes += site->row.references;
-    site->row = (Row){0};
+    site->pattern.references += site->row.references;
+    bool counts = has_counts(&site->row), pattern = with_pattern && has_pattern(&site->pattern);
+    if (log && !site->path.paused) {
+        if ((counts || pattern) && (model.follows_calls || model.follows_regions)) log_path(&site->path);
+        if (counts) log_row(site->thread, instruction_of(site), site->object, &site->row);
+        if (pattern) log_pattern(site);
+    }
+    if (counts) site->row = (Row){0};
+    if (!pattern) return;
     site->pattern = (Pattern){0};
     for (Reuse *reuse; (reuse = site->reuses); host_free(reuse)) site->reuses = reuse->next;
 }
 
-void take_sites(bool log) {
+void take_sites(bool log, bool with_patterns) {
     for (uint64_t i = 0; i < sites.size; i++)
         for (Link **link = &sites.buckets[i]; *link;) {
             Site *site = (Site *)*link;
-            take_site(site, log);
+            take_site(site, log, with_patterns || site->ended);
             if (site->ended && !site->lines_held)
                 table_remove(&sites, link);
             else

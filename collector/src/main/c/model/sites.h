@@ -9,6 +9,7 @@
 
 /* What is set to zero each time that it is logged. */
 typedef struct {
+    uint64_t references;           /* without those that are still in the row */
     uint64_t breaks, outer_breaks; /* steps that were not the stride; and not the outer stride */
     uint64_t far;                  /* misses of the ideal first level */
     uint64_t false_writes, true_writes;
@@ -57,8 +58,9 @@ void change_context(Segment *segment, const void *context);
 Site *find_site(const Thread *thread, Segment *segment, unsigned access, unsigned object, uint64_t address);
 void break_stride(Site *site, uint64_t address);
 
-/* Logs, or discards, what has been counted since the last time. */
-void take_sites(bool log);
+/* Logs, or discards, what has been counted since the last time; perhaps the patterns too. Those of
+ * threads that have ended always go. */
+void take_sites(bool log, bool with_patterns);
 
 /* NULL ends those of every thread. */
 void end_sites(const Thread *thread);

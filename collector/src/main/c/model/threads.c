@@ -76,23 +76,32 @@ static void take_thread_counts(Thread *thread, bool log) {
 
 static void log_time(void) { log_record(TIME_RECORD, (uint64_t[]){host_now_nanos()}, 1, NULL); }
 
-static void log_data(void) {
+static void log_data(bool with_patterns) {
     log_objects();
-    take_sites(true);
+    take_sites(true, with_patterns);
 }
 
-void model_report(void) {
+static void report(bool with_patterns) {
     log_time();
     for (Thread *thread = threads; thread; thread = thread->next) take_thread_counts(thread, true);
-    log_data();
+    log_data(with_patterns);
     flush_log();
+}
+
+/* jcollect sums the counts, but stores each report of patterns; so those thin out as the run goes on. */
+void model_report(void) {
+    enum { PATTERNS_A_LENGTH = 32 };
+    static unsigned reports, next_with_patterns;
+    bool with_patterns = ++reports >= next_with_patterns;
+    if (with_patterns) next_with_patterns = reports + 1 + reports / PATTERNS_A_LENGTH;
+    report(with_patterns);
 }
 
 void model_end_thread(Thread *thread) {
     log_time();
     take_thread_counts(thread, true);
     free_thread(thread);
-    log_data();
+    log_data(false);
 }
 
 static void settle(void) {
@@ -109,14 +118,14 @@ void model_keep_only(Thread *survivor) {
     take_thread_counts(survivor, false);
     settle();
     end_sites(NULL);
-    take_sites(false);
+    take_sites(false, true);
     survivor->number = 0;
     threads_begun = 1;
 }
 
 void model_finish(void) {
     settle();
-    model_report();
+    report(true);
     log_record(END_RECORD, NULL, 0, NULL);
     flush_log();
 }

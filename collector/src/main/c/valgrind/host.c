@@ -15,9 +15,10 @@
 
 extern Int VG_(cl_exec_fd);
 
-enum { MADV_HUGEPAGE = 14, FILE_SIZE_LIMIT = 1 /* RLIMIT_FSIZE */, LARGEST_PAGE_BYTES = 65536 };
+enum { MADV_HUGEPAGE = 14, FILE_SIZE_LIMIT = 1 /* RLIMIT_FSIZE */, LARGEST_PAGE_BYTES = 65536, PART_BYTES = 1 << 20 };
 
-static HChar log_file[VKI_PATH_MAX], settings_path[VKI_PATH_MAX];
+static HChar first_part[VKI_PATH_MAX], log_file[VKI_PATH_MAX], settings_path[VKI_PATH_MAX];
+static ULong parts, bytes_in_part;
 static Bool broken;
 
 /* The core has memcpy, memmove and memset under those names already, and may gain others. */
@@ -71,9 +72,15 @@ static Bool recording_goes_on(void) {
 }
 
 /* The file is open only during a write, so the program never meets it. After a write that fails
- * nothing more is written: the missing end tells jcollect. */
+ * nothing more is written: the missing end tells jcollect. It comes in numbered parts, which jcollect
+ * deletes once it has read them. */
 void host_write_log(const void *records, size_t bytes) {
     if (broken || !recording_goes_on()) return;
+    if (bytes_in_part >= PART_BYTES) {
+        VG_(snprintf)(log_file, sizeof log_file, "%s.%llu", first_part, ++parts);
+        bytes_in_part = 0;
+    }
+    bytes_in_part += bytes;
     Int fd = VG_(fd_open)(log_file, VKI_O_WRONLY | VKI_O_APPEND | VKI_O_CREAT, 0600);
     struct vki_rlimit limit; /* A write at this limit would give the program SIGXFSZ. */
     VG_(getrlimit)(FILE_SIZE_LIMIT, &limit);
@@ -88,6 +95,8 @@ void begin_log_file(const HChar *folder) {
     if (length > 0) program[length] = '\0';
     VG_(snprintf)(log_file, sizeof log_file, "%s/%020llu-%d.counts", folder, (ULong)host_now_nanos(), VG_(getpid)());
     VG_(snprintf)(settings_path, sizeof settings_path, "%s/settings", folder);
+    VG_(strcpy)(first_part, log_file);
+    parts = bytes_in_part = 0;
     broken = False;
     model_begin_log(VG_(getpid)(), length > 0 ? program : VG_(args_the_exename));
 }

@@ -22,7 +22,7 @@ extern void VG_(discard_translations)(Addr start, ULong bytes, const HChar *who)
 
 #define FIRST_ARGUMENT "--argv0"
 
-enum { BLOCKS_BETWEEN_LOOKS_AT_THE_CLOCK = 1 << 20, FIRST_REPORT_MILLIS = 1000 };
+enum { BLOCKS_BETWEEN_LOOKS_AT_THE_CLOCK = 1 << 20, REPORT_MILLIS = 1000 };
 
 /* The client requests that a program's annotations become. */
 enum { BEGIN_REGION = VG_USERREQ_TOOL_BASE('J', 'C'), END_REGION, PAUSE };
@@ -34,15 +34,14 @@ static struct {
     Bool has_run;
 } *threads; /* by ThreadId */
 
-/* Each report repeats every busy instruction, so they thin out as the run goes on. */
 static void report_now_and_then(ULong blocks_done) {
     static ULong next_look;
-    static UInt next_report = FIRST_REPORT_MILLIS;
+    static UInt next_report = REPORT_MILLIS;
     if (blocks_done < next_look) return;
     next_look = blocks_done + BLOCKS_BETWEEN_LOOKS_AT_THE_CLOCK;
     UInt now = VG_(read_millisecond_timer)();
     if (now < next_report) return;
-    next_report = now + VG_MAX(FIRST_REPORT_MILLIS, now / 32);
+    next_report = now + REPORT_MILLIS;
     model_report();
 }
 

@@ -226,7 +226,7 @@ public final class Simulator implements Engine {
         if (!log.isWhole()) {
           killed.add(OsText.baseName(log.program()));
         }
-        Files.delete(file);
+        log.delete();
         logs.remove(file);
       }
     }

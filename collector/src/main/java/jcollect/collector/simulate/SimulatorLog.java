@@ -39,6 +39,7 @@ final class SimulatorLog {
   private final LongIntHashMap contextByThread = new LongIntHashMap();
   private @Nullable SimulatedPaths paths;
   private int nextField = FIRST_COLUMN;
+  private int part;
   private long position;
   private long instructions;
   private int pid;
@@ -80,7 +81,26 @@ final class SimulatorLog {
   /** Records what is new, and returns how many instructions that is. */
   long readMore() throws IOException {
     instructions = 0;
-    try (FileChannel channel = FileChannel.open(file)) {
+    while (Files.exists(part(part + 1))) { // Asked first: this one is then whole.
+      readPart();
+      Files.delete(part(part++));
+      position = 0;
+    }
+    readPart();
+    return instructions;
+  }
+
+  void delete() throws IOException {
+    Files.delete(part(part));
+  }
+
+  /** A long log comes in parts, so that what has been read need not fill the folder. */
+  private Path part(int number) {
+    return number == 0 ? file : file.resolveSibling(file.getFileName() + "." + number);
+  }
+
+  private void readPart() throws IOException {
+    try (FileChannel channel = FileChannel.open(part(part))) {
       while (position < channel.size()) {
         int size = (int) Math.min(BLOCK_BYTES, channel.size() - position);
         ByteBuffer block = ByteBuffer.allocate(size).order(ByteOrder.nativeOrder());
@@ -93,7 +113,6 @@ final class SimulatorLog {
         position += read;
       }
     }
-    return instructions;
   }
 
   private void take(LogRecord record) {
@@ -162,7 +181,7 @@ final class SimulatorLog {
       }
       long count = row.field(fieldByMeasure[measure]);
       if (count != 0) {
-        recording.writer().addSample(measure, context(row), stack(row), timeMicros, count, 0);
+        recording.writer().addCount(measure, context(row), stack(row), timeMicros, count);
       }
     }
   }

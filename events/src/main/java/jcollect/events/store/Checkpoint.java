@@ -5,18 +5,21 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 
 /**
- * The newer versions of totals that the log already has. Appending them every second would make the
- * file grow by their size times the length of the run. So until the log can afford them, they are
- * written over an earlier checkpoint. Two slots are used in turn, since a kill may tear one.
+ * The newer versions of totals that the log already has, and {@link PendingCounts}. Appending them
+ * every second would make the file grow by their size times the length of the run. So until the log
+ * can afford them, they are written over an earlier checkpoint. Two slots are used in turn, since a
+ * kill may tear one.
  */
 final class Checkpoint {
   private static final int MAX_BYTES = Chunks.MAX_PAYLOAD_BYTES / 2;
 
   private final Map<ChunkType, Map<Long, byte[]>> rows = new EnumMap<>(ChunkType.class);
+  private List<Encoder> samples = List.of();
   private boolean changed;
   private long sequence;
   private long slotsOffset;
@@ -44,6 +47,12 @@ final class Checkpoint {
     changed = true;
   }
 
+  /** Takes the payloads of chunks of samples, in place of those that it had. */
+  void putSamples(List<Encoder> payloads) {
+    samples = payloads;
+    changed |= !payloads.isEmpty();
+  }
+
   boolean isEmpty() {
     return rows.isEmpty();
   }
@@ -52,7 +61,7 @@ final class Checkpoint {
   void drain(BiConsumer<ChunkType, Encoder> log) {
     Map<ChunkType, Map<Long, byte[]>> all = new EnumMap<>(rows);
     rows.clear();
-    changed = false;
+    changed &= !samples.isEmpty();
     all.forEach((type, each) -> each.values().forEach(row -> log.accept(type, new Encoder(row))));
   }
 
@@ -92,6 +101,10 @@ final class Checkpoint {
             out.row(new Encoder(row));
           }
         });
+    for (Encoder payload : samples) {
+      out.text(ChunkType.SAMPLES.tag());
+      out.row(payload);
+    }
     return out.toArray();
   }
 

@@ -62,6 +62,10 @@ public final class ProfileReader {
   private final List<MachineCode> code = new ArrayList<>();
   private final List<Repetition> repetitions = new ArrayList<>();
   private final List<Diagnostic> diagnostics = new ArrayList<>();
+
+  /** The checkpoint's. They count only if no samples follow it, since those include them. */
+  private final List<Decoder> unappendedSamples = new ArrayList<>();
+
   private final SpanRows spans = new SpanRows();
   private @Nullable MemoryRows memory;
   private @Nullable SpanTotalRows spanTotals;
@@ -107,6 +111,9 @@ public final class ProfileReader {
         reader.accept(chunk, name);
         reader.reached(input.endOffset());
       }
+      for (Decoder payload : reader.unappendedSamples) {
+        reader.acceptSamples(payload);
+      }
     } catch (Damage | IllegalArgumentException e) {
       String what = e instanceof Damage ? e.getMessage() : "a field has an impossible value";
       throw new UserError(
@@ -129,9 +136,8 @@ public final class ProfileReader {
     } else if (ending != null) {
       throw new Damage("data follows the end of the profile");
     } else if (type == ChunkType.SAMPLES) {
-      SampleColumns.decode(payload, batch, measures.size(), contexts.size(), stacks.size());
-      checkSums();
-      samples.accept(batch);
+      unappendedSamples.clear();
+      acceptSamples(payload);
     } else if (type == ChunkType.CHECKPOINT) {
       Checkpoint.Saved saved = payload.hasMore() ? Checkpoint.Saved.read(payload) : null;
       if (saved != null && (checkpoint == null || saved.sequence() > checkpoint.sequence())) {
@@ -146,6 +152,7 @@ public final class ProfileReader {
 
   private void reached(long offset) {
     if (checkpoint != null && checkpoint.offset() == offset) {
+      unappendedSamples.clear();
       checkpoint.forEachRow(this::accept);
     }
   }
@@ -212,17 +219,20 @@ public final class ProfileReader {
       case OLD_GPU_TOTALS -> older().acceptGpu(row, contexts.size());
       case OLD_ACCOUNTS -> older().acceptAccount(row, contexts.size(), locations.size());
       case END -> ending = Rows.ending(row);
-      case SAMPLES, CHECKPOINT -> throw new Damage("a checkpoint holds what is not a row");
+      case SAMPLES -> unappendedSamples.add(row);
+      case CHECKPOINT -> throw new Damage("a checkpoint holds what is not a row");
     }
   }
 
-  private void checkSums() {
+  private void acceptSamples(Decoder payload) {
+    SampleColumns.decode(payload, batch, measures.size(), contexts.size(), stacks.size());
     for (int row = 0; row < batch.size(); row++) {
       sums[batch.measure(row)] += batch.weight(row);
       if (sums[batch.measure(row)] < 0) {
         throw new Damage("the sum of an event passes 63 bits");
       }
     }
+    samples.accept(batch);
   }
 
   /** This and the next two are made when needed, since loading their classes slows start-up. */

@@ -69,6 +69,7 @@ public final class ProfileWriter {
   private final LongHashSet spanCovers = new LongHashSet();
   private final Checkpoint checkpoint = new Checkpoint();
   private @Nullable FileChannel file;
+  private @Nullable PendingCounts pendingCounts;
   private long replacingAllowance;
   private int objects;
   private int spanTotals;
@@ -278,6 +279,15 @@ public final class ProfileWriter {
     }
   }
 
+  /** An exact count, which may be summed with earlier ones of its context and stack. */
+  public void addCount(int measure, int context, int stack, long timeMicros, long count) {
+    if (pendingCounts == null) {
+      pendingCounts = new PendingCounts();
+    }
+    weights.add(firstMeasure + measure, stack, count);
+    pendingCounts.add(firstMeasure + measure, context, stack, timeMicros, count);
+  }
+
   /** An engine numbers its measures from 0. This says where they start among the profile's. */
   public void numberMeasuresFrom(int first) {
     firstMeasure = first;
@@ -285,6 +295,7 @@ public final class ProfileWriter {
 
   /** Makes one repetition of the processes and totals that were added since the last. */
   public void endRepetition(boolean simulated, Ending ending) {
+    appendCounts();
     appendCheckpoint();
     append(ChunkType.REPETITIONS, Rows.ofRepetition(simulated, ending));
     flush();
@@ -300,14 +311,31 @@ public final class ProfileWriter {
     if (file == null || replacingAllowance > 0) {
       appendCheckpoint();
     }
+    if (pendingCounts != null && (file == null || pendingCounts.areDue())) {
+      appendCounts();
+    } else if (pendingCounts != null && pendingCounts.haveChanged()) {
+      checkpoint.putSamples(pendingCounts.encode());
+    }
     writePending();
     try {
       if (file != null && failure == null && !abandoned && !checkpoint.save(file)) {
+        appendCounts();
         appendCheckpoint();
         writePending();
       }
     } catch (IOException e) {
       failure = e;
+    }
+  }
+
+  private void appendCounts() {
+    if (pendingCounts != null) {
+      checkpoint.putSamples(List.of());
+      writePending();
+      for (Encoder payload : pendingCounts.drain()) {
+        pending.put(ChunkType.SAMPLES, payload);
+        writePending();
+      }
     }
   }
 
@@ -349,6 +377,7 @@ public final class ProfileWriter {
 
   /** Marks the profile as whole. */
   public void finish(Ending ending) {
+    appendCounts();
     appendCheckpoint();
     append(ChunkType.END, Rows.of(ending));
     flush();

@@ -13,13 +13,16 @@ import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import jcollect.events.profile.CodeModule;
 import jcollect.events.profile.Context;
 import jcollect.events.profile.Ending;
+import jcollect.events.profile.Location;
 import jcollect.events.profile.ProcessImage;
 import jcollect.events.profile.Profile;
 import jcollect.events.profile.Remark;
 import jcollect.events.profile.SpanSite;
 import jcollect.events.profile.SpanTotal;
+import jcollect.events.profile.StackNode;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -109,6 +112,46 @@ class CheckpointTest {
     assertEquals(before.length, after.length);
     System.arraycopy(after, 0, before, 0, Arrays.mismatch(before, after) + 1000);
     assertEquals(earlier, read(before).spans().totals());
+  }
+
+  private static long sumOfCounts(byte[] bytes) throws IOException {
+    long[] sum = {0};
+    ProfileReader.read(
+        new ByteArrayInputStream(bytes),
+        "p",
+        batch -> {
+          for (int row = 0; row < batch.size(); row++) {
+            sum[0] += batch.weight(row);
+          }
+        });
+    return sum[0];
+  }
+
+  @Test
+  void exactCountsAreInTheFileOnceAfterEveryFlushAndItGrowsWithTheLogarithmOfTime()
+      throws IOException {
+    int module = writer.add(new CodeModule("/f/a", ""));
+    int location = writer.add(new Location(module, 0, "", List.of()));
+    for (int stack = 0; stack < SITES; stack++) {
+      writer.add(new StackNode(-1, location));
+    }
+    long sum = 0;
+    long afterTenSeconds = 0;
+    for (; seconds < 1000; seconds++) {
+      for (int stack = 0; stack < SITES; stack++) {
+        int count = 1 + random.nextInt(1_000_000);
+        writer.addCount(0, 0, stack, 1_000_000 * seconds, count);
+        sum += count;
+      }
+      writer.flush();
+      if (seconds < 100 || seconds > 950) {
+        assertEquals(sum, sumOfCounts(Files.readAllBytes(path)), "after " + seconds + " s");
+      }
+      afterTenSeconds = seconds < 10 ? Files.size(path) : afterTenSeconds;
+    }
+    writer.finish(new Ending(0, 0, 10, 8, 1));
+    assertEquals(sum, sumOfCounts(Files.readAllBytes(path)));
+    assertTrue(Files.size(path) < 20 * afterTenSeconds, "grew to " + Files.size(path));
   }
 
   @Test
