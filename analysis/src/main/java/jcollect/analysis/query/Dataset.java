@@ -294,9 +294,17 @@ public final class Dataset {
     if (measures().get(measure).isOfSockets()) {
       return Arrays.stream(valuesByRun(counts, measure)).average().orElse(Double.NaN);
     }
-    return coverage(counts, measure) == 0 || processes.isEmpty()
+    return coverage(counts, measure) == 0 || neverBegan(measure)
         ? Double.NaN
         : contribution(counts, measure);
+  }
+
+  /** No process ran, or the simulation was cut short before it had reported anything. */
+  private boolean neverBegan(int measure) {
+    return processes.isEmpty()
+        || (tally.cells() == 0
+            && measures().get(measure).basis() == Basis.SIMULATED
+            && profile.isPartial());
   }
 
   /** What a row adds to the total, even if by itself it was not counted. */
@@ -316,7 +324,7 @@ public final class Dataset {
         values[i] = isEverything(counts) ? what.unit().shown(Math.rint(all)) : Double.NaN;
       } else {
         values[i] =
-            processes.isEmpty() || counts.countedShare(measure) == 0
+            neverBegan(measure) || counts.countedShare(measure) == 0
                 ? Double.NaN
                 : counts.weight(run, measure) * what.unit().shown(scaleByRun[measure][run]);
       }
