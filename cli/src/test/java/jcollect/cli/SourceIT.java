@@ -21,11 +21,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Listings of source, loops and instructions, on programs that real compilers build. */
 class SourceIT extends SourceBench {
+  /** Were resid inlined, a sample of its first line would count toward the loop that calls it. */
   @Test
   void mgridsStencilIsShownAsVectorisedAfterLogAndSourceAreGone() {
     output(
-        "cp $W/mgrid.f90 .; gfortran -cpp -O3 -g -fopenmp -fopt-info-vec-all=build.log mgrid.f90 -o"
-            + " mgrid; objdump -d --no-show-raw-insn mgrid >dump; echo 63 100 |"
+        "cp $W/mgrid.f90 .; gfortran -cpp -O3 -g -fopenmp -fno-inline -fopt-info-vec-all=build.log"
+            + " mgrid.f90 -o mgrid; objdump -d --no-show-raw-insn mgrid >dump; echo 63 100 |"
             + " OMP_WAIT_POLICY=passive OMP_NUM_THREADS=2 jcollect -remarks build.log ./mgrid; rm"
             + " mgrid mgrid.f90 build.log");
     String source = output("jprof source -routine resid");
