@@ -75,7 +75,7 @@ bench_endurance() {
   jprof -by total -format csv >output 2>notes
   echo "$(<peak) $(field samples) $(field lost_samples) $(field user_time) $(field system_time) $(grep -c 'lost\|throttl' notes)" >rounds
   report "${BENCH_SECONDS:-600} s at 20 kHz a CPU: peak memory, MB" "< 150" rounds '$1 / 1024'
-  report "  samples lost" "0" rounds '$3'
-  report "  warnings of lost records or throttling" "0" rounds '$6'
+  report "  samples lost, or discarded by the kernel" "" rounds '$3'
+  report "  warnings of full buffers or throttling" "0" rounds '$6'
   report "  samples for each second of CPU time" "20000" rounds '$2 / ($4 + $5)'
 }

@@ -20,6 +20,7 @@ public record Coverage(
     double share,
     Set<String> missedCores,
     long lostSamples,
+    long droppedSamples,
     long throttles) {
 
   /** Two clocks of the kernel differ by this much when nothing is multiplexed. */
@@ -28,13 +29,14 @@ public record Coverage(
   /** Each kind of core is scaled by itself: it had no chance to count while the others ran. */
   static Coverage of(List<Total> totals, int runs) {
     if (runs == 0) {
-      return new Coverage(OptionalDouble.empty(), 1, 0, Set.of(), 0, 0);
+      return new Coverage(OptionalDouble.empty(), 1, 0, Set.of(), 0, 0, 0);
     }
     double raw = 0;
     double scaled = 0;
     double enabled = 0;
     double running = 0;
     long lost = 0;
+    long dropped = 0;
     long throttles = 0;
     for (Total total : totals) {
       enabled += (double) total.enabledNanos();
@@ -47,6 +49,7 @@ public record Coverage(
       scaled += total.count() * (ran == 0 || ran >= WHOLE * could ? 1 : could / ran);
       running += ran;
       lost += total.lostSamples();
+      dropped += total.droppedSamples();
       throttles += total.throttles();
       if (ran == 0 && could > (1 - WHOLE) * enabled) {
         missed.add(total.pmu());
@@ -55,12 +58,14 @@ public record Coverage(
     double share = running >= WHOLE * enabled ? 1 : running / enabled;
     OptionalDouble counted =
         totals.isEmpty() || share == 0 ? OptionalDouble.empty() : OptionalDouble.of(scaled / runs);
-    return new Coverage(counted, raw == 0 ? 1 : scaled / raw, share, missed, lost, throttles);
+    return new Coverage(
+        counted, raw == 0 ? 1 : scaled / raw, share, missed, lost, dropped, throttles);
   }
 
   /** For an event that was only counted: its one row is the estimate, and needs no scaling. */
   Coverage ofEstimate() {
-    return new Coverage(OptionalDouble.empty(), 1, share, missedCores, lostSamples, throttles);
+    return new Coverage(
+        OptionalDouble.empty(), 1, share, missedCores, lostSamples, droppedSamples, throttles);
   }
 
   /** The event never had a counter, so nothing is known of it: not even that it was 0. */

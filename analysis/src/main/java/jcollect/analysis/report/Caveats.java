@@ -101,18 +101,18 @@ public final class Caveats {
                     ? "The rank left those that it was bound to: bind it before jcollect starts."
                     : "Keep to one kind of core with taskset."));
       }
+      long kept = data.wholeCommand().samples(i);
       if (coverage.lostSamples() > 0) {
-        double share =
-            coverage.lostSamples()
-                / (double) (coverage.lostSamples() + data.wholeCommand().samples(i));
         warn(
-            Numbers.of(coverage.lostSamples(), "sample")
-                + " of "
-                + name
-                + " ("
-                + Numbers.percent(share)
-                + ") were lost to full buffers, so its rows are too low. Raise -interval or its"
+            missingSamples(coverage.lostSamples(), kept, name)
+                + " were lost to full buffers, so its rows are too low. Raise -interval or its"
                 + " period.");
+      }
+      if (coverage.droppedSamples()
+          > Math.sqrt((double) kept)) { // Fewer are within sampling error.
+        warn(
+            missingSamples(coverage.droppedSamples(), kept, name)
+                + " were discarded by the kernel or the processor, so its rows are too low.");
       }
       if (coverage.throttles() > 0) {
         warn(
@@ -291,6 +291,11 @@ public final class Caveats {
         && !profile.spans().leaveSamplesOut()
         && missing > LARGE_GAP * user
         && missing > FEW_SAMPLES * (double) measure.period();
+  }
+
+  private static String missingSamples(long missing, long kept, String event) {
+    String share = Numbers.percent(missing / (double) (missing + kept));
+    return Numbers.of(missing, "sample") + " of " + event + " (" + share + ")";
   }
 
   private void warn(String text) {

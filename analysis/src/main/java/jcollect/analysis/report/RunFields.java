@@ -122,7 +122,7 @@ final class RunFields {
                 .filter(m -> counted.isPresent() || coverage.neverRan())
                 .or(() -> Optional.of(measure).filter(m -> m.basis() == Basis.COUNTED))
                 .map(m -> coverage.share()),
-        "lost_samples", counted.map(total -> coverage.lostSamples()),
+        "lost_samples", counted.map(total -> coverage.lostSamples() + coverage.droppedSamples()),
         "throttles", counted.map(total -> coverage.throttles()),
         "about", measure.about());
   }

@@ -124,9 +124,7 @@ final class Example {
               "cpu",
               counted[measure],
               2_000_000_000,
-              measure < 2 ? 1_000_000_000 : 2_000_000_000,
-              0,
-              0));
+              measure < 2 ? 1_000_000_000 : 2_000_000_000));
     }
     writer.add(Diagnostic.note("An example."));
     writer.finish(new Ending(0, 0, 1_000_000_000, 1_900_000_000, 100_000_000));

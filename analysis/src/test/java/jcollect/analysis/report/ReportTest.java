@@ -33,9 +33,14 @@ import jcollect.events.base.UserError;
 import jcollect.events.catalog.Catalog;
 import jcollect.events.catalog.Definitions;
 import jcollect.events.formula.MetricBook;
+import jcollect.events.profile.CodeModule;
+import jcollect.events.profile.Context;
 import jcollect.events.profile.Diagnostic;
+import jcollect.events.profile.Location;
 import jcollect.events.profile.Metric;
+import jcollect.events.profile.ProcessImage;
 import jcollect.events.profile.Profile;
+import jcollect.events.profile.StackNode;
 import jcollect.events.profile.Total;
 import jcollect.events.store.ProfileReader;
 import jcollect.events.store.ProfileWriter;
@@ -273,13 +278,32 @@ class ReportTest {
   }
 
   @Test
+  void discardedSamplesAreNotBlamedOnTheBuffers() throws IOException {
+    Profile example = dataset(Example.bytes(), "").profile();
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    ProfileWriter writer = new ProfileWriter(out, example.run(), example.measures(), List.of());
+    int context = writer.add(new Context(writer.add(new ProcessImage(7, "/a", true)), 0, 7));
+    int module = writer.add(new CodeModule("/a", ""));
+    int stack = writer.add(new StackNode(-1, writer.add(new Location(module, 0, "", List.of()))));
+    for (int measure = 0; measure < 2; measure++) {
+      writer.addSample(measure, context, stack, 0, 900, 900);
+      writer.add(new Total(measure, "cpu", 1000, 300, 300, 0, 0, measure == 0 ? 100 : 14));
+    }
+    writer.finish(example.ending().orElseThrow());
+    String said = JsonForm.of(report(dataset(out.toByteArray(), ""), by("total")));
+    assertContains(
+        said, "100 samples of LLC_MISSES (10.0%) were discarded", "\"lost_samples\": 14");
+    assertLacks(said, "14 samples", "full buffers");
+  }
+
+  @Test
   void eachKindOfCoreIsScaledByItself() throws IOException {
     Profile example = dataset(Example.bytes(), "").profile();
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     ProfileWriter writer = new ProfileWriter(out, example.run(), example.measures(), List.of());
-    writer.add(new Total(0, "cpu_core", 600, 300, 300, 0, 0));
-    writer.add(new Total(0, "cpu_atom", 50, 100, 50, 0, 0));
-    writer.add(new Total(1, "cpu_core", 0, 300, 0, 0, 0));
+    writer.add(new Total(0, "cpu_core", 600, 300, 300));
+    writer.add(new Total(0, "cpu_atom", 50, 100, 50));
+    writer.add(new Total(1, "cpu_core", 0, 300, 0));
     writer.finish(example.ending().orElseThrow());
     Dataset data = dataset(out.toByteArray(), "");
     assertEquals(OptionalDouble.of(700), data.coverage(0).counted());

@@ -219,7 +219,7 @@ public final class MemoryTraffic implements AutoCloseable {
     }
     if (!totals.isEmpty()) {
       long running = measuredNanos > 0 ? 1 : 0;
-      totals.add(new Total(firstMeasure + directions.size(), "", measuredNanos, 1, running, 0, 0));
+      totals.add(new Total(firstMeasure + directions.size(), "", measuredNanos, 1, running));
     }
     return totals;
   }
@@ -249,8 +249,7 @@ public final class MemoryTraffic implements AutoCloseable {
       long running = Math.round(enabled * (sums[1] == 0 ? 1 : sums[0] / sums[1]));
       String name = "socket " + socket.getKey();
       totals.add(
-          new Total(
-              measure, name, (long) sums[0], enabled, allRan && anyMoved ? running : 0, 0, 0));
+          new Total(measure, name, (long) sums[0], enabled, allRan && anyMoved ? running : 0));
     }
     return totals;
   }

@@ -214,7 +214,7 @@ final class Scaler {
     List<Total> totals = new ArrayList<>();
     for (Part part : parts) {
       long enabled = anyCounted ? part.enabledNanos : 1;
-      totals.add(new Total(part.measure, part.pmu, part.count, enabled, part.runningNanos, 0, 0));
+      totals.add(new Total(part.measure, part.pmu, part.count, enabled, part.runningNanos));
     }
     return totals;
   }

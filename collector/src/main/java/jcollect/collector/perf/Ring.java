@@ -18,6 +18,7 @@ final class Ring {
   private final ByteBuffer memory;
   private final int dataOffset;
   private final int dataBytes;
+  private volatile boolean wasCrowded;
 
   /** Maps an event's ring, unless locked memory is short. */
   static Optional<Ring> map(int fd, int dataBytes) {
@@ -39,6 +40,16 @@ final class Ring {
     this.dataBytes = memory.capacity() - pageBytes;
   }
 
+  /** If not, it has never been full, whatever happened between two looks at it. */
+  boolean wasCrowded() {
+    return wasCrowded || isCrowded(memory.getLong(DATA_HEAD), memory.getLong(DATA_TAIL));
+  }
+
+  /** The reader is woken at a quarter, and a record takes a sixteenth at most. */
+  private boolean isCrowded(long head, long tail) {
+    return head - tail > dataBytes / 8 * 3;
+  }
+
   /** Moves all finished records out, joining one that wraps around the end. */
   void drainTo(ByteArrayOutputStream out) {
     long head = memory.getLong(DATA_HEAD);
@@ -46,6 +57,9 @@ final class Ring {
     long tail = memory.getLong(DATA_TAIL);
     if (head == tail) {
       return;
+    }
+    if (isCrowded(head, tail)) {
+      wasCrowded = true;
     }
     byte[] records = new byte[(int) (head - tail)];
     int start = (int) (tail & (dataBytes - 1));
@@ -76,6 +90,9 @@ final class Ring {
       long tail = memory.getLong(DATA_TAIL);
       if (head == tail) {
         return false;
+      }
+      if (isCrowded(head, tail)) {
+        wasCrowded = true;
       }
       int start = (int) (tail & (dataBytes - 1));
       bytes = memory;

@@ -102,6 +102,15 @@ public final class Rings implements AutoCloseable {
     return new Poll(fds.toArray());
   }
 
+  boolean mayHaveFilled() {
+    for (Ring ring : rings) {
+      if (ring.wasCrowded()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   List<Ring> all() {
     return rings;
   }

@@ -53,6 +53,8 @@ final class Totals {
             counter.attr().code().isSoftware()
                 ? sum.runningNanos()
                 : enabledNanos(sum, nanosOn(counter.cpus()));
+        // The kernel also counts as lost a few samples that it discards by itself.
+        long lost = events.rings.mayHaveFilled() ? sum.lostSamples() : 0;
         totals.add(
             new Total(
                 measure,
@@ -60,18 +62,19 @@ final class Totals {
                 sum.count(),
                 Math.max(enabled, sum.runningNanos()),
                 sum.runningNanos(),
-                sum.lostSamples() + (totals.isEmpty() ? droppedSamples : 0),
-                totals.isEmpty() ? throttles : 0));
+                lost,
+                totals.isEmpty() ? throttles : 0,
+                sum.lostSamples() - lost + (totals.isEmpty() ? droppedSamples : 0)));
         uncovered.andNot(counter.cpus());
       }
     }
     for (CoreKind kind : machine.kinds()) {
       if (kind.cpus().intersects(uncovered)) {
-        totals.add(new Total(measure, kind.name(), 0, nanosOn(kind.cpus()), 0, 0, 0));
+        totals.add(new Total(measure, kind.name(), 0, nanosOn(kind.cpus()), 0));
       }
     }
     if (!events.rings.cpus().equals(machine.cpus())) {
-      totals.add(new Total(measure, Total.OTHER_PROCESSORS, 0, unwatchedNanos, 0, 0, 0));
+      totals.add(new Total(measure, Total.OTHER_PROCESSORS, 0, unwatchedNanos, 0));
     }
     return totals;
   }

@@ -42,7 +42,7 @@ class ScalerTest {
     row.advance(new long[] {1, 5 * S, 2 * S, 1010}, true);
     row.finish();
     assertEquals(List.of("0 counted 1000", "0 estimated 3000", "0 counted 10"), written);
-    assertEquals(List.of(new Total(0, "cpu", 1010, 5 * S, 2 * S, 0, 0)), scaler.totals(true));
+    assertEquals(List.of(new Total(0, "cpu", 1010, 5 * S, 2 * S)), scaler.totals(true));
   }
 
   @Test
@@ -70,7 +70,7 @@ class ScalerTest {
     row.advance(new long[] {1, S, S, 700}, false);
     row.advance(new long[] {1, 2 * S, 2 * S, 1000}, true);
     assertEquals(List.of("0 counted 300"), written);
-    assertEquals(List.of(new Total(0, "cpu", 300, S, S, 0, 0)), scaler.totals(true));
+    assertEquals(List.of(new Total(0, "cpu", 300, S, S)), scaler.totals(true));
   }
 
   @Test
@@ -93,7 +93,7 @@ class ScalerTest {
         List.of(
             "0 counted 900", "0 counted 100", "1 counted 50", "1 estimated 100", "1 estimated 0"),
         written);
-    assertEquals(new Total(1, "cpu_atom", 0, S, 0, 0, 0), scaler.totals(true).get(3));
+    assertEquals(new Total(1, "cpu_atom", 0, S, 0), scaler.totals(true).get(3));
   }
 
   @Test

@@ -87,6 +87,19 @@ class RingTest {
   }
 
   @Test
+  void aRingRemembersThatItMayHaveBeenFull() {
+    ByteBuffer memory = ByteBuffer.allocate(2 * PAGE).order(ByteOrder.nativeOrder());
+    Ring ring = new Ring(memory, PAGE);
+    List<Boolean> crowded = new ArrayList<>();
+    for (long head : new long[] {1000, 2000, 6000, 6100}) {
+      memory.putLong(Ring.DATA_HEAD, head);
+      ring.drainTo(new ByteArrayOutputStream());
+      crowded.add(ring.wasCrowded());
+    }
+    assertEquals(List.of(false, false, true, true), crowded);
+  }
+
+  @Test
   void aRecordThatArrivesARoundLateStillComesInOrder() {
     RecordSorter sorter = sorter();
     sorter.accept(join(sample(30, 1), sample(10, 1)), false);

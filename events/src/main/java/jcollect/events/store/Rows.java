@@ -320,6 +320,7 @@ final class Rows {
     out.number(total.runningNanos());
     out.number(total.lostSamples());
     out.number(total.throttles());
+    out.number(total.droppedSamples());
     return out;
   }
 
@@ -331,7 +332,8 @@ final class Rows {
         in.amount(),
         in.amount(),
         in.amount(),
-        in.amount());
+        in.amount(),
+        in.hasMore() ? in.amount() : 0);
   }
 
   static Encoder of(Diagnostic diagnostic) {

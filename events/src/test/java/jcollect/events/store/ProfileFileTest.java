@@ -106,7 +106,7 @@ class ProfileFileTest {
     writer.add(new SourceText("/b.inc", "x\r\n\udcff", true));
     for (int weight = 1; weight <= 3; weight++) {
       writer.addSample(0, 0, 0, weight, weight, 1);
-      writer.add(new Total(0, "software", weight, 9, 8, 1, 2));
+      writer.add(new Total(0, "software", weight, 9, 8, 1, 2, 5));
       writer.flush();
     }
     writer.add(Diagnostic.warning("doubt"));
@@ -134,7 +134,7 @@ class ProfileFileTest {
             List.of(new CodeModule("/f/a", "ab")),
             List.of(PLACE),
             List.of(new StackNode(StackNode.ROOT, 0)),
-            List.of(new Total(0, "software", 3, 9, 8, 1, 2)),
+            List.of(new Total(0, "software", 3, 9, 8, 1, 2, 5)),
             Map.of("/b.inc", new SourceText("/b.inc", "x\r\n\udcff", true)),
             Build.UNKNOWN,
             List.of(),

@@ -137,9 +137,7 @@ public final class CountedProfile {
         kind,
         Math.round(value * running),
         Math.round(enabled * NOMINAL_NANOS),
-        Math.round(running * NOMINAL_NANOS),
-        0,
-        0);
+        Math.round(running * NOMINAL_NANOS));
   }
 
   private Measure measure(CoreKinds.Joined event) {

@@ -287,7 +287,8 @@ final class RankMerger {
                   a.enabledNanos() + b.enabledNanos(),
                   a.runningNanos() + b.runningNanos(),
                   a.lostSamples() + b.lostSamples(),
-                  a.throttles() + b.throttles()));
+                  a.throttles() + b.throttles(),
+                  a.droppedSamples() + b.droppedSamples()));
     }
     // Ranks say the same things, with figures of their own.
     for (Diagnostic each : own.diagnostics()) {
