@@ -24,7 +24,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class SimulatorBuildTest {
+class SimulatorBuildIT {
   @TempDir Path folder;
 
   private Environment environment(String path) {

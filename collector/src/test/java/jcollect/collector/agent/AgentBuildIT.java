@@ -12,7 +12,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class AgentBuildTest {
+class AgentBuildIT {
   @TempDir Path folder;
 
   /** Traced calls enter it while the program's vector registers are live. */
