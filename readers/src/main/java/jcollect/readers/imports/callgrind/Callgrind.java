@@ -23,7 +23,7 @@ import jcollect.readers.recording.Sources;
 public final class Callgrind implements Importer {
   private static final Pattern START =
       Pattern.compile(
-          "(?:\357\273\277)?\\s*+(?:# callgrind format|version: ?(?:1|0\\.9\\.\\d)\\s|creator:"
+          "\\s*+(?:# callgrind format|version: ?(?:1|0\\.9\\.\\d)\\s|creator:"
               + " |desc: |cmd: |events: |positions: |pid: )");
   private static final Pattern EVENTS =
       Pattern.compile("(?m)^(?:events: |creator: c|desc: I1 cache|# callgrind format)");
@@ -31,7 +31,7 @@ public final class Callgrind implements Importer {
 
   @Override
   public boolean recognises(Input input) {
-    String head = input.head();
+    String head = input.textHead();
     return input.isText()
         && (START.matcher(head).lookingAt()
             ? EVENTS.matcher(head).find()
