@@ -6,8 +6,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntSupplier;
 import jcollect.events.profile.DataObject;
-import jcollect.readers.binary.data.Ranges;
 import jcollect.readers.binary.elf.DataSymbols;
+import jcollect.readers.binary.space.AddressSpace;
 import jcollect.readers.recording.MappedCode;
 
 /** What lies at each address of one sampled process, at the point that its records have reached. */
@@ -15,26 +15,33 @@ public final class DataSpace {
   private final SampledObjects objects;
 
   /** From the most particular to the least: a block may lie in a mapping, and a stack in either. */
-  private final Ranges<IntSupplier> blocks = new Ranges<>();
+  private final AddressSpace<IntSupplier> blocks;
 
-  private final Ranges<Loaded> modules = new Ranges<>();
-  private final Ranges<IntSupplier> mappings = new Ranges<>();
+  private final AddressSpace<Loaded> modules;
+  private final AddressSpace<IntSupplier> mappings;
 
   private final Map<Integer, Long> stackByTid = new HashMap<>();
 
   private record Loaded(MappedCode module, long bias) {}
 
   public DataSpace(SampledObjects objects) {
+    this(objects, new AddressSpace<>(), new AddressSpace<>(), new AddressSpace<>());
+  }
+
+  private DataSpace(
+      SampledObjects objects,
+      AddressSpace<IntSupplier> blocks,
+      AddressSpace<Loaded> modules,
+      AddressSpace<IntSupplier> mappings) {
     this.objects = objects;
+    this.blocks = blocks;
+    this.modules = modules;
+    this.mappings = mappings;
   }
 
   /** For the child of a fork. */
   public DataSpace copy() {
-    DataSpace copy = new DataSpace(objects);
-    copy.blocks.putAll(blocks);
-    copy.modules.putAll(modules);
-    copy.mappings.putAll(mappings);
-    return copy;
+    return new DataSpace(objects, blocks.copy(), modules.copy(), mappings.copy());
   }
 
   /** Takes an executable mapping, which tells where the module's data is too. */
@@ -42,9 +49,10 @@ public final class DataSpace {
     long address = module.file().map(file -> file.codeAddressOf(fileOffset)).orElse(-1L);
     if (address != -1) {
       for (DataSymbols.Symbol segment : module.file().orElseThrow().loadedSegments()) {
-        modules.put(
+        modules.map(
             start - address + segment.address(),
             segment.bytes(),
+            0,
             new Loaded(module, start - address));
       }
     }
@@ -61,18 +69,18 @@ public final class DataSpace {
     long bytes = event.bytes();
     switch (event.kind()) {
       case ALLOCATED ->
-          blocks.put(start, bytes, objects.allocated(DataObject.Kind.HEAP, calls, bytes));
+          blocks.map(start, bytes, 0, objects.allocated(DataObject.Kind.HEAP, calls, bytes));
       case MAPPED -> {
-        modules.clear(start, bytes);
-        blocks.clear(start, bytes);
-        mappings.put(start, bytes, objects.allocated(DataObject.Kind.MAPPED, calls, bytes));
+        modules.unmap(start, bytes);
+        blocks.unmap(start, bytes);
+        mappings.map(start, bytes, 0, objects.allocated(DataObject.Kind.MAPPED, calls, bytes));
       }
       case STACK -> {
         stackByTid.put(event.tid(), start);
-        blocks.put(start, bytes, objects.region(DataObject.Kind.STACK, "", thread, bytes));
+        blocks.map(start, bytes, 0, objects.region(DataObject.Kind.STACK, "", thread, bytes));
       }
-      case FREED -> blocks.removeAt(start);
-      case UNMAPPED -> mappings.clear(start, bytes);
+      case FREED -> blocks.unmapAt(start);
+      case UNMAPPED -> mappings.unmap(start, bytes);
       case LOST -> {
         blocks.clear();
         mappings.clear();
@@ -81,7 +89,7 @@ public final class DataSpace {
   }
 
   public void threadEnded(int tid) {
-    Optional.ofNullable(stackByTid.remove(tid)).ifPresent(blocks::removeAt);
+    Optional.ofNullable(stackByTid.remove(tid)).ifPresent(blocks::unmapAt);
   }
 
   /** The index of the object at an address. */

@@ -7,7 +7,10 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** The executable mappings of one process. A new mapping replaces whatever it overlaps. */
+/**
+ * Ranges of addresses, such as the mappings or the heap blocks of one process, each with what lies
+ * there. A new one replaces whatever it overlaps. Addresses are unsigned.
+ */
 public final class AddressSpace<T> {
   private final NavigableMap<Long, Mapping<T>> byStart = new TreeMap<>(Long::compareUnsigned);
   private @Nullable Mapping<T> recent;
@@ -31,12 +34,30 @@ public final class AddressSpace<T> {
   public void map(long start, long length, long fileOffset, T code) {
     long end = start + length;
     if (Long.compareUnsigned(start, end) < 0) {
+      unmap(start, length);
+      byStart.put(start, new Mapping<>(start, end, fileOffset, code));
+    }
+  }
+
+  public void unmap(long start, long length) {
+    long end = start + length;
+    if (Long.compareUnsigned(start, end) < 0) {
       splitAt(start);
       splitAt(end);
       byStart.subMap(start, end).clear();
-      byStart.put(start, new Mapping<>(start, end, fileOffset, code));
       recent = null;
     }
+  }
+
+  /** Removes the range that starts at an address, if one does. */
+  public void unmapAt(long start) {
+    byStart.remove(start);
+    recent = null;
+  }
+
+  public void clear() {
+    byStart.clear();
+    recent = null;
   }
 
   /** Maps a range, but leaves those parts of older mappings within it that pass a test. */
@@ -62,6 +83,12 @@ public final class AddressSpace<T> {
       recent = below != null && below.getValue().holds(runtimeAddress) ? below.getValue() : null;
     }
     return recent;
+  }
+
+  /** What lies at an address. */
+  public @Nullable T at(long runtimeAddress) {
+    Mapping<T> mapping = find(runtimeAddress);
+    return mapping == null ? null : mapping.code();
   }
 
   public int size() {
