@@ -4,6 +4,7 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import jcollect.analysis.render.Numbers;
 import jcollect.analysis.verdict.Change;
+import jcollect.events.base.Decimals;
 import jcollect.events.base.UserError;
 
 /** Percentages, as users write them and as reports show them. */
@@ -13,17 +14,18 @@ public final class Percent {
   /** Gives a fraction. A decimal comma is taken, unless it could be a separator of thousands. */
   public static double parse(String text, String problem) {
     String number = text.strip().replaceFirst("[\\s\\u00a0\\u202f]*%$", "").replace('\u2212', '-');
-    if (number.matches("[-+]?[1-9][0-9]{0,2},[0-9]{3}")) {
+    String unsigned = number.replaceFirst("^[-+]", "");
+    if (Decimals.isAmbiguous(unsigned)) {
       throw new UserError(
           problem,
           "its comma may mark decimals or thousands",
           "write " + number.replace(',', '.') + " or " + number.replace(",", ""));
     }
-    if (!number.matches("[-+]?[0-9]{0,9}[.,]?[0-9]{1,9}")) {
+    if (Decimals.parse(unsigned).isEmpty()) {
       throw new UserError(
           problem, "'" + text + "' is not a percentage", "write, say, 5, 2.5 or 5%");
     }
-    return Double.parseDouble(number.replace(',', '.')) / 100;
+    return Decimals.value(number) / 100;
   }
 
   /** With as many digits as it has: 2.5%. */

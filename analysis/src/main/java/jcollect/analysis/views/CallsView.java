@@ -5,6 +5,7 @@ import java.util.OptionalDouble;
 import jcollect.analysis.calls.CallReport;
 import jcollect.analysis.query.Dataset;
 import jcollect.analysis.render.Report;
+import jcollect.events.base.Decimals;
 import jcollect.events.base.UserError;
 import jcollect.events.profile.Basis;
 import jcollect.events.profile.Measure;
@@ -113,15 +114,13 @@ final class CallsView implements ProfileView {
 
   private static OptionalDouble threshold(Arguments arguments) {
     String text = arguments.text("threshold", "0").strip();
-    String number = text.replaceFirst(" ?%$", "").replace(',', '.');
-    if (!number.matches("[0-9]{0,3}\\.?[0-9]{1,9}") || Double.parseDouble(number) > 100) {
+    double percent = Decimals.parse(text.replaceFirst(" ?%$", "")).orElse(-1);
+    if (percent < 0 || percent > 100) {
       throw new UserError(
           "cannot use -threshold " + text,
           "it is not a percentage",
           "give from 0 to 100, such as 0.5");
     }
-    return arguments.has("threshold")
-        ? OptionalDouble.of(Double.parseDouble(number) / 100)
-        : OptionalDouble.empty();
+    return arguments.has("threshold") ? OptionalDouble.of(percent / 100) : OptionalDouble.empty();
   }
 }

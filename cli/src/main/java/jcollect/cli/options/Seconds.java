@@ -3,6 +3,7 @@ package jcollect.cli.options;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import jcollect.events.base.Decimals;
 import jcollect.events.base.UserError;
 
 /** Lengths of time in options: seconds, unless {@code ms}, {@code min} or {@code h} follows. */
@@ -15,8 +16,7 @@ public final class Seconds {
   public static long nanos(Options.Given given, String option) {
     String text = given.text(option, "").strip();
     Matcher time = TIME.matcher(text.toLowerCase(Locale.ROOT));
-    // A decimal comma is taken too, unless it could be a separator of thousands.
-    if (!time.matches() || time.group(1).matches("[1-9][0-9]*,[0-9]{3}")) {
+    if (!time.matches() || Decimals.isAmbiguous(time.group(1))) {
       throw new UserError(
           "cannot use -" + option + " " + text,
           "it is not a plain number of seconds, below a million",
@@ -29,6 +29,6 @@ public final class Seconds {
           case "h" -> 3600e9;
           default -> 1e9;
         };
-    return Math.round(Double.parseDouble(time.group(1).replace(',', '.')) * unit);
+    return Math.round(Decimals.value(time.group(1)) * unit);
   }
 }

@@ -2,10 +2,12 @@ package jcollect.cli.record;
 
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.OptionalDouble;
 import java.util.Set;
 import jcollect.cli.options.Options;
 import jcollect.cli.options.UserDefinitions;
 import jcollect.collector.plan.Request;
+import jcollect.events.base.Decimals;
 import jcollect.events.base.UserError;
 import jcollect.events.catalog.Catalog;
 import jcollect.events.catalog.EventSet;
@@ -96,11 +98,12 @@ final class RecordOptions {
   private static long intervalNanos(String text) {
     String problem = "cannot use -interval " + text;
     String number = text.strip().replaceFirst(" ?(?i)ms$", "");
-    if (!number.matches("[0-9]{0,12}[.,]?[0-9]{1,12}") || number.matches("[1-9][0-9]*,[0-9]{3}")) {
+    OptionalDouble parsed = Decimals.parseUnambiguous(number);
+    if (parsed.isEmpty()) {
       throw new UserError(
           problem, "it is not a plain number of milliseconds", "write, say, 1 or 0.25");
     }
-    double millis = Double.parseDouble(number.replace(',', '.'));
+    double millis = parsed.getAsDouble();
     if (millis < 0.01 || millis > 1000) {
       throw new UserError(problem, "it is out of range", "give from 0.01 to 1000 milliseconds");
     }

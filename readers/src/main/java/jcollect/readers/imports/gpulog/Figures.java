@@ -2,6 +2,7 @@ package jcollect.readers.imports.gpulog;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import jcollect.events.base.Decimals;
 import jcollect.events.profile.LaunchShape;
 
 /** Numbers as the accelerator's runtime and the profilers print them. What is none gives -1. */
@@ -58,9 +59,9 @@ final class Figures {
       } else if ((c == '.' || c == ',') && scale == 0) {
         scale = 1;
       } else {
-        String number = new String(text, from, to - from, ISO_8859_1).replace(',', '.');
-        return number.matches("[0-9]{1,30}(\\.[0-9]{0,30})?([eE][-+]?[0-9]{1,2})?")
-            ? Double.parseDouble(number)
+        String number = new String(text, from, to - from, ISO_8859_1);
+        return number.matches("[0-9]{1,30}([.,][0-9]{0,30})?([eE][-+]?[0-9]{1,2})?")
+            ? Decimals.value(number)
             : -1;
       }
     }

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import jcollect.events.base.Decimals;
 import jcollect.events.base.UserError;
 import jcollect.events.profile.Diagnostic;
 import jcollect.events.profile.SpanTotal;
@@ -165,7 +166,7 @@ final class LogReader {
     long whole =
         (hours == null ? 0 : 3600 * Long.parseLong(hours))
             + (minutes == null ? 0 : 60 * Long.parseLong(minutes));
-    return Math.round(1e9 * (whole + Double.parseDouble(seconds.replace(',', '.'))));
+    return Math.round(1e9 * (whole + Decimals.value(seconds)));
   }
 
   /** The first times after a run's output are its own. */

@@ -16,6 +16,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import jcollect.events.base.Decimals;
 import jcollect.events.base.Names;
 import jcollect.events.base.UserError;
 import jcollect.events.profile.Diagnostic;
@@ -119,7 +120,7 @@ final class Block {
       return row.time().isEmpty() != time.isEmpty()
           || (row.event().equals(first.event()) && row.place().equals(first.place()));
     }
-    return DecimalMark.ungrouped(row.time()) < DecimalMark.ungrouped(time);
+    return Decimals.value(row.time()) < Decimals.value(time);
   }
 
   void add(StatRow row, String line, long lineNumber) {
@@ -146,7 +147,7 @@ final class Block {
     if (!row.value().startsWith("<")) {
       addValue(sum, row.value(), lineNumber);
       sum.lastValue = row.value();
-      sum.cover(row.percent().isEmpty() ? 100 : DecimalMark.ungrouped(row.percent()));
+      sum.cover(row.percent().isEmpty() ? 100 : Decimals.value(row.percent()));
       sum.rows++;
       sum.spread = row.spread();
       latest = row.percent().isEmpty() ? sum : null;
@@ -190,7 +191,7 @@ final class Block {
   /** perf puts the share of an event that has two ratios after the second. */
   void amendPercent(String percent) {
     if (latest != null) {
-      latest.cover(DecimalMark.ungrouped(percent) - 100);
+      latest.cover(Decimals.value(percent) - 100);
       target.setShare(percent);
       latest = null;
     }
@@ -203,7 +204,7 @@ final class Block {
 
   /** Takes 0 for elapsed time, 1 for user and 2 for system time. */
   void addTime(int which, String seconds) {
-    times[which] = Math.round(DecimalMark.ungrouped(seconds) * 1e9);
+    times[which] = Math.round(Decimals.value(seconds) * 1e9);
     DecimalMark.in(seconds).ifPresent(hinted::add);
   }
 

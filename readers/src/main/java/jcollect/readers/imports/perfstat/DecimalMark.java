@@ -41,9 +41,4 @@ enum DecimalMark {
         ? Optional.of(COMMA)
         : ungrouped.contains(".") ? Optional.of(POINT) : Optional.empty();
   }
-
-  /** The value of such a number. */
-  static double ungrouped(String text) {
-    return Double.parseDouble(text.replace(',', '.'));
-  }
 }

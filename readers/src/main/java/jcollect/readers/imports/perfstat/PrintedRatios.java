@@ -8,6 +8,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import jcollect.events.base.Decimals;
 import jcollect.events.base.Names;
 import jcollect.events.profile.Diagnostic;
 import jcollect.readers.imports.meaning.EventName;
@@ -76,7 +77,7 @@ final class PrintedRatios {
     double value =
         ratio.group("value").contains("n")
             ? Double.NaN
-            : DecimalMark.ungrouped(ratio.group("value")) / (sum.unit.equals("%") ? 100 : 1);
+            : Decimals.value(ratio.group("value")) / (sum.unit.equals("%") ? 100 : 1);
     if (!Double.isNaN(value)) {
       sum.value = value;
       sum.lines++;
@@ -89,7 +90,7 @@ final class PrintedRatios {
     String percent = row == null ? StatRow.percentIn(line) : row.percent();
     if (!percent.isEmpty()) {
       awaitingShare.forEach(
-          each -> each.share = Math.min(each.share, DecimalMark.ungrouped(percent) / 100));
+          each -> each.share = Math.min(each.share, Decimals.value(percent) / 100));
       awaitingShare.clear();
     }
     return true;

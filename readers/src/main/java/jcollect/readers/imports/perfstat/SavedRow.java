@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import jcollect.events.base.Decimals;
 import jcollect.readers.imports.meaning.EventName;
 import jcollect.readers.imports.meaning.PerfNames;
 
@@ -87,7 +88,7 @@ final class SavedRow {
             && place.matches("|CPU\\d+|[SN]\\d.*|.+-\\d+")
             && AMOUNT.matcher(cell(times)).matches()
             && percent.matches(REAL)
-            && DecimalMark.ungrouped(percent) <= 100;
+            && Decimals.value(percent) <= 100;
     return whole
         ? Optional.of(
             new StatRow(

@@ -4,6 +4,7 @@ import java.util.DoubleSummaryStatistics;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import jcollect.events.base.Decimals;
 import jcollect.events.profile.Diagnostic;
 import jcollect.readers.imports.meaning.EventName;
 import org.jspecify.annotations.Nullable;
@@ -52,7 +53,7 @@ final class Target {
   void setShare(String percent) {
     if (latest != null) {
       String kind = EventName.parse(latest.event()).pmu();
-      double share = DecimalMark.ungrouped(percent);
+      double share = Decimals.value(percent);
       shares.computeIfAbsent(kind, key -> new HashMap<>()).put(latest.event(), share);
       if (share > SLACK && !latest.nanos().isEmpty() && sums.getCount() == 0) {
         enabledNanos.put(kind, 100 * Double.parseDouble(latest.nanos()) / share);
