@@ -1,7 +1,6 @@
 package jcollect.cli;
 
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -9,21 +8,24 @@ import java.util.Map;
 final class CallRows {
   private CallRows() {}
 
-  /** Each row under the names that lead to it, joined by semicolons. */
-  static Map<String, Map<String, String>> byPath(List<Map<String, String>> rows) {
-    Map<String, Map<String, String>> paths = new LinkedHashMap<>();
+  /**
+   * Each row with the names that lead to it, joined by semicolons. Two, such as the program's
+   * _start and the loader's, may have the same.
+   */
+  static List<Map.Entry<String, Map<String, String>>> byPath(List<Map<String, String>> rows) {
+    List<Map.Entry<String, Map<String, String>>> paths = new ArrayList<>();
     List<String> path = new ArrayList<>();
     for (Map<String, String> row : rows) {
       path.subList(Integer.parseInt(row.get("depth")), path.size()).clear();
       path.add(row.get("routine"));
-      paths.put(String.join(";", path), row);
+      paths.add(Map.entry(String.join(";", path), row));
     }
     return paths;
   }
 
   /** A column's sum over the rows whose paths match. */
   static double sum(List<Map<String, String>> rows, String pattern, String column) {
-    return byPath(rows).entrySet().stream()
+    return byPath(rows).stream()
         .filter(row -> row.getKey().matches(pattern))
         .mapToDouble(row -> Workbench.number(row.getValue(), column))
         .sum();

@@ -109,7 +109,7 @@ class SamplerIT extends Workbench {
         #include <pthread.h>
         #include "truth.h"
         static void *work(void *result) { while (clock_ms(CLOCK_THREAD_CPUTIME_ID) < 1) for (volatile int i = 0; i < 20000; i++) {} return result; }
-        int main(void) { for (pthread_t i = 0, t; i < 1500; i++) { pthread_create(&t, 0, work, 0); pthread_join(t, 0); } }
+        int main(void) { for (pthread_t i = 0, t; i < 1500; i++) { pthread_create(&t, 0, work, 0); pthread_join(t, 0); } for (volatile long i = 0; i < 200000000; i++) {} }
         """);
     String said =
         run("gcc -I$W -pthread brief.c -o brief; jcollect -interval 20 ./brief").expect(0).err();

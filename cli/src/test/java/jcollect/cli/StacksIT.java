@@ -48,7 +48,7 @@ class StacksIT extends Workbench {
     assertKnownPaths(rows, "PAGE_FAULTS", 1);
     assertTrue(sum(rows, "main;clocked", "CPU_TIME") > 0.03);
     assertTrue(
-        CallRows.byPath(rows).entrySet().stream()
+        CallRows.byPath(rows).stream()
             .anyMatch(
                 row ->
                     row.getKey().startsWith("main;clocked;")

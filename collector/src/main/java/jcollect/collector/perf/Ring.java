@@ -47,7 +47,7 @@ final class Ring {
 
   /** The reader is woken at a quarter, and a record takes a sixteenth at most. */
   private boolean isCrowded(long head, long tail) {
-    return head - tail > dataBytes / 8 * 3;
+    return head - tail > dataBytes / 8 * 3L;
   }
 
   /** Moves all finished records out, joining one that wraps around the end. */
