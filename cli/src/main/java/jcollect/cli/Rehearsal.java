@@ -25,7 +25,8 @@ import jcollect.collector.perf.LinuxKernel;
 public final class Rehearsal {
   private Rehearsal() {}
 
-  public static void main(String[] arguments) throws IOException {
+  public static void main(String[] arguments) throws IOException, ClassNotFoundException {
+    Class.forName(Main.class.getName()); // Left out of the archive, it would cost opening the jar.
     Jna.preload();
     Inheritance inheritance = Inheritance.ofThisProcess();
     Console console = new Console("jcollect", inheritance.environment());

@@ -35,7 +35,7 @@ public final class ElapsedReport {
       ProfileReport report, Choice choice, Consumer<Consumer<SampleBatch>> samples) {
     this.report = report;
     data = report.data();
-    if (!hasAnything(data)) {
+    if (!data.profile().hasElapsedTime()) {
       throw new UserError(
           "there is no wall-clock time to show",
           "the profile has no traced calls or regions, and was recorded without -elapsed",
@@ -43,10 +43,6 @@ public final class ElapsedReport {
     }
     rows = new ElapsedRows(report, choice, samples);
     tables = new ElapsedTables(report, choice, rows);
-  }
-
-  public static boolean hasAnything(Dataset data) {
-    return data.profile().spans().anyOnHost() || SampledRows.canBeHad(data);
   }
 
   public Report report() {

@@ -56,7 +56,7 @@ final class ElapsedRows {
     defineFigures();
     spans = new SpanRows(data, choice.part());
     sampled =
-        SampledRows.canBeHad(data)
+        data.profile().samplesElapsedTime()
             ? new SampledRows(data, report.view().inlining(), samples)
             : null;
     List<Timed> all = new ArrayList<>(choice.byThread() ? spans.byThread() : spans.bySite());

@@ -17,7 +17,6 @@ import jcollect.analysis.query.Counts;
 import jcollect.analysis.query.Dataset;
 import jcollect.analysis.query.Inlining;
 import jcollect.events.profile.Context;
-import jcollect.events.profile.Measure;
 import jcollect.events.profile.SampleBatch;
 import jcollect.events.profile.SpanSite;
 import org.jspecify.annotations.Nullable;
@@ -38,11 +37,6 @@ final class SampledRows {
     clock = new WallClock(data, paths);
     samples.accept(clock);
     nanosOfAllRuns = 1e9 * Math.max(1, data.runs().nativeCount());
-  }
-
-  static boolean canBeHad(Dataset data) {
-    return Measure.timerAmong(data.measures()) >= 0
-        && data.measures().stream().anyMatch(m -> m.name().equals(Measure.OFF_CPU_TIME));
   }
 
   List<Timed> byRoutine() {

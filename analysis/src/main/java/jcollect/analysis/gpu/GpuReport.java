@@ -43,7 +43,7 @@ public final class GpuReport {
     this.report = report;
     this.view = view;
     Dataset data = report.data();
-    if (!isAbout(data)) {
+    if (!data.profile().watchesGpu()) {
       throw new UserError(
           "there is no GPU work to show",
           data.profile().run().isImported()
@@ -76,13 +76,6 @@ public final class GpuReport {
                 "each is one kernel, transfer, call or construct",
                 "give -by process, rank, device or stream; for sums by routine or line, leave out"
                     + " gpu"));
-  }
-
-  /** Whether the accelerator was watched, even if it did nothing. */
-  public static boolean isAbout(Dataset data) {
-    return data.profile().spans().hasTotals(SpanSite.Family.GPU)
-        || data.findMeasure("LAUNCHES").isPresent()
-        || data.profile().run().sets().stream().anyMatch(List.of("openacc", "cuda")::contains);
   }
 
   public static boolean hasRoutine(Dataset data, String name) {

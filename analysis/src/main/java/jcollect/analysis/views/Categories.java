@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.OptionalDouble;
 import jcollect.analysis.calls.CallReport;
 import jcollect.analysis.calls.Paths;
-import jcollect.analysis.gpu.GpuReport;
 import jcollect.analysis.query.Dataset;
 import jcollect.analysis.render.Report;
 import jcollect.analysis.report.View;
@@ -30,7 +29,7 @@ public final class Categories {
     CallReport.Mode mode = CallsView.mode(arguments, MODE, CallReport.Mode.BOTTOM_UP);
     Subject whole = CallsView.forTree(subject);
     Dataset data = subject.data();
-    boolean hasCpu = !GpuReport.isAbout(data) || CallsView.sampled(data).isPresent();
+    boolean hasCpu = !data.profile().watchesGpu() || CallsView.sampled(data).isPresent();
     if (wanted == Wanted.ONLY_CPU && !hasCpu) {
       throw new UserError(
           "there is nothing to show",

@@ -56,7 +56,7 @@ final class ElapsedView implements ProfileView {
 
   @Override
   public boolean appliesTo(Dataset data) {
-    return ElapsedReport.hasAnything(data);
+    return data.profile().hasElapsedTime();
   }
 
   @Override

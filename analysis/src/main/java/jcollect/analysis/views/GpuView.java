@@ -65,7 +65,7 @@ final class GpuView implements ProfileView {
 
   @Override
   public boolean appliesTo(Dataset data) {
-    return GpuReport.isAbout(data);
+    return data.profile().watchesGpu();
   }
 
   @Override

@@ -45,7 +45,7 @@ public interface ProfileView {
 
   /**
    * Whether to show it without being asked. This is called after every recording, so it must be
-   * quick.
+   * quick, and load no report.
    */
   boolean appliesTo(Dataset data);
 

@@ -82,6 +82,33 @@ public record Profile(
     return !modules.isEmpty() && modules.get(0).kind() == ModuleKind.WHOLE_RUN;
   }
 
+  /** Whether the accelerator was watched, even if it did nothing. */
+  public boolean watchesGpu() {
+    return spans.hasTotals(SpanSite.Family.GPU)
+        || hasMeasure("LAUNCHES")
+        || run.sets().contains("openacc")
+        || run.sets().contains("cuda");
+  }
+
+  /** Whether threads were sampled both on and off the processor, which gives wall-clock time. */
+  public boolean samplesElapsedTime() {
+    return hasMeasure(Measure.OFF_CPU_TIME) && Measure.timerAmong(measures) >= 0;
+  }
+
+  /** Whether it has any wall-clock time of routines or regions, traced or sampled. */
+  public boolean hasElapsedTime() {
+    return spans.anyOnHost() || samplesElapsedTime();
+  }
+
+  private boolean hasMeasure(String name) {
+    for (Measure measure : measures) {
+      if (measure.name().equals(name)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** Whether it tells threads apart. */
   public boolean knowsThreads() {
     return contexts.isEmpty() || contexts.get(0).tid() != Context.UNKNOWN_ID;
