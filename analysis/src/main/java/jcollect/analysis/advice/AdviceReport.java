@@ -218,9 +218,9 @@ public final class AdviceReport {
     for (Level level : levels) {
       List<Cell> row =
           new ArrayList<>(
-              List.of(Cell.of(level.name()), Cell.of(Numbers.whole(level.misses(data.total())))));
+              List.of(Cell.of(level.name()), new Cell.Whole(level.misses(data.total()))));
       Arrays.stream(Cause.values())
-          .forEach(cause -> row.add(Cell.of(Numbers.whole(level.misses(data.total(), cause)))));
+          .forEach(cause -> row.add(new Cell.Whole(level.misses(data.total(), cause))));
       rows.add(row);
     }
     return new Table("All misses by cause (simulated)", columns, rows, List.of());

@@ -130,16 +130,16 @@ public final class ReuseReport {
               List.of(
                   Cell.of(entry.loop().map(HotLoop::where).orElse("(all)")),
                   workingSet(entry)
-                      .map(bytes -> Cell.of(Numbers.bytes(bytes)))
+                      .map(bytes -> Cell.of(Numbers.bytes(bytes), (double) bytes))
                       .orElse(Cell.MISSING)));
-      sizes.forEach(
-          size ->
-              row.add(
-                  isKnown(entry)
-                      ? Cell.of(
-                          Numbers.amount(
-                              (double) entry.curve().misses(size / first.lineBytes()), "", true))
-                      : Cell.MISSING));
+      for (long size : sizes) {
+        if (isKnown(entry)) {
+          double misses = (double) entry.curve().misses(size / first.lineBytes());
+          row.add(Cell.of(Numbers.amount(misses, "", true), misses));
+        } else {
+          row.add(Cell.MISSING);
+        }
+      }
       rows.add(row);
     }
     return new Table(

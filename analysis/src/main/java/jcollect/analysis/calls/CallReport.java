@@ -255,7 +255,7 @@ public final class CallReport {
             new Column("self", Column.Role.FIGURE, figure.column().topic(), "", false),
             row -> {
               double self = self(figure, row);
-              return new Cell.Text(Double.isNaN(self) ? "" : figure.format(self));
+              return new Cell.Text(Double.isNaN(self) ? "" : figure.format(self), self);
             });
       }
     }

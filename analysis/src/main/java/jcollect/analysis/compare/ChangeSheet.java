@@ -13,7 +13,6 @@ import java.util.stream.IntStream;
 import jcollect.analysis.match.Group;
 import jcollect.analysis.query.Key;
 import jcollect.analysis.render.Cell;
-import jcollect.analysis.render.Table;
 import jcollect.analysis.verdict.Change;
 import jcollect.analysis.verdict.Judge;
 
@@ -22,9 +21,9 @@ public final class ChangeSheet {
   private static final int MOST_ROWS = 300;
 
   private final SampleComparison comparison;
-  private final List<Table> diffs;
+  private final List<RoutineDiff> diffs;
 
-  ChangeSheet(SampleComparison comparison, List<Table> diffs) {
+  ChangeSheet(SampleComparison comparison, List<RoutineDiff> diffs) {
     this.comparison = comparison;
     this.diffs = diffs;
   }
@@ -47,7 +46,7 @@ public final class ChangeSheet {
     return object(
         "lead", comparison.lead().name(),
         "quantities", quantities,
-        "diffs", diffs.stream().map(ChangeSheet::diff).toList());
+        "diffs", diffs.stream().map(RoutineDiff::fields).toList());
   }
 
   private Map<String, Object> rows(Key key, Quantity<Group> quantity) {
@@ -89,22 +88,9 @@ public final class ChangeSheet {
         "evidence", change.evidence().map(Change.Evidence::word).orElse(""));
   }
 
-  /** A row has both counts, both line numbers, and its text behind a mark of two characters. */
-  private static Map<String, Object> diff(Table table) {
-    return object(
-        "title", table.title(),
-        "footnotes", table.footnotes(),
-        "rows",
-            table.rows().stream()
-                .map(row -> row.stream().map(ChangeSheet::text).toList())
-                .toList());
-  }
-
   private static String text(Cell cell) {
     return cell instanceof Cell.Text text
         ? text.text()
-        : cell instanceof Cell.Aside aside
-            ? "> " + aside.text()
-            : cell instanceof Cell.Whole whole ? Long.toString(whole.value()) : "";
+        : cell instanceof Cell.Whole whole ? Long.toString(whole.value()) : "";
   }
 }

@@ -215,13 +215,24 @@ final class ChangeTables<R> {
   }
 
   private void addFigures(TableBuilder<Line<R>> table, List<Line<R>> lines) {
-    figure(table, "before", line -> Cell.of(line.quantity().format(line.change().before())));
-    figure(table, "after", line -> Cell.of(line.quantity().format(line.change().after())));
-    figure(table, "change", line -> Cell.of(Percent.change(line.change())));
+    figure(
+        table,
+        "before",
+        line -> Cell.of(line.quantity().format(line.change().before()), line.change().before()));
+    figure(
+        table,
+        "after",
+        line -> Cell.of(line.quantity().format(line.change().after()), line.change().after()));
+    figure(
+        table, "change", line -> Cell.of(Percent.change(line.change()), line.change().fraction()));
     if (!comparison.hasEvents()) {
-      figure(table, "interval", line -> Cell.of(Percent.interval(line.change())));
+      figure(
+          table, "interval", line -> Cell.of(Percent.interval(line.change()), line.change().low()));
     } else if (lines.stream().anyMatch(line -> !Percent.interval(line.change()).isEmpty())) {
-      figure(table, "95% interval", line -> new Cell.Text(Percent.interval(line.change())));
+      figure(
+          table,
+          "95% interval",
+          line -> new Cell.Text(Percent.interval(line.change()), line.change().low()));
     }
     figure(
         table,

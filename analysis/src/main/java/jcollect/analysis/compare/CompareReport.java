@@ -152,7 +152,7 @@ public final class CompareReport {
 
   private List<Table> ofSamples(SampleComparison comparison) {
     if (comparison.asked.source()) {
-      return sources(comparison);
+      return sources(comparison).stream().map(RoutineDiff::table).toList();
     }
     ChangeTables<Group> tables = new ChangeTables<>(comparison);
     SampleRows rows = comparison.rows();
@@ -184,11 +184,11 @@ public final class CompareReport {
     return all;
   }
 
-  private List<Table> sources(SampleComparison comparison) {
+  private List<RoutineDiff> sources(SampleComparison comparison) {
     FigureQuantity quantity = (FigureQuantity) comparison.leadingEvent();
     Judge<Group> judge = comparison.judge(quantity, comparison.by(Key.ROUTINE));
     int most = view.top().orElse(ROUTINES_WITH_SOURCE);
-    List<Table> diffs = new ArrayList<>();
+    List<RoutineDiff> diffs = new ArrayList<>();
     double least = 0;
     for (Group routine : comparison.ranked(comparison.by(Key.ROUTINE), quantity)) {
       double size = Math.abs(judge.of(routine).difference());
@@ -204,9 +204,9 @@ public final class CompareReport {
     }
     return diffs.isEmpty()
         ? List.of(
-            new Table(
+            new RoutineDiff(
                 "Source",
-                List.of(),
+                "",
                 List.of(),
                 List.of(
                     "The profiles have no source of the code that has counts. Build with -g, or"

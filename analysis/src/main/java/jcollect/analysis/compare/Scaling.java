@@ -94,7 +94,8 @@ final class Scaling<R> {
     double speedUp = speedUp(entry, side);
     return Double.isFinite(speedUp)
         ? Cell.of(
-            Numbers.value(speedUp, "") + "x, " + Math.round(100 * efficiency(entry, side)) + "%")
+            Numbers.value(speedUp, "") + "x, " + Math.round(100 * efficiency(entry, side)) + "%",
+            speedUp)
         : Cell.MISSING;
   }
 }

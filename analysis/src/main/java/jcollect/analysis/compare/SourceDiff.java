@@ -7,7 +7,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import jcollect.analysis.listing.Excerpt;
 import jcollect.analysis.match.Alignment;
 import jcollect.analysis.match.Alignment.Span;
@@ -17,8 +16,6 @@ import jcollect.analysis.match.Passage;
 import jcollect.analysis.query.Counts;
 import jcollect.analysis.query.Key;
 import jcollect.analysis.render.Cell;
-import jcollect.analysis.render.Column;
-import jcollect.analysis.render.Table;
 import jcollect.analysis.verdict.Change;
 
 /** One routine's edit as a diff, with each side's counts and the remarks that came or went. */
@@ -53,7 +50,8 @@ final class SourceDiff {
   }
 
   /** Absent if neither profile has the routine's text. */
-  static Optional<Table> of(SampleComparison comparison, FigureQuantity quantity, Group routine) {
+  static Optional<RoutineDiff> of(
+      SampleComparison comparison, FigureQuantity quantity, Group routine) {
     Map<Passage, Double> weights = new LinkedHashMap<>();
     for (Group line : comparison.matching.within(routine, List.of(Key.LINE))) {
       weights.merge(
@@ -64,43 +62,38 @@ final class SourceDiff {
     return weights.entrySet().stream()
         .filter(each -> each.getKey().span(0).isPresent() || each.getKey().span(1).isPresent())
         .max(Map.Entry.comparingByValue())
-        .map(each -> new SourceDiff(comparison, quantity, routine, each.getKey()).table());
+        .map(each -> new SourceDiff(comparison, quantity, routine, each.getKey()).build());
   }
 
-  private Table table() {
+  private RoutineDiff build() {
     Optional<Alignment> alignment = passage.alignment(0, 1);
     List<Line> lines = alignment.map(SourceDiff::lines).orElseGet(this::linesOfOneSide);
     placeRemarks(lines);
     BitSet shown = choose(lines, alignment.isPresent());
-    List<Column> columns =
-        new ArrayList<>(
-            Stream.of("before", "after", "old", "new")
-                .map(name -> Column.of(name, Column.Role.FIGURE))
-                .toList());
-    columns.add(Column.of("  source", Column.Role.CODE));
     int dedent =
         shown.stream().map(index -> Excerpt.indent(text(lines.get(index)))).min().orElse(0);
-    List<List<Cell>> rows = new ArrayList<>();
+    List<RoutineDiff.Row> rows = new ArrayList<>();
     for (int index : shown.stream().toArray()) {
       Line line = lines.get(index);
       if (!rows.isEmpty() && !shown.get(index - 1)) {
-        rows.add(Table.endingIn(columns, Cell.of("  ...")));
+        rows.add(RoutineDiff.Row.GAP);
       }
       String text = text(line).substring(dedent);
-      String mark =
+      RoutineDiff.Kind kind =
           alignment.isEmpty() || (line.before() > 0 && line.after() > 0)
-              ? "  "
-              : line.after() == 0 ? "- " : "+ ";
+              ? RoutineDiff.Kind.KEPT
+              : line.after() == 0 ? RoutineDiff.Kind.REMOVED : RoutineDiff.Kind.ADDED;
       rows.add(
-          List.of(
-              count(0, line),
-              count(1, line),
-              number(line.before()),
-              number(line.after()),
-              Cell.of(mark + text)));
+          new RoutineDiff.Row(
+              kind,
+              List.of(count(0, line), count(1, line)),
+              List.of(line.before(), line.after()),
+              text,
+              0));
       if (remarks.containsKey(line)) {
         rows.add(
-            Table.endingIn(columns, new Cell.Aside(remarks.get(line), 2 + Excerpt.indent(text))));
+            RoutineDiff.Row.without(
+                RoutineDiff.Kind.REMARK, remarks.get(line), Excerpt.indent(text)));
       }
     }
     Change change = comparison.judge(quantity, comparison.by(Key.ROUTINE)).of(routine);
@@ -118,7 +111,11 @@ final class SourceDiff {
             + " ("
             + quantity.basis()
             + ")";
-    return new Table(title, columns, rows, footnotes(lines, alignment.isPresent()));
+    return new RoutineDiff(
+        title,
+        passage.file(passage.span(1).isPresent() ? 1 : 0),
+        rows,
+        footnotes(lines, alignment.isPresent()));
   }
 
   private List<String> footnotes(List<Line> lines, boolean aligned) {
@@ -223,13 +220,9 @@ final class SourceDiff {
             .text(line.on(side)));
   }
 
-  private Cell count(int side, Line line) {
+  private Cell.Text count(int side, Line line) {
     Counts own = line.on(side) == 0 ? null : counts.get(side).get(line.on(side));
     double value = own == null ? 0 : quantity.valueOf(side, own);
-    return value == 0 ? Cell.BLANK : Cell.of(quantity.format(value));
-  }
-
-  private static Cell number(int line) {
-    return line == 0 ? Cell.BLANK : Cell.of(Integer.toString(line));
+    return value == 0 ? RoutineDiff.Row.NO_COUNT : new Cell.Text(quantity.format(value), value);
   }
 }

@@ -206,7 +206,8 @@ public final class Sweep<R> {
         side ->
             Cell.of(
                 best.filter(it -> it.side() == side).map(it -> it.mark() + " ").orElse("")
-                    + quantity.format(quantity.value(side, row)));
+                    + quantity.format(quantity.value(side, row)),
+                quantity.value(side, row));
     return new Line<>(row, quantity.name(), quantity.basis(), best, cells);
   }
 

@@ -216,7 +216,7 @@ final class ElapsedTables {
     if (scaled) {
       table.add(
           new Column("coverage", Column.Role.FIGURE, "time", "", false),
-          row -> Cell.of(Numbers.percent(leastCoverage(row))));
+          row -> Cell.ofShare(leastCoverage(row)));
     }
     for (Figure figure : brief && !counted ? List.of(report.lead()) : report.figures()) {
       if (figure.featured()
@@ -261,10 +261,11 @@ final class ElapsedTables {
     }
     return switch (name) {
       case "calls", "threads" -> Cell.ofCount(value);
-      case "busy_threads" -> Cell.of(String.format(Locale.ROOT, "%.2f", value));
+      case "busy_threads" -> Cell.of(String.format(Locale.ROOT, "%.2f", value), value);
       default ->
           Cell.of(
-              time(value) + (name.equals("elapsed") && row.isPartlyTimed() ? " (partial)" : ""));
+              time(value) + (name.equals("elapsed") && row.isPartlyTimed() ? " (partial)" : ""),
+              value);
     };
   }
 

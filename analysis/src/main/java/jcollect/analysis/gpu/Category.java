@@ -86,9 +86,9 @@ final class Category {
     }
     return switch (field) {
       case CALLS, BYTES -> Cell.ofCount(value);
-      case SHARE -> Cell.of(Numbers.percent(value));
-      case BANDWIDTH -> Cell.of(Numbers.value(value, "B/s"));
-      default -> Cell.of(GpuTotals.micros(value));
+      case SHARE -> Cell.ofShare(value);
+      case BANDWIDTH -> Cell.of(Numbers.value(value, "B/s"), value);
+      default -> GpuTotals.cell(value);
     };
   }
 

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import jcollect.analysis.query.Dataset;
 import jcollect.analysis.query.Key;
@@ -108,12 +109,7 @@ public final class GpuReport {
     facts.keySet().retainAll(Set.of("Command", "Run", "Machine", "Imported"));
     Map<String, Object> about = new LinkedHashMap<>(whole.about());
     about.put("basis", Basis.TRACED.word());
-    about.put(
-        "explanations",
-        forPeople().stream()
-            .flatMap(table -> table.footnotes().stream())
-            .filter(text -> !text.startsWith("..."))
-            .toList());
+    about.put("explanations", explanations());
     return new Report(facts, whole.tables(), caveats, about, whole.data());
   }
 
@@ -126,6 +122,19 @@ public final class GpuReport {
   }
 
   private List<Table> forPeople() {
+    return withCategories(
+        (category, notes) -> tables.forPeople(category, view.top().orElse(ROWS), notes));
+  }
+
+  /** The sentences under the tables, apart from those that count the rows left out. */
+  private List<String> explanations() {
+    return withCategories((category, notes) -> new Table("", List.of(), List.of(), notes)).stream()
+        .flatMap(table -> table.footnotes().stream())
+        .toList();
+  }
+
+  /** All tables, given the way to make that of a category with its explanations. */
+  private List<Table> withCategories(BiFunction<Category, List<String>, Table> ofCategory) {
     List<Table> all = new ArrayList<>();
     Explanations explanations = new Explanations(gpu);
     int most = view.top().orElse(ROWS);
@@ -135,7 +144,7 @@ public final class GpuReport {
             && categories.get(0).rows.isEmpty();
     for (Category category : categories) {
       if (!category.rows.isEmpty()) {
-        all.add(tables.forPeople(category, most, explanations.of(category)));
+        all.add(ofCategory.apply(category, explanations.of(category)));
       } else if (onHost && category.kind == SpanSite.Kind.TRANSFER) {
         all.add(
             new Table(

@@ -84,7 +84,7 @@ final class GpuTables {
           row ->
               listed.applyAsLong(row) < 0
                   ? Cell.MISSING
-                  : Cell.of(GpuTotals.micros((double) listed.applyAsLong(row))));
+                  : GpuTotals.cell((double) listed.applyAsLong(row)));
       if (!category.has(GpuFigure.TOTAL) && category.sort == GpuFigure.TOTAL) {
         rows = rows.stream().sorted(Comparator.comparingLong(listed).reversed()).toList();
       }
@@ -127,8 +127,11 @@ final class GpuTables {
           figure("overhead", "launch"), row -> category.forPeople(GpuFigure.LAUNCH_OVERHEAD, row));
     }
     if (category.rows.stream().anyMatch(row -> row.grid().maxX() > 0)) {
-      table.add(figure("grid", "launch"), row -> Cell.of(row.grid().text()));
-      table.add(figure("block", "launch"), row -> Cell.of(row.block().text()));
+      table.add(
+          figure("grid", "launch"), row -> Cell.of(row.grid().text(), (double) row.grid().maxX()));
+      table.add(
+          figure("block", "launch"),
+          row -> Cell.of(row.block().text(), (double) row.block().maxX()));
     }
     if (!gpu.isLog() && category.has(GpuFigure.ELAPSED)) {
       table.add(figure("launched by", "launch"), row -> Cell.of(row.site().origin()));

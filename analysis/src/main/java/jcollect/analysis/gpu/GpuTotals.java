@@ -12,6 +12,7 @@ import jcollect.analysis.query.Inlining;
 import jcollect.analysis.query.Key;
 import jcollect.analysis.query.SpanGroup;
 import jcollect.analysis.query.SpanQuery;
+import jcollect.analysis.render.Cell;
 import jcollect.analysis.render.Numbers;
 import jcollect.analysis.report.ShortPaths;
 import jcollect.events.profile.Frame;
@@ -158,5 +159,10 @@ final class GpuTotals {
     return nanos >= 100_000 || nanos % 1000 == 0
         ? Numbers.whole(Math.round(nanos / 1000))
         : String.format(Locale.ROOT, nanos >= 1000 ? "%.1f" : "%.3f", nanos / 1000);
+  }
+
+  /** A time, shown in microseconds. */
+  static Cell cell(double nanos) {
+    return Cell.of(micros(nanos), nanos / 1e3);
   }
 }

@@ -130,13 +130,14 @@ final class KernelLoops {
         .filter(remark -> loop.isEmpty() || loop.get().holds(remark.line()))
         .limit(3)
         .forEach(remark -> said.add(remark.line() + ": " + remark.gist()));
+    int first = loop.isPresent() ? loop.get().line() : own.get(0).line();
     String lines =
         loop.map(
                 found ->
                     found.line() + (found.lastLine() > found.line() ? "-" + found.lastLine() : ""))
-            .orElseGet(() -> Integer.toString(own.get(0).line()));
+            .orElse(Integer.toString(first));
     return List.of(
-        Cell.of(GpuTotals.label(site)), Cell.of(lines), Cell.of(String.join(" | ", said)));
+        Cell.of(GpuTotals.label(site)), Cell.of(lines, first), Cell.of(String.join(" | ", said)));
   }
 
   /** The next loop in the routine; failing that, the loop that holds the line. */

@@ -275,7 +275,7 @@ public final class SourceReport {
             || margin.heat(counts) == 0
             || (margin.heat(counts) == own && !file.loops.containsKey(line))
         ? Cell.BLANK
-        : Cell.of(Numbers.percent(margin.share(counts)));
+        : Cell.ofShare(margin.share(counts));
   }
 
   private List<String> asides(LineCounts file, int line) {

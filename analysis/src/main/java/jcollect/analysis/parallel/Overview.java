@@ -223,7 +223,7 @@ final class Overview {
             Column.of("share", Column.Role.FIGURE),
             line ->
                 Double.isFinite(line.seconds() / line.whole())
-                    ? Cell.of(Numbers.percent(line.seconds() / line.whole()))
+                    ? Cell.ofShare(line.seconds() / line.whole())
                     : Cell.BLANK)
         .add(Column.of("", Column.Role.EXCERPT), line -> Cell.of(line.remark()))
         .build(

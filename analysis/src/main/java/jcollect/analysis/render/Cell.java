@@ -67,6 +67,11 @@ public sealed interface Cell {
     return text.isEmpty() ? MISSING : new Text(text, value);
   }
 
+  /** A fraction, as a percentage. */
+  static Cell ofShare(double fraction) {
+    return new Text(Numbers.percent(fraction), fraction);
+  }
+
   /** Text, or nothing known if it is empty. */
   static Cell of(String text) {
     return text.isEmpty() ? MISSING : new Text(text);

@@ -79,7 +79,7 @@ final class RankSpread {
                   double value = part.applyAsDouble(spread);
                   return spread.getCount() == 0
                       ? Cell.MISSING
-                      : forPeople ? Cell.of(figure.format(value)) : Cell.of(value);
+                      : forPeople ? Cell.of(figure.format(value), value) : Cell.of(value);
                 }));
   }
 

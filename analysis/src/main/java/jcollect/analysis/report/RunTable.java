@@ -25,16 +25,16 @@ final class RunTable {
             .add(
                 Column.of("WALL_TIME", Column.Role.FIGURE),
                 run ->
-                    endings.isEmpty()
-                        ? Cell.MISSING
-                        : Cell.of(Numbers.seconds(endings.get(run).wallNanos() / 1e9)));
+                    endings.isEmpty() ? Cell.MISSING : seconds(endings.get(run).wallNanos() / 1e9));
     for (Figure figure : figures) {
       double[] values = figure.valuesByRun(counts);
       if (figure.featured() && values.length == runs) {
         table.add(
             Column.of(figure.column().name(), Column.Role.FIGURE),
             run ->
-                Double.isFinite(values[run]) ? Cell.of(figure.format(values[run])) : Cell.MISSING);
+                Double.isFinite(values[run])
+                    ? Cell.of(figure.format(values[run]), values[run])
+                    : Cell.MISSING);
       }
     }
     return table.build(
@@ -56,7 +56,9 @@ final class RunTable {
   static Cell range(Figure figure, Counts counts) {
     DoubleSummaryStatistics spread = spread(figure, counts);
     return spread.getCount() > 1 && Double.isFinite(spread.getSum())
-        ? Cell.of(figure.format(spread.getMin()) + " to " + figure.format(spread.getMax()))
+        ? Cell.of(
+            figure.format(spread.getMin()) + " to " + figure.format(spread.getMax()),
+            spread.getMin())
         : Cell.BLANK;
   }
 
@@ -67,5 +69,9 @@ final class RunTable {
     return Math.sqrt(
         Arrays.stream(values).map(value -> (value - mean) * (value - mean)).sum()
             / (values.length - 1));
+  }
+
+  private static Cell seconds(double seconds) {
+    return Cell.of(Numbers.seconds(seconds), seconds);
   }
 }

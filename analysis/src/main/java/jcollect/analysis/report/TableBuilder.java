@@ -91,9 +91,7 @@ public final class TableBuilder<T> {
         new Column(name, Column.Role.FIGURE, "", "%", false),
         row -> {
           double share = value.applyAsDouble(row);
-          return forPeople && Double.isFinite(share)
-              ? Cell.of(Numbers.percent(share))
-              : Cell.of(share);
+          return forPeople && Double.isFinite(share) ? Cell.ofShare(share) : Cell.of(share);
         });
   }
 

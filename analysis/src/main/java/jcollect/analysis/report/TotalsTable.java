@@ -96,13 +96,15 @@ final class TotalsTable {
   private static Cell total(Figure figure, Counts counts) {
     if (figure.cell(counts) instanceof Cell.Range range) {
       return Cell.of(
-          Numbers.range(range.value(), range.low(), range.high(), figure.column().unit()));
+          Numbers.range(range.value(), range.low(), range.high(), figure.column().unit()),
+          range.value());
     }
     double value = figure.value(counts);
     return Cell.of(
         !Double.isNaN(value)
             ? figure.format(value)
-            : figure instanceof Figure.OfEvent ? "not counted" : "unknown");
+            : figure instanceof Figure.OfEvent ? "not counted" : "unknown",
+        value);
   }
 
   private static Cell evidence(String name, Figure.OfEvent event, Counts counts) {
@@ -113,14 +115,15 @@ final class TotalsTable {
     return switch (name) {
       case "basis" -> Cell.of(event.measure().basis().word());
       case "samples" -> new Cell.Whole(counts.samples(event.index()));
-      case "coverage" -> Cell.of(Numbers.percent(event.data().coverage(counts, event.index())));
+      case "coverage" -> Cell.ofShare(event.data().coverage(counts, event.index()));
       default ->
-          Cell.of(
-              RunFacts.counted(event.measure(), coverage)
-                  .map(
-                      total ->
-                          Numbers.amount(total, event.column().unit(), coverage.isMultiplexed()))
-                  .orElse(""));
+          RunFacts.counted(event.measure(), coverage)
+              .map(
+                  total ->
+                      Cell.of(
+                          Numbers.amount(total, event.column().unit(), coverage.isMultiplexed()),
+                          total))
+              .orElse(Cell.MISSING);
     };
   }
 

@@ -232,7 +232,7 @@ export function comparisonView({ lead, quantities, diffs }, opening, profiles) {
             `${counted(changes.hidden, "lighter row")} left out; the totals count them, and jprof compare -top 0 shows them.`,
           ),
       ),
-    diffs.map((diff) => diffCard(diff, profiles[0])),
+    diffs.map(diffCard),
     h(
       "section",
       "card totals",

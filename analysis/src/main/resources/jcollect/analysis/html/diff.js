@@ -3,20 +3,21 @@
 import { card, h, largest, note } from "./dom.js";
 import { highlighter, indentOf } from "./highlight.js";
 import { remarkChip } from "./listing.js";
-import { sizeOf } from "./numbers.js";
-import { smallNumbers } from "./payload.js";
 
-/** @import {Diff, ProfileData} from "./types.js" */
+/** @import {Diff, DiffRow} from "./types.js" */
 
-/** Sets each run of removed lines beside the added ones that follow. @param {string[][]} rows */
+/** @type {Record<string, string | undefined>} */
+const SIGNS = { removed: "−", added: "+" };
+
+/** Sets each run of removed lines beside the added ones that follow. @param {DiffRow[]} rows */
 function paired(rows) {
   /** @type {[number, number][]} */
   const pairs = [];
   let waiting = 0;
   rows.forEach((row, i) => {
-    if (row[4].startsWith("- ")) {
+    if (row.kind === "removed") {
       pairs.push([i, -1]);
-    } else if (row[4].startsWith("+ ")) {
+    } else if (row.kind === "added") {
       if (waiting < pairs.length) pairs[waiting][1] = i;
       else pairs.push([-1, i]);
       waiting++;
@@ -27,33 +28,21 @@ function paired(rows) {
   return pairs;
 }
 
-/** The file of the routine that a title begins with, which tells its language. @param {string} title @param {ProfileData} profile */
-function fileOf(title, { routines, files, sources }) {
-  const routine = routines.names.findIndex((name) => title.startsWith(`${name}: `));
-  return files[routine < 0 ? Number(Object.keys(sources)[0]) : smallNumbers(routines.file)[routine]] ?? "";
-}
-
-/** @param {Diff} diff @param {ProfileData} profile either side's */
-export function diffCard({ title, rows, footnotes }, profile) {
-  const code = rows.map((row) => row[4].slice(2));
-  const highlight = highlighter(
-    fileOf(title, profile),
-    code,
-    indentOf(code.filter((_, i) => rows[i][2] || rows[i][3])),
-  );
-  const most = largest(rows, (row) => Math.max(sizeOf(row[0]) || 0, sizeOf(row[1]) || 0));
+/** @param {Diff} diff */
+export function diffCard({ title, file, rows, footnotes }) {
+  const code = rows.map((row) => row.text);
+  const highlight = highlighter(file, code, indentOf(code.filter((_, i) => rows[i].lines.some(Boolean))));
+  const most = largest(rows, ({ values }) => Math.max(values[0] ?? 0, values[1] ?? 0));
   const half = (/** @type {number} */ i, /** @type {number} */ side) => {
-    if (i < 0 || (!rows[i][2 + side] && rows[i][3 - side])) return [h("td", { colspan: 4, class: "absent" })];
-    const mark = rows[i][4][0];
-    const kind = mark === "-" ? " removed" : mark === "+" ? " added" : "";
+    if (i < 0 || (!rows[i].lines[side] && rows[i].lines[1 - side]))
+      return [h("td", { colspan: 4, class: "absent" })];
+    const { counts, values, lines } = rows[i];
+    const sign = SIGNS[rows[i].kind];
+    const kind = sign ? ` ${rows[i].kind}` : "";
     return [
-      h(
-        "td",
-        { class: "number count", style: `--part:${(sizeOf(rows[i][side]) || 0) / (most || 1)}` },
-        rows[i][side],
-      ),
-      h("td", "number line", rows[i][2 + side]),
-      h("td", `sign${kind}`, mark.replace("-", "−")),
+      h("td", { class: "number count", style: `--part:${(values[side] ?? 0) / (most || 1)}` }, counts[side]),
+      h("td", "number line", String(lines[side] || "")),
+      h("td", `sign${kind}`, sign ?? " "),
       h(
         "td",
         { class: `text${kind}`, style: `--indent:${Math.min(24, code[i].search(/\S|$/))}` },
@@ -62,7 +51,7 @@ export function diffCard({ title, rows, footnotes }, profile) {
     ];
   };
   const lines = paired(rows).map(([before, after]) =>
-    rows[before]?.[4].startsWith("> ")
+    rows[before]?.kind === "remark"
       ? h("tr", {}, h("td", { colspan: 8, class: "aside" }, remarkChip(code[before])))
       : h("tr", {}, half(before, 0), half(after, 1)),
   );
@@ -73,7 +62,7 @@ export function diffCard({ title, rows, footnotes }, profile) {
       ...[
         Math.max(
           7,
-          largest(rows, (row) => Math.max(row[0].length, row[1].length)),
+          largest(rows, ({ counts }) => Math.max(counts[0].length, counts[1].length)),
         ) *
           7.3 +
           14,

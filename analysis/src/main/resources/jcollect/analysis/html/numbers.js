@@ -80,15 +80,6 @@ export function interval(low, high, unit) {
   return ` (${scaled(factor * low)}${low < 0 ? " to " : "–"}${scaled(factor * high)})`;
 }
 
-/** @type {Record<string, number>} */
-const FACTORS = { ns: 1e-9, us: 1e-6, ms: 1e-3, "%": 0.01, k: 1e3, K: 1024, M: 1e6, G: 1e9, T: 1e12 };
-
-/** The size of a figure that is already in words, such as "1.20 ms", for sorting. @param {string} text */
-export function sizeOf(text) {
-  const found = /^[<>~≥= ]*([-+]?[\d,.]+(?:E[-+]?\d+)?) ?(ns|us|ms|%|[kKMGT])?/.exec(text);
-  return found ? Number(found[1].replaceAll(",", "")) * (FACTORS[found[2]] ?? 1) : NaN;
-}
-
 /** A round step that makes about so many ticks. @param {number} span @param {number} ticks */
 export function roundStep(span, ticks) {
   const power = 10 ** Math.floor(Math.log10(span / ticks));

@@ -3,7 +3,7 @@
 import { go } from "./address.js";
 import { facts, h, indexes, largest, meter, note, prose } from "./dom.js";
 import { Grid } from "./grid.js";
-import { amount, baseName, interval, measured, percent, sizeOf, UNKNOWN, whole } from "./numbers.js";
+import { amount, baseName, interval, measured, percent, UNKNOWN, whole } from "./numbers.js";
 import { describe, routineLinks } from "./properties.js";
 
 /** @import {GridColumn, GridOptions} from "./grid.js" */
@@ -28,7 +28,7 @@ export function cellText({ role, unit, uncertain }, cell) {
 
 /** @param {Cell} cell */
 export function cellValue(cell) {
-  return typeof cell === "string" ? sizeOf(cell) : (cell?.value ?? NaN);
+  return typeof cell === "string" ? NaN : (cell?.value ?? NaN);
 }
 
 /**
@@ -46,8 +46,7 @@ function claim({ name }, i, longest) {
 export function tableColumns(table) {
   const first = table.rows.slice(0, SAMPLED_ROWS);
   const isNumeric = (/** @type {number} */ i) =>
-    first.some((row) => typeof row[i] === "object" && row[i] !== null) ||
-    (table.columns[i].role === "figure" && first.some((row) => cellValue(row[i]) > -Infinity));
+    first.some((row) => typeof row[i] === "object" && row[i] !== null);
   const barred = table.columns.findIndex(
     (heading, i) =>
       isNumeric(i) &&

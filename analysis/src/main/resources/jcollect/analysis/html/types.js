@@ -83,7 +83,8 @@
  */
 /** @typedef {{rows: Change[], hidden: number} | null} Changes */
 /** @typedef {{featured: boolean, basis: string, total: Change, routines: Changes, loops: Changes}} Compared */
-/** @typedef {{title: string, footnotes: string[], rows: string[][]}} Diff */
+/** @typedef {{kind: string, counts: string[], values: (number | null)[], lines: number[], text: string}} DiffRow */
+/** @typedef {{title: string, file: string, footnotes: string[], rows: DiffRow[]}} Diff */
 /** @typedef {{lead: string, quantities: Compared[], diffs: Diff[]}} Comparison */
 /** @typedef {{title: string, profiles: ProfileData[], comparison?: Comparison, report?: Section}} PageData */
 

@@ -24,8 +24,8 @@ record Valgrind(
     String version,
     String loadAddress) {
 
-  private static final String INSTALL =
-      "install it (apt install valgrind, or dnf install valgrind-devel; without root: conda install"
+  private static final String PACKAGES =
+      "(apt install valgrind, or dnf install valgrind-devel; without root: conda install"
           + " -c conda-forge valgrind)";
 
   static Valgrind find(Environment environment) {
@@ -33,11 +33,15 @@ record Valgrind(
         environment
             .findProgram("valgrind")
             .orElseThrow(
-                () -> new UserError("cannot simulate", "there is no valgrind on PATH", INSTALL));
+                () ->
+                    new UserError(
+                        "cannot simulate",
+                        "there is no valgrind on PATH",
+                        "install it " + PACKAGES));
     try {
       return at(OsText.path(found).toRealPath());
     } catch (IOException e) {
-      throw new UserError("cannot simulate with " + found, e, INSTALL);
+      throw new UserError("cannot simulate with " + found, e, "install it " + PACKAGES);
     }
   }
 
@@ -75,7 +79,7 @@ record Valgrind(
             + " lacks "
             + file
             + ", from which the simulator is built",
-        INSTALL.replace("install it", "install its development files"));
+        "install its development files " + PACKAGES);
   }
 
   private static String field(String text, String key, String otherwise) {
