@@ -10,6 +10,7 @@ import jcollect.analysis.query.Dataset;
 import jcollect.analysis.render.Cell;
 import jcollect.analysis.render.Column;
 import jcollect.analysis.render.Table;
+import jcollect.analysis.source.Phrase;
 import jcollect.events.base.OsText;
 import jcollect.events.profile.Frame;
 
@@ -103,12 +104,13 @@ record Entry(
                     List.of(
                         Cell.of((each == line ? "> " : "") + each, each),
                         new Cell.Text(text.substring(Math.min(dedent, text.length())))));
-                for (String phrase :
+                for (Phrase phrase :
                     data.commentary().phrases(frame.file(), each, frame.fullName()::equals)) {
                   rows.add(
                       List.of(
                           Cell.BLANK,
-                          new Cell.Aside(phrase, Math.max(0, Excerpt.indent(text) - dedent))));
+                          new Cell.Aside(
+                              phrase.text(), Math.max(0, Excerpt.indent(text) - dedent))));
                 }
               }
             });

@@ -11,14 +11,17 @@ import java.util.stream.IntStream;
 import jcollect.analysis.match.Group;
 import jcollect.analysis.query.Dataset;
 import jcollect.analysis.source.Outline;
+import jcollect.analysis.source.Phrase;
 
 /** What the compiler says of a loop or line now, that it did not say before, and the reverse. */
 final class RemarkChanges {
+  private static final String NO_LONGER_VECTORISED = "no longer vectorised";
+
   private RemarkChanges() {}
 
   /** Empty if nothing changed, or if a side has no remarks on the file: silence is no change. */
   static String of(SampleComparison comparison, Group group) {
-    List<Set<String>> phrases = new ArrayList<>();
+    List<Set<Phrase>> phrases = new ArrayList<>();
     for (int side = 0; side < 2; side++) {
       Dataset data = comparison.sides.get(side).data();
       int own = side;
@@ -35,38 +38,44 @@ final class RemarkChanges {
               .filter(line -> outline.filter(text -> text.isLeftOut(line)).isEmpty())
               .mapToObj(line -> data.commentary().phrases(file, line, routine))
               .flatMap(List::stream)
-              .filter(phrase -> !phrase.startsWith("within ") && !phrase.startsWith("its loop "))
+              .filter(phrase -> phrase.role() != Phrase.Role.ELSEWHERE)
               .collect(Collectors.toCollection(LinkedHashSet::new)));
     }
     return describe(phrases.get(0), phrases.get(1));
   }
 
-  private static String describe(Set<String> before, Set<String> after) {
-    Predicate<String> verdict = phrase -> phrase.contains("vectorised");
-    Predicate<String> success = phrase -> phrase.matches("(?s)(.*(one|some) )?vectorised.*");
-    List<String> was = before.stream().filter(verdict).toList();
-    List<String> now = after.stream().filter(verdict).toList();
+  private static String describe(Set<Phrase> before, Set<Phrase> after) {
+    List<Phrase> was = before.stream().filter(Phrase::isVerdict).toList();
+    List<Phrase> now = after.stream().filter(Phrase::isVerdict).toList();
+    boolean wasVectorised = was.stream().anyMatch(Phrase::isSuccess);
+    boolean isVectorised = now.stream().anyMatch(Phrase::isSuccess);
     List<String> parts = new ArrayList<>();
-    if (was.stream().anyMatch(success) && now.stream().noneMatch(success)) {
-      parts.add(
-          now.isEmpty() ? "no longer vectorised" : now.get(0).replaceFirst("^not", "no longer"));
+    if (wasVectorised && !isVectorised) {
+      parts.add(now.isEmpty() ? NO_LONGER_VECTORISED : asLoss(now.get(0)));
     } else if (!now.isEmpty() && !Set.copyOf(now).equals(Set.copyOf(was))) {
-      boolean still = !was.isEmpty() && now.stream().noneMatch(success);
-      String former =
-          was.stream().anyMatch(success) ? " (before: " + String.join("; ", was) + ")" : "";
-      parts.add((still ? "still " : "now ") + String.join("; ", now) + former);
+      boolean still = !was.isEmpty() && !isVectorised;
+      String former = wasVectorised ? " (before: " + Phrase.joined(was) + ")" : "";
+      parts.add((still ? "still " : "now ") + Phrase.joined(now) + former);
     }
     boolean detailsMatter = parts.isEmpty();
-    Predicate<String> other =
-        verdict.negate().and(phrase -> detailsMatter || !phrase.startsWith("two versions"));
-    after.stream()
-        .filter(other)
-        .filter(phrase -> !before.contains(phrase))
-        .forEach(phrase -> parts.add("now " + phrase));
-    before.stream()
-        .filter(other)
-        .filter(phrase -> !after.contains(phrase))
-        .forEach(phrase -> parts.add((phrase.startsWith("not ") ? "was " : "no longer ") + phrase));
+    Predicate<Phrase> other =
+        phrase -> !phrase.isVerdict() && (detailsMatter || phrase.role() != Phrase.Role.VERSIONED);
+    for (Phrase phrase : after) {
+      if (other.test(phrase) && !before.contains(phrase)) {
+        parts.add("now " + phrase.text());
+      }
+    }
+    for (Phrase phrase : before) {
+      if (other.test(phrase) && !after.contains(phrase)) {
+        parts.add((phrase.gist().outcome().isRefusal() ? "was " : "no longer ") + phrase.text());
+      }
+    }
     return String.join("; ", parts);
+  }
+
+  private static String asLoss(Phrase verdict) {
+    return verdict.role() == Phrase.Role.NOT_VECTORISED
+        ? NO_LONGER_VECTORISED + verdict.rest()
+        : verdict.text();
   }
 }

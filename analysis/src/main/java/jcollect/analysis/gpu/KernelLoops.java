@@ -129,7 +129,7 @@ final class KernelLoops {
     own.stream()
         .filter(remark -> loop.isEmpty() || loop.get().holds(remark.line()))
         .limit(3)
-        .forEach(remark -> said.add(remark.line() + ": " + remark.gist()));
+        .forEach(remark -> said.add(remark.line() + ": " + remark.gist().text()));
     int first = loop.isPresent() ? loop.get().line() : own.get(0).line();
     String lines =
         loop.map(

@@ -14,6 +14,7 @@ import jcollect.analysis.report.Finding;
 import jcollect.analysis.report.ProfileReport;
 import jcollect.events.base.OsText;
 import jcollect.events.profile.Frame;
+import jcollect.events.profile.Gist;
 import jcollect.events.profile.ModuleKind;
 
 /** What the counts alone show: where they lie, what the compiler missed there, and imbalance. */
@@ -80,7 +81,10 @@ final class Findings {
     for (int i = 0; i < loops.size() && (i == 0 || share(loops.get(i)) >= NOTABLE_SHARE); i++) {
       Row row = loops.get(i);
       String digest = row.digest(report.data());
-      if (i == 0 || (digest.contains("not vectorised") && found.size() < 4)) {
+      boolean refused =
+          row.phrases(report.data()).stream()
+              .anyMatch(phrase -> phrase.gist().is(Gist.Outcome.NOT_VECTORISED));
+      if (i == 0 || (refused && found.size() < 4)) {
         Frame frame = row.frame();
         found.add(
             new Finding(

@@ -54,7 +54,7 @@ public final class RemarkList implements Consumer<Remark> {
         Cell.of(remark.text()),
         Cell.ofLine(remark.column()),
         Cell.of(remark.topic().word()),
-        Cell.of(remark.gist()));
+        Cell.of(remark.gist().text()));
   }
 
   @Override

@@ -25,6 +25,8 @@ import jcollect.analysis.report.RunFacts;
 import jcollect.analysis.report.ShortPaths;
 import jcollect.analysis.source.Commentary.Placed;
 import jcollect.analysis.source.Loop;
+import jcollect.analysis.source.Phrase;
+import jcollect.events.profile.Gist;
 import jcollect.events.profile.Remark;
 import jcollect.events.profile.RoutineName;
 
@@ -147,11 +149,12 @@ public final class RemarkReport {
         same -> {
           Placed first = same.get(0).placed();
           // The whole digest tells one failed version from a failed loop.
-          Set<String> failures =
+          List<Gist> failures =
               same.stream()
-                  .map(entry -> entry.placed().remark().gist().split(":", 2)[0])
+                  .map(entry -> entry.placed().remark().gist())
                   .filter(gist -> !gist.isEmpty())
-                  .collect(Collectors.toSet());
+                  .distinct()
+                  .toList();
           return data
               .commentary()
               .phrases(
@@ -159,7 +162,8 @@ public final class RemarkReport {
                   first.anchor(),
                   routine -> data.commentary().concerns(first, routine))
               .stream()
-              .filter(phrase -> failures.stream().anyMatch(phrase::contains))
+              .filter(phrase -> failures.stream().anyMatch(phrase.gist()::agreesWith))
+              .map(Phrase::text)
               .collect(Collectors.joining("; "));
         };
     List<List<Entry>> failed =

@@ -1,8 +1,10 @@
 package jcollect.analysis.query;
 
+import java.util.List;
 import java.util.Optional;
 import jcollect.analysis.naming.DataArray;
 import jcollect.analysis.source.Loop;
+import jcollect.analysis.source.Phrase;
 import jcollect.events.profile.CodeModule;
 import jcollect.events.profile.Context;
 import jcollect.events.profile.Frame;
@@ -34,9 +36,14 @@ public record Row(
 
   /** What the compiler said of this routine's copy of the loop, in short; empty without a loop. */
   public String digest(Dataset profile) {
+    return Phrase.joined(phrases(profile));
+  }
+
+  /** The parts of the {@link #digest}. */
+  public List<Phrase> phrases(Dataset profile) {
     return loop.map(
-            own -> profile.commentary().digest(frame.file(), own.line(), frame.fullName()::equals))
-        .orElse("");
+            own -> profile.commentary().phrases(frame.file(), own.line(), frame.fullName()::equals))
+        .orElse(List.of());
   }
 
   /** By loop, whether it is known to be in none. Code with no line or no text may be in one. */

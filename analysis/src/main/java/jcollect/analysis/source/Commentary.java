@@ -12,6 +12,7 @@ import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import jcollect.events.profile.Gist;
 import jcollect.events.profile.Profile;
 import jcollect.events.profile.Remark;
 import jcollect.events.profile.RoutineName;
@@ -155,11 +156,11 @@ public final class Commentary {
   }
 
   /** What those remarks come to, in a few phrases. */
-  public List<String> phrases(String file, int line) {
+  public List<Phrase> phrases(String file, int line) {
     return phrases(file, line, any -> true);
   }
 
-  public List<String> phrases(String file, int line, Predicate<String> routine) {
+  public List<Phrase> phrases(String file, int line, Predicate<String> routine) {
     List<Remark> remarks =
         ofCopies(file, line, routine).stream()
             .filter(placed -> !placed.moot())
@@ -172,7 +173,7 @@ public final class Commentary {
                         remark.symbol().isEmpty()
                             && (Digest.saysVectorised(remark) || Digest.saysNotVectorised(remark)))
             && symbols(file, line, any -> true).size() > 1;
-    List<String> phrases = new ArrayList<>(Digest.phrases(remarks, pooled));
+    List<Phrase> phrases = new ArrayList<>(Digest.phrases(remarks, pooled));
     List<Loop> around =
         remarksByFile.containsKey(file)
             ? outlines.of(file).map(outline -> outline.loopsAround(line)).orElse(List.of())
@@ -187,13 +188,22 @@ public final class Commentary {
           .ifPresent(
               place ->
                   phrases.add(
-                      0, "its loop is at " + place + ", where the remarks are of all its uses"));
+                      0,
+                      Phrase.of(
+                          Phrase.Role.ELSEWHERE,
+                          "its loop is at " + place + ", where the remarks are of all its uses")));
       // A short loop may be unrolled without a word, and vectorised as the body of the one around
       // it.
       around.stream()
           .filter(loop -> at(file, loop.line()).stream().anyMatch(Digest::saysVectorised))
           .findFirst()
-          .ifPresent(loop -> phrases.add(0, "within the vectorised loop at line " + loop.line()));
+          .ifPresent(
+              loop ->
+                  phrases.add(
+                      0,
+                      Phrase.of(
+                          Phrase.Role.ELSEWHERE,
+                          "within the vectorised loop at line " + loop.line())));
     }
     return phrases;
   }
@@ -204,7 +214,7 @@ public final class Commentary {
   }
 
   public String digest(String file, int line, Predicate<String> routine) {
-    return String.join("; ", phrases(file, line, routine));
+    return Phrase.joined(phrases(file, line, routine));
   }
 
   private List<Placed> anchored(String file, int line) {
@@ -254,7 +264,7 @@ public final class Commentary {
       // gcc may place a vector loop's peel or epilogue at any exit, and often unrolls those.
       boolean remainder =
           remark.compiler().equals("gcc")
-              && remark.gist().equals("unrolled completely")
+              && remark.gist().is(Gist.Outcome.UNROLLED_COMPLETELY)
               && loop.filter(own -> vectorised.contains(own.line())).isPresent();
       placed.add(
           new Placed(

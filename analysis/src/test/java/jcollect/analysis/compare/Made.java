@@ -29,6 +29,7 @@ import jcollect.events.profile.CodeModule;
 import jcollect.events.profile.Context;
 import jcollect.events.profile.Ending;
 import jcollect.events.profile.Frame;
+import jcollect.events.profile.Gist;
 import jcollect.events.profile.Host;
 import jcollect.events.profile.Location;
 import jcollect.events.profile.Measure;
@@ -125,7 +126,11 @@ final class Made {
     return this;
   }
 
-  Made remark(String file, int line, Remark.Kind kind, String gist) {
+  Made remark(String file, int line, Remark.Kind kind, String detail) {
+    Gist gist =
+        Gist.of(
+            kind == Remark.Kind.DONE ? Gist.Outcome.VECTORISED : Gist.Outcome.NOT_VECTORISED,
+            detail);
     writer.add(
         new Remark(
             file,
@@ -137,7 +142,7 @@ final class Made {
             Remark.Topic.VECTORISATION,
             Remark.Subject.LOOP,
             gist,
-            gist));
+            gist.text()));
     return this;
   }
 

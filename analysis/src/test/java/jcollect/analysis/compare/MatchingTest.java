@@ -167,13 +167,13 @@ class MatchingTest {
   void theSourceDiffHasBothCountsAndTheRemarksThatChanged() {
     Side before =
         plain()
-            .remark("/old/a.c", 4, Remark.Kind.DONE, "vectorised, 4 wide")
-            .remark("/old/a.c", 8, Remark.Kind.MISSED, "not vectorised")
+            .remark("/old/a.c", 4, Remark.Kind.DONE, "4 wide")
+            .remark("/old/a.c", 8, Remark.Kind.MISSED, "")
             .side();
     Side after =
         tiled()
-            .remark("/new/b.c", 7, Remark.Kind.MISSED, "not vectorised: it has a call")
-            .remark("/new/b.c", 11, Remark.Kind.DONE, "vectorised, 8 wide")
+            .remark("/new/b.c", 7, Remark.Kind.MISSED, "it has a call")
+            .remark("/new/b.c", 11, Remark.Kind.DONE, "8 wide")
             .side();
     assertContains(
         text(new CompareReport(before, after, asking("", "source")).full()),

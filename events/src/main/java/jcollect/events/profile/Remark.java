@@ -9,8 +9,7 @@ import java.util.Locale;
  * @param line of the loop or statement that it concerns, in that file
  * @param routine as the source spells it, without parameters
  * @param compiler {@code gcc}, {@code clang}, {@code intel}, {@code pgi} or {@code nvidia}
- * @param gist its meaning in a few words that are the same for every compiler, such as "vectorised,
- *     4 wide" or "not vectorised: it has a call"; empty where it decides nothing
+ * @param gist its meaning, in terms that are the same for every compiler
  * @param text the compiler's own words
  * @param symbol the function that the compiler was working on, as the linker spells it
  */
@@ -23,7 +22,7 @@ public record Remark(
     Kind kind,
     Topic topic,
     Subject subject,
-    String gist,
+    Gist gist,
     String text,
     String symbol) {
 
@@ -79,7 +78,7 @@ public record Remark(
       Kind kind,
       Topic topic,
       Subject subject,
-      String gist,
+      Gist gist,
       String text) {
     this(file, line, column, routine, compiler, kind, topic, subject, gist, text, "");
   }
@@ -106,7 +105,17 @@ public record Remark(
   /** The same words, known to be of what a loop left over, and so to decide nothing. */
   public Remark ofRemainder() {
     return new Remark(
-        file, line, column, routine, compiler, kind, topic, Subject.REMAINDER, "", text, symbol);
+        file,
+        line,
+        column,
+        routine,
+        compiler,
+        kind,
+        topic,
+        Subject.REMAINDER,
+        Gist.NONE,
+        text,
+        symbol);
   }
 
   /** The same remark, at a call that stands for its loop. */

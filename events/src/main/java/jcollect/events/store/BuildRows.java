@@ -4,6 +4,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ToIntFunction;
+import jcollect.events.profile.Gist;
 import jcollect.events.profile.MachineCode;
 import jcollect.events.profile.Remark;
 
@@ -13,7 +14,11 @@ import jcollect.events.profile.Remark;
 final class BuildRows {
   private BuildRows() {}
 
-  static Encoder of(Remark remark, ToIntFunction<String> strings) {
+  /** A remark as stored: the row either adds it, or takes an earlier row back. */
+  record RemarkRow(Remark remark, boolean withdraws) {}
+
+  static Encoder of(RemarkRow row, ToIntFunction<String> strings) {
+    Remark remark = row.remark();
     Encoder out = new Encoder();
     out.number(strings.applyAsInt(remark.file()));
     out.number(remark.line());
@@ -25,39 +30,41 @@ final class BuildRows {
             remark.kind().name(),
             remark.topic().name(),
             remark.subject().name(),
-            remark.gist(),
+            remark.gist().text(),
             remark.text(),
             remark.symbol())) {
       out.number(strings.applyAsInt(text));
     }
+    out.flag(row.withdraws());
+    out.number(strings.applyAsInt(remark.gist().outcome().name()));
+    out.number(strings.applyAsInt(remark.gist().callee()));
+    out.number(strings.applyAsInt(remark.gist().detail()));
     return out;
   }
 
-  static Remark remark(Decoder in, List<String> strings) {
-    return new Remark(
-        Rows.string(in, strings),
-        in.smallAmount(),
-        in.smallAmount(),
-        Rows.string(in, strings),
-        Rows.string(in, strings),
-        Remark.Kind.valueOf(Rows.string(in, strings)),
-        Remark.Topic.valueOf(Rows.string(in, strings)),
-        Remark.Subject.valueOf(Rows.string(in, strings)),
-        Rows.string(in, strings),
-        Rows.string(in, strings),
-        in.hasMore() ? Rows.string(in, strings) : "");
-  }
-
-  /** Takes an earlier row back. */
-  static Encoder withdrawal(Remark remark, ToIntFunction<String> strings) {
-    Encoder out = of(remark, strings);
-    out.flag(true);
-    return out;
-  }
-
-  /** Of a row whose remark has been read. */
-  static boolean isWithdrawal(Decoder rest) {
-    return rest.hasMore() && rest.flag();
+  static RemarkRow remark(Decoder in, List<String> strings) {
+    String file = Rows.string(in, strings);
+    int line = in.smallAmount();
+    int column = in.smallAmount();
+    String routine = Rows.string(in, strings);
+    String compiler = Rows.string(in, strings);
+    Remark.Kind kind = Remark.Kind.valueOf(Rows.string(in, strings));
+    Remark.Topic topic = Remark.Topic.valueOf(Rows.string(in, strings));
+    Remark.Subject subject = Remark.Subject.valueOf(Rows.string(in, strings));
+    String words = Rows.string(in, strings);
+    String text = Rows.string(in, strings);
+    String symbol = in.hasMore() ? Rows.string(in, strings) : "";
+    boolean withdraws = in.hasMore() && in.flag();
+    Gist gist =
+        in.hasMore()
+            ? new Gist(
+                Gist.Outcome.valueOf(Rows.string(in, strings)),
+                Rows.string(in, strings),
+                Rows.string(in, strings))
+            : UntypedGists.parse(words);
+    return new RemarkRow(
+        new Remark(file, line, column, routine, compiler, kind, topic, subject, gist, text, symbol),
+        withdraws);
   }
 
   /** A compilation, or a source's checksum. */

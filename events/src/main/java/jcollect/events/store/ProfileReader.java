@@ -194,8 +194,9 @@ public final class ProfileReader {
       case CHECKSUMS -> checksums.put(row.text(), row.text());
       case COMPILATIONS -> compilations.add(new Compilation(row.text(), row.text()));
       case REMARKS -> {
-        Remark remark = BuildRows.remark(row, strings);
-        if (BuildRows.isWithdrawal(row)) {
+        BuildRows.RemarkRow stored = BuildRows.remark(row, strings);
+        Remark remark = stored.remark();
+        if (stored.withdraws()) {
           remarks.remove(remark);
         } else {
           remarks.add(remark);

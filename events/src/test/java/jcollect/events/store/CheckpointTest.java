@@ -16,6 +16,7 @@ import java.util.Random;
 import jcollect.events.profile.CodeModule;
 import jcollect.events.profile.Context;
 import jcollect.events.profile.Ending;
+import jcollect.events.profile.Gist;
 import jcollect.events.profile.Location;
 import jcollect.events.profile.ProcessImage;
 import jcollect.events.profile.Profile;
@@ -166,7 +167,7 @@ class CheckpointTest {
             Remark.Kind.DONE,
             Remark.Topic.VECTORISATION,
             Remark.Subject.LOOP,
-            "",
+            new Gist(Gist.Outcome.NOT_INLINED, "f<a: b>", "it is too large"),
             "text",
             "");
     Remark second = first.in("b.c", "");

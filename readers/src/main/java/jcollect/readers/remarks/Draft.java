@@ -1,5 +1,7 @@
 package jcollect.readers.remarks;
 
+import jcollect.events.profile.Gist;
+import jcollect.events.profile.Gist.Outcome;
 import jcollect.events.profile.Remark;
 import jcollect.events.profile.Remark.Kind;
 import jcollect.events.profile.Remark.Subject;
@@ -17,7 +19,7 @@ final class Draft {
   Kind kind;
   Topic topic;
   Subject subject;
-  String gist;
+  Gist gist;
 
   Draft(String compiler, Phrase phrase) {
     this.compiler = compiler;
@@ -49,11 +51,11 @@ final class Draft {
   }
 
   boolean saysVectorised() {
-    return topic == Topic.VECTORISATION && gist.startsWith(Phrase.VECTORISED);
+    return topic == Topic.VECTORISATION && gist.is(Outcome.VECTORISED);
   }
 
   boolean saysNotVectorised() {
-    return topic == Topic.VECTORISATION && gist.startsWith(Phrase.NOT_VECTORISED);
+    return topic == Topic.VECTORISATION && gist.is(Outcome.NOT_VECTORISED);
   }
 
   Remark remark() {

@@ -2,6 +2,8 @@ package jcollect.readers.remarks;
 
 import java.util.ArrayList;
 import java.util.List;
+import jcollect.events.profile.Gist;
+import jcollect.events.profile.Gist.Outcome;
 import jcollect.events.profile.Remark.Kind;
 import jcollect.events.profile.Remark.Subject;
 import jcollect.events.profile.Remark.Topic;
@@ -59,9 +61,9 @@ final class GccRemarks {
   /** A remark whose kind gcc gave. */
   void add(Draft draft, Kind said) {
     if (said == Kind.NOTE) {
-      draft.gist = "";
+      draft.gist = Gist.NONE;
     }
-    if (!draft.gist.startsWith("versioned")) {
+    if (!draft.gist.is(Outcome.VERSIONED)) {
       draft.kind = said;
     }
     Draft verdict = awaitingReason;
@@ -88,7 +90,7 @@ final class GccRemarks {
     } else if (text.startsWith("bad ")) {
       unconfirmed = null;
     } else if (text.contains("basic block") && unconfirmed != null && unconfirmed.isAt(draft)) {
-      unconfirmed.gist = "";
+      unconfirmed.gist = Gist.NONE;
     }
     weigh(draft);
   }
@@ -96,7 +98,7 @@ final class GccRemarks {
   /** One of the steps within an analysis, which records hold and text leaves out. */
   void addWorking(Draft draft, Kind said) {
     draft.kind = said;
-    draft.gist = "";
+    draft.gist = Gist.NONE;
     if (said == Kind.MISSED
         && (firstCause == null || !firstCause.isAt(draft))
         && CAUSES.stream().anyMatch(draft.text::startsWith)) {
@@ -128,7 +130,7 @@ final class GccRemarks {
       fail(draft);
     } else {
       if (draft.saysNotVectorised() || isAfterVectorising(draft)) {
-        draft.gist = "";
+        draft.gist = Gist.NONE;
       }
       pass(draft);
     }
@@ -137,7 +139,7 @@ final class GccRemarks {
   /** What is unrolled completely after vectorising is nearly always the epilogue. */
   private boolean isAfterVectorising(Draft draft) {
     Draft loop = vectorised[draft.line % REMEMBERED_LOOPS];
-    return loop != null && loop.isAt(draft) && draft.gist.equals("unrolled completely");
+    return loop != null && loop.isAt(draft) && draft.gist.is(Outcome.UNROLLED_COMPLETELY);
   }
 
   private void fail(Draft draft) {
@@ -165,7 +167,7 @@ final class GccRemarks {
     reason.topic = Topic.VECTORISATION;
     reason.subject = outer ? Subject.OUTER_LOOP : Subject.LOOP;
     verdict.subject = reason.subject;
-    verdict.gist = "";
+    verdict.gist = Gist.NONE;
     // gcc says this of three or more loops that are nested singly.
     nextLoopHoldsLoops = reason.text.contains("multiple nested loops");
     // An OpenMP loop may be placed in a small routine that its last statement calls.
@@ -199,15 +201,15 @@ final class GccRemarks {
     if (failure.saysNotVectorised() && failure.text.contains("control flow")) {
       failure.subject = Subject.OUTER_LOOP;
     } else if (failure.saysNotVectorised() && failure.subject != Subject.OUTER_LOOP) {
-      failure.gist = "";
+      failure.gist = Gist.NONE;
     }
   }
 
   private static int vectorBytes(Draft success) {
-    int end = success.gist.indexOf("-byte");
+    int end = success.text.indexOf(" byte vectors");
     return end < 0
         ? Integer.MAX_VALUE
-        : Line.number(success.gist.substring(success.gist.lastIndexOf(' ', end) + 1, end));
+        : Line.number(success.text.substring(success.text.lastIndexOf(' ', end - 1) + 1, end));
   }
 
   private void pass(Draft draft) {

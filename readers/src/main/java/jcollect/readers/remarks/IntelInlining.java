@@ -2,6 +2,8 @@ package jcollect.readers.remarks;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
+import jcollect.events.profile.Gist;
+import jcollect.events.profile.Gist.Outcome;
 import jcollect.events.profile.Remark.Kind;
 import jcollect.events.profile.Remark.Subject;
 import jcollect.events.profile.Remark.Topic;
@@ -83,7 +85,8 @@ final class IntelInlining {
     Caller callee = callee(line, caller);
     Wording wording = findings.wording("intel");
     String text = findings.names().get(line.bytes, label, line.end);
-    String gist = wording.shared((done ? "inlined " : "not inlined ") + callee.routine);
+    Gist gist =
+        wording.shared(new Gist(done ? Outcome.INLINED : Outcome.NOT_INLINED, callee.routine, ""));
     Kind kind = done ? Kind.DONE : Kind.MISSED;
     Draft call =
         new Draft("intel", new Phrase(text, true, kind, Topic.INLINING, Subject.STATEMENT, gist))
@@ -124,7 +127,8 @@ final class IntelInlining {
 
   private void explain(Draft call, String reason) {
     Wording wording = findings.wording("intel");
-    call.gist = wording.shared(call.gist + ": " + wording.reason(reason.replace("]]", "").strip()));
+    call.gist =
+        wording.shared(call.gist.withDetail(wording.reason(reason.replace("]]", "").strip())));
   }
 
   /** DELETE, INDIRECT and the like. */

@@ -105,8 +105,8 @@ final class IntelReport {
     Block block = blocks.peek();
     for (int i = 0; block != null && i < held.size(); i++) {
       Draft draft = held.get(i);
-      if (block.width > 0 && draft.gist.equals(Phrase.VECTORISED)) {
-        draft.gist = wording().shared(Phrase.VECTORISED + ", " + block.width + " wide");
+      if (block.width > 0 && draft.saysVectorised() && draft.gist.detail().isEmpty()) {
+        draft.gist = wording().shared(draft.gist.withDetail(block.width + " wide"));
       }
       if (block.isRemainder) {
         draft.subject = Subject.REMAINDER;

@@ -2,6 +2,8 @@ package jcollect.readers.remarks;
 
 import java.util.ArrayList;
 import java.util.List;
+import jcollect.events.profile.Gist;
+import jcollect.events.profile.Gist.Outcome;
 import jcollect.events.profile.Remark.Kind;
 import jcollect.events.profile.Remark.Topic;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +36,7 @@ final class LlvmRemarks {
   }
 
   void add(Draft draft, Kind said, String pass) {
-    if (!draft.gist.startsWith("versioned")) {
+    if (!draft.gist.is(Outcome.VERSIONED)) {
       draft.kind = said;
     }
     if (draft.topic == Topic.OTHER) {
@@ -44,13 +46,13 @@ final class LlvmRemarks {
       reasons.add(draft);
       return;
     }
-    if (!reasons.isEmpty() && draft.gist.equals(Phrase.NOT_VECTORISED)) {
+    if (!reasons.isEmpty() && draft.saysNotVectorised() && draft.gist.detail().isEmpty()) {
       draft.gist = reasons.get(0).gist;
       for (Draft reason : reasons) {
         reason.moveTo(draft);
         // A call is reported twice, the second time as just an instruction.
         if (reason.text.endsWith(": instruction cannot be vectorized") && reasons.size() > 1) {
-          reason.gist = reason.gist.equals(draft.gist) ? reason.gist : "";
+          reason.gist = reason.gist.equals(draft.gist) ? reason.gist : Gist.NONE;
         }
       }
       findings.drain(reasons);

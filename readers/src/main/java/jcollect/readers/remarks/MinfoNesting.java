@@ -192,7 +192,7 @@ final class MinfoNesting {
     if (file < 0 || open < file + " file ".length() || !text.endsWith(")")) {
       return;
     }
-    String routine = phrase.gist().substring("inlined ".length());
+    String routine = phrase.gist().callee();
     // The file that is named may be the one that includes the routine's own.
     String named = text.substring(file + " file ".length(), open);
     String unit = scopes.get(0).file;

@@ -1,5 +1,6 @@
 package jcollect.readers.remarks;
 
+import jcollect.events.profile.Gist;
 import jcollect.events.profile.Remark.Kind;
 import jcollect.events.profile.Remark.Subject;
 import jcollect.events.profile.Remark.Topic;
@@ -9,11 +10,8 @@ import jcollect.events.profile.Remark.Topic;
  *
  * @param known whether a table lists the wording
  */
-record Phrase(String text, boolean known, Kind kind, Topic topic, Subject subject, String gist) {
-  static final String VECTORISED = "vectorised";
-  static final String NOT_VECTORISED = "not vectorised";
-
+record Phrase(String text, boolean known, Kind kind, Topic topic, Subject subject, Gist gist) {
   static Phrase unknown(String text) {
-    return new Phrase(text, false, Kind.NOTE, Topic.OTHER, Subject.STATEMENT, "");
+    return new Phrase(text, false, Kind.NOTE, Topic.OTHER, Subject.STATEMENT, Gist.NONE);
   }
 }

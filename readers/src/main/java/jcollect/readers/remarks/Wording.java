@@ -12,18 +12,21 @@ import java.util.Locale;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import jcollect.events.base.OsText;
+import jcollect.events.profile.Gist;
+import jcollect.events.profile.Gist.Outcome;
 import jcollect.events.profile.Remark.Kind;
 import jcollect.events.profile.Remark.Subject;
 import jcollect.events.profile.Remark.Topic;
 
 /**
- * One compiler's table of wordings. A row is {@code pattern | kind topic subject | gist}, and the
- * first row that matches is taken.
+ * One compiler's table of wordings. A row is {@code pattern | kind topic subject outcome | detail |
+ * callee}, and the first row that matches is taken. The last three make the {@link Gist}, and are
+ * left out where they are empty.
  *
  * <p>A pattern matches the start of a text, in either case. A star takes as little as it can, or
- * all the rest if it is last; {@code \*} is a real star. In the gist, {@code {1}} is what the first
- * star took, {@code {name 1}} the routine that it names, {@code {why 1}} the {@link Reasons reason}
- * that it gives, and {@code {next 1}} that number plus one.
+ * all the rest if it is last; {@code \*} is a real star. In a detail or callee, {@code {1}} is what
+ * the first star took, {@code {name 1}} the routine that it names, {@code {why 1}} the {@link
+ * Reasons reason} that it gives, and {@code {next 1}} that number plus one.
  */
 final class Wording {
   private static final int MAX_STARS = 8;
@@ -34,7 +37,7 @@ final class Wording {
 
   private final Rule[][] rulesByInitial = new Rule[ASCII][];
   private final TextCache<Phrase> phrases = new TextCache<>(this::interpret);
-  private final Memo gists = new Memo(gist -> gist);
+  private final Gist[] gists = new Gist[Memo.SLOTS];
   private final TextCache<String> names = TextCache.of(RoutineNames::of);
   private final Memo reasons = new Memo(Reasons::inPlainWords);
   private final int[] taken = new int[2 * MAX_STARS];
@@ -76,8 +79,8 @@ final class Wording {
     return phrases.get(text);
   }
 
-  String notVectorisedBecause(String reason) {
-    return gists.get(Phrase.NOT_VECTORISED + ": " + reason(reason));
+  Gist notVectorisedBecause(String reason) {
+    return shared(Gist.of(Outcome.NOT_VECTORISED, reason(reason)));
   }
 
   String reason(String theirWords) {
@@ -86,8 +89,16 @@ final class Wording {
     return reasons.get(colon < 0 ? theirWords : theirWords.substring(0, colon));
   }
 
-  String shared(String gist) {
-    return gists.get(gist);
+  /** An equal gist that was made recently, so that millions of remarks hold few objects. */
+  Gist shared(Gist gist) {
+    if (gist.callee().length() + gist.detail().length() > Memo.MAX_KEY_LENGTH) {
+      return gist;
+    }
+    int slot = gist.hashCode() & (Memo.SLOTS - 1);
+    if (!gist.equals(gists[slot])) {
+      gists[slot] = gist;
+    }
+    return gists[slot];
   }
 
   private Phrase interpret(byte[] bytes, int from, int to) {
@@ -102,16 +113,22 @@ final class Wording {
     return Phrase.unknown(text);
   }
 
-  private String gist(Rule rule, byte[] bytes) {
-    String gist = rule.gist[0];
-    if (rule.gist.length == 1) {
-      return gist;
+  private Gist gist(Rule rule, byte[] bytes) {
+    if (rule.outcome == Outcome.NONE) {
+      return Gist.NONE;
     }
-    for (int i = 1; i < rule.gist.length; i++) {
-      gist = gist.concat(i % 2 == 0 ? rule.gist[i] : fill(rule.gist[i], bytes));
-    }
+    Gist gist = new Gist(rule.outcome, expand(rule.callee, bytes), expand(rule.detail, bytes));
     // Callees are too various to be worth sharing.
-    return rule.topic == Topic.INLINING ? gist : gists.get(gist);
+    return rule.topic == Topic.INLINING ? gist : shared(gist);
+  }
+
+  private String expand(String[] template, byte[] bytes) {
+    String text = template[0];
+    for (int i = 1; i < template.length; i++) {
+      String part = i % 2 == 0 ? template[i] : fill(template[i], bytes);
+      text = text.isEmpty() ? part : text.concat(part);
+    }
+    return text;
   }
 
   private String fill(String blank, byte[] bytes) {
@@ -174,8 +191,12 @@ final class Wording {
     final Topic topic;
     final Subject subject;
 
+    final Outcome outcome;
+
     /** Text and blanks, in turn. */
-    final String[] gist;
+    final String[] detail;
+
+    final String[] callee;
 
     Rule(String[] row) {
       literals =
@@ -184,7 +205,9 @@ final class Wording {
       kind = Kind.valueOf(words[0]);
       topic = Topic.valueOf(words[1]);
       subject = Subject.valueOf(words[2]);
-      gist = row[2].split("[{}]", -1);
+      outcome = words.length > 3 ? Outcome.valueOf(words[3]) : Outcome.NONE;
+      detail = (row.length > 2 ? row[2] : "").split("[{}]", -1);
+      callee = (row.length > 3 ? row[3] : "").split("[{}]", -1);
     }
 
     private static byte[] folded(String literal) {

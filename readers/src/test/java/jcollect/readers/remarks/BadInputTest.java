@@ -134,7 +134,7 @@ class BadInputTest {
     List<String> asked = new ArrayList<>();
     List<Remark> remarks = Reading.of(folder.resolve("input"), asked::add).remarks();
     assertEquals(List.of("a.c", "b.c"), asked);
-    Set<String> strings = Collections.newSetFromMap(new IdentityHashMap<>());
+    Set<Object> strings = Collections.newSetFromMap(new IdentityHashMap<>());
     remarks.forEach(r -> strings.addAll(List.of(r.file(), r.text(), r.gist())));
     assertEquals(4, strings.size());
   }

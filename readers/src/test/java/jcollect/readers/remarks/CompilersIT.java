@@ -42,7 +42,7 @@ class CompilersIT {
     List<Remark> failures =
         text.remarks().stream()
             .filter(r -> r.line() > stencil - 10 && r.line() < stencil + 6)
-            .filter(r -> r.gist().startsWith("not vectorised"))
+            .filter(r -> r.gist().text().startsWith("not vectorised"))
             .toList();
     assertEquals(2, failures.size());
     assertTrue(failures.stream().allMatch(r -> r.subject() == Remark.Subject.OUTER_LOOP));
@@ -115,7 +115,9 @@ class CompilersIT {
     assertTrue(
         text.at("loops.cpp", calling).stream()
             .anyMatch(
-                r -> r.kind() == Kind.MISSED && r.gist().equals("not vectorised: it has a call")));
+                r ->
+                    r.kind() == Kind.MISSED
+                        && r.gist().text().equals("not vectorised: it has a call")));
     assertLacks(String.join("\n", text.gistsAt("loops.cpp", calling + 1)), "not vectorised");
     assertContains(text.digest(), "inlined grid::scale");
 

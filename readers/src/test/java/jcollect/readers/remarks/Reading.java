@@ -59,7 +59,10 @@ record Reading(List<Remark> remarks, RemarkFiles.Found found) {
   }
 
   List<String> gistsAt(String file, int line) {
-    return at(file, line).stream().map(Remark::gist).filter(gist -> !gist.isEmpty()).toList();
+    return at(file, line).stream()
+        .map(r -> r.gist().text())
+        .filter(gist -> !gist.isEmpty())
+        .toList();
   }
 
   /** A line for each remark: "file:line routine". */
@@ -73,7 +76,11 @@ record Reading(List<Remark> remarks, RemarkFiles.Found found) {
         r -> !r.gist().isEmpty(),
         r ->
             String.join(
-                " ", r.file() + ":" + r.line(), r.kind().word(), r.subject().name(), r.gist()));
+                " ",
+                r.file() + ":" + r.line(),
+                r.kind().word(),
+                r.subject().name(),
+                r.gist().text()));
   }
 
   String texts() {

@@ -141,7 +141,7 @@ class RealLogsTest {
     assertEquals(
         "dgesv.c 11 34 my_dgesv",
         first.file() + " " + first.line() + " " + first.column() + " " + first.routine());
-    assertEquals("not inlined malloc: its body is not available", first.gist());
+    assertEquals("not inlined malloc: its body is not available", first.gist().text());
     assertEquals(
         3, reading.digest().lines().filter(row -> row.contains("LOOP vectorised, ")).count());
   }
