@@ -30,7 +30,7 @@ final class ProfileBytes {
   private static final String LAYOUTS =
       ";RUN =tlttnHltllCnt;H=tttttnnC;C=KKKKKKKK;K=tnnnt;MEAS=ttttttnnntt;METR=tttt;PROC=nt;MODS=tt"
           + ";STRS=t;data=nttt;SRCS=tt;TOTL=nt;site=ttttt;acct=ntnnnt;gput=ttttttnttt;sums=tt"
-          + ";comp=tt;code=nnntb;DIAG=tt;";
+          + ";comp=tt;code=nnntb;DIAG=tt;rank=nnt;";
 
   private final byte[] header;
   private final List<Chunk> chunks = new ArrayList<>();

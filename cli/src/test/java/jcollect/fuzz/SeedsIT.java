@@ -43,6 +43,7 @@ class SeedsIT {
         "checksums.out",
         "openmp.out",
         "openacc.out",
+        "totals.out",
         "ranks/rank-1.jprof");
   }
 

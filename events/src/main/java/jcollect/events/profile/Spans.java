@@ -28,10 +28,6 @@ public record Spans(
     return new Spans(sites, totals, covers, timeline, part);
   }
 
-  public List<SpanTotal> totals(SpanSite.Family family) {
-    return totals.stream().filter(total -> total.site().kind().family() == family).toList();
-  }
-
   public boolean hasTotals(SpanSite.Family family) {
     for (SpanTotal total : totals) {
       if (total.site().kind().family() == family) {
