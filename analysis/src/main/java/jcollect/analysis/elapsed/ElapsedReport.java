@@ -72,7 +72,7 @@ public final class ElapsedReport {
                   + Names.some(rows.spans.unlisted(), 5)
                   + " within this part are unknown: there were too many spans to list them all."));
     }
-    if (rows.exact.stream().anyMatch(Timed::lowerBound)) {
+    if (rows.exact.stream().anyMatch(ElapsedRow::lowerBound)) {
       caveats.add(
           Diagnostic.note(
               "An elapsed time marked partial is a lower bound: not all of its threads' calls could"

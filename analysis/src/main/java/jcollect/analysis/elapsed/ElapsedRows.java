@@ -33,19 +33,19 @@ final class ElapsedRows {
   /** A mean number of busy threads needs this many periods of elapsed time. */
   private static final int FEWEST_PERIODS = 10;
 
-  final SpanRows spans;
+  final TracedRows spans;
   final @Nullable SampledRows sampled;
 
   /** Of what was traced, and of what was sampled. */
-  final List<Timed> exact;
+  final List<ElapsedRow> exact;
 
-  final List<Timed> estimated;
+  final List<ElapsedRow> estimated;
 
   private final ProfileReport report;
   private final Dataset data;
   private final ElapsedReport.Choice choice;
   private final int runs;
-  private final Map<String, ToDoubleFunction<Timed>> figures = new LinkedHashMap<>();
+  private final Map<String, ToDoubleFunction<ElapsedRow>> figures = new LinkedHashMap<>();
 
   ElapsedRows(
       ProfileReport report, ElapsedReport.Choice choice, Consumer<Consumer<SampleBatch>> samples) {
@@ -54,17 +54,17 @@ final class ElapsedRows {
     data = report.data();
     runs = Math.max(1, data.runs().nativeCount());
     defineFigures();
-    spans = new SpanRows(data, choice.part());
+    spans = new TracedRows(data, choice.part());
     sampled =
         data.profile().samplesElapsedTime()
             ? new SampledRows(data, report.view().inlining(), samples)
             : null;
-    List<Timed> all = new ArrayList<>(choice.byThread() ? spans.byThread() : spans.bySite());
+    List<ElapsedRow> all = new ArrayList<>(choice.byThread() ? spans.byThread() : spans.bySite());
     int traced = all.size();
     if (sampled != null) {
       all.addAll(choice.byThread() ? sampled.byThread() : sampled.byRoutine());
     }
-    Predicate<Timed> wanted = matcher(all);
+    Predicate<ElapsedRow> wanted = matcher(all);
     exact = sorted(all.subList(0, traced).stream().filter(wanted).toList());
     estimated = sorted(all.subList(traced, all.size()).stream().filter(wanted).toList());
   }
@@ -76,30 +76,30 @@ final class ElapsedRows {
             row.spans() == null
                 ? Double.NaN
                 : (row.spans().count() + row.spans().get(Amount.UNTIMED)) / (double) runs);
-    figures.put("elapsed", Timed::elapsed);
-    figures.put("self", Timed::self);
+    figures.put("elapsed", ElapsedRow::elapsed);
+    figures.put("self", ElapsedRow::self);
     figures.put("min", row -> row.of(total -> total.get(Amount.MIN) / 1e9));
     figures.put("avg", row -> row.of(total -> total.sum() / 1e9 / total.count()));
     figures.put("max", row -> row.of(total -> total.get(Amount.MAX) / 1e9));
     figures.put("total", row -> row.of(total -> total.get(Amount.INSIDE) / 1e9 / runs));
     figures.put("threads", row -> row.threads() == 0 ? Double.NaN : row.threads());
     figures.put("busy_threads", this::busyThreads);
-    figures.put("off_cpu", Timed::offCpu);
+    figures.put("off_cpu", ElapsedRow::offCpu);
     figures.put("first_start", row -> row.of(total -> total.get(Amount.FIRST_START) / 1e9));
     figures.put("last_end", row -> row.of(total -> total.get(Amount.LAST_END) / 1e9));
-    figures.put("start_lag", Timed::startLag);
-    figures.put("end_lag", Timed::endLag);
+    figures.put("start_lag", ElapsedRow::startLag);
+    figures.put("end_lag", ElapsedRow::endLag);
   }
 
   Set<String> figureNames() {
     return figures.keySet();
   }
 
-  double figure(String name, Timed row) {
+  double figure(String name, ElapsedRow row) {
     return requireNonNull(figures.get(name)).applyAsDouble(row);
   }
 
-  private double busyThreads(Timed row) {
+  private double busyThreads(ElapsedRow row) {
     int timer = Measure.timerAmong(data.measures());
     if (timer < 0
         || row.isPause()
@@ -112,7 +112,7 @@ final class ElapsedRows {
         / row.elapsed();
   }
 
-  private Predicate<Timed> matcher(List<Timed> rows) {
+  private Predicate<ElapsedRow> matcher(List<ElapsedRow> rows) {
     String name = choice.routine();
     if (name.isEmpty()) {
       return row -> true;
@@ -133,24 +133,24 @@ final class ElapsedRows {
   }
 
   /** A routine's threads stay together, in their order. */
-  List<Timed> sorted(List<Timed> rows) {
-    ToDoubleFunction<Timed> key = sortKey();
+  List<ElapsedRow> sorted(List<ElapsedRow> rows) {
+    ToDoubleFunction<ElapsedRow> key = sortKey();
     Map<SpanSite, Double> largest = new HashMap<>();
-    for (Timed row : rows) {
+    for (ElapsedRow row : rows) {
 
       largest.merge(row.site(), Sorting.size(key.applyAsDouble(row)), Math::max);
     }
     return rows.stream()
         .sorted(
-            Sorting.largestFirst((Timed row) -> requireNonNull(largest.get(row.site())))
+            Sorting.largestFirst((ElapsedRow row) -> requireNonNull(largest.get(row.site())))
                 .thenComparing(row -> row.site().fullName())
                 .thenComparing(row -> row.site().kind()))
         .toList();
   }
 
-  private ToDoubleFunction<Timed> sortKey() {
+  private ToDoubleFunction<ElapsedRow> sortKey() {
     String name = choice.sort().isEmpty() ? "elapsed" : choice.sort().toLowerCase(Locale.ROOT);
-    Map<String, ToDoubleFunction<Timed>> keys = new LinkedHashMap<>(figures);
+    Map<String, ToDoubleFunction<ElapsedRow>> keys = new LinkedHashMap<>(figures);
     keys.put("routine", row -> 0);
     List<String> known = new ArrayList<>(keys.keySet());
     for (Figure figure : report.figures()) {
@@ -158,7 +158,7 @@ final class ElapsedRows {
       keys.putIfAbsent(
           figure.column().name().toLowerCase(Locale.ROOT), row -> figure.value(row.counts()));
     }
-    ToDoubleFunction<Timed> key = keys.get(name);
+    ToDoubleFunction<ElapsedRow> key = keys.get(name);
     if (key == null) {
       throw Sorting.noSuchColumn(choice.sort(), known);
     }

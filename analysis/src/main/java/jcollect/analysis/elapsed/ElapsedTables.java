@@ -63,12 +63,12 @@ final class ElapsedTables {
 
   /** A routine that was both traced and sampled has one row, the exact one. */
   Table forPrograms() {
-    Map<List<Object>, Timed> others = new LinkedHashMap<>();
+    Map<List<Object>, ElapsedRow> others = new LinkedHashMap<>();
     elapsed.estimated.forEach(row -> others.put(identity(row), row));
-    Map<List<Object>, Timed> twins = new HashMap<>(others);
+    Map<List<Object>, ElapsedRow> twins = new HashMap<>(others);
     elapsed.exact.forEach(row -> others.remove(identity(row)));
-    Set<Timed> bySamples = new HashSet<>(others.values());
-    TableBuilder<Timed> table = new TableBuilder<>(false);
+    Set<ElapsedRow> bySamples = new HashSet<>(others.values());
+    TableBuilder<ElapsedRow> table = new TableBuilder<>(false);
     table.key("routine", row -> row.site().name());
     addThread(table, true);
     for (String name : elapsed.figureNames()) {
@@ -100,17 +100,17 @@ final class ElapsedTables {
         row ->
             RunFacts.basis(data)
                 + (isPartlyMatched(row) && !data.profile().isPartial() ? ", partial" : ""));
-    List<Timed> rows =
+    List<ElapsedRow> rows =
         elapsed.sorted(Stream.concat(elapsed.exact.stream(), others.values().stream()).toList());
     return table.build("", rows, report.view().top().orElse(0));
   }
 
-  private static List<Object> identity(Timed row) {
+  private static List<Object> identity(ElapsedRow row) {
     return List.of(row.site(), Optional.ofNullable(row.thread()));
   }
 
   /** Counts are split by the agent itself, and need no matching. */
-  private boolean isPartlyMatched(Timed row) {
+  private boolean isPartlyMatched(ElapsedRow row) {
     return row.spans() != null
         && row.spans().get(Amount.UNMATCHED) > 0
         && !data.profile().hasOnlyTotals();
@@ -122,7 +122,7 @@ final class ElapsedTables {
         .toArray();
   }
 
-  private double leastCoverage(Timed row) {
+  private double leastCoverage(ElapsedRow row) {
     return Arrays.stream(countedMeasures())
         .mapToDouble(measure -> row.isPause() ? 1 : data.coverage(row.counts(), measure))
         .min()
@@ -135,11 +135,11 @@ final class ElapsedTables {
         : Basis.TRACED.word() + (partial || data.profile().isPartial() ? ", partial" : "");
   }
 
-  private static Cell events(Figure figure, Timed row) {
+  private static Cell events(Figure figure, ElapsedRow row) {
     return row.isPause() ? Cell.MISSING : figure.cell(row.counts());
   }
 
-  private void addThread(TableBuilder<Timed> table, boolean withIds) {
+  private void addThread(TableBuilder<ElapsedRow> table, boolean withIds) {
     if (!choice.byThread()) {
       return;
     }
@@ -181,10 +181,10 @@ final class ElapsedTables {
   }
 
   private Table table(boolean traced, int most, boolean brief) {
-    List<Timed> all = traced ? elapsed.exact : elapsed.estimated;
-    List<Timed> rows = Sorting.first(all, most);
-    TableBuilder<Timed> table = new TableBuilder<>(true);
-    Function<Timed, Paths.Routine> routine =
+    List<ElapsedRow> all = traced ? elapsed.exact : elapsed.estimated;
+    List<ElapsedRow> rows = Sorting.first(all, most);
+    TableBuilder<ElapsedRow> table = new TableBuilder<>(true);
+    Function<ElapsedRow, Paths.Routine> routine =
         row ->
             new Paths.Routine(
                 row.site().name(), row.site().fullName(), row.site().file(), row.site().module());
@@ -254,7 +254,7 @@ final class ElapsedTables {
     return table.build(title, rows, footnotes);
   }
 
-  private Cell cell(String name, Timed row) {
+  private Cell cell(String name, ElapsedRow row) {
     double value = elapsed.figure(name, row);
     if (Double.isNaN(value)) {
       return Cell.MISSING;

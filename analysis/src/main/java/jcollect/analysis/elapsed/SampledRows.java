@@ -39,7 +39,7 @@ final class SampledRows {
     nanosOfAllRuns = 1e9 * Math.max(1, data.runs().nativeCount());
   }
 
-  List<Timed> byRoutine() {
+  List<ElapsedRow> byRoutine() {
     Map<Paths.Routine, Counts> counts = new HashMap<>();
     tree.flat(new BitSet()).forEach(branch -> counts.put(branch.routine(), branch.inclusive()));
     Map<Integer, Set<Integer>> threads = new HashMap<>();
@@ -49,7 +49,7 @@ final class SampledRows {
           .add(data.runs().representative((int) (key >>> 32)));
     }
     List<WallClock.Times> times = clock.times();
-    List<Timed> rows = new ArrayList<>();
+    List<ElapsedRow> rows = new ArrayList<>();
     threads.forEach(
         (routine, own) ->
             rows.add(
@@ -62,7 +62,7 @@ final class SampledRows {
     return rows;
   }
 
-  List<Timed> byThread() {
+  List<ElapsedRow> byThread() {
     Map<Long, WallClock.Times> times = new TreeMap<>();
     clock
         .byThread()
@@ -82,7 +82,7 @@ final class SampledRows {
                         key(data.context(cell), routine), k -> data.newCounts())));
       }
     }
-    List<Timed> rows = new ArrayList<>();
+    List<ElapsedRow> rows = new ArrayList<>();
     times.forEach(
         (key, own) ->
             rows.add(
@@ -99,14 +99,14 @@ final class SampledRows {
     return ((long) data.runs().representative(context) << 32) | routine;
   }
 
-  private Timed row(
+  private ElapsedRow row(
       int index, @Nullable Context thread, int threads, WallClock.Times times, Counts counts) {
     Paths.Routine routine = paths.routines().get(index);
     // Whole periods can add up to a little more than the time that there was.
     double wall =
         data.profile().ending().map(end -> end.wallNanos() / 1e9).orElse(Double.MAX_VALUE);
     double elapsed = Math.min(wall, times.inside() / nanosOfAllRuns);
-    return new Timed(
+    return new ElapsedRow(
         new SpanSite(
             SpanSite.Kind.ROUTINE,
             routine.name(),

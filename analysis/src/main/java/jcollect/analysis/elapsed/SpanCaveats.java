@@ -22,7 +22,7 @@ public final class SpanCaveats {
   /** What bears on any table of a profile that has spans. */
   public static List<Diagnostic> of(Dataset data) {
     List<Diagnostic> found = new ArrayList<>();
-    List<Timed> rows = new SpanRows(data, Part.WHOLE).bySite();
+    List<ElapsedRow> rows = new TracedRows(data, Part.WHOLE).bySite();
     tell(
         found,
         rows,
@@ -75,7 +75,7 @@ public final class SpanCaveats {
         "Some calls came too fast to be matched with the samples, so their events are too low: ",
         ". Their calls and each thread's times are still exact.");
     List<String> distorted = new ArrayList<>();
-    for (Timed row : rows) {
+    for (ElapsedRow row : rows) {
       double share = row.of(spans -> ownCostNanos(row, spans) / spans.get(Amount.INSIDE));
       if (share > DISTORTING) {
         distorted.add(
@@ -96,21 +96,21 @@ public final class SpanCaveats {
     return found;
   }
 
-  private static boolean isRoutine(Timed row) {
+  private static boolean isRoutine(ElapsedRow row) {
     return row.site().kind() == SpanSite.Kind.ROUTINE;
   }
 
-  private static double ownCostNanos(Timed row, SpanTotal spans) {
+  private static double ownCostNanos(ElapsedRow row, SpanTotal spans) {
     return isRoutine(row)
         ? (spans.count() + spans.get(Amount.NESTED)) * (spans.get(Amount.COST) / 1000.0)
         : 0;
   }
 
   /** The sentence on what tracing cost, if anything was traced. */
-  static Optional<String> cost(List<Timed> rows, int runs) {
+  static Optional<String> cost(List<ElapsedRow> rows, int runs) {
     double calls = 0;
     double nanos = 0;
-    for (Timed row : rows) {
+    for (ElapsedRow row : rows) {
       SpanTotal spans = row.spans();
       if (spans != null && isRoutine(row) && spans.get(Amount.COST) > 0) {
         calls += (double) spans.count();
@@ -129,14 +129,14 @@ public final class SpanCaveats {
 
   private static void tell(
       List<Diagnostic> found,
-      List<Timed> rows,
+      List<ElapsedRow> rows,
       Amount count,
-      Predicate<Timed> wanted,
+      Predicate<ElapsedRow> wanted,
       Function<String, Diagnostic> level,
       String before,
       String after) {
     List<String> cases = new ArrayList<>();
-    for (Timed row : rows) {
+    for (ElapsedRow row : rows) {
       long times = row.spans() == null ? 0 : row.spans().get(count);
       if (times > 0 && wanted.test(row)) {
         cases.add(row.site().name() + " (" + Numbers.whole(times) + ")");

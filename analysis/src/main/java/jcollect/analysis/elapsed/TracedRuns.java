@@ -36,7 +36,7 @@ public final class TracedRuns {
 
   public static List<SpanRuns> of(SpanQuery spans) {
     Map<SpanSite, SpanRuns> found = new LinkedHashMap<>();
-    new SpanRows(spans.data(), Part.WHOLE)
+    new TracedRows(spans.data(), Part.WHOLE)
         .forEachSiteAndRun(
             (row, run) -> {
               SpanSite site = row.site();

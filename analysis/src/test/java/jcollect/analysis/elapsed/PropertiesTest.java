@@ -134,11 +134,11 @@ class PropertiesTest {
   @Property(tries = 100)
   void elapsedTimeIsTheUnionOverThreadsAndSoNeverExceedsTheRuns(
       @ForAll long seed, @ForAll @IntRange(min = 1, max = 8) int threads) {
-    List<Timed> rows =
+    List<ElapsedRow> rows =
         new SampledRows(generate(seed, threads), Inlining.USER, to -> to.accept(samples))
             .byRoutine();
     assertEquals(truth.size(), rows.size());
-    for (Timed row : rows) {
+    for (ElapsedRow row : rows) {
       assertEquals(truth.get(row.site().name()).cardinality() / 1000.0, row.elapsed(), 1e-9);
       assertTrue(
           row.elapsed() <= TICKS / 1000.0

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param startLag how long after the first thread this one entered, on average; likewise for
  *     leaving
  */
-record Timed(
+record ElapsedRow(
     SpanSite site,
     @Nullable Context thread,
     @Nullable SpanTotal spans,

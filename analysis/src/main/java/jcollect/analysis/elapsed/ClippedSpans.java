@@ -16,7 +16,7 @@ import jcollect.events.profile.SpanTotal;
 import jcollect.events.profile.Spans;
 
 /** The spans of the timeline, cut to a part of the run. */
-final class Clipped {
+final class ClippedSpans {
   private final Dataset data;
   private final Map<List<Integer>, SpanTotal> totals = new LinkedHashMap<>();
 
@@ -38,7 +38,7 @@ final class Clipped {
   }
 
   /** Takes the sites that the timeline does not list in full, and adds those that depend on one. */
-  Clipped(Dataset data, Part part, BitSet unlisted) {
+  ClippedSpans(Dataset data, Part part, BitSet unlisted) {
     this.data = data;
     Spans spans = data.profile().spans();
     BitSet region = Part.named(spans, part.region());

@@ -25,7 +25,7 @@ import jcollect.events.profile.SpanTotal;
 import jcollect.events.profile.Spans;
 
 /** The rows of traced routines, regions and pauses: their exact times, and the samples within. */
-final class SpanRows {
+final class TracedRows {
   private final Dataset data;
   private final SpanQuery query;
   private final List<SpanSite> numbered;
@@ -44,7 +44,7 @@ final class SpanRows {
   private final Map<List<Integer>, Counts> countsByThread = new HashMap<>();
   private final BitSet unlisted = new BitSet();
 
-  SpanRows(Dataset data, Part part) {
+  TracedRows(Dataset data, Part part) {
     this.data = data;
     query = new SpanQuery(data, Inlining.USER);
     Spans spans = data.profile().spans();
@@ -62,7 +62,7 @@ final class SpanRows {
       }
     } else {
       findUnlisted(spans);
-      Clipped clipped = new Clipped(data, part, unlisted);
+      ClippedSpans clipped = new ClippedSpans(data, part, unlisted);
       all = query.group(List.copyOf(clipped.totals()));
       clipped.covered().forEach((site, nanos) -> covered.put(numbered.get(site), nanos));
     }
@@ -123,14 +123,14 @@ final class SpanRows {
     return totalsBySite.getOrDefault(site, query.group(List.of()));
   }
 
-  List<Timed> bySite() {
+  List<ElapsedRow> bySite() {
     return sites().stream()
         .map(site -> row(site, totals(site), covered.getOrDefault(site, 0L), query.runCount()))
         .toList();
   }
 
   /** Passes on each site's times in each native run that has it, with that run's number. */
-  void forEachSiteAndRun(ObjIntConsumer<Timed> action) {
+  void forEachSiteAndRun(ObjIntConsumer<ElapsedRow> action) {
     Map<List<Object>, Long> covers = new HashMap<>();
     for (SpanCover cover : data.profile().spans().covers()) {
       covers.merge(
@@ -150,7 +150,7 @@ final class SpanRows {
   }
 
   /** Takes the time in which any thread was inside, and how many runs the totals are of. */
-  private Timed row(SpanSite site, SpanGroup totals, long coveredNanos, int runs) {
+  private ElapsedRow row(SpanSite site, SpanGroup totals, long coveredNanos, int runs) {
     boolean pause = site.kind() == SpanSite.Kind.PAUSE;
     SpanGroup longest = longestOfEachRun(totals);
     SpanGroup all = pause ? longest : totals;
@@ -164,7 +164,7 @@ final class SpanRows {
         all.get(Amount.SELF) == SpanTotal.UNKNOWN || inside == 0
             ? Double.NaN
             : Math.min(1, (double) all.get(Amount.SELF) / inside);
-    return new Timed(
+    return new ElapsedRow(
         site,
         null,
         all.isEmpty() ? null : all.sum(),
@@ -186,15 +186,15 @@ final class SpanRows {
             .toList());
   }
 
-  List<Timed> byThread() {
-    List<Timed> rows = new ArrayList<>();
+  List<ElapsedRow> byThread() {
+    List<ElapsedRow> rows = new ArrayList<>();
     for (SpanSite site : sites()) {
       Map<Integer, SpanGroup> threads =
           new TreeMap<>(totals(site).split(total -> data.runs().representative(total.context())));
       threads.forEach(
           (thread, own) ->
               rows.add(
-                  new Timed(
+                  new ElapsedRow(
                       site,
                       data.profile().contexts().get(thread),
                       own.sum(),
