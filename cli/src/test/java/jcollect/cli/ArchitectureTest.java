@@ -79,6 +79,18 @@ class ArchitectureTest {
   }
 
   @Test
+  void verdictsKnowNothingOfProfilesOrTables() {
+    noClasses()
+        .that(resideInAnyPackage("jcollect.analysis.verdict"))
+        .should()
+        .dependOnClassesThat(
+            not(
+                resideInAnyPackage(
+                    "java..", "jcollect.analysis.verdict", "jcollect.analysis.stats")))
+        .check(CODE);
+  }
+
+  @Test
   void onlyTheCommandsPrint() {
     noClasses()
         .that(not(resideInAnyPackage("jcollect.cli..")))
