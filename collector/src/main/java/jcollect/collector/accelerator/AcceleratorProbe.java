@@ -1,6 +1,5 @@
 package jcollect.collector.accelerator;
 
-import java.util.List;
 import java.util.Optional;
 import jcollect.collector.probe.Probe;
 import jcollect.collector.probe.ProbeLibrary;
@@ -62,11 +61,12 @@ abstract class AcceleratorProbe implements Probe {
   }
 
   @Override
-  public List<Diagnostic> warnings(ProbeRun run) {
+  public void warn(ProbeRun run) {
     if (run.hadNoRoom(name)) {
-      return List.of(TableReader.noRoom(run.folder()));
+      run.say(TableReader.noRoom(run.folder()));
+    } else if (!reader(run).hasSeen(name)) {
+      run.say(Diagnostic.warning(sawNothing()));
     }
-    return reader(run).hasSeen(name) ? List.of() : List.of(Diagnostic.warning(sawNothing()));
   }
 
   private static TableReader reader(ProbeRun run) {

@@ -2,7 +2,6 @@ package jcollect.collector.agent;
 
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -135,32 +134,29 @@ public final class Agent implements Probe {
   }
 
   @Override
-  public List<Diagnostic> warnings(ProbeRun run) {
-    List<Diagnostic> warnings = new ArrayList<>(faults);
+  public void warn(ProbeRun run) {
+    faults.forEach(run::say);
     Throwable own = fault;
     if (own != null) {
-      warnings.add(Diagnostic.partial("Tracing stopped early: " + OpenProfile.explain(own)));
+      run.say(Diagnostic.partial("Tracing stopped early: " + OpenProfile.explain(own)));
     }
     if (run.hadNoRoom(LIBRARY.name())) {
-      warnings.add(
+      run.say(
           Diagnostic.partial(
               "Some threads' calls and regions are missing: they could not make their files in "
                   + run.folder().path().getParent()
                   + ". Free some space there, or raise ulimit -f, -n or -v."));
     }
-    if (run.messages().containsKey("too-far-ahead")) {
-      warnings.add(
-          Diagnostic.partial(
-              "Some threads' calls and regions are missing: hundreds of threads or processes began"
-                  + " while jcollect was stopped, or thousands before it could look."));
-    }
-    if (run.messages().containsKey("pauses-lost")) {
-      warnings.add(
-          Diagnostic.partial(
-              "The program paused and resumed faster than jcollect could follow, so some samples"
-                  + " are on the wrong side. Pause around larger pieces of work."));
-    }
-    return warnings;
+    run.sayIfTold(
+        "too-far-ahead",
+        Diagnostic.partial(
+            "Some threads' calls and regions are missing: hundreds of threads or processes began"
+                + " while jcollect was stopped, or thousands before it could look."));
+    run.sayIfTold(
+        "pauses-lost",
+        Diagnostic.partial(
+            "The program paused and resumed faster than jcollect could follow, so some samples"
+                + " are on the wrong side. Pause around larger pieces of work."));
   }
 
   /**

@@ -1,6 +1,5 @@
 package jcollect.collector.agent;
 
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
@@ -54,32 +53,28 @@ public final class Annotations implements Probe {
   }
 
   @Override
-  public List<Diagnostic> warnings(ProbeRun run) {
-    Map<String, String> messages = run.messages();
+  public void warn(ProbeRun run) {
     Set<SpanSite.Kind> kinds = EnumSet.noneOf(SpanSite.Kind.class);
     run.entered().forEach(site -> kinds.add(site.kind()));
-    List<Diagnostic> warnings = new ArrayList<>();
     if (itt
         && Collections.disjoint(
             kinds, List.of(SpanSite.Kind.FRAME, SpanSite.Kind.TASK, SpanSite.Kind.PAUSE))) {
-      warnings.add(
+      run.say(
           Diagnostic.warning(
               "-itt saw no frame, task or pause. Check that the program is linked with"
                   + " libittnotify, and was not built with INTEL_NO_ITTNOTIFY_API."));
     }
-    if (messages.containsKey("too-many-frames")) {
-      warnings.add(
-          Diagnostic.partial(
-              "Some ITT frames are not timed: 1,024 can be open at once. Look for frames that never"
-                  + " end."));
-    }
-    if (messages.containsKey("too-many-events")) {
-      warnings.add(Diagnostic.partial("Some ITT events are missing: a process can create 65,535."));
-    }
+    run.sayIfTold(
+        "too-many-frames",
+        Diagnostic.partial(
+            "Some ITT frames are not timed: 1,024 can be open at once. Look for frames that never"
+                + " end."));
+    run.sayIfTold(
+        "too-many-events",
+        Diagnostic.partial("Some ITT events are missing: a process can create 65,535."));
     if (regions
         && Collections.disjoint(kinds, List.of(SpanSite.Kind.REGION, SpanSite.Kind.PAUSE))) {
-      warnings.add(Diagnostic.note("The program began no region: jcollect_begin was not called."));
+      run.say(Diagnostic.note("The program began no region: jcollect_begin was not called."));
     }
-    return warnings;
   }
 }

@@ -2,7 +2,6 @@ package jcollect.collector.agent;
 
 import com.carrotsearch.hppc.IntArrayList;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import jcollect.collector.probe.ProbeFolder;
 import jcollect.collector.probe.SharedFile;
@@ -74,7 +73,6 @@ final class ThreadLog implements AutoCloseable {
   final int pid;
   final int tid;
   final long createdNanos;
-  private final Path path;
   private final SharedFile file;
   private final IntArrayList siteStarts = new IntArrayList();
   private int nextSite = SITES;
@@ -85,7 +83,6 @@ final class ThreadLog implements AutoCloseable {
   private long nowNanos;
 
   private ThreadLog(Path path, SharedFile file) {
-    this.path = path;
     this.file = file;
     pid = (int) file.word(PID);
     tid = (int) file.word(TID);
@@ -203,11 +200,6 @@ final class ThreadLog implements AutoCloseable {
 
   @Override
   public void close() {
-    file.close();
-    try {
-      Files.deleteIfExists(path);
-    } catch (IOException e) {
-      // It goes with its folder.
-    }
+    file.closeAndDelete();
   }
 }

@@ -2,7 +2,6 @@ package jcollect.collector.count;
 
 import java.io.IOException;
 import java.lang.invoke.VarHandle;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 import jcollect.collector.probe.SharedFile;
@@ -33,7 +32,6 @@ final class CountFile implements AutoCloseable {
   private static final int NAME_LENGTH = 5;
   private static final int COUNTS = 6;
 
-  private final Path path;
   private final SharedFile file;
   private final int words;
 
@@ -43,7 +41,6 @@ final class CountFile implements AutoCloseable {
 
   /** Takes the length of a reading. */
   CountFile(Path path, int words) throws IOException {
-    this.path = path;
     this.words = words;
     file = new SharedFile(path, 8 * NODES + MOST_NODE_BYTES);
   }
@@ -125,11 +122,6 @@ final class CountFile implements AutoCloseable {
 
   @Override
   public void close() {
-    file.close();
-    try {
-      Files.deleteIfExists(path);
-    } catch (IOException e) {
-      // It goes with its folder.
-    }
+    file.closeAndDelete();
   }
 }

@@ -8,7 +8,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.locks.LockSupport;
 import jcollect.collector.agent.Agent;
@@ -243,33 +242,27 @@ public final class CounterServer implements Probe {
   }
 
   @Override
-  public List<Diagnostic> warnings(ProbeRun run) {
-    Map<String, String> messages = run.messages();
-    List<Diagnostic> warnings = new ArrayList<>();
-    if (messages.containsKey("no-counters")) {
-      warnings.add(
-          Diagnostic.partial(
-              "Some threads got no counters, so the counts are too low. "
-                  + (lastRefusal.isEmpty()
-                      ? "jcollect was stopped, or they were out of descriptors (ulimit -n) or of"
-                          + " room in "
-                          + folder.getParent()
-                          + "."
-                      : lastRefusal)));
-    }
-    if (messages.containsKey("counters-closed")) {
-      warnings.add(
-          Diagnostic.partial(
-              "The program closed the descriptors of its counters, so its regions and routines"
-                  + " lack what came after. The totals have it."));
-    }
-    if (messages.containsKey("counts-unsplit")) {
-      warnings.add(
-          Diagnostic.partial(
-              "Some regions' and routines' counts are too low: a thread nested them in tens of"
-                  + " thousands of different ways. Trace fewer. The totals are whole."));
-    }
-    return warnings;
+  public void warn(ProbeRun run) {
+    run.sayIfTold(
+        "no-counters",
+        Diagnostic.partial(
+            "Some threads got no counters, so the counts are too low. "
+                + (lastRefusal.isEmpty()
+                    ? "jcollect was stopped, or they were out of descriptors (ulimit -n) or of"
+                        + " room in "
+                        + folder.getParent()
+                        + "."
+                    : lastRefusal)));
+    run.sayIfTold(
+        "counters-closed",
+        Diagnostic.partial(
+            "The program closed the descriptors of its counters, so its regions and routines"
+                + " lack what came after. The totals have it."));
+    run.sayIfTold(
+        "counts-unsplit",
+        Diagnostic.partial(
+            "Some regions' and routines' counts are too low: a thread nested them in tens of"
+                + " thousands of different ways. Trace fewer. The totals are whole."));
   }
 
   /** No thread gets counters from now on. */

@@ -1,9 +1,8 @@
 package jcollect.collector.parallel;
 
-import java.util.List;
-import java.util.Optional;
 import jcollect.collector.probe.ProbeRun;
 import jcollect.events.base.Names;
+import jcollect.events.profile.Diagnostic;
 import jcollect.events.profile.SpanSite;
 
 /** {@code -openmp}: by interposition with libgomp, and through OMPT with other runtimes. */
@@ -13,49 +12,52 @@ public final class OpenMpProbe extends ParallelProbe {
   }
 
   @Override
-  Optional<String> whyNothing(ProbeRun run, TotalsFacts facts) {
-    if (facts.kinds.contains(SpanSite.Kind.TEAM)) {
-      return Optional.empty();
+  void warnOfOwn(ProbeRun run, TotalsFacts facts) {
+    if (!facts.kinds.contains(SpanSite.Kind.TEAM)) {
+      run.say(Diagnostic.warning("-openmp saw nothing: " + whyNothing(run)));
+    } else if (run.commandEnded() && !facts.programsInRegions.isEmpty()) {
+      run.say(
+          Diagnostic.partial(
+              Names.some(facts.programsInRegions, 3)
+                  + " ended inside a parallel region. That instance counts until then."));
+    } else if (run.wasKilled()) {
+      run.say(
+          Diagnostic.partial("The program was ended by a signal. Its regions count until then."));
     }
-    String runtime = run.messages().get("forked");
-    return Optional.of(
-        runtime != null && !run.messages().containsKey("ompt")
-            ? runtime
-                + " ran regions but started no tool. Unset OMP_TOOL, or use a runtime that was"
-                + " built with OMPT."
-            : "the program opened no parallel region. Build it with -fopenmp, and link the"
-                + " runtime as a shared library.");
-  }
-
-  @Override
-  List<String> losses(ProbeRun run, TotalsFacts facts) {
-    if (run.commandEnded() && !facts.programsInRegions.isEmpty()) {
-      return List.of(
-          Names.some(facts.programsInRegions, 3)
-              + " ended inside a parallel region. That instance counts until then.");
-    }
-    return run.wasKilled() && facts.kinds.contains(SpanSite.Kind.TEAM)
-        ? List.of("The program was ended by a signal. Its regions count until then.")
-        : List.of();
-  }
-
-  @Override
-  List<String> warningsByMessage() {
-    return List.of(
+    run.sayIfTold(
         "other-runtime",
-        "Two OpenMP runtimes ran in one process, and only the first to start is followed: the"
-            + " regions of {} count as serial time. Their threads also compete, so link all parts"
-            + " against one runtime.",
+        Diagnostic.warning(
+            "Two OpenMP runtimes ran in one process, and only the first to start is followed: the"
+                + " regions of {} count as serial time. Their threads also compete, so link all"
+                + " parts against one runtime."));
+    run.sayIfTold(
         "second-libgomp",
-        "Two OpenMP runtimes ran in one process: libgomp, and another copy in {}. Both are"
-            + " followed, but their threads compete: link all parts against one.",
+        Diagnostic.warning(
+            "Two OpenMP runtimes ran in one process: libgomp, and another copy in {}. Both are"
+                + " followed, but their threads compete: link all parts against one."));
+    run.sayIfTold(
         "other-tool",
-        "OpenMP takes one tool, so OMP_TOOL_LIBRARIES={} was not started. Leave out -openmp to use"
-            + " it.",
+        Diagnostic.warning(
+            "OpenMP takes one tool, so OMP_TOOL_LIBRARIES={} was not started. Leave out -openmp to"
+                + " use it."));
+    run.sayIfTold(
         "ompt-lacking",
-        "The OpenMP runtime does not report all its waits, so some may count as work.",
+        Diagnostic.warning(
+            "The OpenMP runtime does not report all its waits, so some may count as work."));
+    run.sayIfTold(
         "too-many-tasks",
-        "Only the first 4,096 task constructs are followed. The others count as whatever their"
-            + " thread was waiting in.");
+        Diagnostic.warning(
+            "Only the first 4,096 task constructs are followed. The others count as whatever their"
+                + " thread was waiting in."));
+  }
+
+  private static String whyNothing(ProbeRun run) {
+    String runtime = run.messages().get("forked");
+    return runtime != null && !run.messages().containsKey("ompt")
+        ? runtime
+            + " ran regions but started no tool. Unset OMP_TOOL, or use a runtime that was"
+            + " built with OMPT."
+        : "the program opened no parallel region. Build it with -fopenmp, and link the"
+            + " runtime as a shared library.";
   }
 }

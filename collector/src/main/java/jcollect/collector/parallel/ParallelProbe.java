@@ -1,7 +1,5 @@
 package jcollect.collector.parallel;
 
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Optional;
 import jcollect.collector.probe.Probe;
 import jcollect.collector.probe.ProbeLibrary;
@@ -24,14 +22,8 @@ abstract class ParallelProbe implements Probe {
     this.files = files;
   }
 
-  /** Why it saw nothing, if so. */
-  abstract Optional<String> whyNothing(ProbeRun run, TotalsFacts facts);
-
-  /** What was cut short. */
-  abstract List<String> losses(ProbeRun run, TotalsFacts facts);
-
-  /** Pairs of a message and its warning, in which {} stands for what the message is about. */
-  abstract List<String> warningsByMessage();
+  /** Says what concerns this probe alone. */
+  abstract void warnOfOwn(ProbeRun run, TotalsFacts facts);
 
   @Override
   public String option() {
@@ -61,41 +53,30 @@ abstract class ParallelProbe implements Probe {
   }
 
   @Override
-  public List<Diagnostic> warnings(ProbeRun run) {
+  public void warn(ProbeRun run) {
     TotalsFacts facts = reader(run).facts;
-    List<Diagnostic> all = new ArrayList<>();
-    whyNothing(run, facts)
-        .ifPresent(why -> all.add(Diagnostic.warning(option() + " saw nothing: " + why)));
-    losses(run, facts).forEach(text -> all.add(Diagnostic.partial(text)));
+    warnOfOwn(run, facts);
     if (facts.missed > 0) {
-      all.add(
+      run.say(
           Diagnostic.partial(
               facts.missed
                   + " regions, waits or calls are in no total: a thread can have 131,072 different"
                   + " ones, and teams nested 256 deep."));
     }
     if (run.hadNoRoom(name)) {
-      all.add(
+      run.say(
           Diagnostic.partial(
               "Some threads' regions and calls are missing: they could not make their files in "
                   + run.folder().path().getParent()
                   + ". Free some space there, or raise ulimit -f, -n or -v."));
     }
-    List<String> pairs = warningsByMessage();
-    for (int i = 0; i < pairs.size(); i += 2) {
-      String about = run.messages().get(pairs.get(i));
-      if (about != null) {
-        all.add(Diagnostic.warning(pairs.get(i + 1).replace("{}", about)));
-      }
-    }
     if (facts.unmarkedThreads > 0) {
-      all.add(
+      run.say(
           Diagnostic.warning(
               "The program keeps starting threads. All are timed, but the events of "
                   + facts.unmarkedThreads
                   + " of them, beyond a process's first 256, are in no region or call."));
     }
-    return all;
   }
 
   private static TotalsReader reader(ProbeRun run) {

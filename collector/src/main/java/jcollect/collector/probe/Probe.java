@@ -94,12 +94,10 @@ public interface Probe {
     return Optional.empty();
   }
 
-  /** What the user must know after the run. */
-  default List<Diagnostic> warnings(ProbeRun run) {
-    return List.of();
-  }
+  /** Says what the user must know, after the last drain. */
+  default void warn(ProbeRun run) {}
 
-  /** Stands in place of the warnings if a preloaded library never started. */
+  /** Stands in place of {@link #warn} if a preloaded library never started. */
   default Diagnostic notLoaded() {
     return Diagnostic.warning(
         option()

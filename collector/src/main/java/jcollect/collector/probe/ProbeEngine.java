@@ -72,9 +72,9 @@ public final class ProbeEngine implements Engine {
     copy(drains, true);
     for (ProbeSet.Member member : probes.members()) {
       if (!member.isPreloaded() || run.wasLoaded(member.name())) {
-        member.probe().warnings(run).forEach(recording.writer()::add);
+        member.probe().warn(run);
       } else if (member.loadsLibrary()) {
-        recording.writer().add(member.probe().notLoaded());
+        run.say(member.probe().notLoaded());
       }
     }
   }

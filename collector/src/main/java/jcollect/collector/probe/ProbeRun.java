@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import jcollect.collector.launch.Child;
+import jcollect.events.profile.Diagnostic;
 import jcollect.events.profile.SpanSite;
 import jcollect.readers.recording.Recording;
 import org.jspecify.annotations.Nullable;
@@ -84,7 +85,7 @@ public final class ProbeRun {
     try {
       messages = folder.messages("");
     } catch (IOException e) {
-      recording.writer().add(folder.unreadable(e));
+      say(folder.unreadable(e));
     }
   }
 
@@ -96,6 +97,18 @@ public final class ProbeRun {
   /** All that the libraries have told, with what each message is about. */
   public Map<String, String> messages() {
     return messages;
+  }
+
+  public void say(Diagnostic diagnostic) {
+    recording.writer().add(diagnostic);
+  }
+
+  /** Says so if a library has told that. In the text, {} stands for what the message is about. */
+  public void sayIfTold(String message, Diagnostic diagnostic) {
+    String about = messages.get(message);
+    if (about != null) {
+      say(new Diagnostic(diagnostic.level(), diagnostic.text().replace("{}", about)));
+    }
   }
 
   boolean wasLoaded(String library) {

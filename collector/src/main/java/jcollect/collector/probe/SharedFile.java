@@ -12,11 +12,13 @@ import jcollect.events.base.OsText;
 
 /** A file that a probe has mapped too, as 64-bit words. The probe may still be growing it. */
 public final class SharedFile implements AutoCloseable {
+  private final Path path;
   private final long address;
   private final int size;
   private final ByteBuffer bytes;
 
   public SharedFile(Path file, int size) throws IOException {
+    path = file;
     this.size = size;
     int fd = Libc.open(Libc.string(OsText.name(file)), Libc.O_RDWR | Libc.O_CLOEXEC);
     address =
@@ -61,6 +63,16 @@ public final class SharedFile implements AutoCloseable {
     byte[] text = new byte[length];
     bytes.get(8 * index, text);
     return OsText.decode(text);
+  }
+
+  /** For a file that is done with, since it takes memory. */
+  public void closeAndDelete() {
+    close();
+    try {
+      Files.deleteIfExists(path);
+    } catch (IOException e) {
+      // It goes with its folder.
+    }
   }
 
   @Override

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The call paths and regions of one process image's log, as stacks of the profile. */
 final class SimulatedPaths {
-  /** {@code NodeKind} in paths.h, and {@code Kind} in agent.h. */
+  /** {@code NodeKind} in paths.h, and {@code Kind} in annotations.h. */
   private static final int WORKER_NODE = 1;
 
   private static final int REGION_NODE = 2;

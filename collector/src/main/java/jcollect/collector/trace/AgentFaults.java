@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import jcollect.collector.probe.ProbeRun;
 import jcollect.events.base.Names;
 import jcollect.events.profile.Diagnostic;
 import jcollect.events.profile.SpanSite;
@@ -27,52 +28,41 @@ final class AgentFaults {
               "the program takes the calls of -finstrument-functions for itself; build without that"
                   + " option, or use -elapsed");
 
-  private final List<Diagnostic> diagnostics = new ArrayList<>();
-  private final Set<SpanSite> untraced = new HashSet<>();
+  private AgentFaults() {}
 
-  AgentFaults(Map<String, String> messages, List<SpanSite> sites) {
-    new TreeMap<>(REASONS)
-        .forEach(
-            (word, reason) -> {
-              List<String> routines = new ArrayList<>();
-              for (int i = 0; i < sites.size(); i++) {
-                if (messages.containsKey(word + "-" + Integer.toHexString(i))) {
-                  untraced.add(sites.get(i));
-                  routines.add(sites.get(i).name());
-                }
-              }
-              if (!routines.isEmpty()) {
-                warn("Could not trace " + Names.some(routines, 5) + ": " + reason);
-              }
-            });
-    if (messages.containsKey("shadow-stack")) {
-      untraced.addAll(sites);
-      warn(
-          "Nothing was traced, since the program's return addresses are guarded by a shadow stack."
-              + " Turn that off in GLIBC_TUNABLES, or use -elapsed");
+  /** Warns of it all, and returns the routines that were left untraced. */
+  static Set<SpanSite> report(ProbeRun run, List<SpanSite> sites) {
+    Set<SpanSite> untraced = new HashSet<>();
+    for (Map.Entry<String, String> reason : new TreeMap<>(REASONS).entrySet()) {
+      List<String> routines = new ArrayList<>();
+      for (int i = 0; i < sites.size(); i++) {
+        if (run.messages().containsKey(reason.getKey() + "-" + Integer.toHexString(i))) {
+          untraced.add(sites.get(i));
+          routines.add(sites.get(i).name());
+        }
+      }
+      if (!routines.isEmpty()) {
+        run.say(
+            Diagnostic.warning(
+                "Could not trace " + Names.some(routines, 5) + ": " + reason.getValue() + "."));
+      }
     }
-    if (messages.containsKey("unanswered")) {
-      warn(
-          messages.get("unanswered")
-              + " was loaded while jcollect was stopped or busy, and ran on without being traced");
-    }
-    if (messages.containsKey("too-many-modules")) {
-      warn("Only the first 4,096 modules of a process were searched for routines to trace");
-    }
-    if (messages.containsKey("too-many-instrumented")) {
-      warn("Only the first 131,072 instrumented routines were traced");
-    }
-  }
-
-  private void warn(String sentence) {
-    diagnostics.add(Diagnostic.warning(sentence + "."));
-  }
-
-  List<Diagnostic> diagnostics() {
-    return diagnostics;
-  }
-
-  boolean explains(SpanSite site) {
-    return untraced.contains(site);
+    run.sayIfTold(
+        "shadow-stack",
+        Diagnostic.warning(
+            "Nothing was traced, since the program's return addresses are guarded by a shadow"
+                + " stack. Turn that off in GLIBC_TUNABLES, or use -elapsed."));
+    run.sayIfTold(
+        "unanswered",
+        Diagnostic.warning(
+            "{} was loaded while jcollect was stopped or busy, and ran on without being traced."));
+    run.sayIfTold(
+        "too-many-modules",
+        Diagnostic.warning(
+            "Only the first 4,096 modules of a process were searched for routines to trace."));
+    run.sayIfTold(
+        "too-many-instrumented",
+        Diagnostic.warning("Only the first 131,072 instrumented routines were traced."));
+    return run.messages().containsKey("shadow-stack") ? Set.copyOf(sites) : untraced;
   }
 }

@@ -326,26 +326,22 @@ public final class Tracing implements Probe {
   }
 
   @Override
-  public synchronized List<Diagnostic> warnings(ProbeRun run) {
-    Map<String, String> messages = run.messages();
-    List<Diagnostic> all = new ArrayList<>(warnings);
-    missing.forEach(name -> all.add(asWarning(notFound(name))));
+  public synchronized void warn(ProbeRun run) {
+    warnings.forEach(run::say);
+    missing.forEach(name -> run.say(asWarning(notFound(name))));
     List<SpanSite> idle = new ArrayList<>(sites);
     idle.removeAll(run.entered());
-    AgentFaults faults = new AgentFaults(messages, sites);
-    all.addAll(faults.diagnostics());
-    idle.removeIf(
-        site ->
-            faults.explains(site) || (SystemPaths.isSystem(site.module()) && !usersOwn.isEmpty()));
-    boolean sawAll = !run.hadNoRoom(Agent.LIBRARY.name()) && !messages.containsKey("too-far-ahead");
+    idle.removeAll(AgentFaults.report(run, sites));
+    idle.removeIf(site -> SystemPaths.isSystem(site.module()) && !usersOwn.isEmpty());
+    boolean sawAll =
+        !run.hadNoRoom(Agent.LIBRARY.name()) && !run.messages().containsKey("too-far-ahead");
     if (sawAll && !idle.isEmpty() && names.stream().noneMatch(Wanted::isPattern)) {
-      all.add(
+      run.say(
           Diagnostic.warning(
               "Traced, and never called: "
                   + Names.some(idle.stream().map(SpanSite::fullName).toList(), 5)
                   + "."));
     }
-    return all;
   }
 
   /** Throws if this kernel or container would keep the agent from changing a program's code. */

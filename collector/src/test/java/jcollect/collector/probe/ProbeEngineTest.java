@@ -83,9 +83,8 @@ class ProbeEngineTest {
     }
 
     @Override
-    public List<Diagnostic> warnings(ProbeRun run) {
+    public void warn(ProbeRun run) {
       log.add(name + " warns");
-      return List.of();
     }
 
     @Override
