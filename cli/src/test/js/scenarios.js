@@ -185,6 +185,8 @@ const scenarios = {
     ];
     assert.match(remarks[routines.indexOf("sum<int>")], /^vectorised/);
     assert.match(remarks[routines.indexOf("sum<float>")], /^not vectorised/);
+    await tab.shows("main .remark.missed", /^not vectorised/);
+    await tab.shows("main .remark:not(.missed)", /^vectorised/m);
     const shares = await tab.values("share");
     const both = shares[routines.indexOf("sum<int>")] + shares[routines.indexOf("sum<float>")];
     await tab.click(`[aria-rowindex="${routines.indexOf("sum<int>") + 1}"] a`);

@@ -13,21 +13,23 @@ import jcollect.analysis.query.Dataset;
 import jcollect.analysis.source.Outline;
 import jcollect.analysis.source.Phrase;
 
-/** What the compiler says of a loop or line now, that it did not say before, and the reverse. */
-final class RemarkChanges {
+/**
+ * What the compiler says of a loop or line now, that it did not say before, and the reverse.
+ *
+ * @param missed whether it tells of an optimisation that is not made, or is no longer
+ */
+record RemarkChanges(String text, boolean missed) {
   private static final String NO_LONGER_VECTORISED = "no longer vectorised";
 
-  private RemarkChanges() {}
-
   /** Empty if nothing changed, or if a side has no remarks on the file: silence is no change. */
-  static String of(SampleComparison comparison, Group group) {
+  static RemarkChanges of(SampleComparison comparison, Group group) {
     List<Set<Phrase>> phrases = new ArrayList<>();
     for (int side = 0; side < 2; side++) {
       Dataset data = comparison.sides.get(side).data();
       int own = side;
       String file = group.passage().map(passage -> passage.file(own)).orElse("");
       if (data.commentary().inFile(file).isEmpty()) {
-        return "";
+        return new RemarkChanges("", false);
       }
       Predicate<String> routine =
           name -> group.row(own).filter(row -> !row.frame().fullName().equals(name)).isEmpty();
@@ -44,7 +46,7 @@ final class RemarkChanges {
     return describe(phrases.get(0), phrases.get(1));
   }
 
-  private static String describe(Set<Phrase> before, Set<Phrase> after) {
+  private static RemarkChanges describe(Set<Phrase> before, Set<Phrase> after) {
     List<Phrase> was = before.stream().filter(Phrase::isVerdict).toList();
     List<Phrase> now = after.stream().filter(Phrase::isVerdict).toList();
     boolean wasVectorised = was.stream().anyMatch(Phrase::isSuccess);
@@ -57,20 +59,24 @@ final class RemarkChanges {
       String former = wasVectorised ? " (before: " + Phrase.joined(was) + ")" : "";
       parts.add((still ? "still " : "now ") + Phrase.joined(now) + former);
     }
+    boolean missed =
+        !parts.isEmpty() && (!isVectorised || now.stream().anyMatch(Phrase::isRefusal));
     boolean detailsMatter = parts.isEmpty();
     Predicate<Phrase> other =
         phrase -> !phrase.isVerdict() && (detailsMatter || phrase.role() != Phrase.Role.VERSIONED);
     for (Phrase phrase : after) {
       if (other.test(phrase) && !before.contains(phrase)) {
         parts.add("now " + phrase.text());
+        missed |= phrase.isRefusal();
       }
     }
     for (Phrase phrase : before) {
       if (other.test(phrase) && !after.contains(phrase)) {
-        parts.add((phrase.gist().outcome().isRefusal() ? "was " : "no longer ") + phrase.text());
+        parts.add((phrase.isRefusal() ? "was " : "no longer ") + phrase.text());
+        missed |= !phrase.isRefusal();
       }
     }
-    return String.join("; ", parts);
+    return new RemarkChanges(String.join("; ", parts), missed);
   }
 
   private static String asLoss(Phrase verdict) {

@@ -25,7 +25,9 @@ record RoutineDiff(String title, String file, List<Row> rows, List<String> footn
     /** It stands for lines that are left out. */
     GAP,
     /** How the compiler's remarks on the line above changed. */
-    REMARK
+    REMARK,
+    /** Likewise, where they tell of an optimisation that is not made. */
+    MISSED
   }
 
   /**
@@ -51,7 +53,7 @@ record RoutineDiff(String title, String file, List<Row> rows, List<String> footn
             case KEPT, GAP -> Cell.of("  " + text);
             case REMOVED -> Cell.of("- " + text);
             case ADDED -> Cell.of("+ " + text);
-            case REMARK -> new Cell.Aside(text, 2 + indent);
+            case REMARK, MISSED -> new Cell.Aside(text, 2 + indent);
           });
       return cells;
     }

@@ -79,7 +79,7 @@ final class SampleRows implements MatchedRows<Group> {
   @Override
   public String note(Group group) {
     String match = match(group);
-    String remarks = keys.contains(Key.LOOP) ? RemarkChanges.of(comparison, group) : "";
+    String remarks = keys.contains(Key.LOOP) ? RemarkChanges.of(comparison, group).text() : "";
     return Stream.of(
             match.equals("both") ? "" : match.equals("block") ? "one block" : match, remarks)
         .filter(part -> !part.isEmpty())
@@ -92,7 +92,7 @@ final class SampleRows implements MatchedRows<Group> {
     if (keys.stream().anyMatch(Key::hasLine)
         && comparison.sides.stream()
             .noneMatch(side -> side.profile().build().remarks().isEmpty())) {
-      cells.put("remarks", group -> Cell.of(RemarkChanges.of(comparison, group)));
+      cells.put("remarks", group -> Cell.of(RemarkChanges.of(comparison, group).text()));
     }
     return cells;
   }

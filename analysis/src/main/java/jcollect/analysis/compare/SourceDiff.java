@@ -36,7 +36,7 @@ final class SourceDiff {
   private final Group routine;
   private final Passage passage;
   private final List<Map<Integer, Counts>> counts = new ArrayList<>();
-  private final Map<Line, String> remarks = new HashMap<>();
+  private final Map<Line, RemarkChanges> remarks = new HashMap<>();
 
   private SourceDiff(
       SampleComparison comparison, FigureQuantity quantity, Group routine, Passage passage) {
@@ -90,10 +90,13 @@ final class SourceDiff {
               List.of(line.before(), line.after()),
               text,
               0));
-      if (remarks.containsKey(line)) {
+      RemarkChanges changes = remarks.get(line);
+      if (changes != null) {
         rows.add(
             RoutineDiff.Row.without(
-                RoutineDiff.Kind.REMARK, remarks.get(line), Excerpt.indent(text)));
+                changes.missed() ? RoutineDiff.Kind.MISSED : RoutineDiff.Kind.REMARK,
+                changes.text(),
+                Excerpt.indent(text)));
       }
     }
     Change change = comparison.judge(quantity, comparison.by(Key.ROUTINE)).of(routine);
@@ -154,14 +157,14 @@ final class SourceDiff {
   private void placeRemarks(List<Line> lines) {
     for (Group loop : comparison.matching.within(routine, List.of(Key.LOOP))) {
       int side = loop.firstLine(1) > 0 ? 1 : 0;
-      String text = RemarkChanges.of(comparison, loop);
-      if (!text.isEmpty()
+      RemarkChanges changes = RemarkChanges.of(comparison, loop);
+      if (!changes.text().isEmpty()
           && loop.firstLine(side) > 0
           && loop.passage().orElseThrow().file(side).equals(passage.file(side))) {
         lines.stream()
             .filter(line -> line.on(side) == loop.firstLine(side))
             .findFirst()
-            .ifPresent(line -> remarks.put(line, text));
+            .ifPresent(line -> remarks.put(line, changes));
       }
     }
   }

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import jcollect.analysis.source.Commentary;
+import jcollect.analysis.source.Phrase;
 import jcollect.events.profile.Remark;
 
 /** What the compiler said under one line: in short, and in its own words. */
@@ -27,8 +28,10 @@ final class RemarkData {
             .distinct()
             .toList();
     int shown = Math.min(words.size(), MOST_WORDS);
+    List<Phrase> phrases = commentary.phrases(file, line, routine);
     return object(
-        "digest", commentary.digest(file, line, routine),
+        "digest", Phrase.joined(phrases),
+        "missed", phrases.stream().anyMatch(Phrase::isRefusal),
         "words", words.subList(0, shown),
         "more", words.size() - shown);
   }

@@ -48,6 +48,11 @@ public record Phrase(Role role, Gist gist, String opening, String rest) {
     return opening + rest;
   }
 
+  /** Whether it says that some optimisation was not made. */
+  public boolean isRefusal() {
+    return gist.outcome().isRefusal();
+  }
+
   /** Whether it says that some or all of the loop was vectorised. */
   public boolean isSuccess() {
     return role == Role.VECTORISED || role == Role.PARTLY_VECTORISED;

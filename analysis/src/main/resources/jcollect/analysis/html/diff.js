@@ -51,8 +51,16 @@ export function diffCard({ title, file, rows, footnotes }) {
     ];
   };
   const lines = paired(rows).map(([before, after]) =>
-    rows[before]?.kind === "remark"
-      ? h("tr", {}, h("td", { colspan: 8, class: "aside" }, remarkChip(code[before])))
+    ["remark", "missed"].includes(rows[before]?.kind)
+      ? h(
+          "tr",
+          {},
+          h(
+            "td",
+            { colspan: 8, class: "aside" },
+            remarkChip({ digest: code[before], missed: rows[before].kind === "missed" }),
+          ),
+        )
       : h("tr", {}, half(before, 0), half(after, 1)),
   );
   const columns = h(

@@ -10,13 +10,9 @@ import { brief, percent } from "./numbers.js";
 
 export const CODE_HEIGHT = 21;
 
-/** @param {string} digest what the compiler said, in short */
-export function remarkChip(digest) {
-  return h(
-    "span",
-    { class: `remark${/\b(not|no longer)\b/.test(digest) ? " missed" : ""}`, title: digest },
-    brief(digest, 400),
-  );
+/** @param {{digest: string, missed: boolean}} remarks what the compiler said, in short */
+export function remarkChip({ digest, missed }) {
+  return h("span", { class: `remark${missed ? " missed" : ""}`, title: digest }, brief(digest, 400));
 }
 
 export class Margin {

@@ -123,7 +123,10 @@ export function loopsView(profile) {
         spare: 0.5,
         hidden: !Object.values(data.loops.remarks).some((remarks) => remarks?.digest),
         text: digest,
-        draw: (row) => (digest(row) ? remarkChip(digest(row)) : h("span")),
+        draw(row) {
+          const remarks = data.loops.remarks[row];
+          return remarks?.digest ? remarkChip(remarks) : h("span");
+        },
       },
     ],
     rows: indexes(tables.loops.count).filter(

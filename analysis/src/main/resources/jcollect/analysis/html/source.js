@@ -162,8 +162,8 @@ function listing(profile, routine, file, line) {
   /** @param {number} each a line @param {number[]} copies */
   const remark = (each, copies) => {
     const own = copies.find((row) => loops.routine[row] === routine) ?? -1;
-    const digest = (data.loops.remarks[own] ?? source?.remarks[each])?.digest;
-    return [" ".repeat(Math.min(40, text[each - 1].search(/\S|$/))), digest && remarkChip(digest)];
+    const remarks = data.loops.remarks[own] ?? source?.remarks[each];
+    return [" ".repeat(Math.min(40, text[each - 1].search(/\S|$/))), remarks?.digest && remarkChip(remarks)];
   };
   /** @param {number} each a line @param {number[]} copies */
   const code = (each, copies) => {

@@ -47,7 +47,7 @@ function excerpt(profile, spot) {
       h("span", "text", highlight(number - 1)),
     );
   };
-  const digest = data.loops.remarks[loop]?.digest;
+  const remarks = data.loops.remarks[loop];
   return h(
     "section",
     "card",
@@ -62,7 +62,7 @@ function excerpt(profile, spot) {
       ),
     ),
     h("div", "excerpt", shown.map(row)),
-    digest && remarkChip(digest),
+    remarks?.digest && remarkChip(remarks),
     h("p", "note", `Shares of ${event.label}. Code without source cannot be a hot spot.`),
   );
 }

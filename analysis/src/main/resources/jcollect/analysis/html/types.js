@@ -11,7 +11,7 @@
 /** @typedef {{id: string, title: string, summary: string[], caveats: {level: string, text: string}[], panels: Panel[]}} Section */
 /** @typedef {{routine: Column, file: Column, line: Column, sums: PackedSums}} Places */
 /** @typedef {number | string | {0: string, 1: FormulaTree, 2: FormulaTree}} FormulaTree a number, a name, or an operator with its operands */
-/** @typedef {{digest: string, words: [string, string, string][], more: number}} Remarks */
+/** @typedef {{digest: string, missed: boolean, words: [string, string, string][], more: number}} Remarks */
 /** @typedef {{lines: string[], remarks: Record<number, Remarks | undefined>}} Source */
 
 /**
