@@ -79,7 +79,9 @@
           <configuration>
             <!-- These tests are over before the optimising compiler would pay. -->
             <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+            <forkCount>2</forkCount>
             <systemPropertyVariables>
+              <jqwik.database>target/jqwik-database-${surefire.forkNumber}</jqwik.database>
               <jcollect.root>${jcollect.root}</jcollect.root>
             </systemPropertyVariables>
           </configuration>
