@@ -38,7 +38,7 @@ class TableBuilderTest {
   void peopleGetWordsAndAreToldOfFurtherRows() {
     Table table = columns(true).build("", LINES, 2, "");
     assertEquals(
-        List.of(List.of(Cell.of("b"), Cell.MISSING), List.of(Cell.of("c"), Cell.of("25.0%"))),
+        List.of(List.of(Cell.of("b"), Cell.MISSING), List.of(Cell.of("c"), Cell.of("25.0%", 0.25))),
         table.rows());
     assertEquals(List.of("1 more row; -top 0 shows all."), table.footnotes());
   }
