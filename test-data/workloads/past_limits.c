@@ -36,14 +36,18 @@ static void long_names(void) {
 
 static void *visit(void *unused) { return region("visit"), unused; }
 
-/* jcollect's promise to answer lasts three seconds. */
-static void threads(void) {
+static void start_unseen(int delay_micros) {
     pthread_t thread;
     kill(getppid(), SIGSTOP);
-    usleep(3200000);
+    usleep(delay_micros);
     EACH(i) pthread_create(&thread, NULL, visit, NULL), pthread_join(thread, NULL);
     kill(getppid(), SIGCONT);
 }
+
+/* jcollect's promise to answer lasts three seconds. */
+static void threads(void) { start_unseen(3200000); }
+
+static void early_threads(void) { start_unseen(0); }
 
 static void *found_in(const char *variable, const char *name) { return dlsym(dlopen(getenv(variable), RTLD_NOW), name); }
 
@@ -71,12 +75,16 @@ void GOMP_task(void *body, void *data, void *copy, long bytes, long alignment, _
 #define RETURN_BYTES 4
 #endif
 extern char returns[];
-__asm__(".pushsection .text\n .balign 4\nreturns: .rept 5000\n ret\n .endr\n .popsection");
+__asm__(".pushsection .text\n .balign 4\nreturns: .rept 131073\n ret\n .endr\n .popsection");
 
 static void tasks(void) {
 #pragma omp parallel num_threads(1)
     EACH(i) GOMP_task(returns + RETURN_BYTES * i, NULL, NULL, 0, 1, 0, 0, NULL, 0, NULL);
 }
+
+void GOMP_parallel(void *body, void *data, unsigned threads, unsigned flags);
+
+static void bodies(void) { EACH(i) GOMP_parallel(returns + RETURN_BYTES * i, NULL, 1, 0); }
 
 /* The start of acc_prof_info, and the events of a compute construct. */
 typedef struct {
@@ -105,6 +113,11 @@ static void inner_constructs(void) {
 
 static void long_construct(void) { memset(text, 'x', count), fire(START, text, 1), fire(END, text, 1); }
 
+static void long_constructs(void) {
+    memset(text, 'x', 3999);
+    EACH(i) text[sprintf(text, "%d", i)] = 'x', fire(START, text, 1), fire(END, text, 1);
+}
+
 #define RUN(name) if (strcmp(argv[1], #name) == 0) name()
 
 int main(int argc, char **argv) {
@@ -112,5 +125,6 @@ int main(int argc, char **argv) {
     count = atoi(argv[2]);
     RUN(names); RUN(instances); RUN(nested); RUN(long_names); RUN(threads); RUN(frames); RUN(events);
     RUN(teams); RUN(tasks); RUN(constructs); RUN(inner_constructs); RUN(long_construct);
+    RUN(early_threads); RUN(bodies); RUN(long_constructs);
     return 0;
 }

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -31,12 +32,15 @@ class RecordingLimitsIT extends Workbench {
           -time | names 65537 | partial: 1 calls or regions are in no total
           -time | nested 32770 | partial: 2 calls or regions are in no total
           -time | threads 300 | partial: Some threads' calls and regions are missing
+          -time | early_threads 2100 | partial: Some threads' calls and regions are missing
           -itt | frames 1025 | partial: Some ITT frames are not timed: 1,024
           -itt | events 65536 | partial: Some ITT events are missing
           -openmp | teams 258 | partial: 2 regions, waits or calls are in no total
+          -openmp | bodies 131073 | regions, waits or calls are in no total
           -openmp | tasks 4097 | Only the first 4,096 task constructs
           -openacc | constructs 16385 | partial: 1 accelerator events are in no total
           -openacc | inner_constructs 18 | partial: 2 accelerator events are in no total
+          -openacc | long_constructs 1100 | accelerator events are in no total
           -openacc | long_construct 4001 | names are cut at 4,000 bytes
           """)
   void isReported(String options, String limit, String message) {
@@ -93,6 +97,38 @@ class RecordingLimitsIT extends Workbench {
   }
 
   @Test
+  void theColdestOfFiveLargeRoutinesHasNoInstructions() {
+    output(
+        """
+        fill='900000, 1, 0x90'; [[ $(uname -m) == x86_64 ]] || fill='225000, 4, 0xd503201f'
+        { for f in a b c d e; do echo "void $f(int n) { while (n--) __asm__(\\".fill $fill\\"); }"; done
+          echo 'int main(void) { a(4000); b(4000); c(4000); d(4000); e(1000); }'; } > large.c
+        gcc -g large.c -o large; jcollect -quiet ./large
+        """);
+    assertContains(said("jprof source -asm -routine e | grep -v '^ ' >&2"), "4 MiB in all");
+  }
+
+  @Test
+  void dataRegionsBeyondSixtyFourAreStillCounted() {
+    write(
+        "nest.c",
+        """
+        int a;
+        void nest(int depth) {
+        #pragma acc data copy(a)
+          { if (depth > 1) nest(depth - 1); }
+        }
+        int main(void) { nest(66); }
+        """);
+    output("gcc -g -fopenacc nest.c -o nest; jcollect -quiet -openacc ./nest");
+    assertEquals(
+        Map.of("3", "64", "4", "2"),
+        table("gpu").stream()
+            .filter(row -> row.get("name").equals("acc_exit_data"))
+            .collect(Collectors.toMap(row -> row.get("line"), row -> row.get("calls"))));
+  }
+
+  @Test
   void instrumentedRoutines() {
     write(
         "many.s",
@@ -113,11 +149,34 @@ class RecordingLimitsIT extends Workbench {
     assertContains(said("jcollect -quiet -trace 'r*' ./many"), "first 131,072 instrumented");
   }
 
-  @Test
-  void simulatedDataObjects() {
-    write("main.c", "#include <stdlib.h>\nint main(void) { free(malloc(9999)); }\n");
-    output("seq -f '.comm v%g, 1024' 25000 > many.s; gcc -Wa,--noexecstack main.c many.s");
+  @ParameterizedTest
+  @CsvSource({"25000, false", "33000, true"})
+  void simulatedDataObjects(int variables, boolean unexplained) {
+    write(
+        "main.c",
+        "#include <stdlib.h>\nint main(void) { volatile char *p = malloc(9999); p[5000] = 1; }\n");
+    output(
+        "seq -f '.comm v%g, 1024' "
+            + variables
+            + " > many.s; gcc -g -Wa,--noexecstack main.c many.s");
     assertContains(said("jcollect -quiet -arrays -engine simulate ./a.out"), "over 24,576");
+    assertEquals(
+        unexplained, output("jprof -by array -routine main -format csv").contains("unexplained"));
+  }
+
+  @Test
+  void remarksInAll() {
+    write(
+        "hot.c",
+        "int main(void) { for (volatile int i = 0; i < 100; i++) {\n"
+            + "i += 0;\n".repeat(101)
+            + "} }\n");
+    output(
+        """
+        gcc -g hot.c
+        for line in {2..102}; do seq -f "hot.c:$line:%g: optimized: loop vectorized using 16 byte vectors" 2000; done > build.log
+        """);
+    assertContains(said("jcollect -quiet -engine simulate -remarks build.log ./a.out"), "200,000");
   }
 
   @Test

@@ -205,6 +205,26 @@ class ReportLimitsIT {
   }
 
   @Test
+  void countsByRoutineAndThread() throws IOException {
+    String wide =
+        profile(
+            "wide",
+            0,
+            writer -> {
+              for (int thread = 1; thread < 1000; thread++) {
+                writer.add(new Context(0, thread, 1 + thread));
+              }
+              for (int routine = 0; routine < 1501; routine++) {
+                int stack = stack(writer, -1, routine, "r" + routine, "", 0);
+                for (int thread = 0; thread < 1000; thread++) {
+                  sample(writer, thread, stack, 1000);
+                }
+              }
+            });
+    assertContains(page("html", wide), "Only the 1,500 heaviest routines are split by thread");
+  }
+
+  @Test
   void rowsOfAPagesTable() throws IOException {
     String log =
         Files.writeString(

@@ -54,10 +54,14 @@ final class ProfileBytes {
       inflater.end();
       List<Row> rows = new ArrayList<>();
       while (payload.hasRemaining()) {
-        rows.add(row(tag, tag.equals("SAMP") ? payload : take(payload, (int) number(payload))));
+        rows.add(row(tag, hasRows(tag) ? take(payload, (int) number(payload)) : payload));
       }
       chunks.add(new Chunk(tag, rows));
     }
+  }
+
+  private static boolean hasRows(String tag) {
+    return !tag.equals("SAMP") && !tag.equals("ckpt");
   }
 
   List<String> tags() {
@@ -180,7 +184,7 @@ final class ProfileBytes {
     for (Chunk chunk : chunks) {
       ByteArrayOutputStream payload = new ByteArrayOutputStream();
       for (Row row : chunk.rows()) {
-        if (chunk.tag().equals("SAMP")) {
+        if (!hasRows(chunk.tag())) {
           payload.write(bytesOf(row));
         } else {
           write(payload, row);

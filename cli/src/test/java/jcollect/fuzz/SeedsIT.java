@@ -44,6 +44,7 @@ class SeedsIT {
         "openmp.out",
         "openacc.out",
         "totals.out",
+        "generated.out",
         "ranks/rank-1.jprof");
   }
 
@@ -76,6 +77,8 @@ class SeedsIT {
       found.addAll(apart.tags());
       assertEquals(read(bytes(name), new ArrayList<>()), read(apart.toFile(), new ArrayList<>()));
     }
+    // A changed byte in a checkpoint is no error, since a kill may tear one; so it is no parameter.
+    found.addAll(new ProfileBytes(bytes("checkpoint.out")).tags());
     assertEquals(listed, found);
   }
 
