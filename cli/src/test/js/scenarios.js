@@ -283,6 +283,7 @@ const scenarios = {
     await tab.shows("main", /shorter -interval/);
     await visitAll(tab, [], /sampled/);
     await tab.open("compare.html");
+    assert.doesNotMatch((await tab.texts(".facts")).join(), /threads: /);
     await visitAll(tab, ["comparison"], /sampled/);
   },
 

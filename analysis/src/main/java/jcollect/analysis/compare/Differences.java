@@ -65,11 +65,7 @@ final class Differences {
     }
     note(
         "exit status",
-        side ->
-            side.profile()
-                .ending()
-                .map(ending -> ending.describe().replace("exit status ", ""))
-                .orElse("unknown"));
+        side -> side.profile().ending().map(ending -> ending.describe("")).orElse("unknown"));
   }
 
   /** Whether every level that two simulations share is the same in both. */

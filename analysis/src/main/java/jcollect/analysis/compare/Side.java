@@ -21,9 +21,15 @@ public record Side(String name, ProfileReport report) {
     return report.data().profile();
   }
 
-  /** The threads of the processes that did the work, and so not those of a wrapper. */
+  /**
+   * The threads of the processes that did the work, and so not those of a wrapper; all, if none has
+   * samples.
+   */
   int threads() {
     Set<Integer> working = workingProcesses();
+    if (working.isEmpty()) {
+      return data().threadCount();
+    }
     return (int)
         profile().contexts().stream()
             .filter(context -> working.contains(context.process()))
@@ -31,7 +37,8 @@ public record Side(String name, ProfileReport report) {
   }
 
   int processes() {
-    return workingProcesses().size();
+    int working = workingProcesses().size();
+    return working == 0 ? data().processCount() : working;
   }
 
   private Set<Integer> workingProcesses() {
@@ -39,7 +46,10 @@ public record Side(String name, ProfileReport report) {
       return Set.of(0);
     }
     int lead = report.leadingEvent().index();
-    List<Row> processes = report.rows(List.of(Key.PROCESS));
+    List<Row> processes =
+        report.rows(List.of(Key.PROCESS)).stream()
+            .filter(row -> !data().isUnsampled(row.context()))
+            .toList();
     long most = processes.stream().mapToLong(row -> row.counts().weight(lead)).max().orElse(0);
     return processes.stream()
         .filter(row -> 20 * row.counts().weight(lead) >= most)

@@ -36,14 +36,19 @@ public record Ending(int exitStatus, int signal, long wallNanos, long userNanos,
   }
 
   public String describe() {
+    return describe("exit status ");
+  }
+
+  /** Takes the words that stand before a status, which a heading may make needless. */
+  public String describe(String label) {
     if (exitStatus == STATUS_NOT_GIVEN) {
-      return "exit status unknown";
+      return label + "unknown";
     }
     if (exitStatus >= LEFT_RUNNING) {
       return exitStatus == LEFT_RUNNING ? "attached, and left running" : "attached, until it ended";
     }
     if (signal == 0) {
-      return "exit status " + exitStatus;
+      return label + exitStatus;
     }
     return "ended by " + signalName(signal);
   }
