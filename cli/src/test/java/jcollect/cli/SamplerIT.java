@@ -102,6 +102,14 @@ class SamplerIT extends Workbench {
   }
 
   @Test
+  void aRunWithACountButNoSampleIsCalledTooShort() {
+    assertContains(
+        run("jcollect -event PAGE_FAULTS:1000000 true").expect(0).err(),
+        "too short to sample",
+        "[not sampled]");
+  }
+
+  @Test
   void workInThreadsShorterThanTheIntervalIsAWarning() {
     write(
         "brief.c",

@@ -149,7 +149,7 @@ public final class Caveats {
     Measure leading = data.measures().get(lead);
     long samples = data.total().samples(lead);
     if (samples < FEW_SAMPLES
-        && (samples > 0 || data.total().weight(lead) == 0)
+        && (samples > 0 || data.total().weight(lead) <= data.unsampled().weight(lead))
         && !leading.isExact()
         && !data.coverage(lead).neverRan()
         && !missesUserTime(lead)

@@ -231,7 +231,7 @@ final class Tables {
           new Column("balance", Column.Role.BAR, topic, "", false),
           row -> {
             double value = lead.value(row.counts());
-            return Double.isNaN(value)
+            return Double.isNaN(value) || data.isUnsampled(row.context())
                 ? Cell.MISSING
                 : new Cell.Real(Math.min(1, value / spread.getMax()));
           });
