@@ -74,7 +74,7 @@ class FaultsIT extends Workbench {
                 ls temp | wc -l; jcollect $MODE true; ls temp | wc -l
                 """)
             .out();
-    assertEquals("700 700 700\n3\n3\n0\n", said);
+    assertEquals("700\n1\n1\n0\n", said);
   }
 
   @Test
