@@ -16,7 +16,6 @@ import jcollect.collector.record.Engine;
 import jcollect.collector.record.Later;
 import jcollect.collector.record.Listener;
 import jcollect.collector.record.Pauses;
-import jcollect.events.profile.CacheLevel;
 import jcollect.events.profile.Measure;
 import jcollect.readers.recording.Recording;
 import org.jspecify.annotations.Nullable;
@@ -71,16 +70,6 @@ public final class Counting implements Engine {
   @Override
   public List<Measure> measures() {
     return measures;
-  }
-
-  @Override
-  public List<CacheLevel> simulatedCaches() {
-    return List.of();
-  }
-
-  @Override
-  public List<String> changedVariables() {
-    return List.of();
   }
 
   @Override

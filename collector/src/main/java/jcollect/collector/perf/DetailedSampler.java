@@ -22,7 +22,6 @@ import jcollect.collector.record.Engine;
 import jcollect.collector.record.Listener;
 import jcollect.events.base.OsText;
 import jcollect.events.base.Threads;
-import jcollect.events.profile.CacheLevel;
 import jcollect.events.profile.Diagnostic;
 import jcollect.events.profile.Measure;
 import jcollect.events.profile.Unit;
@@ -120,16 +119,6 @@ public final class DetailedSampler implements Engine {
   @Override
   public List<Measure> measures() {
     return measures;
-  }
-
-  @Override
-  public List<CacheLevel> simulatedCaches() {
-    return List.of();
-  }
-
-  @Override
-  public List<String> changedVariables() {
-    return List.of();
   }
 
   @Override

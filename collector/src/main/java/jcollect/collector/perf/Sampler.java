@@ -9,7 +9,6 @@ import jcollect.collector.linux.Scheduler;
 import jcollect.collector.machine.Machine;
 import jcollect.collector.record.Engine;
 import jcollect.events.base.Names;
-import jcollect.events.profile.CacheLevel;
 import jcollect.events.profile.Diagnostic;
 import jcollect.events.profile.Ending;
 import jcollect.events.profile.Measure;
@@ -61,16 +60,6 @@ public final class Sampler implements Engine {
   @Override
   public List<Measure> measures() {
     return measures;
-  }
-
-  @Override
-  public List<CacheLevel> simulatedCaches() {
-    return List.of();
-  }
-
-  @Override
-  public List<String> changedVariables() {
-    return List.of();
   }
 
   @Override

@@ -13,10 +13,14 @@ public interface Engine extends AutoCloseable {
   List<Measure> measures();
 
   /** The geometry, if the run is simulated. */
-  List<CacheLevel> simulatedCaches();
+  default List<CacheLevel> simulatedCaches() {
+    return List.of();
+  }
 
   /** What has to be set in the program's environment, as NAME=VALUE. */
-  List<String> changedVariables();
+  default List<String> changedVariables() {
+    return List.of();
+  }
 
   /** Starts the command with measuring under way. */
   Child start(Command command, Inheritance inheritance);

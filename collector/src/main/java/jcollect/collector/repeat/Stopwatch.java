@@ -5,7 +5,6 @@ import jcollect.collector.launch.Child;
 import jcollect.collector.launch.Command;
 import jcollect.collector.launch.Inheritance;
 import jcollect.collector.record.Engine;
-import jcollect.events.profile.CacheLevel;
 import jcollect.events.profile.Measure;
 import jcollect.readers.recording.Recording;
 
@@ -15,16 +14,6 @@ import jcollect.readers.recording.Recording;
 final class Stopwatch implements Engine {
   @Override
   public List<Measure> measures() {
-    return List.of();
-  }
-
-  @Override
-  public List<CacheLevel> simulatedCaches() {
-    return List.of();
-  }
-
-  @Override
-  public List<String> changedVariables() {
     return List.of();
   }
 
