@@ -62,7 +62,8 @@ const Segment *model_add_code(const Instruction *instruction, unsigned instructi
                               unsigned accesses);
 
 /* An instruction that may enter or leave a routine; needed when calls are followed or misses are
- * explained. Takes the stack pointer after it and, when misses are explained, the result register.
+ * explained. Takes the stack pointer after it, its target and, when misses are explained, the result
+ * register.
  *
  * A frame is known by its caller's stack pointer, and has ended once a transfer gives one that is no
  * lower. So the stack pointer of a call is given without any return address that it pushed. */

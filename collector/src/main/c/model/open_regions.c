@@ -72,7 +72,7 @@ Node *regions_of(const Thread *thread) {
     Node *node = NULL;
     for (unsigned name = 0; name < name_count; name++)
         if (names[name].open && counts_toward(thread->regions, name)) {
-            node = child_node(node, REGION_NODE, names[name].kind, name);
+            node = child_node(node, REGION_NODE, names[name].kind, name, 0);
             node->name = names[name].text;
         }
     return node;

@@ -29,18 +29,31 @@ static unsigned node_count;
 static Node truncated = {.kind = TRUNCATED_NODE, .number = 1};
 static Node pause; /* stands for the regions while the run is paused */
 
-/* A call that is on the path already leads back to where it led before, or recursion would make
- * paths without number. */
-Node *child_node(Node *parent, NodeKind kind, uint32_t module, uint64_t offset) {
+static bool calls_routine(const Node *path, uint64_t callee) {
+    while (path && path->callee != callee) path = path->parent;
+    return path;
+}
+
+/* Recursion would make paths without number. So a call that is on the path already leads back to where
+ * it led before, provided that no routine drops off the path, which would lose it inclusive counts. */
+static Node *earlier_call(Node *parent, uint32_t module, uint64_t offset, uint64_t callee) {
+    Node *earlier = parent;
+    while (earlier && (earlier->callee != callee || earlier->module != module || earlier->offset != offset))
+        earlier = earlier->parent;
+    for (const Node *dropped = parent; earlier && dropped != earlier; dropped = dropped->parent)
+        if (dropped->kind == CALL_NODE && !calls_routine(earlier, dropped->callee)) return NULL;
+    return earlier;
+}
+
+Node *child_node(Node *parent, NodeKind kind, uint32_t module, uint64_t offset, uint64_t callee) {
     if (node_count >= MAX_NODES && parent == &truncated) return parent;
-    Edge *edge = table_intern(&edges, (uintptr_t)parent, (uint64_t)kind << 32 | module, offset, sizeof *edge);
-    for (Node *above = edge->node ? NULL : parent; above; above = above->parent)
-        if (kind == CALL_NODE && above->kind == kind && above->module == module && above->offset == offset)
-            edge->node = above;
+    Edge *edge = table_intern(&edges, (uintptr_t)parent, (uint64_t)kind << 32 | module, offset + mixed(callee), sizeof *edge);
+    if (!edge->node && kind == CALL_NODE) edge->node = earlier_call(parent, module, offset, callee);
     if (!edge->node && node_count >= MAX_NODES && kind != REGION_NODE) edge->node = &truncated;
     if (!edge->node) {
         edge->node = host_allocate(sizeof(Node));
-        *edge->node = (Node){.parent = parent, .kind = kind, .module = module, .offset = offset, .number = ++node_count + 1};
+        *edge->node = (Node){.parent = parent, .kind = kind, .module = module, .offset = offset, .callee = callee,
+                             .number = ++node_count + 1};
     }
     return edge->node;
 }
@@ -69,7 +82,7 @@ static Node *entry_into_runtime(const Thread *creator) {
     return NULL;
 }
 
-static void extend_path(const Thread *thread, const Call *caller, Call *call, Transfer transfer) {
+static void extend_path(const Thread *thread, const Call *caller, Call *call, Transfer transfer, uint64_t target) {
     Node *above = caller ? caller->path : NULL;
     call->from_runtime = is_openmp_runtime(call->site->module);
     call->under_creator = caller && caller->under_creator;
@@ -77,22 +90,22 @@ static void extend_path(const Thread *thread, const Call *caller, Call *call, Tr
     if (call->from_runtime && !call->under_creator && transfer == CALLS_BY_POINTER && thread->creator) {
         Node *entry = entry_into_runtime(thread->creator);
         call->under_creator = entry != NULL;
-        if (entry) above = child_node(entry, WORKER_NODE, 0, 0);
+        if (entry) above = child_node(entry, WORKER_NODE, 0, 0, 0);
     }
     /* The last place stands for all deeper calls, whose callers are not known. */
     call->path = thread->calls->depth == MAX_DEPTH
                      ? &truncated
-                     : child_node(above, CALL_NODE, call->site->module, call->site->file_offset);
+                     : child_node(above, CALL_NODE, call->site->module, call->site->file_offset, target);
 }
 
-void follow_transfer(Thread *thread, const Segment *segment, uint64_t sp) {
+void follow_transfer(Thread *thread, const Segment *segment, uint64_t sp, uint64_t target) {
     Calls *calls = thread->calls;
     while (calls->depth && calls->call[calls->depth - 1].sp <= sp) calls->depth--;
     if (segment->transfer >= CALLS && calls->depth < MAX_DEPTH) {
         const Call *caller = innermost_call(calls);
         Call *call = &calls->call[calls->depth++];
         *call = (Call){.sp = sp, .site = segment->instruction, .serial = ++calls->serial};
-        if (model.follows_calls) extend_path(thread, caller, call, segment->transfer);
+        if (model.follows_calls) extend_path(thread, caller, call, segment->transfer, target);
     }
     if (model.follows_calls) thread->paths->calls = calls->depth ? innermost_call(calls)->path : NULL;
 }

@@ -17,6 +17,7 @@ typedef struct Node {
     unsigned number, logged_in;
     uint32_t module; /* or a region's kind */
     uint64_t offset; /* or the number of a region's name */
+    uint64_t callee; /* the address that a call leads to */
     const char *name;
 } Node;
 
@@ -47,8 +48,8 @@ static inline const Call *innermost_call(const Calls *calls) {
 /* paths.c */
 void begin_paths(Thread *thread);
 void end_paths(Thread *thread);
-void follow_transfer(Thread *thread, const Segment *segment, uint64_t sp);
-Node *child_node(Node *parent, NodeKind kind, uint32_t module, uint64_t offset);
+void follow_transfer(Thread *thread, const Segment *segment, uint64_t sp, uint64_t target);
+Node *child_node(Node *parent, NodeKind kind, uint32_t module, uint64_t offset, uint64_t callee);
 uint64_t *counts_on_path(Thread *thread, Segment *segment);
 /* That of the counts which counts_on_path last gave for the segment. */
 Path path_of(const Segment *segment);

@@ -90,9 +90,9 @@ ALWAYS_INLINE unsigned play_event(Thread *thread, const Segment *segment, const 
         return 4;
     }
     if ((mode & EXPLAINS) && thread->allocation->allocator && words[0] >= thread->allocation->sp)
-        leave_allocator(thread->allocation, segment->transfer, words[1]);
-    follow_transfer(thread, segment, words[0]);
-    return mode & EXPLAINS ? 2 : 1;
+        leave_allocator(thread->allocation, segment->transfer, words[2]);
+    follow_transfer(thread, segment, words[0], words[1]);
+    return mode & EXPLAINS ? 3 : 2;
 }
 
 ALWAYS_INLINE void play(Thread *thread, const uint64_t *next, const uint64_t *const end, unsigned mode) {

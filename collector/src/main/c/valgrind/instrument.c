@@ -98,14 +98,16 @@ static void store(Builder *b, IRExpr *address, IRExpr *value) {
     addStmtToIRSB(b->out, IRStmt_Store(Iend_LE, address, value));
 }
 
-/* A segment that is not code, followed by the stack pointer, moved by some bytes, and other registers. */
-static void add_event(Builder *b, const Segment *segment, Long sp_change, const Int *registers, UInt count) {
+static IRExpr *read_register(Builder *b, Int offset) { return assign(b, Ity_I64, IRExpr_Get(offset, Ity_I64)); }
+
+static IRExpr *stack_pointer(Builder *b, Int offset, Long change) {
+    return assign(b, Ity_I64, IRExpr_Binop(Iop_Add64, read_register(b, offset), word(change)));
+}
+
+/* A segment that is not code, and the words that it takes. */
+static void add_event(Builder *b, const Segment *segment, IRExpr *const *values, UInt count) {
     store(b, trace_word(b, b->words++), word((Addr)segment));
-    for (UInt i = 0; i < count; i++) {
-        IRExpr *value = assign(b, Ity_I64, IRExpr_Get(registers[i], Ity_I64));
-        if (i == 0 && sp_change) value = assign(b, Ity_I64, IRExpr_Binop(Iop_Add64, value, word(sp_change)));
-        store(b, trace_word(b, b->words++), value);
-    }
+    for (UInt i = 0; i < count; i++) store(b, trace_word(b, b->words++), values[i]);
     store(b, word((Addr)&trace_end), trace_word(b, b->words));
 }
 
@@ -127,9 +129,10 @@ static void begin_block(Builder *b, Addr address, Int sp_offset) {
     else
         call_first(b, "play_trace", play_trace, assign(b, Ity_I1, IRExpr_Binop(Iop_CmpLT64U, limit, load_trace_end(b))));
     b->base = load_trace_end(b)->Iex.RdTmp.tmp;
-    if (allocator)
-        add_event(b, model_add_allocator(allocator), PUSHED_BY_A_CALL,
-                  (Int[]){sp_offset, REGISTER(RDI, X0), REGISTER(RSI, X1), REGISTER(RDX, X2)}, 4);
+    if (!allocator) return;
+    IRExpr *values[] = {stack_pointer(b, sp_offset, PUSHED_BY_A_CALL), read_register(b, REGISTER(RDI, X0)),
+                        read_register(b, REGISTER(RSI, X1)), read_register(b, REGISTER(RDX, X2))};
+    add_event(b, model_add_allocator(allocator), values, 4);
 }
 
 /* A segment enters the trace only here, so one that faults half way leaves nothing behind. */
@@ -235,8 +238,8 @@ static void add_transfer(Builder *b, const IRSB *block, Int sp_offset) {
     /* Where a call pushes nothing, a routine without a frame has its caller's stack pointer, and a
      * jump within it must not seem to leave it. */
     Long sp_change = transfer >= CALLS ? PUSHED_BY_A_CALL : transfer == JUMPS && !PUSHED_BY_A_CALL ? -1 : 0;
-    add_event(b, model_add_transfer(transfer, &b->instruction[b->instructions - 1]), sp_change,
-              (Int[]){sp_offset, REGISTER(RAX, X0)}, model.explains ? 2 : 1);
+    IRExpr *values[] = {stack_pointer(b, sp_offset, sp_change), block->next, read_register(b, REGISTER(RAX, X0))};
+    add_event(b, model_add_transfer(transfer, &b->instruction[b->instructions - 1]), values, model.explains ? 3 : 2);
 }
 
 /* Older Valgrinds make -(a * b) + c into -(a * b - c), whose zero has the wrong sign. */

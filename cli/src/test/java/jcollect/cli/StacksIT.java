@@ -178,6 +178,28 @@ class StacksIT extends Workbench {
   }
 
   @Test
+  void aSimulatedCycleOfThreeRoutinesKeepsEachOnThePath() {
+    write(
+        "cycle.c",
+        """
+        volatile char table[1000][64];
+        void a(int), b(int), c(int);
+        void touch(void) { for (int i = 0; i < 1000; i++) table[i][0] = 1; }
+        void a(int depth) { b(depth); }
+        void b(int depth) { if (depth) c(depth); else touch(); }
+        void c(int depth) { a(depth - 1); }
+        int main(void) { a(500); }
+        """);
+    output("gcc -g cycle.c -o cycle; jcollect -dcache -engine simulate -stacks ./cycle");
+    List<Map<String, String>> rows = table("calls -mode flat");
+    for (String routine : List.of("a", "b", "c")) {
+      assertTrue(number(row(rows, "routine", routine), "LLC_MISSES") >= 1000, rows::toString);
+    }
+    assertEquals(
+        1, sum(table("calls"), "main;(a;b;c;){1,2}a;b;touch", "LLC_MISSES_self") / 1000, 0.01);
+  }
+
+  @Test
   void theStacksOfARealCompilerReachTheirRoot() {
     output("jcollect -stacks -exe $(g++ -print-prog-name=cc1plus) g++ -O2 -S $W/containers.cpp");
     assertNearlyAllReachTheRoot("");
