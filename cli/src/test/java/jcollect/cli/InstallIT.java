@@ -186,7 +186,7 @@ class InstallIT extends Workbench {
   @Test
   void theNoticesNameAllThatIsInTheJar() throws IOException {
     List<String> named =
-        Pattern.compile("`([a-z/]+)`")
+        Pattern.compile("`([a-z0-9/]+)`")
             .matcher(Files.readString(Shell.ROOT.resolve("NOTICES.md")))
             .results()
             .map(found -> found.group(1) + "/")
