@@ -141,8 +141,8 @@ class LaunchIT extends Workbench {
   @Test
   void aCheckoutBuildsItselfWhenMissingOrStaleAndSpeaksOnlyOnStderr() {
     output(
-        "(cd $ROOT; tar c --exclude=target --exclude=test pom.xml .mvn bin scripts events readers collector"
-            + " analysis cli) | tar x");
+        "(cd $ROOT; tar c --exclude=target --exclude=test pom.xml .mvn bin scripts events readers"
+            + " collector analysis cli) | tar x");
     Shell.Result first = run("bin/jprof -help").expect(0);
     assertTrue(first.out().startsWith("Usage: jprof"), first.out());
     assertContains(first.err(), "building");

@@ -66,8 +66,15 @@ abstract class Workbench {
     output("chmod +x " + name);
   }
 
+  /** Tests read hundreds of tables, so jprof gets a JVM of its own only where a shell is needed. */
   List<Map<String, String>> table(String options) {
-    return Csv.rows(output("jprof -format csv " + options));
+    String arguments = "-format csv " + options;
+    if (!arguments.matches("[-\\w ,./:=+]*")) {
+      return Csv.rows(output("jprof " + arguments));
+    }
+    InProcess result = InProcess.jprofIn(folder, List.of(arguments.split(" +")));
+    assertEquals(0, result.status(), result.err());
+    return Csv.rows(result.out());
   }
 
   /** The one row with that value in that column. */
