@@ -1,7 +1,6 @@
 package jcollect.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import com.sun.jna.Function;
 import java.io.ByteArrayOutputStream;
@@ -34,6 +33,8 @@ public record InProcess(int status, String out, String err) {
   }
 
   private static void changeFolder(String name) {
-    assertEquals(0, Function.getFunction("c", "chdir").invokeInt(new Object[] {name}), name);
+    if (Function.getFunction("c", "chdir").invokeInt(new Object[] {name}) != 0) {
+      throw new AssertionError("cannot enter " + name);
+    }
   }
 }
