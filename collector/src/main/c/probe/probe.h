@@ -65,7 +65,7 @@ typedef struct {
     uint64_t questions, features, threads;
     uint64_t threads_seen;                 /* of those, the ones whose files jcollect has found */
     uint64_t blocks_taken, blocks_allowed; /* by all timelines, beyond their first */
-    uint64_t tick;                         /* the time, as jcollect writes it every 2 ms or so */
+    uint64_t tick;                         /* the time, as jcollect writes it every 2 ms or so under -openmp */
 } Control;
 
 enum { RECORDING = 1, TRACING = 2, WATCHING_THE_LOADER = 4, COUNTING = 8 };

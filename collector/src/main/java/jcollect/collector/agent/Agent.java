@@ -45,6 +45,7 @@ public final class Agent implements Probe {
           "-Wl,-z,initfirst");
 
   private static final long LOOK_NANOS = 2_000_000;
+  private static final long IDLE_LOOK_NANOS = 500_000_000;
   private static final long PROMISE_NANOS = 3_000_000_000L;
   private static final long LONGEST_ANSWER_NANOS = 120_000_000_000L;
   private static final String QUESTION = "ask-";
@@ -55,6 +56,7 @@ public final class Agent implements Probe {
   private final List<Diagnostic> faults = new CopyOnWriteArrayList<>();
   private final Set<String> answered = new HashSet<>();
   private @Nullable FutureTask<Boolean> server;
+  private @Nullable Thread serving;
   private volatile boolean stopped;
   private volatile @Nullable Throwable fault;
 
@@ -111,7 +113,7 @@ public final class Agent implements Probe {
     control().answerUntil(System.nanoTime() + PROMISE_NANOS);
     control().tick(System.nanoTime());
     FutureTask<Boolean> task = new FutureTask<>(this::serve, true);
-    Threads.start("agent", task);
+    serving = Threads.start("agent", task);
     server = task;
   }
 
@@ -176,6 +178,7 @@ public final class Agent implements Probe {
     FutureTask<Boolean> answering = null;
     long seen = 0;
     long asked = 0;
+    long pauseNanos = probes.needsAttention() ? LOOK_NANOS : IDLE_LOOK_NANOS;
     while (!stopped) {
       long now = System.nanoTime();
       boolean idle = answering == null || answering.isDone();
@@ -189,7 +192,7 @@ public final class Agent implements Probe {
           faults.isEmpty() && fault == null && (idle || now - asked < LONGEST_ANSWER_NANOS);
       control().answerUntil(able ? now + PROMISE_NANOS : 0);
       control().tick(System.nanoTime());
-      LockSupport.parkNanos(LOOK_NANOS);
+      LockSupport.parkNanos(pauseNanos);
     }
   }
 
@@ -211,6 +214,7 @@ public final class Agent implements Probe {
   public void close() {
     stopped = true;
     if (server != null) {
+      LockSupport.unpark(serving);
       Threads.result(server);
     }
   }

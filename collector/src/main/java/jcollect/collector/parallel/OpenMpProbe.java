@@ -12,6 +12,11 @@ public final class OpenMpProbe extends ParallelProbe {
   }
 
   @Override
+  public boolean needsAttention() {
+    return true;
+  }
+
+  @Override
   void warnOfOwn(ProbeRun run, TotalsFacts facts) {
     if (!facts.kinds.contains(SpanSite.Kind.TEAM)) {
       run.say(Diagnostic.warning("-openmp saw nothing: " + whyNothing(run)));

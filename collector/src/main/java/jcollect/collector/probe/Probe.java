@@ -86,6 +86,14 @@ public interface Probe {
     return Optional.empty();
   }
 
+  /**
+   * Whether its library asks questions or reads the control file's tick. The agent must then wake
+   * every few milliseconds, which takes some percent of a core.
+   */
+  default boolean needsAttention() {
+    return false;
+  }
+
   /** Answers a process that waits in the agent. On a thread of its own. */
   default void answer(Path folder, String question, String about) throws IOException {}
 

@@ -169,6 +169,15 @@ public final class ProbeSet implements AutoCloseable {
     return SpanSite.named(SpanSite.Kind.OTHER, "");
   }
 
+  public boolean needsAttention() {
+    for (Member member : members) {
+      if (member.probe().needsAttention()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** Puts a waiting process's question to each probe. */
   public void answer(String question, String about) throws IOException {
     for (Member member : members) {

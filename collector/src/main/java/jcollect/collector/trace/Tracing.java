@@ -120,6 +120,11 @@ public final class Tracing implements Probe {
   }
 
   @Override
+  public boolean needsAttention() {
+    return true;
+  }
+
+  @Override
   public long features() {
     return TRACING | (watchesLoader ? WATCHING_THE_LOADER : 0);
   }
