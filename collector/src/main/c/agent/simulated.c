@@ -1,4 +1,4 @@
-/* Under the simulator, annotations become Valgrind client requests; see simulator/paths.c. */
+/* Under the simulator, annotations become Valgrind client requests; see valgrind/main.c. */
 #include "annotations.h"
 
 #include "valgrind.h"

@@ -7,8 +7,8 @@ import jcollect.collector.record.Detail;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The thread that follows a run closely. Each round takes the records up to its start, and then
- * obeys the clock and the FIFO.
+ * The thread that empties the rings. Each round takes the records up to its start, and then obeys
+ * the clock and the FIFO.
  */
 final class Follower {
   private static final long HAND_OVER_NANOS = 50_000_000;
@@ -67,7 +67,10 @@ final class Follower {
     Poll poll = events.rings.poll(child.endDescriptor(), schedule.descriptor());
     RingMerger merger = new RingMerger(events.rings.all(), observer.decoder);
     // Blocked threads must be seen before they wake, and the agent's rings wake no one.
-    int roundMillis = detail.elapsed() ? 2 : agent != null || observer.followsHeap() ? 5 : 50;
+    int roundMillis =
+        detail.elapsed()
+            ? 2
+            : agent != null || observer.followsHeap() ? 5 : detail.stacks() ? 50 : 100;
     if (schedule.startsPaused()) {
       observer.pauses.setAll(true, startNanos);
     }

@@ -2,7 +2,6 @@ package jcollect.collector.perf;
 
 import com.carrotsearch.hppc.LongArrayList;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,18 +14,11 @@ import jcollect.readers.binary.space.AddressSpace;
 import jcollect.readers.binary.unwind.CallFrames;
 import jcollect.readers.binary.unwind.Registers;
 import jcollect.readers.binary.unwind.Unwinder;
+import jcollect.readers.perf.Sample;
 import org.jspecify.annotations.Nullable;
 
 /** A process as the thread that empties the rings knows it: enough to unwind its stacks. */
 final class LiveProcess implements Unwinder.Code {
-  /** {@code PERF_REG_X86_*} in the order in which a sample has them, as DWARF numbers. */
-  private static final int[] X86_REGISTERS = {
-    0, 3, 2, 1, 4, 5, 6, 7, 16, 8, 9, 10, 11, 12, 13, 14, 15
-  };
-
-  private static final int ARM_REGISTERS = 33;
-  private static final long PERF_SAMPLE_REGS_ABI_64 = 2;
-
   final int pid;
   int threads = 1;
   boolean hasOpenMp;
@@ -79,19 +71,14 @@ final class LiveProcess implements Unwinder.Code {
     return mapping != null && mapping.code().isAgent();
   }
 
-  /** Unwinds a sample whose registers start at {@code at}; its own address comes first. */
-  Trace unwind(ByteBuffer bytes, int at, long address, boolean inKernel) {
-    if (bytes.getLong(at) != PERF_SAMPLE_REGS_ABI_64) {
+  /** The sample's own address comes first. */
+  Trace unwind(Sample sample) {
+    long address = sample.address();
+    boolean inKernel = sample.isInKernel();
+    if (!sample.copyRegisters(registers)) {
       return new Trace(new long[] {address}, Unwinder.Outcome.NO_INFORMATION, inKernel);
     }
-    int count = arm ? ARM_REGISTERS : X86_REGISTERS.length;
-    for (int i = 0; i < count; i++) {
-      registers.set(arm ? i : X86_REGISTERS[i], bytes.getLong(at + 8 + 8 * i));
-    }
-    int sizeAt = at + 8 + 8 * count;
-    int size = (int) bytes.getLong(sizeAt);
-    long filled = size == 0 ? 0 : bytes.getLong(sizeAt + 8 + size);
-    memory.useCopy(registers.stackPointer(), bytes, sizeAt + 8, filled);
+    memory.use(registers.stackPointer(), sample);
     frames.elementsCount = 0;
     if (inKernel) {
       frames.add(address);
@@ -123,7 +110,7 @@ final class LiveProcess implements Unwinder.Code {
     long sp = Long.parseUnsignedLong(words[words.length - 2].substring(2), 16);
     registers.clear();
     registers.setPosition(Long.parseUnsignedLong(words[words.length - 1].substring(2), 16), sp);
-    memory.useLive(sp);
+    memory.use(sp, null);
     frames.elementsCount = 0;
     return walk(false);
   }

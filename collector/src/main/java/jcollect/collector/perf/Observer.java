@@ -37,7 +37,6 @@ final class Observer implements RecordSink, RingMerger.Visitor {
   final RecordDecoder decoder;
   private final Backlog backlog;
   private final StackWriter writer;
-  private final LongObjectHashMap<SampleLayout> layouts;
   private final Setup setup;
   private final int ownPid = Libc.getpid();
   private final long startMillis = System.currentTimeMillis();
@@ -69,7 +68,6 @@ final class Observer implements RecordSink, RingMerger.Visitor {
       int rootPid,
       long startNanos) {
     this.setup = setup;
-    this.layouts = layouts;
     this.backlog = backlog;
     this.writer = writer;
     timeNanos = startNanos;
@@ -96,9 +94,7 @@ final class Observer implements RecordSink, RingMerger.Visitor {
     advanceHeap(timeNanos);
     int type = bytes.getInt(at);
     int misc = bytes.getShort(at + 4);
-    if (type == RecordDecoder.PERF_RECORD_SAMPLE) {
-      sample(bytes, at, RecordDecoder.isInKernel(misc));
-    } else if (type != PERF_RECORD_SWITCH) {
+    if (type != PERF_RECORD_SWITCH) {
       decoder.decode(bytes, at);
     } else if (clocks != null && processes.containsKey(bytes.getInt(at + 8))) {
       clocks.switched(
@@ -130,26 +126,30 @@ final class Observer implements RecordSink, RingMerger.Visitor {
     return setup.heap() != null;
   }
 
-  private void sample(ByteBuffer bytes, int at, boolean inKernel) {
-    SampleLayout layout = layouts.get(bytes.getLong(at + SampleLayout.IDENTIFIER_OFFSET));
-    int pid = bytes.getInt(at + SampleLayout.PID_OFFSET);
-    int tid = bytes.getInt(at + SampleLayout.PID_OFFSET + 4);
-    if (layout == null || pid == ownPid || !layout.isWanted(bytes, at)) {
+  @Override
+  public void sample(Sample sample) {
+    int measure = sample.layout().measure();
+    long period = sample.period();
+    if (!sample.isWanted()) {
       return;
     }
-    LiveProcess process = process(pid);
-    long address = bytes.getLong(at + SampleLayout.IP_OFFSET);
+    if (sample.pid() == ownPid) {
+      // Steering also starts the events of our thread that waits for the command.
+      backlog.add(() -> writer.tracker.unsampled.sampled(measure, period), 0);
+      return;
+    }
+    LiveProcess process = process(sample.pid());
     Trace trace =
-        pauses.isPaused(pid)
+        pauses.isPaused(process.pid)
             ? Trace.UNKNOWN
             : setup.stacks()
-                ? process.unwind(bytes, at + layout.registersOffset(), address, inKernel)
-                : new Trace(new long[] {address}, Unwinder.Outcome.COMPLETE, inKernel);
-    long period = layout.fixedPeriod();
-    if (clocks != null && layout.measure() == setup.timeMeasure()) {
-      clocks.sampled(process, tid, timeNanos, period, trace);
+                ? process.unwind(sample)
+                : new Trace(
+                    new long[] {sample.address()}, Unwinder.Outcome.COMPLETE, sample.isInKernel());
+    if (clocks != null && measure == setup.timeMeasure()) {
+      clocks.sampled(process, sample.tid(), timeNanos, period, trace);
     }
-    emit(layout.measure(), process, tid, timeNanos, period, trace, layout.dataAddress(bytes, at));
+    emit(measure, process, sample.tid(), timeNanos, period, trace, sample.dataAddress());
   }
 
   private void emit(
@@ -168,15 +168,7 @@ final class Observer implements RecordSink, RingMerger.Visitor {
         timeline == null || process.isInAgent(trace.addresses()[0])
             ? List.of()
             : timeline.within(process.pid, tid, process.hasOpenMp);
-    int pid = process.pid;
-    backlog.add(
-        () -> writer.sample(measure, pid, tid, time, weight, trace, dataAddress, within),
-        trace.addresses().length);
-  }
-
-  @Override
-  public void sample(Sample sample) {
-    throw new IllegalStateException("samples are read in place");
+    backlog.addSample(measure, process.pid, tid, time, weight, trace, dataAddress, within);
   }
 
   @Override

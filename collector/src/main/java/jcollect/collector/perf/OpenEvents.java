@@ -209,7 +209,7 @@ final class OpenEvents {
                   ? "cannot follow the command's processes"
                   : "cannot sample " + measures.get(measure).name());
     }
-    layoutById.put(Ioctl.id(fd), new SampleLayout(measure, attr.sampleType(), attr.period()));
+    layoutById.put(Ioctl.id(fd), attr.layout(measure));
     return fd;
   }
 
@@ -225,11 +225,6 @@ final class OpenEvents {
   /** The least of the stack that any event's samples copy. */
   int stackBytes() {
     return stackBytes;
-  }
-
-  /** Whether {@link #notice} has any use for records. */
-  boolean needsRecords() {
-    return pins != null;
   }
 
   /** Takes each record as soon as it is out of its ring. */

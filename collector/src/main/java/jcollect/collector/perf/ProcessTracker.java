@@ -14,7 +14,6 @@ import java.util.TreeSet;
 import jcollect.collector.arrays.DataSpace;
 import jcollect.collector.arrays.HeapEvent;
 import jcollect.collector.arrays.SampledObjects;
-import jcollect.collector.linux.Libc;
 import jcollect.events.base.OsText;
 import jcollect.events.profile.CodeModule;
 import jcollect.events.profile.Context;
@@ -22,8 +21,6 @@ import jcollect.events.profile.Diagnostic;
 import jcollect.events.profile.ModuleKind;
 import jcollect.events.profile.StackNode;
 import jcollect.readers.binary.space.AddressSpace;
-import jcollect.readers.perf.RecordSink;
-import jcollect.readers.perf.Sample;
 import jcollect.readers.recording.CallPaths;
 import jcollect.readers.recording.FileIdentity;
 import jcollect.readers.recording.MappedCode;
@@ -32,13 +29,11 @@ import jcollect.readers.recording.Recording;
 import org.jspecify.annotations.Nullable;
 
 /** Follows forks, execs and mappings, and so gives each sample its thread and its instruction. */
-final class ProcessTracker implements RecordSink {
+final class ProcessTracker {
   private static final long HIGHEST_32_BIT_ADDRESS = 0xffff_ffffL;
 
   final Unsampled unsampled;
   private final Recording recording;
-  private final int ownPid = Libc.getpid();
-  private final long startNanos;
   private final Map<Integer, Image> images = new HashMap<>();
   private final Set<String> hiddenPrograms = new TreeSet<>();
   private final long[] throttles;
@@ -93,9 +88,8 @@ final class ProcessTracker implements RecordSink {
     }
   }
 
-  ProcessTracker(Recording recording, int measures, long startNanos) {
+  ProcessTracker(Recording recording, int measures) {
     this.recording = recording;
-    this.startNanos = startNanos;
     throttles = new long[measures];
     droppedSamples = new long[measures];
     unsampled = new Unsampled(recording, measures);
@@ -103,38 +97,15 @@ final class ProcessTracker implements RecordSink {
     unknownCode = recording.code(FileIdentity.special(CodeModule.UNKNOWN), 0);
   }
 
-  @Override
-  public void sample(Sample sample) {
-    sample(
-        sample.layout().measure(),
-        sample.pid(),
-        sample.tid(),
-        sample.timeNanos(),
-        sample.address(),
-        sample.cpuMode() != Sample.PERF_RECORD_MISC_USER,
-        sample.period());
-  }
-
-  void sample(
-      int measure, int pid, int tid, long timeNanos, long address, boolean inKernel, long period) {
-    unsampled.sampled(measure, period);
-    if (pid
-        == ownPid) { // Steering also starts the events of the thread that waits for the command.
-      return;
-    }
-    Image image = image(pid);
-    AddressSpace.Mapping<MappedCode> mapping = inKernel ? null : image.space.find(address);
-    int stack =
-        mapping != null
-            ? recording.stack(mapping.code(), mapping.fileOffsetOf(address))
-            : recording.stack(inKernel ? kernelCode : unknownCode, inKernel ? address : 0);
-    recording
-        .writer()
-        .addSample(measure, image.context(tid), stack, (timeNanos - startNanos) / 1000, period, 1);
-  }
-
   int context(int pid, int tid) {
     return image(pid).context(tid);
+  }
+
+  int location(int pid, long address, boolean inKernel) {
+    AddressSpace.Mapping<MappedCode> mapping = inKernel ? null : image(pid).space.find(address);
+    return mapping != null
+        ? recording.location(mapping.code(), mapping.fileOffsetOf(address))
+        : recording.location(inKernel ? kernelCode : unknownCode, inKernel ? address : 0);
   }
 
   CallPaths.Place place(int pid, long address, boolean inKernel) {
@@ -200,8 +171,7 @@ final class ProcessTracker implements RecordSink {
     return mapping == null ? CodeModule.UNKNOWN : mapping.code().path();
   }
 
-  @Override
-  public void mapped(int pid, long start, long length, long fileOffset, FileIdentity file) {
+  void mapped(int pid, long start, long length, long fileOffset, FileIdentity file) {
     Image image = image(pid);
     boolean foreignVdso = file.kind() == ModuleKind.VDSO && start <= HIGHEST_32_BIT_ADDRESS;
     MappedCode code = foreignVdso ? unknownCode : recording.code(file, pid);
@@ -216,13 +186,11 @@ final class ProcessTracker implements RecordSink {
     }
   }
 
-  @Override
-  public void execed(int pid, String shortName) {
+  void execed(int pid, String shortName) {
     begin(pid, shortName, new ProcessCode(recording, pid)).awaitsExecutable = true;
   }
 
-  @Override
-  public void forked(int pid, int tid, int parentPid) {
+  void forked(int pid, int tid, int parentPid) {
     Image parent = image(parentPid);
     if (pid == parentPid) {
       parent.context(pid);
@@ -234,8 +202,7 @@ final class ProcessTracker implements RecordSink {
     }
   }
 
-  @Override
-  public void exited(int pid, int tid) {
+  void exited(int pid, int tid) {
     // A last sample can follow the record of the exit, so nothing is forgotten at once.
     Image image = images.get(pid);
     if (image == null) {
@@ -262,13 +229,11 @@ final class ProcessTracker implements RecordSink {
     }
   }
 
-  @Override
-  public void lost(long records) {
+  void lost(long records) {
     lostRecords += records;
   }
 
-  @Override
-  public void lostSamples(int measure, long count) {
+  void lostSamples(int measure, long count) {
     droppedSamples[measure] += count;
   }
 
@@ -277,8 +242,7 @@ final class ProcessTracker implements RecordSink {
     return droppedSamples[measure];
   }
 
-  @Override
-  public void throttled(int measure) {
+  void throttled(int measure) {
     throttles[measure]++;
   }
 

@@ -2,7 +2,6 @@ package jcollect.collector.perf;
 
 import com.sun.jna.Native;
 import com.sun.jna.Pointer;
-import java.io.ByteArrayOutputStream;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -48,27 +47,6 @@ final class Ring {
   /** The reader is woken at a quarter, and a record takes a sixteenth at most. */
   private boolean isCrowded(long head, long tail) {
     return head - tail > dataBytes / 8 * 3L;
-  }
-
-  /** Moves all finished records out, joining one that wraps around the end. */
-  void drainTo(ByteArrayOutputStream out) {
-    long head = memory.getLong(DATA_HEAD);
-    VarHandle.acquireFence(); // The data must not be read before the head.
-    long tail = memory.getLong(DATA_TAIL);
-    if (head == tail) {
-      return;
-    }
-    if (isCrowded(head, tail)) {
-      wasCrowded = true;
-    }
-    byte[] records = new byte[(int) (head - tail)];
-    int start = (int) (tail & (dataBytes - 1));
-    int beforeEnd = Math.min(records.length, dataBytes - start);
-    memory.get(dataOffset + start, records, 0, beforeEnd);
-    memory.get(dataOffset, records, beforeEnd, records.length - beforeEnd);
-    VarHandle.fullFence(); // The kernel must not reuse the space before we have read it.
-    memory.putLong(DATA_TAIL, head);
-    out.writeBytes(records);
   }
 
   Reader reader() {

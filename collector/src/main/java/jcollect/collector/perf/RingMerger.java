@@ -44,7 +44,8 @@ final class RingMerger {
   private void offer(PriorityQueue<Ring.Reader> due, Ring.Reader reader, long limitNanos) {
     if (reader.peek()) {
       reader.timeNanos = decoder.time(reader.bytes, reader.at);
-      if (reader.timeNanos <= limitNanos) {
+      // In a time namespace our clock may lag the kernel's, whose records would then never be due.
+      if (reader.timeNanos <= limitNanos || reader.timeNanos > System.nanoTime()) {
         due.add(reader);
       }
     }

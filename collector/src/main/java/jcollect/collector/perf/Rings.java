@@ -2,7 +2,6 @@ package jcollect.collector.perf;
 
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.IntIntHashMap;
-import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -11,6 +10,8 @@ import jcollect.collector.launch.Child;
 import jcollect.collector.linux.Libc;
 import jcollect.collector.linux.Poll;
 import jcollect.collector.machine.Machine;
+import jcollect.events.profile.Measure;
+import jcollect.events.profile.Unit;
 import jcollect.readers.perf.PerfAttr;
 
 /**
@@ -33,7 +34,42 @@ public final class Rings implements AutoCloseable {
    * @param bytes a power of two
    * @param wakeupBytes how much may gather before the reader is woken, at the most
    */
-  public record Size(int bytes, int wakeupBytes) {}
+  public record Size(int bytes, int wakeupBytes) {
+    private static final int SAMPLE_BYTES = 48;
+    private static final long RATE_OF_A_FIXED_PERIOD_HZ = 100_000;
+    private static final int SMALLEST_BYTES = 128 << 10;
+    private static final int LARGEST_BYTES = 2 << 20;
+    private static final int SMALLEST_DETAILED_BYTES = 512 << 10;
+    private static final int LARGEST_WITH_STACKS_BYTES = 8 << 20;
+    private static final int ALL_WITH_STACKS_BYTES = 128 << 20;
+
+    /** Stacks beyond the copy are read when a sample is, so that should be soon. */
+    private static final int DETAILED_WAKEUP_BYTES = 256 << 10;
+
+    /** Room for about a second of samples that hold one instruction each. */
+    public static Size plain(List<Measure> measures) {
+      long samplesPerSecond = 0;
+      for (Measure measure : measures) {
+        samplesPerSecond +=
+            measure.unit() == Unit.NANOSECONDS
+                ? 1_000_000_000 / measure.period()
+                : measure.period() == 0 ? measure.frequencyHz() : RATE_OF_A_FIXED_PERIOD_HZ;
+      }
+      long bytes = Long.highestOneBit(2 * samplesPerSecond * SAMPLE_BYTES);
+      return new Size(
+          (int) Math.max(SMALLEST_BYTES, Math.min(LARGEST_BYTES, bytes)), Integer.MAX_VALUE);
+    }
+
+    /** Room for context switches or stacks too, on each of so many processors. */
+    public static Size detailed(List<Measure> measures, boolean stacks, int cpus) {
+      int bytes =
+          stacks
+              ? Math.min(
+                  LARGEST_WITH_STACKS_BYTES, Integer.highestOneBit(ALL_WITH_STACKS_BYTES / cpus))
+              : plain(measures).bytes();
+      return new Size(Math.max(SMALLEST_DETAILED_BYTES, bytes), DETAILED_WAKEUP_BYTES);
+    }
+  }
 
   private Rings(BitSet cpus, int bytes) {
     this.cpus = cpus;
@@ -113,12 +149,6 @@ public final class Rings implements AutoCloseable {
 
   List<Ring> all() {
     return rings;
-  }
-
-  void drainTo(ByteArrayOutputStream out) {
-    for (Ring ring : rings) {
-      ring.drainTo(out);
-    }
   }
 
   @Override

@@ -1,60 +1,118 @@
 package jcollect.collector.perf;
 
+import static java.util.Objects.requireNonNull;
+
+import java.nio.file.AccessDeniedException;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import jcollect.collector.agent.Agent;
+import jcollect.collector.arrays.HeapRing;
 import jcollect.collector.launch.Child;
 import jcollect.collector.launch.Command;
 import jcollect.collector.launch.Inheritance;
-import jcollect.collector.linux.Scheduler;
+import jcollect.collector.launch.RunningProcess;
+import jcollect.collector.linux.Libc;
 import jcollect.collector.machine.Machine;
+import jcollect.collector.record.Detail;
 import jcollect.collector.record.Engine;
-import jcollect.events.base.Names;
+import jcollect.collector.record.Listener;
+import jcollect.events.base.OsText;
+import jcollect.events.base.Threads;
 import jcollect.events.profile.Diagnostic;
-import jcollect.events.profile.Ending;
 import jcollect.events.profile.Measure;
-import jcollect.events.profile.Total;
 import jcollect.events.profile.Unit;
-import jcollect.events.store.ProfileWriter;
-import jcollect.readers.perf.RecordDecoder;
-import jcollect.readers.perf.RecordSorter;
+import jcollect.readers.binary.unwind.CallFrames;
+import jcollect.readers.recording.FileIdentity;
+import jcollect.readers.recording.MappedCode;
 import jcollect.readers.recording.Recording;
+import org.jspecify.annotations.Nullable;
 
-/** The engine that samples counters, in every thread and child of the command. */
+/**
+ * The engine that samples counters, in every thread and child of the command. A {@link Follower}
+ * empties the rings on a thread of its own, so that reading a large binary's debug information, or
+ * a slow disk, loses no samples.
+ */
 public final class Sampler implements Engine {
   public static final String SOFTWARE_PMU = "software";
 
   private static final long FLUSH_NANOS = 1_000_000_000L;
 
-  /** Reading the totals interrupts every running thread. It waits this many times what it took. */
-  private static final int TOTALS_THRIFT = 100;
+  /** One array of 24 KB fits; larger frames are read from the running thread. */
+  private static final int USUAL_STACK_BYTES = 32 << 10;
 
-  private static final int SAMPLE_BYTES = 48;
-  private static final int SMALLEST_RING_BYTES = 128 << 10;
-  private static final int LARGEST_RING_BYTES = 2 << 20;
-  private static final long RATE_OF_A_FIXED_PERIOD_HZ = 100_000;
+  /** An event with a short fixed period comes in bursts that would overrun any ring. */
+  private static final int STACK_BYTES_IN_BURSTS = 2 << 10;
 
+  private static final long BURSTING_PERIOD = 1000;
   private final Machine machine;
+  private final Detail detail;
+  private final OpenEvents events;
+  private final List<List<Counter>> groups = new ArrayList<>();
+  private final List<Measure> sampled;
   private final List<Measure> measures;
-  private final List<List<Counter>> groups;
-  final OpenEvents events;
-
-  private long nextFlushNanos = FLUSH_NANOS;
-  private long nextTotalsNanos = FLUSH_NANOS;
+  private final Observer.Setup setup;
+  private final @Nullable Agent agent;
+  private final boolean arrays;
+  private final Listener listener;
+  private @Nullable Schedule schedule;
 
   /**
-   * The counters of a group share their processors, and are scheduled together. Takes the rings
-   * over.
+   * The counters of a group share their processors, and are scheduled together. For {@code
+   * -elapsed}, one of the measures must be a timer. Takes the rings over.
    */
   public Sampler(
       Kernel kernel,
       Machine machine,
-      List<Measure> measures,
-      List<List<Counter>> groups,
-      Rings rings) {
+      List<Measure> sampled,
+      List<List<Counter>> counters,
+      Rings rings,
+      Detail detail,
+      @Nullable Agent agent,
+      boolean arrays,
+      @Nullable HeapRing heap,
+      Listener listener) {
     this.machine = machine;
-    this.measures = measures;
-    this.groups = groups;
-    this.events = new OpenEvents(kernel, machine, measures, rings);
+    this.sampled = sampled;
+    this.arrays = arrays;
+    this.detail = detail;
+    this.agent = agent;
+    this.listener = listener;
+    for (List<Counter> group : counters) {
+      groups.add(
+          group.stream()
+              .map(
+                  c ->
+                      c.measure() == Counter.AUXILIARY ? c : withStack(c, sampled.get(c.measure())))
+              .toList());
+    }
+    events = new OpenEvents(kernel, machine, sampled, rings);
+    measures = new ArrayList<>(sampled);
+    int timer = detail.elapsed() ? Measure.timerAmong(sampled) : -1;
+    if (detail.elapsed()) {
+      measures.addAll(ThreadClocks.MEASURES);
+    }
+    setup =
+        new Observer.Setup(
+            detail.stacks(),
+            timer,
+            timer < 0 ? 0 : sampled.get(timer).period(),
+            sampled.size(),
+            agent,
+            heap);
+  }
+
+  private Counter withStack(Counter counter, Measure measure) {
+    boolean bursts =
+        measure.unit() == Unit.EVENTS && measure.period() > 0 && measure.period() < BURSTING_PERIOD;
+    int bytes =
+        detail.stackBytes() > 0
+            ? detail.stackBytes()
+            : bursts ? STACK_BYTES_IN_BURSTS : USUAL_STACK_BYTES;
+    return detail.stacks() ? counter.with(counter.attr().withStack(bytes)) : counter;
   }
 
   @Override
@@ -64,143 +122,153 @@ public final class Sampler implements Engine {
 
   @Override
   public Child start(Command command, Inheritance inheritance) {
+    if (detail.elapsed()) {
+      events.followSwitches();
+    }
+    schedule = new Schedule(detail, listener);
+    if (detail.stacks()) {
+      rehearse();
+    }
+    if (detail.pid() != 0) {
+      RunningProcess process = new RunningProcess(detail.pid());
+      return Child.attach(process, inheritance, () -> events.attach(process, groups));
+    }
+    if (agent != null && schedule.startsPaused()) {
+      agent.setPaused(true, System.nanoTime());
+    }
     Child child = Child.start(command, inheritance, () -> events.open(groups));
     events.started(child.pid());
     return child;
   }
 
-  /** Room for about a second of samples. */
-  public static Rings.Size ringSize(List<Measure> measures) {
-    long samplesPerSecond = 0;
-    for (Measure measure : measures) {
-      samplesPerSecond +=
-          measure.unit() == Unit.NANOSECONDS
-              ? FLUSH_NANOS / measure.period()
-              : measure.period() == 0 ? measure.frequencyHz() : RATE_OF_A_FIXED_PERIOD_HZ;
+  /**
+   * Unwinds a thread of our own, so that the program's first stacks do not wait for our classes.
+   */
+  private static void rehearse() {
+    int pid = Libc.getpid();
+    LiveProcess self = new LiveProcess(pid, null, null);
+    try {
+      for (RunningProcess.Mapping mapping : new RunningProcess(pid).code()) {
+        if (mapping.path().contains("/libc")) {
+          FileIdentity file = FileIdentity.of(mapping.path(), "", mapping.inode());
+          self.map(
+              mapping.start(),
+              mapping.length(),
+              mapping.fileOffset(),
+              file.path(),
+              MappedCode.fileOf(file, pid, Long.MAX_VALUE).map(CallFrames::new).orElse(null));
+        }
+      }
+      self.lookAt(pid);
+    } catch (AccessDeniedException e) {
+      // The run itself will show whether that holds for the program.
+    } finally {
+      self.close();
     }
-    long bytes = Long.highestOneBit(2 * samplesPerSecond * SAMPLE_BYTES);
-    return new Rings.Size(
-        (int) Math.max(SMALLEST_RING_BYTES, Math.min(LARGEST_RING_BYTES, bytes)),
-        Integer.MAX_VALUE);
   }
 
   @Override
   public void collect(Child child, Recording recording) {
-    Drain drain = new Drain(events, child);
-    ProcessTracker tracker;
+    ProcessTracker tracker = new ProcessTracker(recording, measures.size());
+    if (arrays) {
+      tracker.followData();
+    }
+    StackWriter writer =
+        new StackWriter(recording, tracker, child.startNanos(), setup.firstClock());
+    Backlog backlog = new Backlog(recording, writer);
+    TotalsWriter totals =
+        new TotalsWriter(machine, events, groups, sampled, tracker, recording.writer());
+    Observer observer =
+        new Observer(setup, events.layoutById(), backlog, writer, child.pid(), child.startNanos());
+    if (detail.pid() != 0) {
+      describe(new RunningProcess(detail.pid()), observer);
+    }
+    Follower follower =
+        new Follower(detail, events, observer, backlog, child, agent, requireNonNull(schedule));
+    FutureTask<Boolean> task = new FutureTask<>(follower::run, true);
+    Threads.start("follower", task);
     try {
-      tracker = new ProcessTracker(recording, measures.size(), child.startNanos());
-      if (!follow(drain, tracker, child, recording)) {
+      if (!write(backlog, task, writer, totals, recording)) {
         return;
       }
     } finally {
-      drain.stop();
+      follower.abandon();
+      child.letGo();
+      if (agent != null) {
+        agent.stop();
+      }
+      Threads.result(task);
       events.disable();
     }
-    finish(tracker, recording.writer(), true, child.ending(), -1);
+    totals.finish(
+        detail.pid() == 0 && follower.sawTheEnd(),
+        follower.sawTheEnd() && !observer.pauses.everPaused() ? child.ending() : Optional.empty(),
+        setup.timeMeasure());
+    if (arrays) {
+      tracker.finishData();
+    }
+    writer.explain(events.stackBytes(), observer.wasDenied());
+    if (detail.elapsed() && observer.wasDenied()) {
+      recording
+          .writer()
+          .add(
+              Diagnostic.warning(
+                  "The kernel does not let you see where threads are blocked, so that time is under"
+                      + " [unknown]. Start the program under jcollect, or ask an administrator"
+                      + " about kernel.yama.ptrace_scope."));
+    }
+  }
+
+  /** Tells what the kernel would have, had we been there from the start. */
+  private static void describe(RunningProcess process, Observer observer) {
+    int pid = process.pid();
+    String program = process.program();
+    observer.execed(pid, OsText.baseName(program));
+    List<RunningProcess.Mapping> mappings = new ArrayList<>(process.code());
+    mappings.sort(Comparator.comparing(mapping -> !mapping.path().equals(program)));
+    for (RunningProcess.Mapping mapping : mappings) {
+      observer.mapped(
+          pid,
+          mapping.start(),
+          mapping.length(),
+          mapping.fileOffset(),
+          FileIdentity.of(mapping.path(), "", mapping.inode()));
+    }
+    process.threads().forEach(tid -> observer.adopt(pid, tid));
   }
 
   /** Returns false if the recording could not be written to the end. */
-  private boolean follow(Drain drain, ProcessTracker tracker, Child child, Recording recording) {
-    RecordSorter sorter = new RecordSorter(new RecordDecoder(events.layoutById(), tracker));
+  private static boolean write(
+      Backlog backlog,
+      Future<?> follower,
+      StackWriter writer,
+      TotalsWriter totals,
+      Recording recording) {
+    long nextFlushNanos = System.nanoTime() + FLUSH_NANOS;
     while (true) {
-      Drain.Round round = drain.next();
-      sorter.accept(round.records, round.last);
-      if (round.last) {
+      Backlog.Batch batch = backlog.next(follower);
+      batch.entries().forEach(Runnable::run);
+      writer.release(batch.timeNanos());
+      if (batch.last()) {
         return true;
       }
-      if (!flushIfDue(tracker, recording, child.startNanos())) {
-        return false;
+      long now = System.nanoTime();
+      if (now >= nextFlushNanos) {
+        totals.writeIfDue(now);
+        writer.tracker.tidy();
+        nextFlushNanos = now + FLUSH_NANOS;
+        if (!recording.flush()) {
+          return false;
+        }
       }
-    }
-  }
-
-  /** Returns false if the recording can no longer be written. */
-  boolean flushIfDue(ProcessTracker tracker, Recording recording, long startNanos) {
-    long elapsed = System.nanoTime() - startNanos;
-    if (elapsed < nextFlushNanos) {
-      return true;
-    }
-    if (elapsed >= nextTotalsNanos) { // A partial profile needs these to scale multiplexed events.
-      long before = Scheduler.cpuNanos();
-      Totals totals = new Totals(machine, events, groups);
-      for (int measure = 0; measure < measures.size(); measure++) {
-        write(totals, measure, tracker, recording.writer());
-      }
-      nextTotalsNanos = elapsed + TOTALS_THRIFT * (Scheduler.cpuNanos() - before);
-    }
-    tracker.tidy();
-    nextFlushNanos = elapsed + FLUSH_NANOS;
-    return recording.flush();
-  }
-
-  private static List<Total> write(
-      Totals totals, int measure, ProcessTracker tracker, ProfileWriter writer) {
-    List<Total> own =
-        totals.of(measure, tracker.throttles(measure), tracker.droppedSamples(measure));
-    own.forEach(writer::add);
-    return own;
-  }
-
-  /**
-   * Writes the last totals, what they have beyond the samples, and what went wrong.
-   *
-   * @param ending the command's, if every sample of all its run was kept
-   * @param wallClockTimer the measure whose missing samples {@code -elapsed} makes up for, or -1
-   */
-  void finish(
-      ProcessTracker tracker,
-      ProfileWriter writer,
-      boolean commandEnded,
-      Optional<Ending> ending,
-      int wallClockTimer) {
-    Totals totals = new Totals(machine, events, groups);
-    for (int measure = 0; measure < measures.size(); measure++) {
-      List<Total> own = write(totals, measure, tracker, writer);
-      if (ending.isPresent() && measure != wallClockTimer) {
-        tracker.unsampled.write(measure, measures.get(measure), own, ending.get());
-      }
-    }
-    writeWarnings(tracker, writer, totals.lostRecords(), commandEnded);
-  }
-
-  private void writeWarnings(
-      ProcessTracker tracker, ProfileWriter writer, long lostMaps, boolean commandEnded) {
-    String remedy = " Raise -interval or the events' periods.";
-    if (lostMaps > 0) {
-      writer.add(
-          Diagnostic.warning(
-              lostMaps
-                  + " records of processes and libraries were lost to full buffers, so some"
-                  + " samples may lack their routine or program."
-                  + remedy));
-    } else if (!events.countsLostSamples() && tracker.lostRecords() > 0) {
-      writer.add(
-          Diagnostic.warning(
-              "At least "
-                  + tracker.lostRecords()
-                  + " samples or other records were lost to full"
-                  + " buffers, so the rows are too low."
-                  + remedy));
-    }
-    if (!tracker.hiddenPrograms().isEmpty()) {
-      writer.add(
-          Diagnostic.warning(
-              "The kernel does not let you measure "
-                  + Names.some(tracker.hiddenPrograms(), 5)
-                  + ", or what it starts: it is setuid, or you may run it but not read it."));
-    }
-    if (commandEnded && !tracker.survivors().isEmpty()) {
-      writer.add(
-          Diagnostic.warning(
-              "Still running when the command ended, and measured only until then: "
-                  + Names.some(tracker.survivors(), 5)
-                  + ". Let the script wait for them."));
     }
   }
 
   @Override
   public void close() {
     events.close();
+    if (schedule != null) {
+      schedule.close();
+    }
   }
 }

@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
+import java.util.function.IntConsumer;
 import jcollect.collector.record.Teams;
 import jcollect.events.base.OsText;
 import jcollect.events.profile.Diagnostic;
@@ -15,7 +15,7 @@ import jcollect.readers.recording.CallPaths;
 import jcollect.readers.recording.CallPaths.Place;
 import jcollect.readers.recording.Recording;
 
-/** Writes samples that have stacks or spans, and keeps count of how their unwinding went. */
+/** Writes samples, under their callers and spans, and keeps count of how their unwinding went. */
 final class StackWriter {
   final ProcessTracker tracker;
   private final Recording recording;
@@ -47,10 +47,6 @@ final class StackWriter {
       long dataAddress,
       List<SpanSite> within) {
     long[] addresses = trace.addresses();
-    List<Place> frames = new ArrayList<>(addresses.length);
-    for (int i = addresses.length - 1; i >= 0; i--) {
-      frames.add(tracker.place(pid, addresses[i], i == 0 && trace.inKernel()));
-    }
     if (measure < firstClock) {
       tracker.unsampled.sampled(measure, weight);
       all++;
@@ -62,21 +58,32 @@ final class StackWriter {
     }
     int context = tracker.context(pid, tid);
     int object = tracker.objectAt(pid, dataAddress);
-    Consumer<List<Place>> write =
-        whole ->
+    IntConsumer write =
+        stack ->
             recording
                 .writer()
                 .addSample(
                     measure,
                     context,
-                    tracker.onObject(paths.stack(within, whole, trace.isTruncated()), object),
+                    tracker.onObject(stack, object),
                     (timeNanos - startNanos) / 1000,
                     weight,
                     1);
-    if (trace.isTruncated() || frames.size() == 1) {
-      write.accept(frames);
+    if (addresses.length == 1) {
+      int location = tracker.location(pid, addresses[0], trace.inKernel());
+      write.accept(paths.child(paths.root(within, trace.isTruncated()), location));
+      return;
+    }
+    List<Place> frames = new ArrayList<>(addresses.length);
+    for (int i = addresses.length - 1; i >= 0; i--) {
+      frames.add(tracker.place(pid, addresses[i], i == 0 && trace.inKernel()));
+    }
+    if (trace.isTruncated()) {
+      write.accept(paths.stack(within, frames, true));
     } else {
-      teams.computeIfAbsent(pid, key -> new Teams(paths)).join(tid, timeNanos, frames, write);
+      teams
+          .computeIfAbsent(pid, key -> new Teams(paths))
+          .join(tid, timeNanos, frames, whole -> write.accept(paths.stack(within, whole, false)));
     }
   }
 

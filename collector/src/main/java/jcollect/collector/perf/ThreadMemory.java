@@ -8,6 +8,7 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.Path;
 import jcollect.collector.agent.Timeline;
 import jcollect.readers.binary.unwind.Memory;
+import jcollect.readers.perf.Sample;
 import org.jspecify.annotations.Nullable;
 
 /** A thread's stack as a sample copied it, and beyond that its process's memory as it is now. */
@@ -20,37 +21,30 @@ final class ThreadMemory implements Memory {
   private @Nullable FileChannel live;
   private boolean denied;
   private long pageAddress;
-  private ByteBuffer copy = page;
-  private int copyAt;
+  private @Nullable Sample copy;
   private long copyBytes;
   private long stackPointer;
-  private boolean asleep;
 
   ThreadMemory(int pid, @Nullable Timeline timeline) {
     this.timeline = timeline;
     this.pid = pid;
   }
 
-  void useCopy(long bottom, ByteBuffer bytes, int at, long length) {
+  /**
+   * Without a sample, it is for a thread that is not running, whose stack therefore stands still.
+   */
+  void use(long bottom, @Nullable Sample sample) {
     stackPointer = bottom;
-    copy = bytes;
-    copyAt = at;
-    copyBytes = length;
+    copy = sample;
+    copyBytes = sample == null ? 0 : sample.stackBytes();
     pageAddress = -1;
-    asleep = false;
-  }
-
-  /** For a thread that is not running, whose stack therefore stands still. */
-  void useLive(long bottom) {
-    useCopy(bottom, page, 0, 0);
-    asleep = true;
   }
 
   @Override
   public long word(long address) {
     long offset = address - stackPointer;
-    if (offset >= 0 && offset <= copyBytes - 8) {
-      return copy.getLong(copyAt + (int) offset);
+    if (copy != null && offset >= 0 && offset <= copyBytes - 8) {
+      return copy.stackWord((int) offset);
     }
     return read(address);
   }
@@ -67,7 +61,7 @@ final class ThreadMemory implements Memory {
 
   @Override
   public boolean isLate(long address) {
-    return !asleep && address - stackPointer > copyBytes - 8;
+    return copy != null && address - stackPointer > copyBytes - 8;
   }
 
   /** Whether the kernel has refused us the process's memory. */

@@ -7,9 +7,11 @@ import jcollect.events.profile.Ending;
 import jcollect.events.profile.Measure;
 import jcollect.events.profile.ProcessImage;
 import jcollect.events.profile.Scope;
+import jcollect.events.profile.StackNode;
 import jcollect.events.profile.Total;
 import jcollect.events.profile.Unit;
 import jcollect.readers.recording.FileIdentity;
+import jcollect.readers.recording.MappedCode;
 import jcollect.readers.recording.Recording;
 
 /**
@@ -103,7 +105,8 @@ final class Unsampled {
               .add(new ProcessImage(Context.UNKNOWN_ID, CodeModule.NOT_SAMPLED, reported));
       contexts[slot] = recording.writer().add(new Context(process, 0, Context.UNKNOWN_ID));
     }
-    int stack = recording.stack(recording.code(FileIdentity.special(CodeModule.NOT_SAMPLED), 0), 0);
+    MappedCode code = recording.code(FileIdentity.special(CodeModule.NOT_SAMPLED), 0);
+    int stack = recording.paths().child(StackNode.ROOT, recording.location(code, 0));
     recording.writer().addSample(measure, contexts[slot], stack, UNKNOWN_TIME, weight, 0);
   }
 }

@@ -12,7 +12,6 @@ import jcollect.collector.counters.Ibs;
 import jcollect.collector.launch.Command;
 import jcollect.collector.linux.Libc;
 import jcollect.collector.machine.Machine;
-import jcollect.collector.perf.DetailedSampler;
 import jcollect.collector.perf.Kernel;
 import jcollect.collector.perf.Refusal;
 import jcollect.collector.perf.RingBudget;
@@ -251,9 +250,9 @@ public final class Planner {
     RingBudget budget = RingBudget.of(machine, command, !filter.takesAll());
     Rings.Size size =
         plain
-            ? Sampler.ringSize(choice.measures)
-            : DetailedSampler.ringSize(
-                choice.measures, request.detail(), budget.cpus().cardinality());
+            ? Rings.Size.plain(choice.measures)
+            : Rings.Size.detailed(
+                choice.measures, request.detail().stacks(), budget.cpus().cardinality());
     Optional<Rings> rings = Rings.reserve(kernel, machine, budget, size);
     if (rings.isEmpty()) {
       return countInstead(
@@ -261,12 +260,6 @@ public final class Planner {
           command,
           filter,
           listener);
-    }
-    if (plain) {
-      Engine sampler = new Sampler(kernel, machine, choice.measures, choice.groups, rings.get());
-      return planOf(
-          probes.isEmpty() ? sampler : probing(probes, command, filter).around(() -> sampler),
-          choice);
     }
     if (request.detail().elapsed() && Measure.timerAmong(choice.measures) < 0) {
       throw new UserError(
@@ -278,7 +271,7 @@ public final class Planner {
     return planOf(
         probing.around(
             () ->
-                new DetailedSampler(
+                new Sampler(
                     kernel,
                     machine,
                     choice.measures,

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.function.LongFunction;
 import jcollect.events.profile.Diagnostic;
 import jcollect.events.profile.SpanSite;
+import jcollect.events.profile.StackNode;
 import jcollect.readers.recording.CallPaths;
 import jcollect.readers.recording.MappedCode;
 import jcollect.readers.recording.Recording;
@@ -34,7 +35,7 @@ final class SimulatedPaths {
   private final CallPaths paths;
   private final LongObjectHashMap<Node> nodes = new LongObjectHashMap<>();
   private final LongIntHashMap stacks = new LongIntHashMap();
-  private int current;
+  private int current = StackNode.ROOT;
 
   /** A frame's location, or a region; with neither, the place where callers are missing. */
   private record Node(long parent, int location, @Nullable SpanSite region) {}

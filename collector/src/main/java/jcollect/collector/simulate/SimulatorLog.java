@@ -19,7 +19,6 @@ import jcollect.events.profile.SpanSite;
 import jcollect.readers.recording.FileIdentity;
 import jcollect.readers.recording.MappedCode;
 import jcollect.readers.recording.Recording;
-import org.jspecify.annotations.Nullable;
 
 /** Reads one process image's log as it grows, into the profile. */
 final class SimulatorLog {
@@ -37,7 +36,7 @@ final class SimulatorLog {
   private final SimulatedData data;
   private final Map<Long, MappedCode> modules = new HashMap<>();
   private final LongIntHashMap contextByThread = new LongIntHashMap();
-  private @Nullable SimulatedPaths paths;
+  private final SimulatedPaths paths;
   private int nextField = FIRST_COLUMN;
   private int part;
   private long position;
@@ -59,6 +58,7 @@ final class SimulatorLog {
     data = new SimulatedData(recording, this, lineBytes);
     this.file = file;
     this.recording = recording;
+    paths = new SimulatedPaths(recording);
     this.screening = screening;
     this.counters = counters;
     fieldByMeasure = new int[counters.size()];
@@ -135,8 +135,8 @@ final class SimulatorLog {
       case TIME -> timeMicros = (record.field(0) - startNanos) / 1000;
       case COLUMN -> column(record.textAfter(0));
       case COUNTS -> counts(record);
-      case NODE -> paths().define(record, this::module);
-      case PATH -> paths().enter(record.field(0), record.field(1));
+      case NODE -> paths.define(record, this::module);
+      case PATH -> paths.enter(record.field(0), record.field(1));
       case UNBALANCED ->
           warn(
               "Unbalanced: "
@@ -192,18 +192,9 @@ final class SimulatorLog {
   }
 
   int stack(LogRecord record) {
-    MappedCode code = module(record.field(1));
-    int stack =
-        paths == null ? recording.stack(code, record.field(2)) : paths.stack(code, record.field(2));
+    int stack = paths.stack(module(record.field(1)), record.field(2));
     long object = record.field(3);
     return object < 0 ? stack : recording.writer().onObject(stack, data.index(object));
-  }
-
-  private SimulatedPaths paths() {
-    if (paths == null) {
-      paths = new SimulatedPaths(recording);
-    }
-    return paths;
   }
 
   private void warn(String text) {

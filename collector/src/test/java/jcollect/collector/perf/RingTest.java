@@ -1,11 +1,10 @@
 package jcollect.collector.perf;
 
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.carrotsearch.hppc.LongObjectHashMap;
-import java.io.ByteArrayOutputStream;
 import java.lang.reflect.Proxy;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -39,7 +38,7 @@ class RingTest {
         .array();
   }
 
-  private RecordSorter sorter() {
+  private RecordDecoder decoder() {
     LongObjectHashMap<SampleLayout> layouts = new LongObjectHashMap<>();
     layouts.put(
         77, new SampleLayout(3, SampleLayout.BASIC_FIELDS | SampleLayout.PERF_SAMPLE_PERIOD, 0));
@@ -64,13 +63,15 @@ class RingTest {
                                       s.period()
                                     }
                                     : arguments)));
-    return new RecordSorter(new RecordDecoder(layouts, (RecordSink) sink));
+    return new RecordDecoder(layouts, (RecordSink) sink);
   }
 
-  private static byte[] join(byte[]... records) {
-    ByteArrayOutputStream out = new ByteArrayOutputStream();
-    Arrays.stream(records).forEach(out::writeBytes);
-    return out.toByteArray();
+  private static void round(RecordSorter sorter, boolean last, byte[]... records) {
+    for (byte[] record : records) {
+      ByteBuffer bytes = ByteBuffer.wrap(record).order(ByteOrder.nativeOrder());
+      sorter.add(bytes, 0, bytes.getInt(0), record.length);
+    }
+    sorter.endRound(last);
   }
 
   @Test
@@ -80,9 +81,10 @@ class RingTest {
     long tail = 7L * PAGE - 16;
     memory.put(2 * PAGE - 16, record, 0, 16).put(PAGE, record, 16, 32);
     memory.putLong(Ring.DATA_TAIL, tail).putLong(Ring.DATA_HEAD, tail + 48);
-    ByteArrayOutputStream out = new ByteArrayOutputStream();
-    new Ring(memory, PAGE).drainTo(out);
-    assertArrayEquals(record, out.toByteArray());
+    Ring.Reader reader = new Ring(memory, PAGE).reader();
+    assertTrue(reader.peek());
+    assertEquals(ByteBuffer.wrap(record), reader.bytes.slice(reader.at, record.length));
+    reader.drop();
     assertEquals(tail + 48, memory.getLong(Ring.DATA_TAIL));
   }
 
@@ -91,22 +93,49 @@ class RingTest {
     ByteBuffer memory = ByteBuffer.allocate(2 * PAGE).order(ByteOrder.nativeOrder());
     Ring ring = new Ring(memory, PAGE);
     List<Boolean> crowded = new ArrayList<>();
-    for (long head : new long[] {1000, 2000, 6000, 6100}) {
-      memory.putLong(Ring.DATA_HEAD, head);
-      ring.drainTo(new ByteArrayOutputStream());
+    for (int records : new int[] {20, 20, 60, 2}) {
+      for (int i = 0; i < records; i++) {
+        put(memory, sample(1, 1));
+      }
+      for (Ring.Reader reader = ring.reader(); reader.peek(); ) {
+        reader.drop();
+      }
       crowded.add(ring.wasCrowded());
     }
     assertEquals(List.of(false, false, true, true), crowded);
   }
 
+  private static void put(ByteBuffer ring, byte[] record) {
+    long head = ring.getLong(Ring.DATA_HEAD);
+    for (int i = 0; i < record.length; i++) {
+      ring.put(PAGE + (int) ((head + i) % PAGE), record[i]);
+    }
+    ring.putLong(Ring.DATA_HEAD, head + record.length);
+  }
+
+  @Test
+  void ringsAreMergedUpToTheRoundsStartOrByAClockThatIsAheadOfOurs() {
+    long start = System.nanoTime() - 1000;
+    long ahead = start + 86_400_000_000_000L;
+    List<Ring> rings = new ArrayList<>();
+    for (long[] times : new long[][] {{start - 3, start, start + 1}, {start - 2, ahead}}) {
+      ByteBuffer memory = ByteBuffer.allocate(2 * PAGE).order(ByteOrder.nativeOrder());
+      Arrays.stream(times).forEach(time -> put(memory, sample(time, 1)));
+      rings.add(new Ring(memory, PAGE));
+    }
+    List<Long> seen = new ArrayList<>();
+    new RingMerger(rings, decoder()).visitUntil(start, (bytes, at, time) -> seen.add(time));
+    assertEquals(List.of(start - 3, start - 2, start, ahead), seen);
+  }
+
   @Test
   void aRecordThatArrivesARoundLateStillComesInOrder() {
-    RecordSorter sorter = sorter();
-    sorter.accept(join(sample(30, 1), sample(10, 1)), false);
+    RecordSorter sorter = new RecordSorter(decoder());
+    round(sorter, false, sample(30, 1), sample(10, 1));
     assertEquals(List.of(), heard);
-    sorter.accept(join(sample(40, 1), sample(20, 1)), false);
+    round(sorter, false, sample(40, 1), sample(20, 1));
     assertEquals(3, heard.size());
-    sorter.accept(sample(35, 1), true);
+    round(sorter, true, sample(35, 1));
     assertEquals(
         Stream.of(10, 20, 30, 35, 40)
             .map(time -> "sample[3, 5, 6, " + time + ", 4096, false, 1]")
@@ -116,8 +145,13 @@ class RingTest {
 
   @Test
   void lossesAndThrottlesAreReportedAndNewerRecordsSkipped() {
-    sorter()
-        .accept(join(other(2, 77, 12), other(83, 0, 0), other(5, 0, 77), other(13, 9, 0)), true);
+    round(
+        new RecordSorter(decoder()),
+        true,
+        other(2, 77, 12),
+        other(83, 0, 0),
+        other(5, 0, 77),
+        other(13, 9, 0));
     assertEquals(List.of("lost[12]", "throttled[3]", "lostSamples[3, 9]"), heard);
   }
 
@@ -140,8 +174,17 @@ class RingTest {
 
   private static boolean isKept(int cpuMode, long source) {
     ByteBuffer record = ByteBuffer.wrap(sample(1, source)).order(ByteOrder.nativeOrder());
-    return new SampleLayout(0, SampleLayout.BASIC_FIELDS | SampleLayout.PERF_SAMPLE_DATA_SRC, 1)
-        .isWanted(record.putShort(4, (short) cpuMode), 0);
+    LongObjectHashMap<SampleLayout> layouts = new LongObjectHashMap<>();
+    layouts.put(
+        77, new SampleLayout(0, SampleLayout.BASIC_FIELDS | SampleLayout.PERF_SAMPLE_DATA_SRC, 1));
+    boolean[] kept = new boolean[1];
+    Object sink =
+        Proxy.newProxyInstance(
+            RingTest.class.getClassLoader(),
+            new Class<?>[] {RecordSink.class},
+            (proxy, method, arguments) -> kept[0] = ((Sample) arguments[0]).isWanted());
+    new RecordDecoder(layouts, (RecordSink) sink).decode(record.putShort(4, (short) cpuMode), 0);
+    return kept[0];
   }
 
   private static byte[] other(int type, long first, long second) {

@@ -140,14 +140,23 @@ public record PerfAttr(
     return (sampleType & field) != 0;
   }
 
+  /** Where the fields lie in this event's records. */
+  public SampleLayout layout(int measure) {
+    return new SampleLayout(measure, sampleType, period, readFormat, 0, userRegisters(), true);
+  }
+
+  private long userRegisters() {
+    return !hasField(SampleLayout.PERF_SAMPLE_REGS_USER)
+        ? 0
+        : Host.isArm() ? ARM_REGISTERS : X86_REGISTERS;
+  }
+
   public byte[] bytes() {
     ByteBuffer attr = ByteBuffer.allocate(PERF_ATTR_SIZE_VER5).order(ByteOrder.nativeOrder());
     attr.putInt(code.type()).putInt(PERF_ATTR_SIZE_VER5).putLong(code.config());
     attr.putLong(period).putLong(sampleType).putLong(readFormat).putLong(flags);
     attr.putInt(wakeupBytes).putInt(0).putLong(code.config1()).putLong(code.config2());
-    if ((sampleType & SampleLayout.PERF_SAMPLE_REGS_USER) != 0) {
-      attr.putLong(80, Host.isArm() ? ARM_REGISTERS : X86_REGISTERS).putInt(88, stackBytes);
-    }
+    attr.putLong(80, userRegisters()).putInt(88, stackBytes);
     return attr.putInt(92, (flags & USE_CLOCKID) != 0 ? CLOCK_MONOTONIC : 0).array();
   }
 }

@@ -75,10 +75,6 @@ public final class RecordDecoder {
     return Short.toUnsignedInt(bytes.getShort(at + 6));
   }
 
-  public static boolean isInKernel(int misc) {
-    return (misc & PERF_RECORD_MISC_CPUMODE_MASK) != Sample.PERF_RECORD_MISC_USER;
-  }
-
   public long time(ByteBuffer bytes, int at) {
     if (bytes.getInt(at) == PERF_RECORD_SAMPLE) {
       SampleLayout layout = layout(bytes, at + idOffset, idOffset);

@@ -2,7 +2,6 @@ package jcollect.readers.perf;
 
 import com.carrotsearch.hppc.IntArrayList;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /**
@@ -48,20 +47,6 @@ public final class RecordSorter {
 
   public RecordSorter(RecordDecoder decoder) {
     this.decoder = decoder;
-  }
-
-  /** Takes a round's records, and decodes those that are safe; after the last round, all. */
-  public void accept(byte[] round, boolean last) {
-    ByteBuffer bytes = ByteBuffer.wrap(round).order(ByteOrder.nativeOrder());
-    for (int at = 0; at < round.length; ) {
-      int size = RecordDecoder.size(bytes, at);
-      if (size < 16) {
-        throw new IllegalStateException("a ring holds a record that is too short");
-      }
-      add(bytes, at, bytes.getInt(at), size);
-      at += size;
-    }
-    endRound(last);
   }
 
   /** Takes one record of the current round, with the type and size in its header. */

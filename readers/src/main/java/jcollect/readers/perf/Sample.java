@@ -2,6 +2,7 @@ package jcollect.readers.perf;
 
 import java.nio.ByteBuffer;
 import java.util.Objects;
+import jcollect.readers.binary.unwind.Registers;
 
 /**
  * One {@code PERF_RECORD_SAMPLE}, read in place; see perf_event_open(2). The decoder reuses it, so
@@ -18,6 +19,18 @@ public final class Sample {
   private static final long PERF_SAMPLE_BRANCH_HW_INDEX = 1 << 17;
   private static final long PERF_SAMPLE_BRANCH_COUNTERS = 1 << 19;
   private static final int BRANCH_BYTES = 24;
+  private static final int PERF_SAMPLE_REGS_ABI_64 = 2;
+  private static final long PERF_MEM_OP_LOAD = 2;
+  private static final long PERF_MEM_LVL_L1_OR_LFB = (0x08 | 0x10) << 5;
+
+  /** DWARF's numbers for x86-64's registers, in perf's order; -1 where it has no use for one. */
+  private static final int[] X86_REGISTERS = {
+    0, 3, 2, 1, 4, 5, 6, 7, 16, -1, -1, -1, -1, -1, -1, -1, 8, 9, 10, 11, 12, 13, 14, 15
+  };
+
+  /** On arm64 the two agree, and the last is the program counter. */
+  private static final int ARM_REGISTERS = 33;
+
   private static final long FIXED_FIELDS =
       SampleLayout.BASIC_FIELDS
           | SampleLayout.TRAILING
@@ -202,6 +215,22 @@ public final class Sample {
     return cpuMode;
   }
 
+  /** Whether it is of anything but user code. */
+  public boolean isInKernel() {
+    return cpuMode != PERF_RECORD_MISC_USER;
+  }
+
+  /**
+   * Whether one of our own samples counts. AMD's IBS samples every kind of operation, in the kernel
+   * too, and tells where its data came from; of those we keep user code's loads that missed L1D.
+   */
+  public boolean isWanted() {
+    return (layout.sampleType() & SampleLayout.PERF_SAMPLE_DATA_SRC) == 0
+        || ((dataSource & PERF_MEM_OP_LOAD) != 0
+            && (dataSource & PERF_MEM_LVL_L1_OR_LFB) == 0
+            && !isInKernel());
+  }
+
   /** The instruction's runtime address. */
   public long address() {
     return address;
@@ -276,19 +305,31 @@ public final class Sample {
     return bytes.getLong(branchesAt + index * BRANCH_BYTES + 8);
   }
 
-  /** 0 if it has no user registers, 1 for a 32-bit process and 2 for a 64-bit one. */
-  public long registerAbi() {
-    return registerAbi;
+  public boolean hasRegisters() {
+    return registerAbi != 0;
   }
 
-  /** By perf's number for the register. */
-  public boolean hasRegister(int number) {
-    return registerAbi != 0 && ((layout.userRegisters() >>> number) & 1) != 0;
+  /** Whether its registers are arm64's. */
+  public boolean isArm() {
+    return (layout.userRegisters() >>> (ARM_REGISTERS - 1) & 1) != 0;
   }
 
-  public long register(int number) {
-    return bytes.getLong(
-        registersAt + 8 * Long.bitCount(layout.userRegisters() & ((1L << number) - 1)));
+  /** Returns false, and copies nothing, unless it has the registers of a 64-bit process. */
+  public boolean copyRegisters(Registers into) {
+    if (registerAbi != PERF_SAMPLE_REGS_ABI_64) {
+      return false;
+    }
+    into.clear();
+    int at = registersAt;
+    for (int i = 0; i < (into.arm ? ARM_REGISTERS : X86_REGISTERS.length); i++) {
+      if ((layout.userRegisters() >>> i & 1) != 0) {
+        if (into.arm || X86_REGISTERS[i] >= 0) {
+          into.set(into.arm ? i : X86_REGISTERS[i], bytes.getLong(at));
+        }
+        at += 8;
+      }
+    }
+    return true;
   }
 
   /** How much of the user's stack was copied, from the stack pointer up. */

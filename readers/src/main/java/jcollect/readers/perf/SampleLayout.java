@@ -1,7 +1,5 @@
 package jcollect.readers.perf;
 
-import java.nio.ByteBuffer;
-
 /**
  * Where the fields lie in one event's records; see {@code PERF_RECORD_SAMPLE} in
  * perf_event_open(2).
@@ -40,15 +38,10 @@ public record SampleLayout(
   public static final long BASIC_FIELDS =
       PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME;
 
-  public static final int IDENTIFIER_OFFSET = 8;
+  private static final int IDENTIFIER_OFFSET = 8;
   public static final int IP_OFFSET = 16;
-  public static final int PID_OFFSET = 24;
-  static final int TIME_OFFSET = 32;
 
   static final long TRAILING = PERF_SAMPLE_ID | PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU;
-
-  private static final long PERF_MEM_OP_LOAD = 2;
-  private static final long PERF_MEM_LVL_L1_OR_LFB = (0x08 | 0x10) << 5;
 
   /** One of our own events. */
   public SampleLayout(int measure, long sampleType, long fixedPeriod) {
@@ -83,34 +76,8 @@ public record SampleLayout(
     return 8 * Long.bitCount(sampleType & fields);
   }
 
-  /**
-   * Whether one of our own samples counts. AMD's IBS samples every kind of operation, in the kernel
-   * too, and tells where its data came from; of those we keep user code's loads that missed L1D.
-   */
-  public boolean isWanted(ByteBuffer bytes, int at) {
-    if (!has(PERF_SAMPLE_DATA_SRC)) {
-      return true;
-    }
-    long source = bytes.getLong(at + RecordDecoder.size(bytes, at) - 8);
-    return (source & PERF_MEM_OP_LOAD) != 0
-        && (source & PERF_MEM_LVL_L1_OR_LFB) == 0
-        && !RecordDecoder.isInKernel(bytes.getShort(at + 4));
-  }
-
-  /** The address of the data that was touched; 0 if there is none. */
-  public long dataAddress(ByteBuffer bytes, int at) {
-    return (sampleType & PERF_SAMPLE_ADDR) == 0 ? 0 : bytes.getLong(at + TIME_OFFSET + 8);
-  }
-
   /** How far from the end of any other record its time lies. */
   int timeFromEnd() {
     return 8 + bytesOf(TRAILING | PERF_SAMPLE_IDENTIFIER);
-  }
-
-  /** Where the user's registers start, in a sample that has no call chain or raw data. */
-  public int registersOffset() {
-    return TIME_OFFSET
-        + 8
-        + 8 * Long.bitCount(sampleType & (PERF_SAMPLE_ADDR | TRAILING | PERF_SAMPLE_PERIOD));
   }
 }

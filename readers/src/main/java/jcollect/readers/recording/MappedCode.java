@@ -29,7 +29,6 @@ public final class MappedCode {
   final @Nullable Binary binary;
   final Optional<Diagnostic> problem;
   final long modifiedMillis;
-  final LongIntHashMap stackByOffset = new LongIntHashMap();
   final LongIntHashMap locationByOffset = new LongIntHashMap();
   int index = -1;
 

@@ -16,7 +16,6 @@ import jcollect.events.profile.Location;
 import jcollect.events.profile.ModuleKind;
 import jcollect.events.profile.ProcessImage;
 import jcollect.events.profile.RoutineAlias;
-import jcollect.events.profile.StackNode;
 import jcollect.events.profile.SystemPaths;
 import jcollect.events.store.ProfileWriter;
 import jcollect.readers.annotate.SampledCode;
@@ -71,7 +70,7 @@ public final class Recording {
         key -> new MappedCode(module, binary, Optional.empty(), builtMillis));
   }
 
-  /** The stacks that have callers or spans. */
+  /** The profile's stacks. */
   public CallPaths paths() {
     if (paths == null) {
       paths = new CallPaths(this);
@@ -155,19 +154,6 @@ public final class Recording {
     } finally {
       beforeFlush.remove(gather);
     }
-  }
-
-  /** The index of the stack that consists of one instruction. */
-  public int stack(MappedCode in, long offset) {
-    if (in.jit != null) {
-      return paths().child(StackNode.ROOT, in.jit.location(offset));
-    }
-    int stack = in.stackByOffset.getOrDefault(offset, -1);
-    if (stack < 0) {
-      stack = writer.add(new StackNode(StackNode.ROOT, location(in, offset)));
-      in.stackByOffset.put(offset, stack);
-    }
-    return stack;
   }
 
   /** The index of an instruction's location. */

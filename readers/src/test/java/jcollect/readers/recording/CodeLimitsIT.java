@@ -60,9 +60,9 @@ class CodeLimitsIT {
     for (int i = 1; i < MappedCode.MAX_FILES; i++) {
       recording.code(FileIdentity.special("[" + i + "]"), 0);
     }
-    recording.stack(recording.code(FileIdentity.special("[last]"), 0), 0);
+    recording.location(recording.code(FileIdentity.special("[last]"), 0), 0);
     assertFalse(read().diagnostics().toString().contains("10,000"));
-    recording.stack(recording.code(FileIdentity.of("/bin/sh", "", 0), 0), 0);
+    recording.location(recording.code(FileIdentity.of("/bin/sh", "", 0), 0), 0);
     assertContains(read().diagnostics().toString(), "over the limit of 10,000");
   }
 

@@ -6,7 +6,7 @@ public final class Registers {
   static final int ARM_FP = 29;
   static final int ARM_LR = 30;
 
-  final boolean arm;
+  public final boolean arm;
   final int sp;
   final int pc;
   private final long[] values = new long[COUNT];

@@ -9,7 +9,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntToLongFunction;
 import java.util.function.ToIntFunction;
-import java.util.stream.IntStream;
 import jcollect.readers.binary.space.AddressSpace;
 import jcollect.readers.binary.unwind.CallFrames;
 import jcollect.readers.binary.unwind.Registers;
@@ -31,15 +30,7 @@ final class Callers {
   private static final int USUAL_MAX_STACK = 127;
   private static final int UNWIND_MAX_ENTRIES = 510;
   private static final int SHALLOWEST_BRANCH_RECORD = 16;
-  private static final int PERF_SAMPLE_REGS_ABI_64 = 2;
   private static final int ELSEWHERE = 3;
-
-  /** DWARF's numbers for x86-64's registers, in perf's order; -1 where it has no use for one. */
-  private static final int[] X86 = {
-    0, 3, 2, 1, 4, 5, 6, 7, 16, -1, -1, -1, -1, -1, -1, -1, 8, 9, 10, 11, 12, 13, 14, 15
-  };
-
-  private static final int[] ARM = IntStream.range(0, 33).toArray();
 
   private final Places places;
   private final Binaries binaries;
@@ -74,7 +65,7 @@ final class Callers {
     boolean whole = followChain(sample, sample.chainLength(), !copied && !recorded);
     if (recorded) {
       whole &= followBranches(sample);
-    } else if (copied && sample.registerAbi() != 0) {
+    } else if (copied && sample.hasRegisters()) {
       whole &= unwind(sample);
     }
     return places.stack(frames, !whole);
@@ -173,23 +164,16 @@ final class Callers {
   }
 
   private boolean unwind(Sample sample) {
-    boolean isArm = sample.hasRegister(ARM.length - 1);
-    if (sample.registerAbi() != PERF_SAMPLE_REGS_ABI_64) {
+    Registers registers = new Registers(sample.isArm());
+    if (!sample.copyRegisters(registers)) {
       notes.add(
           "Copied stacks are unwound only for 64-bit x86 and Arm, so the others count as"
               + " truncated.");
       return false;
     }
-    Registers registers = new Registers(isArm);
-    int[] numbers = isArm ? ARM : X86;
-    for (int i = 0; i < numbers.length; i++) {
-      if (numbers[i] >= 0 && sample.hasRegister(i)) {
-        registers.set(numbers[i], sample.register(i));
-      }
-    }
     unwound.elementsCount = 0;
     Unwinder.Outcome outcome =
-        (isArm ? arm : x86)
+        (registers.arm ? arm : x86)
             .walk(registers, new CopiedStack(sample, registers.stackPointer()), unwound);
     boolean whole = true;
     for (int i = sample.cpuMode() == Sample.PERF_RECORD_MISC_USER ? 1 : 0;
