@@ -98,6 +98,11 @@ class InstallIT extends Workbench {
     assertContains(
         output("JCOLLECT_JAVA_OPTIONS=-Xlog:class+load first/bin/jprof -version"),
         "jcollect.cli.Main source: shared objects file");
+    assertContains(
+        output(
+            "echo UPDATED=1 >>first/lib/jcollect/runtime/release;"
+                + " JCOLLECT_JAVA_OPTIONS=-Xlog:class+load first/bin/jprof -version"),
+        "jcollect.cli.Main source: file:");
     output("mv first second");
     assertProfilesTranspose("$HOME/../broken/bin:$HOME/../second/bin");
     output(
