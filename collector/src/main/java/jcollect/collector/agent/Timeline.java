@@ -48,6 +48,7 @@ public final class Timeline implements AutoCloseable {
   private long threadsSeen;
   private long missed;
   private boolean sawPause;
+  private boolean sawEvent;
 
   /** One thread's file, and how far it has been read. */
   private static final class Follower {
@@ -125,6 +126,11 @@ public final class Timeline implements AutoCloseable {
     }
   }
 
+  /** Whether any thread has entered a span, or paused. */
+  public boolean hasHadEvents() {
+    return sawEvent;
+  }
+
   private IntSupplier context(Follower follower) {
     if (follower.context == null) {
       follower.context = later.context(follower.log.pid, follower.log.tid);
@@ -133,6 +139,7 @@ public final class Timeline implements AutoCloseable {
   }
 
   private void take(Follower follower, long event, long timeNanos) {
+    sawEvent = true;
     int index = ThreadLog.index(event);
     int operation = ThreadLog.operation(event);
     if (operation == ThreadLog.ENTER) {

@@ -17,6 +17,11 @@ interface Counted extends Later.Contexts, AutoCloseable {
   /** Takes in what the program has done until then. Returns how many ms that can next wait. */
   int follow(long timeNanos);
 
+  /** What becomes readable if it cannot wait so long after all; negative if nothing does. */
+  default int descriptor() {
+    return -1;
+  }
+
   /** Reads the counters, and writes what they have gained. */
   void write(long timeNanos);
 

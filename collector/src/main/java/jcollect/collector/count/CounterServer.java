@@ -46,6 +46,8 @@ public final class CounterServer implements Probe {
   private int tidyAt = FEW_PROCESSES;
   private int listening = -1;
   private int[] stopPipe = {};
+  private int[] alarmPipe = {};
+  private boolean alarmIsSet;
   private @Nullable FutureTask<Boolean> task;
   private volatile String lastRefusal = "";
 
@@ -110,6 +112,7 @@ public final class CounterServer implements Probe {
   @Override
   public void start() {
     stopPipe = Libc.pipe(0);
+    alarmPipe = Libc.pipe(Libc.O_NONBLOCK);
     FutureTask<Boolean> serving = new FutureTask<>(this::serve, true);
     Threads.start("counters", serving);
     task = serving;
@@ -120,6 +123,25 @@ public final class CounterServer implements Probe {
     List<Arrival> taken = List.copyOf(arrivals);
     arrivals.clear();
     return taken;
+  }
+
+  /** What the alarm makes readable. */
+  int alarmDescriptor() {
+    return alarmPipe[0];
+  }
+
+  /** Silences the alarm, and says whether the next arrival is to sound it. */
+  synchronized void setAlarm(boolean set) {
+    Libc.read(alarmPipe[0], new byte[1], 1);
+    alarmIsSet = set;
+    soundAlarmIfDue();
+  }
+
+  private void soundAlarmIfDue() {
+    if (alarmIsSet && !arrivals.isEmpty()) {
+      alarmIsSet = false;
+      Libc.write(alarmPipe[1], new byte[1], 1);
+    }
   }
 
   /** Once the socket is closed, no thread waits for us. */
@@ -210,6 +232,7 @@ public final class CounterServer implements Probe {
     synchronized (this) {
       arrivals.add(arrival);
       UnixSocket.send(connection, grant, leaders);
+      soundAlarmIfDue();
     }
   }
 
@@ -272,6 +295,8 @@ public final class CounterServer implements Probe {
       Libc.close(stopPipe[1]);
       Threads.result(task);
       Libc.close(stopPipe[0]);
+      Libc.close(alarmPipe[0]);
+      Libc.close(alarmPipe[1]);
     } else {
       Libc.close(listening);
     }

@@ -99,7 +99,7 @@ public final class Counting implements Engine {
     if (when.startsPaused()) {
       pauses.setAll(true, startNanos);
     }
-    Poll poll = new Poll(child.endDescriptor(), when.descriptor());
+    Poll poll = new Poll(child.endDescriptor(), when.descriptor(), counted.descriptor());
     long nextWrite = startNanos;
     while (true) {
       boolean ended = child.hasEnded();

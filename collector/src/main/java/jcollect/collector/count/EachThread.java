@@ -36,6 +36,9 @@ import org.jspecify.annotations.Nullable;
 final class EachThread implements Counted {
   private static final int ROUND_MILLIS = 25;
 
+  /** While no thread comes and none has marked a span. A round takes CPU time from the program. */
+  private static final int IDLE_ROUND_MILLIS = 250;
+
   /** Loading a program comes before its counters, and is not worth a warning up to this much. */
   private static final long LOADING_NANOS = 3_000_000;
 
@@ -171,7 +174,14 @@ final class EachThread implements Counted {
         }
       }
     }
-    return ROUND_MILLIS;
+    boolean idle = arrivals.isEmpty() && !timeline.hasHadEvents();
+    server.setAlarm(idle);
+    return idle ? IDLE_ROUND_MILLIS : ROUND_MILLIS;
+  }
+
+  @Override
+  public int descriptor() {
+    return server.alarmDescriptor();
   }
 
   /** Now; but no span that a killed command left open lasts beyond its end. */
