@@ -1,7 +1,6 @@
 package jcollect.analysis.advice;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -11,11 +10,11 @@ import jcollect.analysis.naming.DataArray;
 import jcollect.analysis.query.BoundMetric;
 import jcollect.analysis.query.Dataset;
 import jcollect.analysis.render.Cell;
-import jcollect.analysis.render.Column;
 import jcollect.analysis.render.Numbers;
 import jcollect.analysis.render.Report;
 import jcollect.analysis.render.Table;
 import jcollect.analysis.report.ProfileReport;
+import jcollect.analysis.report.TableBuilder;
 import jcollect.events.profile.Basis;
 import jcollect.events.profile.Cause;
 import jcollect.events.profile.DataObject;
@@ -84,7 +83,7 @@ public final class AdviceReport {
     if (findings.isEmpty()) {
       closing.add(
           0,
-          say(
+          Table.saying(
               "Nothing to advise",
               "No loop has many misses that a change of order or layout would avoid. What misses is"
                   + " first uses and streaming, or is too little to matter."));
@@ -209,25 +208,12 @@ public final class AdviceReport {
   }
 
   private Table causes(List<Level> levels) {
-    List<Column> columns =
-        new ArrayList<>(
-            List.of(Column.of("level", Column.Role.KEY), Column.of("misses", Column.Role.FIGURE)));
-    Arrays.stream(Cause.values())
-        .forEach(cause -> columns.add(Column.of(cause.word(), Column.Role.FIGURE)));
-    List<List<Cell>> rows = new ArrayList<>();
-    for (Level level : levels) {
-      List<Cell> row =
-          new ArrayList<>(
-              List.of(Cell.of(level.name()), new Cell.Whole(level.misses(data.total()))));
-      Arrays.stream(Cause.values())
-          .forEach(cause -> row.add(new Cell.Whole(level.misses(data.total(), cause))));
-      rows.add(row);
+    TableBuilder<Level> table = new TableBuilder<Level>(true).key("level", Level::name);
+    table.figure("misses", level -> new Cell.Whole(level.misses(data.total())));
+    for (Cause cause : Cause.values()) {
+      table.figure(cause.word(), level -> new Cell.Whole(level.misses(data.total(), cause)));
     }
-    return new Table("All misses by cause (simulated)", columns, rows, List.of());
-  }
-
-  private static Table say(String title, String... sentences) {
-    return new Table(title, List.of(), List.of(), List.of(sentences));
+    return table.build("All misses by cause (simulated)", levels, 0);
   }
 
   /** The pieces of advice. Their tables open the report, in this order. */
@@ -251,12 +237,7 @@ public final class AdviceReport {
                             .mapToObj(i -> entries.get(i).forPeople(i + 1, data)),
                         closing.stream())
                     .toList(),
-            () ->
-                new Table(
-                    "",
-                    Entry.COLUMNS,
-                    entries.stream().map(entry -> entry.cells(basis)).toList(),
-                    List.of()),
+            () -> Entry.forPrograms(entries, basis),
             caveats)
         .briefly();
   }

@@ -4,12 +4,12 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalLong;
-import java.util.stream.Stream;
 import jcollect.analysis.listing.Excerpt;
 import jcollect.analysis.query.Dataset;
 import jcollect.analysis.render.Cell;
 import jcollect.analysis.render.Column;
 import jcollect.analysis.render.Table;
+import jcollect.analysis.report.TableBuilder;
 import jcollect.analysis.source.Phrase;
 import jcollect.events.base.OsText;
 import jcollect.events.profile.Frame;
@@ -38,39 +38,22 @@ record Entry(
   private static final int CONTEXT = 0;
   private static final int MOST_LINES = 24;
 
-  static final List<Column> COLUMNS =
-      Stream.of(
-              "routine",
-              "file",
-              "line",
-              "array",
-              "level",
-              "cause",
-              "advice",
-              "misses",
-              "avoidable",
-              "remedy",
-              "evidence",
-              "loop_line",
-              "basis")
-          .map(name -> Column.of(name, Column.Role.FIGURE))
-          .toList();
-
-  List<Cell> cells(String basis) {
-    return List.of(
-        Cell.of(frame.routine()),
-        Cell.of(frame.file()),
-        Cell.ofLine(line),
-        Cell.of(array),
-        Cell.of(level),
-        Cell.of(cause),
-        Cell.of(advice),
-        whole(misses),
-        whole(avoidable),
-        Cell.of(remedy),
-        Cell.of(evidence),
-        Cell.ofLine(frame.line()),
-        Cell.of(basis));
+  static Table forPrograms(List<Entry> entries, String basis) {
+    return new TableBuilder<Entry>(false)
+        .key("routine", entry -> entry.frame.routine())
+        .key("file", entry -> entry.frame.file())
+        .line("line", Entry::line)
+        .detail("array", Entry::array)
+        .detail("level", Entry::level)
+        .detail("cause", Entry::cause)
+        .detail("advice", Entry::advice)
+        .figure("misses", entry -> Cell.of(entry.misses))
+        .figure("avoidable", entry -> Cell.of(entry.avoidable))
+        .detail("remedy", Entry::remedy)
+        .detail("evidence", Entry::evidence)
+        .line("loop_line", entry -> entry.frame.line())
+        .detail("basis", entry -> basis)
+        .build("", entries, 0);
   }
 
   /** The loop's source, with the compiler's remarks, over what there is to say. */
@@ -126,9 +109,5 @@ record Entry(
     String where =
         frame.routine() + (line == 0 ? "" : ", " + OsText.baseName(frame.file()) + ":" + line);
     return where + ": " + title;
-  }
-
-  private static Cell whole(OptionalLong value) {
-    return value.isPresent() ? new Cell.Whole(value.getAsLong()) : Cell.MISSING;
   }
 }

@@ -16,6 +16,7 @@ import jcollect.analysis.render.Numbers;
 import jcollect.analysis.render.Report;
 import jcollect.analysis.render.Table;
 import jcollect.analysis.report.ProfileReport;
+import jcollect.analysis.report.TableBuilder;
 import jcollect.events.base.Names;
 import jcollect.events.base.UserError;
 import jcollect.events.profile.CacheLevel;
@@ -27,6 +28,8 @@ public final class ReuseReport {
   private static final int ROWS = 10;
   private static final int MOST_SIZES = 64;
   private static final int USUAL_SIZES = 7;
+  private static final long LARGEST_ON_CURVES = 1L << 29;
+  private static final String TITLE = "Misses by the size of the cache (simulated, estimated)";
   private static final int FEWEST_SAMPLES = 30;
   private static final double LEAST_SHARE = 0.005;
   private static final Pattern SIZE =
@@ -38,7 +41,11 @@ public final class ReuseReport {
   private final List<Entry> entries = new ArrayList<>();
 
   /** With no loop, the sum of them all. */
-  private record Entry(Optional<HotLoop> loop, Curve curve) {}
+  private record Entry(Optional<HotLoop> loop, Curve curve) {
+    Frame frame() {
+      return loop.map(own -> own.frame).orElse(Frame.named("(all)", ""));
+    }
+  }
 
   /** Takes the text of {@code -cache}, or empty for sizes that grow fourfold. */
   public ReuseReport(ProfileReport report, String asked) {
@@ -117,70 +124,67 @@ public final class ReuseReport {
   }
 
   private Table forPeople() {
-    List<Column> columns =
-        new ArrayList<>(
-            List.of(
-                Column.of("loop", Column.Role.KEY), Column.of("working set", Column.Role.FIGURE)));
-    sizes.forEach(
-        size -> columns.add(new Column(Numbers.bytes(size), Column.Role.FIGURE, "", "", false)));
-    List<List<Cell>> rows = new ArrayList<>();
-    for (Entry entry : entries) {
-      List<Cell> row =
-          new ArrayList<>(
-              List.of(
-                  Cell.of(entry.loop().map(HotLoop::where).orElse("(all)")),
-                  workingSet(entry)
-                      .map(bytes -> Cell.of(Numbers.bytes(bytes), (double) bytes))
-                      .orElse(Cell.MISSING)));
-      for (long size : sizes) {
-        if (isKnown(entry)) {
-          double misses = (double) entry.curve().misses(size / first.lineBytes());
-          row.add(Cell.of(Numbers.amount(misses, "", true), misses));
-        } else {
-          row.add(Cell.MISSING);
-        }
-      }
-      rows.add(row);
+    TableBuilder<Entry> table = new TableBuilder<>(true);
+    table.key("loop", entry -> entry.loop().map(HotLoop::where).orElse("(all)"));
+    table.figure(
+        "working set",
+        entry ->
+            workingSet(entry)
+                .map(bytes -> Cell.of(Numbers.bytes(bytes), (double) bytes))
+                .orElse(Cell.MISSING));
+    for (long size : sizes) {
+      table.figure(
+          Numbers.bytes(size),
+          entry -> {
+            double misses = misses(entry, size);
+            return Double.isNaN(misses)
+                ? Cell.MISSING
+                : Cell.of(Numbers.amount(misses, "", true), misses);
+          });
     }
-    return new Table(
-        "Misses by the size of the cache (simulated, estimated)",
-        columns,
-        rows,
-        isKnown(entries.get(0)) ? List.of() : List.of("The run is too short to judge."));
+    return table.build(
+        TITLE, entries, 0, isKnown(entries.get(0)) ? "" : "The run is too short to judge.");
+  }
+
+  /**
+   * For drawing: a column for each loop, and two rows to each doubling of the first level's size.
+   */
+  public Table curves(List<String> footnotes) {
+    TableBuilder<Long> table = new TableBuilder<>(true);
+    table.add("size of the cache", Column.Role.KEY, Cell.Whole::new);
+    for (Entry entry : entries) {
+      Frame at = entry.frame();
+      table.count(
+          at.routine() + (at.line() == 0 ? "" : ":" + at.line()), size -> misses(entry, size));
+    }
+    long least = first.bytes();
+    List<Long> rows =
+        Stream.iterate(least, size -> size == least || size <= LARGEST_ON_CURVES, size -> 2 * size)
+            .flatMap(size -> Stream.of(size, size + size / 2))
+            .toList();
+    return table.build(TITLE, rows, footnotes);
   }
 
   private Table forPrograms() {
-    List<Column> columns =
-        Stream.of(
-                "routine",
-                "file",
-                "line",
-                "working_set",
-                "cache_bytes",
-                "misses",
-                "samples",
-                "basis")
-            .map(name -> Column.of(name, Column.Role.FIGURE))
-            .toList();
-    List<List<Cell>> rows = new ArrayList<>();
-    for (Entry entry : entries) {
-      Frame frame = entry.loop().map(loop -> loop.frame).orElse(Frame.named("(all)", ""));
-      for (long size : sizes) {
-        rows.add(
-            List.of(
-                Cell.of(frame.routine()),
-                Cell.of(frame.file()),
-                Cell.ofLine(frame.line()),
-                workingSet(entry).<Cell>map(Cell.Whole::new).orElse(Cell.MISSING),
-                new Cell.Whole(size),
-                isKnown(entry)
-                    ? new Cell.Whole(entry.curve().misses(size / first.lineBytes()))
-                    : Cell.MISSING,
-                new Cell.Whole(entry.curve().samples()),
-                Cell.of("simulated, estimated")));
-      }
-    }
-    return new Table("", columns, rows, List.of());
+    record Point(Entry entry, long size) {}
+    List<Point> rows = new ArrayList<>();
+    entries.forEach(entry -> sizes.forEach(size -> rows.add(new Point(entry, size))));
+    return new TableBuilder<Point>(false)
+        .place(row -> row.entry.frame())
+        .figure(
+            "working_set",
+            row -> workingSet(row.entry).<Cell>map(Cell.Whole::new).orElse(Cell.MISSING))
+        .count("cache_bytes", row -> (double) row.size)
+        .count("misses", row -> misses(row.entry, row.size))
+        .count("samples", row -> (double) row.entry.curve().samples())
+        .detail("basis", row -> "simulated, estimated")
+        .build("", rows, 0);
+  }
+
+  private double misses(Entry entry, long cacheBytes) {
+    return isKnown(entry)
+        ? (double) entry.curve().misses(cacheBytes / first.lineBytes())
+        : Double.NaN;
   }
 
   private static boolean isKnown(Entry entry) {

@@ -201,14 +201,14 @@ public final class CallReport {
 
   private Table forPrograms() {
     TableBuilder<Branch> table = new TableBuilder<>(false);
-    table.add(Column.of("depth", Column.Role.KEY), row -> new Cell.Whole(row.depth()));
+    table.number("depth", Branch::depth);
     table.key("routine", row -> row.routine().name());
     report.figures().forEach(figure -> table.add(figure, Branch::inclusive));
     for (Figure figure : report.figures()) {
       if (figure instanceof Figure.OfEvent) {
         boolean seconds = figure.column().unit().equals("s");
-        table.add(
-            Column.of(figure.column().name() + "_self", Column.Role.FIGURE),
+        table.figure(
+            figure.column().name() + "_self",
             row -> {
               double self = self(figure, row);
               return Cell.of(seconds ? self : Math.rint(self));
@@ -219,10 +219,7 @@ public final class CallReport {
     table.detail("module", row -> row.routine().module());
     table.detail("full_name", row -> row.routine().fullName());
     table.detail("basis", row -> RunFacts.basis(data));
-    return table.build(
-        "",
-        Sorting.first(rows(choice.threshold().orElse(0)), report.view().top().orElse(0)),
-        List.of());
+    return table.build("", rows(choice.threshold().orElse(0)), report.view().top().orElse(0));
   }
 
   /** A caller in a tree from the bottom has no counts of its own there. */

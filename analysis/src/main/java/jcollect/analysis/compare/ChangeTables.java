@@ -1,6 +1,5 @@
 package jcollect.analysis.compare;
 
-import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -46,8 +45,7 @@ final class ChangeTables<R> {
     TableBuilder<Line<R>> table = new TableBuilder<>(true);
     table.key("measure", line -> line.quantity().name());
     addFigures(table, lines);
-    table.add(
-        Column.of("evidence", Column.Role.EXCERPT), line -> Cell.of(evidence(line.quantity())));
+    table.add("evidence", Column.Role.EXCERPT, line -> Cell.of(evidence(line.quantity())));
     return table.build("Totals" + scope(), lines, List.of());
   }
 
@@ -76,8 +74,7 @@ final class ChangeTables<R> {
     addFigures(table, lines);
     if (shown.stream().anyMatch(row -> !rows.note(row).isEmpty())) {
       table.add(
-          Column.of("note", Column.Role.PROSE),
-          line -> line.of(row -> Cell.of(rows.note(row)), Cell.MISSING));
+          "note", Column.Role.PROSE, line -> line.of(row -> Cell.of(rows.note(row)), Cell.MISSING));
     }
     return table.build(
         rows.title(quantity.name())
@@ -97,26 +94,24 @@ final class ChangeTables<R> {
     List<Quantity<R>> quantities = comparison.quantities(rows);
     TableBuilder<Line<R>> table = new TableBuilder<>(false);
     addKeys(table, rows.keysForPrograms());
-    figure(table, "measure", line -> Cell.of(line.quantity().name()));
-    figure(table, "before", line -> line.quantity().cell(line.change().before()));
-    figure(table, "after", line -> line.quantity().cell(line.change().after()));
+    table.figure("measure", line -> Cell.of(line.quantity().name()));
+    table.figure("before", line -> line.quantity().cell(line.change().before()));
+    table.figure("after", line -> line.quantity().cell(line.change().after()));
     table
         .real("change", line -> line.row().isEmpty() ? Double.NaN : line.change().fraction())
         .real("low", line -> line.change().low())
         .real("high", line -> line.change().high());
-    figure(table, "verdict", line -> Cell.of(line.change().verdict().word()));
-    figure(
-        table,
+    table.figure("verdict", line -> Cell.of(line.change().verdict().word()));
+    table.figure(
         "evidence",
         line -> Cell.of(line.change().evidence().map(Change.Evidence::word).orElse("")));
-    figure(table, "difference", line -> line.quantity().cell(line.change().difference()));
+    table.figure("difference", line -> line.quantity().cell(line.change().difference()));
     table.real("p", line -> line.change().p());
-    figure(table, "basis", line -> Cell.of(line.quantity().basis()));
+    table.figure("basis", line -> Cell.of(line.quantity().basis()));
     rows.details()
         .forEach(
             (name, cell) ->
-                table.add(
-                    Column.of(name, Column.Role.DETAIL), line -> line.of(cell, Cell.MISSING)));
+                table.add(name, Column.Role.DETAIL, line -> line.of(cell, Cell.MISSING)));
     return table.build("", lazyLines(rows, quantities), List.of());
   }
 
@@ -132,22 +127,16 @@ final class ChangeTables<R> {
         IntStream.range(0, shown.size() * width)
             .filter(pair -> quantities.get(pair % width).appliesTo(shown.get(pair / width)))
             .toArray();
-    return new AbstractList<>() {
-      @Override
-      public Line<R> get(int index) {
-        if (index >= pairs.length) {
-          return remainders.get(index - pairs.length);
-        }
-        R row = shown.get(pairs[index] / width);
-        int which = pairs[index] % width;
-        return line(row, quantities.get(which), judges.get(which).of(row));
-      }
-
-      @Override
-      public int size() {
-        return pairs.length + remainders.size();
-      }
-    };
+    return Table.lazyRows(
+        pairs.length + remainders.size(),
+        index -> {
+          if (index >= pairs.length) {
+            return remainders.get(index - pairs.length);
+          }
+          R row = shown.get(pairs[index] / width);
+          int which = pairs[index] % width;
+          return line(row, quantities.get(which), judges.get(which).of(row));
+        });
   }
 
   private Optional<Line<R>> remainder(List<R> all, Quantity<R> quantity) {
@@ -210,37 +199,29 @@ final class ChangeTables<R> {
     keys.forEach(
         (name, cell) -> {
           Cell ofRemainder = name.equals(first) ? Cell.of(REMAINDER) : Cell.MISSING;
-          table.add(Column.of(name, Column.Role.KEY), line -> line.of(cell, ofRemainder));
+          table.add(name, Column.Role.KEY, line -> line.of(cell, ofRemainder));
         });
   }
 
   private void addFigures(TableBuilder<Line<R>> table, List<Line<R>> lines) {
-    figure(
-        table,
+    table.figure(
         "before",
         line -> Cell.of(line.quantity().format(line.change().before()), line.change().before()));
-    figure(
-        table,
+    table.figure(
         "after",
         line -> Cell.of(line.quantity().format(line.change().after()), line.change().after()));
-    figure(
-        table, "change", line -> Cell.of(Percent.change(line.change()), line.change().fraction()));
+    table.figure(
+        "change", line -> Cell.of(Percent.change(line.change()), line.change().fraction()));
     if (!comparison.hasEvents()) {
-      figure(
-          table, "interval", line -> Cell.of(Percent.interval(line.change()), line.change().low()));
+      table.figure(
+          "interval", line -> Cell.of(Percent.interval(line.change()), line.change().low()));
     } else if (lines.stream().anyMatch(line -> !Percent.interval(line.change()).isEmpty())) {
-      figure(
-          table,
+      table.figure(
           "95% interval",
           line -> new Cell.Text(Percent.interval(line.change()), line.change().low()));
     }
-    figure(
-        table,
+    table.figure(
         "verdict",
         line -> Cell.of(line.change().evidence().isEmpty() ? "" : line.change().verdict().word()));
-  }
-
-  private void figure(TableBuilder<Line<R>> table, String name, Function<Line<R>, Cell> cell) {
-    table.add(Column.of(name, Column.Role.FIGURE), cell);
   }
 }

@@ -180,11 +180,7 @@ final class SampleRows implements MatchedRows<Group> {
       case ARRAY -> cells.put("array", group -> Cell.of(group.latest().array().name()));
       case THREAD ->
           cells.put("thread", group -> new Cell.Whole(group.latest().context().thread()));
-      case RANK ->
-          cells.put(
-              "rank",
-              group ->
-                  process(group).rank() < 0 ? Cell.MISSING : new Cell.Whole(process(group).rank()));
+      case RANK -> cells.put("rank", group -> Cell.ofNumber(process(group).rank()));
       case PROCESS ->
           cells.put("process", group -> Cell.of(OsText.baseName(process(group).program())));
       default -> {}

@@ -7,7 +7,6 @@ import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import jcollect.analysis.render.Cell;
-import jcollect.analysis.render.Column;
 import jcollect.analysis.render.Numbers;
 import jcollect.analysis.render.Table;
 import jcollect.analysis.report.TableBuilder;
@@ -67,10 +66,8 @@ final class Scaling<R> {
         entry -> entry.routine().map(comparison.contributors()::name).orElse("(wall time)"));
     for (int i = 1; i < threads.length; i++) {
       int side = i;
-      table.add(
-          Column.of(
-              labels.get(side) + " (" + Numbers.of(threads[side], "thread") + ")",
-              Column.Role.FIGURE),
+      table.figure(
+          labels.get(side) + " (" + Numbers.of(threads[side], "thread") + ")",
           entry -> cell(entry, side));
     }
     return List.of(

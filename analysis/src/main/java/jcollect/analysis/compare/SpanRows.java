@@ -143,9 +143,7 @@ final class SpanRows implements MatchedRows<MatchedSpans> {
   private Map<String, Function<MatchedSpans, Cell>> withRank(
       Map<String, Function<MatchedSpans, Cell>> cells) {
     if (comparison.isByRank()) {
-      cells.put(
-          "rank",
-          row -> row.latest().rank() < 0 ? Cell.MISSING : new Cell.Whole(row.latest().rank()));
+      cells.put("rank", row -> Cell.ofNumber(row.latest().rank()));
     }
     return cells;
   }

@@ -164,7 +164,7 @@ public final class Sweep<R> {
     TableBuilder<Line<R>> totals = new TableBuilder<>(true);
     totals.key("measure", Line::measure);
     addSides(totals);
-    totals.add(Column.of("basis", Column.Role.EXCERPT), line -> Cell.of(line.basis()));
+    totals.add("basis", Column.Role.EXCERPT, line -> Cell.of(line.basis()));
     List<String> footnotes = new ArrayList<>(comparison.totalsFootnotes());
     footnotes.add("* marks the best, and (*) one that is not shown to be better than the next.");
     List<Table> tables = new ArrayList<>();
@@ -212,9 +212,7 @@ public final class Sweep<R> {
   }
 
   private void addKeys(TableBuilder<Line<R>> table, Map<String, Function<R, Cell>> keys) {
-    keys.forEach(
-        (name, cell) ->
-            table.add(Column.of(name, Column.Role.KEY), line -> cell.apply(line.row())));
+    keys.forEach((name, cell) -> table.add(name, Column.Role.KEY, line -> cell.apply(line.row())));
   }
 
   private void addSides(TableBuilder<Line<R>> table) {
@@ -226,9 +224,7 @@ public final class Sweep<R> {
     for (int i = 0; i < labels.size(); i++) {
       int side = i;
       String label = labels.get(side);
-      table.add(
-          Column.of(taken.contains(label) ? "./" + label : label, Column.Role.FIGURE),
-          line -> line.cells().apply(side));
+      table.figure(taken.contains(label) ? "./" + label : label, line -> line.cells().apply(side));
     }
   }
 

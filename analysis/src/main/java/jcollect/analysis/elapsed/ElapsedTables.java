@@ -18,6 +18,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import jcollect.analysis.calls.Labels;
 import jcollect.analysis.calls.Paths;
+import jcollect.analysis.query.Counts;
 import jcollect.analysis.query.Dataset;
 import jcollect.analysis.query.Sorting;
 import jcollect.analysis.render.Cell;
@@ -32,6 +33,7 @@ import jcollect.events.profile.Amount;
 import jcollect.events.profile.Basis;
 import jcollect.events.profile.Measure;
 import jcollect.events.profile.SpanSite;
+import org.jspecify.annotations.Nullable;
 
 /** Lays the rows of {@code jprof elapsed} out, for people and for programs. */
 final class ElapsedTables {
@@ -73,7 +75,7 @@ final class ElapsedTables {
     addThread(table, true);
     for (String name : elapsed.figureNames()) {
       if (name.equals("total")) {
-        report.figures().forEach(figure -> table.add(figure.column(), row -> events(figure, row)));
+        report.figures().forEach(figure -> table.add(figure, ElapsedTables::events));
       }
       if (choice.byThread() || !name.endsWith("_lag")) {
         table.real(
@@ -84,10 +86,9 @@ final class ElapsedTables {
       }
     }
     for (int measure : countedMeasures()) {
-      table.add(
-          Column.of(data.measures().get(measure).name() + "_coverage", Column.Role.FIGURE),
-          row ->
-              row.isPause() ? Cell.MISSING : new Cell.Real(data.coverage(row.counts(), measure)));
+      table.real(
+          data.measures().get(measure).name() + "_coverage",
+          row -> row.isPause() ? Double.NaN : data.coverage(row.counts(), measure));
     }
     table.detail("kind", row -> row.site().kind().word());
     table.detail("file", row -> row.site().file());
@@ -135,8 +136,8 @@ final class ElapsedTables {
         : Basis.TRACED.word() + (partial || data.profile().isPartial() ? ", partial" : "");
   }
 
-  private static Cell events(Figure figure, ElapsedRow row) {
-    return row.isPause() ? Cell.MISSING : figure.cell(row.counts());
+  private static @Nullable Counts events(ElapsedRow row) {
+    return row.isPause() ? null : row.counts();
   }
 
   private void addThread(TableBuilder<ElapsedRow> table, boolean withIds) {
@@ -144,16 +145,14 @@ final class ElapsedTables {
       return;
     }
     table.add(
-        Column.of("thread", Column.Role.KEY),
-        row -> new Cell.Whole(requireNonNull(row.thread()).thread()));
+        "thread", Column.Role.KEY, row -> new Cell.Whole(requireNonNull(row.thread()).thread()));
     if (withIds) {
-      table.add(
-          Column.of("tid", Column.Role.KEY),
-          row -> new Cell.Whole(requireNonNull(row.thread()).tid()));
+      table.add("tid", Column.Role.KEY, row -> new Cell.Whole(requireNonNull(row.thread()).tid()));
     }
     if (withIds || data.processCount() > 1) {
       table.add(
-          Column.of("pid", Column.Role.KEY),
+          "pid",
+          Column.Role.KEY,
           row ->
               new Cell.Whole(
                   data.profile().processes().get(requireNonNull(row.thread()).process()).pid()));
@@ -222,7 +221,7 @@ final class ElapsedTables {
       if (figure.featured()
           && !figure.column().name().equals(Measure.OFF_CPU_TIME)
           && !figure.isOfSockets()) {
-        table.add(figure.column(), row -> events(figure, row));
+        table.add(figure, ElapsedTables::events);
       }
     }
     List<String> footnotes = new ArrayList<>();

@@ -115,9 +115,7 @@ public final class GpuReport {
 
   /** For one of a log's runs that tells only of the CPU. */
   public static Report ofNothing(ProfileReport run) {
-    Table none =
-        new Table(
-            "This run tells only of the CPU: see jprof calls.", List.of(), List.of(), List.of());
+    Table none = Table.saying("This run tells only of the CPU: see jprof calls.");
     return run.around(() -> List.of(none), () -> none, List.of()).briefly();
   }
 
@@ -147,21 +145,13 @@ public final class GpuReport {
         all.add(ofCategory.apply(category, explanations.of(category)));
       } else if (onHost && category.kind == SpanSite.Kind.TRANSFER) {
         all.add(
-            new Table(
+            Table.saying(
                 "Launches, transfers, bytes and waits: not measured",
-                List.of(),
-                List.of(),
-                List.of(
-                    "The constructs ran on the host, where the runtime reports none of these.")));
+                "The constructs ran on the host, where the runtime reports none of these."));
       }
     }
     if (all.isEmpty()) {
-      all.add(
-          new Table(
-              "No kernels, transfers, CUDA calls or OpenACC constructs were seen.",
-              List.of(),
-              List.of(),
-              List.of()));
+      all.add(Table.saying("No kernels, transfers, CUDA calls or OpenACC constructs were seen."));
     }
     new TimeBreakdown(gpu).table(view.routine().isEmpty()).ifPresent(all::add);
     List<SpanTotal> kernels = categories.get(0).rows;

@@ -186,7 +186,7 @@ final class GpuTables {
       Column.Role role,
       Function<SpanTotal, String> text) {
     if (category.rows.stream().anyMatch(row -> !text.apply(row).isEmpty())) {
-      table.add(Column.of(name, role), row -> Cell.of(text.apply(row)));
+      table.add(name, role, row -> Cell.of(text.apply(row)));
     }
   }
 

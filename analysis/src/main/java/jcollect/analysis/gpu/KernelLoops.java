@@ -131,11 +131,7 @@ final class KernelLoops {
         .limit(3)
         .forEach(remark -> said.add(remark.line() + ": " + remark.gist().text()));
     int first = loop.isPresent() ? loop.get().line() : own.get(0).line();
-    String lines =
-        loop.map(
-                found ->
-                    found.line() + (found.lastLine() > found.line() ? "-" + found.lastLine() : ""))
-            .orElse(Integer.toString(first));
+    String lines = loop.map(Loop::lines).orElse(Integer.toString(first));
     return List.of(
         Cell.of(GpuTotals.label(site)), Cell.of(lines, first), Cell.of(String.join(" | ", said)));
   }

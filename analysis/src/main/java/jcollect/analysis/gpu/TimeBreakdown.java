@@ -7,7 +7,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.ToLongFunction;
 import jcollect.analysis.render.Cell;
-import jcollect.analysis.render.Column;
 import jcollect.analysis.render.Table;
 import jcollect.analysis.report.TableBuilder;
 import jcollect.events.profile.Ending;
@@ -96,10 +95,8 @@ final class TimeBreakdown {
     return Optional.of(
         new TableBuilder<Map.Entry<String, Double>>(true)
             .key("part", Map.Entry::getKey)
-            .add(Column.of("time", Column.Role.FIGURE), part -> GpuTotals.cell(part.getValue()))
-            .add(
-                Column.of("share", Column.Role.FIGURE),
-                part -> Cell.ofShare(part.getValue() / whole))
+            .figure("time", part -> GpuTotals.cell(part.getValue()))
+            .figure("share", part -> Cell.ofShare(part.getValue() / whole))
             .build("Where the time went (us)", List.copyOf(parts.entrySet()), notes));
   }
 }

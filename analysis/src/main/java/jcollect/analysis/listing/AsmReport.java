@@ -15,7 +15,6 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import jcollect.analysis.listing.Disassembler.Instruction;
 import jcollect.analysis.query.Counts;
 import jcollect.analysis.query.Dataset;
@@ -27,6 +26,7 @@ import jcollect.analysis.render.Report;
 import jcollect.analysis.render.Table;
 import jcollect.analysis.report.ProfileReport;
 import jcollect.analysis.report.RunFacts;
+import jcollect.analysis.report.TableBuilder;
 import jcollect.events.base.OsText;
 import jcollect.events.profile.CodeModule;
 import jcollect.events.profile.Diagnostic;
@@ -175,8 +175,7 @@ public final class AsmReport {
 
   private List<Table> forPeople() {
     if (symbols.isEmpty()) {
-      return List.of(
-          new Table("Instructions", List.of(), List.of(), List.of("Nothing was recorded.")));
+      return List.of(Table.saying("Instructions", "Nothing was recorded."));
     }
     double least = view.all() ? 0 : LEAST_SHARE * margin.heat(symbols.get(0).total());
     return symbols.stream()
@@ -281,33 +280,25 @@ public final class AsmReport {
   }
 
   private Table forPrograms() {
-    List<Column> columns =
-        new ArrayList<>(
-            Stream.of("module", "symbol", "address", "file_offset", "file", "line", "instruction")
-                .map(name -> Column.of(name, Column.Role.KEY))
-                .toList());
-    columns.addAll(margin.allColumns());
-    columns.add(Column.of("basis", Column.Role.DETAIL));
-    List<List<Cell>> rows = new ArrayList<>();
-    for (Symbol symbol : symbols) {
-      for (Step step : symbol.steps()) {
-        List<Cell> row =
-            new ArrayList<>(
-                List.of(
-                    Cell.of(symbol.module().path()),
-                    Cell.of(symbol.name()),
-                    step.address().isPresent()
-                        ? Cell.of("0x" + Long.toHexString(step.address().getAsLong()))
-                        : Cell.MISSING,
-                    Cell.of("0x" + Long.toHexString(step.fileOffset())),
-                    Cell.of(step.file()),
-                    Cell.ofLine(step.line()),
-                    Cell.of(step.text().replaceAll("\\s+", " "))));
-        row.addAll(margin.allCells(step.counts()));
-        row.add(Cell.of(RunFacts.basis(data)));
-        rows.add(row);
-      }
-    }
-    return new Table("", columns, rows, List.of());
+    record Line(Symbol symbol, Step step) {}
+    List<Line> rows = new ArrayList<>();
+    symbols.forEach(symbol -> symbol.steps().forEach(step -> rows.add(new Line(symbol, step))));
+    TableBuilder<Line> table =
+        new TableBuilder<Line>(false)
+            .key("module", row -> row.symbol.module.path())
+            .key("symbol", row -> row.symbol.name)
+            .key(
+                "address",
+                row -> row.step.address.isPresent() ? hex(row.step.address.getAsLong()) : "")
+            .key("file_offset", row -> hex(row.step.fileOffset))
+            .key("file", row -> row.step.file)
+            .line("line", row -> row.step.line)
+            .key("instruction", row -> row.step.text.replaceAll("\\s+", " "));
+    report.figures().forEach(figure -> table.add(figure, row -> row.step.counts));
+    return table.detail("basis", row -> RunFacts.basis(data)).build("", rows, 0);
+  }
+
+  private static String hex(long value) {
+    return "0x" + Long.toHexString(value);
   }
 }

@@ -3,7 +3,6 @@ package jcollect.analysis.listing;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import jcollect.analysis.query.Counts;
@@ -22,17 +21,16 @@ final class Margin {
   private final Dataset data;
   private final Figure.OfEvent event;
   private final List<Figure> figures = new ArrayList<>();
-  private final List<Figure> all;
 
   Margin(ProfileReport report) {
     data = report.data();
-    all = report.figures();
+
     event = report.leadingEvent();
     figures.add(event);
     if (report.lead() instanceof Figure.OfMetric) {
       figures.add(report.lead());
     }
-    for (Figure figure : all) {
+    for (Figure figure : report.figures()) {
       boolean asked =
           report.view().metrics().stream().anyMatch(figure.column().name()::equalsIgnoreCase);
       boolean rate =
@@ -91,18 +89,5 @@ final class Margin {
     return figures.stream()
         .map(figure -> counts == null || heat(counts) == 0 ? Cell.BLANK : figure.cell(counts))
         .toList();
-  }
-
-  Cell eventCell(Optional<Counts> counts) {
-    return counts.map(event::cell).orElse(Cell.MISSING);
-  }
-
-  /** Every figure, for programs. */
-  List<Column> allColumns() {
-    return all.stream().map(Figure::column).toList();
-  }
-
-  List<Cell> allCells(@Nullable Counts counts) {
-    return all.stream().map(figure -> counts == null ? Cell.MISSING : figure.cell(counts)).toList();
   }
 }

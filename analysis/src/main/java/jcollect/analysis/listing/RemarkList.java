@@ -1,7 +1,6 @@
 package jcollect.analysis.listing;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,22 +10,17 @@ import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import jcollect.analysis.render.Cell;
 import jcollect.analysis.render.Column;
 import jcollect.analysis.render.Numbers;
 import jcollect.analysis.render.Table;
 import jcollect.analysis.report.ShortPaths;
+import jcollect.analysis.report.TableBuilder;
 import jcollect.events.base.Names;
 import jcollect.events.profile.Remark;
 
 /** The remarks of logs, in their order. It keeps only as many as people will be shown. */
 public final class RemarkList implements Consumer<Remark> {
-  /** The columns of CSV and JSON. */
-  public static final List<Column> COLUMNS =
-      Stream.of("file", "line", "routine", "compiler", "kind", "text", "column", "topic", "gist")
-          .map(name -> Column.of(name, Column.Role.KEY))
-          .toList();
 
   static final int USUAL_ROWS = 200;
   private static final int MAX_ROWS = 50_000;
@@ -44,17 +38,19 @@ public final class RemarkList implements Consumer<Remark> {
     most = asked == 0 ? MAX_ROWS : Math.min(asked, MAX_ROWS);
   }
 
-  public static List<Cell> cells(Remark remark, String routine) {
-    return List.of(
-        Cell.of(remark.file()),
-        Cell.ofLine(remark.line()),
-        Cell.of(routine),
-        Cell.of(remark.compiler()),
-        Cell.of(remark.kind().word()),
-        Cell.of(remark.text()),
-        Cell.ofLine(remark.column()),
-        Cell.of(remark.topic().word()),
-        Cell.of(remark.gist().text()));
+  /** The columns of CSV and JSON, given a row's remark and the routine that it is in. */
+  public static <T> TableBuilder<T> columns(
+      Function<T, Remark> remark, Function<T, String> routine) {
+    return new TableBuilder<T>(false)
+        .key("file", remark.andThen(Remark::file))
+        .line("line", row -> remark.apply(row).line())
+        .key("routine", routine)
+        .key("compiler", remark.andThen(Remark::compiler))
+        .key("kind", row -> remark.apply(row).kind().word())
+        .key("text", remark.andThen(Remark::text))
+        .line("column", row -> remark.apply(row).column())
+        .key("topic", row -> remark.apply(row).topic().word())
+        .key("gist", row -> remark.apply(row).gist().text());
   }
 
   @Override
@@ -69,42 +65,32 @@ public final class RemarkList implements Consumer<Remark> {
   }
 
   public Table table() {
-    boolean routines = times.keySet().stream().anyMatch(remark -> !remark.routine().isEmpty());
-    List<Column> columns = new ArrayList<>(List.of(Column.of("line", Column.Role.KEY)));
-    if (routines) {
-      columns.add(Column.of("routine", Column.Role.KEY));
+    List<Remark> rows = List.copyOf(times.keySet());
+    Function<String, String> shortName = ShortPaths.of(rows.stream().map(Remark::file).toList());
+    TableBuilder<Remark> table = new TableBuilder<>(true);
+    table.key("line", remark -> position(shortName.apply(remark.file()), remark.line()));
+    if (rows.stream().anyMatch(remark -> !remark.routine().isEmpty())) {
+      table.key("routine", Remark::routine);
     }
-    Collections.addAll(
-        columns, Column.of("kind", Column.Role.KEY), Column.of("text", Column.Role.PROSE));
-    Function<String, String> shortName =
-        ShortPaths.of(times.keySet().stream().map(Remark::file).toList());
-    List<List<Cell>> rows = new ArrayList<>();
-    times.forEach(
-        (remark, count) -> {
-          List<Cell> row =
-              new ArrayList<>(List.of(position(shortName.apply(remark.file()), remark.line())));
-          if (routines) {
-            row.add(Cell.of(remark.routine()));
-          }
-          Collections.addAll(
-              row,
-              Cell.of(remark.kind().word()),
-              Cell.of(remark.text() + (count > 1 ? " (" + count + " times)" : "")));
-          rows.add(row);
-        });
+    table.key("kind", remark -> remark.kind().word());
+    table.add(
+        "text",
+        Column.Role.PROSE,
+        remark -> Cell.of(repeated(remark.text(), times.getOrDefault(remark, 1))));
     Set<String> compilers =
-        times.keySet().stream()
-            .map(Remark::compiler)
-            .collect(Collectors.toCollection(TreeSet::new));
-    return new Table(
+        rows.stream().map(Remark::compiler).collect(Collectors.toCollection(TreeSet::new));
+    return table.build(
         "Remarks" + (compilers.isEmpty() ? "" : " of " + Names.list(compilers, "and")),
-        columns,
         rows,
         footnotes(rows.isEmpty(), beyond, minor, most == MAX_ROWS));
   }
 
-  static Cell position(String file, int line) {
-    return Cell.of((file.isEmpty() ? "(unknown file)" : file) + (line == 0 ? "" : ":" + line));
+  static String position(String file, int line) {
+    return (file.isEmpty() ? "(unknown file)" : file) + (line == 0 ? "" : ":" + line);
+  }
+
+  static String repeated(String text, long times) {
+    return text + (times > 1 ? " (" + times + " times)" : "");
   }
 
   static List<String> footnotes(boolean none, long beyond, long minor, boolean atLimit) {

@@ -16,6 +16,7 @@ import jcollect.analysis.query.Grouping;
 import jcollect.analysis.query.Inlining;
 import jcollect.analysis.query.Key;
 import jcollect.analysis.query.Row;
+import jcollect.analysis.query.Sorting;
 import jcollect.analysis.render.Cell;
 import jcollect.analysis.render.Column;
 import jcollect.analysis.render.Report;
@@ -23,6 +24,7 @@ import jcollect.analysis.render.Table;
 import jcollect.analysis.report.ProfileReport;
 import jcollect.analysis.report.RunFacts;
 import jcollect.analysis.report.ShortPaths;
+import jcollect.analysis.report.TableBuilder;
 import jcollect.analysis.source.Commentary.Placed;
 import jcollect.analysis.source.Loop;
 import jcollect.analysis.source.Phrase;
@@ -133,8 +135,7 @@ public final class RemarkReport {
         same ->
             same.get(0).placed().remark().kind().word()
                 + ": "
-                + same.get(0).placed().remark().text()
-                + (same.size() > 1 ? " (" + same.size() + " times)" : ""),
+                + RemarkList.repeated(same.get(0).placed().remark().text(), same.size()),
         entries.size() - shown.size());
   }
 
@@ -181,51 +182,34 @@ public final class RemarkReport {
 
   private Table table(
       String title, List<List<Entry>> groups, Function<List<Entry>, String> text, int minor) {
-    int most = report.view().top().orElse(filter.all() ? 0 : ROWS);
-    List<List<Entry>> shown = most == 0 ? groups : groups.subList(0, Math.min(most, groups.size()));
-    Function<String, String> shortName =
-        ShortPaths.of(shown.stream().map(same -> same.get(0).placed().remark().file()).toList());
-    List<Column> columns =
-        List.of(
-            Column.of("routine", Column.Role.KEY),
-            Column.of("line", Column.Role.KEY),
-            margin.columns().get(0),
-            Column.of("remark", Column.Role.PROSE));
-    List<List<Cell>> rows = new ArrayList<>();
-    for (List<Entry> same : shown) {
-      Placed placed = same.get(0).placed();
-      rows.add(
-          List.of(
-              Cell.of(placed.routine()),
-              RemarkList.position(shortName.apply(placed.remark().file()), placed.anchor()),
-              margin.eventCell(same.get(0).counts()),
-              Cell.of(text.apply(same))));
-    }
+    List<List<Entry>> shown =
+        Sorting.first(groups, report.view().top().orElse(filter.all() ? 0 : ROWS));
+    Function<List<Entry>, String> file = same -> same.get(0).placed().remark().file();
+    Function<List<Entry>, String> shortName =
+        file.andThen(ShortPaths.of(shown.stream().map(file).toList()));
     List<String> notes =
-        RemarkList.footnotes(rows.isEmpty(), groups.size() - shown.size(), minor, false);
-    if (!rows.isEmpty()) {
+        RemarkList.footnotes(shown.isEmpty(), groups.size() - shown.size(), minor, false);
+    if (!shown.isEmpty()) {
       notes.add(
           "A loop's remarks stand at its first line, with its own counts, less those of inner"
               + " loops.");
     }
-    return new Table(title + " (" + margin.basis() + ")", columns, rows, notes);
+    return new TableBuilder<List<Entry>>(true)
+        .key("routine", same -> same.get(0).placed().routine())
+        .key(
+            "line",
+            same -> RemarkList.position(shortName.apply(same), same.get(0).placed().anchor()))
+        .add(report.leadingEvent(), same -> same.get(0).counts().orElse(null))
+        .add("remark", Column.Role.PROSE, same -> Cell.of(text.apply(same)))
+        .build(title + " (" + margin.basis() + ")", shown, notes);
   }
 
   private Table forPrograms() {
-    List<Column> columns = new ArrayList<>(RemarkList.COLUMNS);
-    columns.add(Column.of("loop", Column.Role.KEY));
-    columns.addAll(margin.allColumns());
-    columns.add(Column.of("basis", Column.Role.DETAIL));
-    int most = report.view().top().orElse(0);
-    List<List<Cell>> rows = new ArrayList<>();
-    for (Entry entry : most == 0 ? entries : entries.subList(0, Math.min(most, entries.size()))) {
-      List<Cell> row =
-          new ArrayList<>(RemarkList.cells(entry.placed().remark(), entry.placed().routine()));
-      row.add(Cell.ofLine(entry.placed().loop().map(Loop::line).orElse(0)));
-      row.addAll(margin.allCells(entry.counts().orElse(null)));
-      row.add(Cell.of(RunFacts.basis(data)));
-      rows.add(row);
-    }
-    return new Table("", columns, rows, List.of());
+    TableBuilder<Entry> table =
+        RemarkList.columns(entry -> entry.placed().remark(), entry -> entry.placed().routine());
+    table.line("loop", entry -> entry.placed().loop().map(Loop::line).orElse(0));
+    report.figures().forEach(figure -> table.add(figure, entry -> entry.counts().orElse(null)));
+    table.detail("basis", entry -> RunFacts.basis(data));
+    return table.build("", entries, report.view().top().orElse(0));
   }
 }

@@ -27,6 +27,7 @@ import jcollect.analysis.render.Report;
 import jcollect.analysis.render.Table;
 import jcollect.analysis.report.ProfileReport;
 import jcollect.analysis.report.RunFacts;
+import jcollect.analysis.report.TableBuilder;
 import jcollect.analysis.source.Commentary;
 import jcollect.analysis.source.Definition;
 import jcollect.analysis.source.Loop;
@@ -35,6 +36,7 @@ import jcollect.events.base.Names;
 import jcollect.events.profile.Diagnostic;
 import jcollect.events.profile.Remark;
 import jcollect.events.profile.RoutineName;
+import org.jspecify.annotations.Nullable;
 
 /** Hot source, with its counts in the margin and the compiler's account beside each loop. */
 public final class SourceReport {
@@ -78,13 +80,10 @@ public final class SourceReport {
   private List<Table> forPeople() {
     if (files.isEmpty()) {
       return List.of(
-          new Table(
+          Table.saying(
               "Source",
-              List.of(),
-              List.of(),
-              List.of(
-                  "Nothing was recorded"
-                      + (focus.name().isEmpty() ? "." : " in " + focus.name() + "."))));
+              "Nothing was recorded"
+                  + (focus.name().isEmpty() ? "." : " in " + focus.name() + ".")));
     }
     return files.stream()
         .filter(
@@ -301,23 +300,16 @@ public final class SourceReport {
                             + remark.text(),
                     LinkedHashMap::new,
                     Collectors.counting()));
-    folded.forEach((text, times) -> asides.add(text + (times > 1 ? " (" + times + " times)" : "")));
+    folded.forEach((text, times) -> asides.add(RemarkList.repeated(text, times)));
     return asides;
   }
 
   private Table forPrograms() {
-    List<Column> columns =
-        new ArrayList<>(
-            Stream.of("routine", "file", "line", "loop")
-                .map(name -> Column.of(name, Column.Role.KEY))
-                .toList());
-    columns.addAll(margin.allColumns());
-    Stream.of("source", "remarks", "basis")
-        .forEach(name -> columns.add(Column.of(name, Column.Role.DETAIL)));
-    List<List<Cell>> rows = new ArrayList<>();
+    record Line(LineCounts in, int number, String routine, int loop, @Nullable Counts counts) {}
+    List<Line> rows = new ArrayList<>();
     for (LineCounts file : files) {
       Optional<Outline> outline = data.outlines().of(file.file);
-      boolean hasLines = file.withInlined.ceilingKey(1) != null;
+      Counts none = file.withInlined.ceilingKey(1) == null ? null : data.newCounts();
       Set<Integer> lines = new TreeSet<>(file.own.keySet());
       Arrays.stream(lines(file)).forEach(lines::add);
       for (int line : lines) {
@@ -325,24 +317,21 @@ public final class SourceReport {
             view.file().isEmpty()
                 ? file.routine
                 : outline.flatMap(text -> text.routineAt(line)).map(Definition::name).orElse("");
-        List<Cell> row =
-            new ArrayList<>(
-                List.of(
-                    Cell.of(routine),
-                    Cell.of(file.file),
-                    Cell.ofLine(line),
-                    Cell.ofLine(
-                        outline.flatMap(text -> text.loopAt(line)).map(Loop::line).orElse(0))));
-        row.addAll(
-            margin.allCells(file.own.getOrDefault(line, hasLines ? data.newCounts() : null)));
-        Collections.addAll(
-            row,
-            Cell.of(text(file, line)),
-            Cell.of(String.join("; ", asides(file, line))),
-            Cell.of(RunFacts.basis(data)));
-        rows.add(row);
+        int loop = outline.flatMap(text -> text.loopAt(line)).map(Loop::line).orElse(0);
+        rows.add(new Line(file, line, routine, loop, file.own.getOrDefault(line, none)));
       }
     }
-    return new Table("", columns, rows, List.of());
+    TableBuilder<Line> table =
+        new TableBuilder<Line>(false)
+            .key("routine", Line::routine)
+            .key("file", row -> row.in.file)
+            .line("line", Line::number)
+            .line("loop", Line::loop);
+    report.figures().forEach(figure -> table.add(figure, Line::counts));
+    return table
+        .detail("source", row -> text(row.in, row.number))
+        .detail("remarks", row -> String.join("; ", asides(row.in, row.number)))
+        .detail("basis", row -> RunFacts.basis(data))
+        .build("", rows, 0);
   }
 }

@@ -1,17 +1,18 @@
 package jcollect.analysis.machine;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.OptionalLong;
+import java.util.function.Function;
+import java.util.function.ToLongFunction;
 import jcollect.analysis.render.Cell;
 import jcollect.analysis.render.Column;
 import jcollect.analysis.render.Numbers;
 import jcollect.analysis.render.Report;
 import jcollect.analysis.render.Table;
+import jcollect.analysis.report.TableBuilder;
 import jcollect.events.base.Names;
 import jcollect.events.catalog.CountCheck;
 import jcollect.events.catalog.SampleCheck;
@@ -19,8 +20,6 @@ import jcollect.events.profile.Diagnostic;
 
 /** The report of {@code -check-events}. */
 public final class CheckReport {
-  private static final List<String> SAMPLING_COLUMNS =
-      List.of("sampling", "precision", "samples", "in_place", "weight", "counted");
 
   private CheckReport() {}
 
@@ -62,102 +61,87 @@ public final class CheckReport {
   }
 
   private static Table forPeople(List<CountCheck> results, boolean hybrid) {
-    List<List<Cell>> rows = new ArrayList<>();
-    Map<String, Integer> reasons = new LinkedHashMap<>();
-    for (CountCheck result : results) {
-      String verdict = word(result.verdict());
-      String detail = result.detail();
-      if (result.verdict() == CountCheck.Verdict.DIFFERS) {
-        verdict +=
-            " by " + (result.difference() > 0 ? "+" : "") + Numbers.percent(result.difference());
-        detail += result.expected().orElse(0) == 0 ? " (as a share of the steps)" : "";
-      } else if (result.verdict() == CountCheck.Verdict.UNAVAILABLE) {
-        verdict += " (" + reasons.computeIfAbsent(detail, reason -> reasons.size() + 1) + ")";
-        detail = "";
-      }
-      rows.add(
-          List.of(
-              Cell.of(name(result, hybrid)),
-              Cell.of(verdict),
-              cell(result.expected()),
-              cell(result.measured()),
-              Cell.of(detail)));
-    }
-    List<Column> columns =
-        List.of(
-            Column.of("event", Column.Role.KEY),
-            Column.of("verdict", Column.Role.KEY),
-            Column.of("expected", Column.Role.FIGURE),
-            Column.of("measured", Column.Role.FIGURE),
-            Column.of("trial", Column.Role.PROSE));
+    List<String> reasons =
+        results.stream()
+            .filter(result -> result.verdict() == CountCheck.Verdict.UNAVAILABLE)
+            .map(CountCheck::detail)
+            .distinct()
+            .toList();
     List<String> footnotes =
         new ArrayList<>(List.of("CPU_TIME is in nanoseconds, against the thread's own clock."));
-    reasons.forEach(
-        (reason, number) -> footnotes.add("(" + number + ") Unavailable: " + reason + "."));
-    return new Table("Counted against known counts", columns, rows, footnotes);
+    for (int i = 0; i < reasons.size(); i++) {
+      footnotes.add("(" + (i + 1) + ") Unavailable: " + reasons.get(i) + ".");
+    }
+    return new TableBuilder<CountCheck>(true)
+        .key("event", result -> name(result, hybrid))
+        .key("verdict", result -> word(result.verdict()) + addition(result, reasons))
+        .figure("expected", result -> Cell.of(result.expected()))
+        .figure("measured", result -> Cell.of(result.measured()))
+        .add("trial", Column.Role.PROSE, result -> Cell.of(trial(result)))
+        .build("Counted against known counts", results, footnotes);
+  }
+
+  /** What follows a verdict: by how much a count differs, or the number of a footnote. */
+  private static String addition(CountCheck result, List<String> reasons) {
+    return switch (result.verdict()) {
+      case DIFFERS ->
+          " by " + (result.difference() > 0 ? "+" : "") + Numbers.percent(result.difference());
+      case UNAVAILABLE -> " (" + (reasons.indexOf(result.detail()) + 1) + ")";
+      default -> "";
+    };
+  }
+
+  private static String trial(CountCheck result) {
+    return switch (result.verdict()) {
+      case DIFFERS ->
+          result.detail() + (result.expected().orElse(0) == 0 ? " (as a share of the steps)" : "");
+      case UNAVAILABLE -> "";
+      default -> result.detail();
+    };
   }
 
   private static Table sampling(List<CountCheck> results, boolean hybrid) {
-    Map<String, List<Cell>> rows = new LinkedHashMap<>();
-    for (CountCheck result : results) {
-      if (result.sampling().isPresent()) {
-        List<Cell> row = new ArrayList<>(List.of(Cell.of(name(result, hybrid))));
-        row.addAll(cells(result.sampling().get()));
-        rows.put(name(result, hybrid), row);
-      }
-    }
-    List<Column> columns = new ArrayList<>(List.of(Column.of("event", Column.Role.KEY)));
-    SAMPLING_COLUMNS.forEach(
-        name ->
-            columns.add(
-                Column.of(name, columns.size() == 1 ? Column.Role.KEY : Column.Role.FIGURE)));
-    return new Table(
-        "Sampled over the same work",
-        columns,
-        List.copyOf(rows.values()),
-        List.of(
+    Map<String, CountCheck> rows = new LinkedHashMap<>();
+    results.stream()
+        .filter(result -> result.sampling().isPresent())
+        .forEach(result -> rows.put(name(result, hybrid), result));
+    return withSampling(
+            new TableBuilder<CountCheck>(true).key("event", result -> name(result, hybrid)))
+        .build(
+            "Sampled over the same work",
+            List.copyOf(rows.values()),
+            0,
             "The samples' weight should be what was counted, and they should be in place: on the"
-                + " work's own instructions."));
+                + " work's own instructions.");
   }
 
-  private static List<Cell> cells(SampleCheck check) {
-    return List.of(
-        Cell.of(word(check.verdict())),
-        new Cell.Whole(check.precision()),
-        new Cell.Whole(check.samples()),
-        new Cell.Whole(check.inPlace()),
-        new Cell.Whole(check.weight()),
-        new Cell.Whole(check.counted()));
+  private static TableBuilder<CountCheck> withSampling(TableBuilder<CountCheck> table) {
+    return table
+        .key("sampling", result -> result.sampling().map(check -> word(check.verdict())).orElse(""))
+        .figure("precision", ifSampled(SampleCheck::precision))
+        .figure("samples", ifSampled(SampleCheck::samples))
+        .figure("in_place", ifSampled(SampleCheck::inPlace))
+        .figure("weight", ifSampled(SampleCheck::weight))
+        .figure("counted", ifSampled(SampleCheck::counted));
+  }
+
+  private static Function<CountCheck, Cell> ifSampled(ToLongFunction<SampleCheck> count) {
+    return result -> Cell.of(result.sampling().stream().mapToLong(count).findFirst());
   }
 
   private static Table forPrograms(List<CountCheck> results) {
-    List<List<Cell>> rows = new ArrayList<>();
-    for (CountCheck result : results) {
-      Cell difference =
-          result.expected().isPresent() ? new Cell.Real(result.difference()) : Cell.MISSING;
-      List<Cell> row =
-          new ArrayList<>(
-              List.of(
-                  Cell.of(result.event()),
-                  Cell.of(result.pmu()),
-                  Cell.of(word(result.verdict())),
-                  cell(result.expected()),
-                  cell(result.measured()),
-                  difference,
-                  Cell.of(result.detail())));
-      row.addAll(
-          result
-              .sampling()
-              .map(CheckReport::cells)
-              .orElse(Collections.nCopies(SAMPLING_COLUMNS.size(), Cell.MISSING)));
-      rows.add(row);
-    }
-    List<String> names =
-        new ArrayList<>(
-            List.of("event", "pmu", "verdict", "expected", "measured", "difference", "detail"));
-    names.addAll(SAMPLING_COLUMNS);
-    return new Table(
-        "", names.stream().map(name -> Column.of(name, Column.Role.KEY)).toList(), rows, List.of());
+    return withSampling(
+            new TableBuilder<CountCheck>(false)
+                .key("event", CountCheck::event)
+                .key("pmu", CountCheck::pmu)
+                .key("verdict", result -> word(result.verdict()))
+                .figure("expected", result -> Cell.of(result.expected()))
+                .figure("measured", result -> Cell.of(result.measured()))
+                .real(
+                    "difference",
+                    result -> result.expected().isPresent() ? result.difference() : Double.NaN)
+                .detail("detail", CountCheck::detail))
+        .build("", results, 0);
   }
 
   private static String name(CountCheck result, boolean hybrid) {
@@ -166,9 +150,5 @@ public final class CheckReport {
 
   private static String word(Enum<?> verdict) {
     return verdict.name().toLowerCase(Locale.ROOT).replace('_', ' ');
-  }
-
-  private static Cell cell(OptionalLong count) {
-    return count.isPresent() ? new Cell.Whole(count.getAsLong()) : Cell.MISSING;
   }
 }

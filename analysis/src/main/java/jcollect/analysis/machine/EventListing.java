@@ -1,14 +1,15 @@
 package jcollect.analysis.machine;
 
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import jcollect.analysis.render.Cell;
 import jcollect.analysis.render.Column;
 import jcollect.analysis.render.Report;
 import jcollect.analysis.render.Table;
+import jcollect.analysis.report.TableBuilder;
 import jcollect.events.base.Names;
 import jcollect.events.catalog.Availability;
 import jcollect.events.catalog.Availability.Kind;
@@ -16,18 +17,6 @@ import jcollect.events.profile.Diagnostic;
 
 /** The report of {@code -list-events}: events, sets and metrics, and which of them can be had. */
 public final class EventListing {
-  private static final List<String> FIELDS =
-      List.of(
-          "kind",
-          "name",
-          "status",
-          "reason",
-          "definition",
-          "about",
-          "caveat",
-          "aliases",
-          "source",
-          "precision");
 
   private EventListing() {}
 
@@ -64,52 +53,35 @@ public final class EventListing {
     return String.join(", ", item.aliases());
   }
 
-  /** In the order of {@link #FIELDS}. */
-  private static List<String> fields(Availability item) {
-    return List.of(
-        item.kind().word(),
-        item.name(),
-        item.status().word(),
-        item.reason(),
-        item.definition(),
-        item.about(),
-        item.caveat(),
-        aliases(item),
-        item.source(),
-        item.precision());
-  }
-
   private static List<Table> tables(List<Availability> items) {
     List<Table> tables = new ArrayList<>();
     for (Kind kind : Kind.values()) {
       List<Availability> own = items.stream().filter(item -> item.kind() == kind).toList();
-      Map<String, Integer> footnotes = new LinkedHashMap<>();
-      List<List<Cell>> rows = new ArrayList<>();
-      for (Availability item : own) {
-        boolean numbered = kind == Kind.EVENT && !item.reason().isEmpty();
-        String mark =
-            numbered
-                ? " ("
-                    + footnotes.computeIfAbsent(item.reason(), reason -> footnotes.size() + 1)
-                    + ")"
-                : "";
-        rows.add(
-            List.of(
-                Cell.of(item.name()), Cell.of(item.status().word() + mark), Cell.of(prose(item))));
-      }
-      List<Column> columns =
-          List.of(
-              Column.of(kind.word(), Column.Role.KEY),
-              Column.of("status", Column.Role.KEY),
-              Column.of("meaning", Column.Role.PROSE));
-      List<String> notes =
-          footnotes.entrySet().stream()
-              .map(note -> "(" + note.getValue() + ") Not counted: " + note.getKey() + ".")
+      List<String> reasons =
+          own.stream()
+              .map(Availability::reason)
+              .filter(reason -> kind == Kind.EVENT && !reason.isEmpty())
+              .distinct()
               .toList();
-      if (!rows.isEmpty()) {
+      Function<String, String> mark = reason -> "(" + (reasons.indexOf(reason) + 1) + ")";
+      if (!own.isEmpty()) {
         tables.add(
-            new Table(
-                kind.name().charAt(0) + kind.word().substring(1) + "s", columns, rows, notes));
+            new TableBuilder<Availability>(true)
+                .key(kind.word(), Availability::name)
+                .key(
+                    "status",
+                    item ->
+                        item.status().word()
+                            + (reasons.contains(item.reason())
+                                ? " " + mark.apply(item.reason())
+                                : ""))
+                .add("meaning", Column.Role.PROSE, item -> Cell.of(prose(item)))
+                .build(
+                    kind.name().charAt(0) + kind.word().substring(1) + "s",
+                    own,
+                    reasons.stream()
+                        .map(reason -> mark.apply(reason) + " Not counted: " + reason + ".")
+                        .toList()));
       }
     }
     return tables;
@@ -140,10 +112,17 @@ public final class EventListing {
   }
 
   private static Table data(List<Availability> items) {
-    return new Table(
-        "",
-        FIELDS.stream().map(name -> Column.of(name, Column.Role.KEY)).toList(),
-        items.stream().map(item -> fields(item).stream().map(Cell::of).toList()).toList(),
-        List.of());
+    return new TableBuilder<Availability>(false)
+        .key("kind", item -> item.kind().word())
+        .key("name", Availability::name)
+        .detail("status", item -> item.status().word())
+        .detail("reason", Availability::reason)
+        .detail("definition", Availability::definition)
+        .detail("about", Availability::about)
+        .detail("caveat", Availability::caveat)
+        .detail("aliases", EventListing::aliases)
+        .detail("source", Availability::source)
+        .detail("precision", Availability::precision)
+        .build("", items, 0);
   }
 }

@@ -157,7 +157,7 @@ public final class OpenMpReport {
   }
 
   private void addEvent(TableBuilder<RegionRow> table, Figure figure) {
-    table.add(figure.column(), row -> events.of(row).map(figure::cell).orElse(Cell.MISSING));
+    table.add(figure, row -> events.of(row).orElse(null));
   }
 
   private Table totals(boolean forPeople, int most) {
@@ -260,9 +260,7 @@ public final class OpenMpReport {
         keys(true).count("instances", RegionRow::instances).count("threads", RegionRow::threads);
     boolean anyNested = regions.stream().anyMatch(RegionRow::isNested);
     if (anyNested) {
-      table.add(
-          Column.of("nested", Column.Role.KEY),
-          row -> row.isNested() ? Cell.of("yes") : Cell.BLANK);
+      table.add("nested", Column.Role.KEY, row -> row.isNested() ? Cell.of("yes") : Cell.BLANK);
     }
     if (!spans.hasTimes()) {
       return table.build("Regions (" + RuntimeNotes.basis(spans) + ")", regions, most);

@@ -219,13 +219,13 @@ final class Overview {
     return new TableBuilder<Line>(true)
         .key("", line -> line.name())
         .seconds("time", Line::seconds)
-        .add(
-            Column.of("share", Column.Role.FIGURE),
+        .figure(
+            "share",
             line ->
                 Double.isFinite(line.seconds() / line.whole())
                     ? Cell.ofShare(line.seconds() / line.whole())
                     : Cell.BLANK)
-        .add(Column.of("", Column.Role.EXCERPT), line -> Cell.of(line.remark()))
+        .add("", Column.Role.EXCERPT, line -> Cell.of(line.remark()))
         .build(
             "Overview (" + basis() + (ranks > 1 ? "; the mean of " + ranks + " ranks)" : ")"),
             lines,

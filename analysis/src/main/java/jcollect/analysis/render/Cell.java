@@ -1,5 +1,7 @@
 package jcollect.analysis.render;
 
+import java.util.OptionalLong;
+
 /** One value of a table. */
 public sealed interface Cell {
   /**
@@ -50,6 +52,16 @@ public sealed interface Cell {
   /** A line or column, of which 0 is unknown. */
   static Cell ofLine(int number) {
     return number == 0 ? MISSING : new Whole(number);
+  }
+
+  /** A rank, a thread or an ID, which is unknown if it is negative. */
+  static Cell ofNumber(int number) {
+    return number < 0 ? MISSING : new Whole(number);
+  }
+
+  /** A count, if there is one. */
+  static Cell of(OptionalLong count) {
+    return count.isPresent() ? new Whole(count.getAsLong()) : MISSING;
   }
 
   /** A number, or nothing known if it is not finite. */

@@ -17,6 +17,11 @@ public record Table(
   private static final List<Column> CONCLUSION =
       List.of(Column.of("conclusion", Column.Role.PROSE));
 
+  /** A title over sentences, with no rows. */
+  public static Table saying(String title, String... sentences) {
+    return new Table(title, List.of(), List.of(), List.of(sentences));
+  }
+
   /** A sentence that is a report's last word, and so stands after the notes. */
   public static Table conclusion(String title, String sentence) {
     return new Table(title, CONCLUSION, List.of(), List.of(sentence));
@@ -27,10 +32,10 @@ public record Table(
   }
 
   /** Rows that are made as they are read, for a table too long to keep. */
-  public static List<List<Cell>> lazyRows(int count, IntFunction<List<Cell>> row) {
+  public static <T> List<T> lazyRows(int count, IntFunction<T> row) {
     return new AbstractList<>() {
       @Override
-      public List<Cell> get(int index) {
+      public T get(int index) {
         return row.apply(index);
       }
 

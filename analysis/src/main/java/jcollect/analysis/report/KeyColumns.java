@@ -1,10 +1,7 @@
 package jcollect.analysis.report;
 
-import static java.util.Objects.requireNonNull;
 
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -24,16 +21,16 @@ import jcollect.events.profile.SourceText;
 /** The columns that say which row is which. People get short names, and programs whole ones. */
 final class KeyColumns {
   private final Dataset data;
-  private final Map<String, Function<Row, Cell>> cells = new LinkedHashMap<>();
-  private final List<Column> columns = new ArrayList<>();
+  private final TableBuilder<Row> table;
   private final Map<String, List<String>> sourceLines = new HashMap<>();
 
-  private KeyColumns(Dataset data) {
+  private KeyColumns(Dataset data, boolean forPeople) {
     this.data = data;
+    table = new TableBuilder<>(forPeople);
   }
 
-  static KeyColumns forPrograms(Dataset data, List<Key> keys) {
-    KeyColumns made = new KeyColumns(data);
+  static TableBuilder<Row> forPrograms(Dataset data, List<Key> keys) {
+    KeyColumns made = new KeyColumns(data, false);
     boolean byFile = keys.contains(Key.LINE) || keys.contains(Key.FILE);
     for (Key key : keys) {
       if (key == Key.TOTAL) {
@@ -69,14 +66,12 @@ final class KeyColumns {
             row -> row.array().bytes() == 0 ? Cell.MISSING : new Cell.Whole(row.array().bytes()));
       }
       if (key == Key.THREAD) {
-        made.key(
-            "thread",
-            row -> row.context().tid() < 0 ? Cell.MISSING : new Cell.Whole(row.context().thread()));
+        made.key("thread", KeyColumns::thread);
         made.key("tid", row -> id(row.context().tid()));
       }
       if (key == Key.RANK
           || ((key == Key.THREAD || key == Key.PROCESS) && !data.ranks().isEmpty())) {
-        made.rank();
+        made.key("rank", row -> Cell.ofNumber(data.rankOf(row.context())));
       }
       if (key == Key.THREAD || key == Key.PROCESS) {
         made.key("process", row -> Cell.of(OsText.baseName(made.process(row).program())));
@@ -92,12 +87,12 @@ final class KeyColumns {
           "module",
           row -> row.frame().file().isEmpty() ? Cell.of(row.module().path()) : Cell.MISSING);
     }
-    return made;
+    return made.table;
   }
 
   /** Names are as short as keeps these rows apart. */
-  static KeyColumns forPeople(Dataset data, List<Key> keys, List<Row> rows) {
-    KeyColumns made = new KeyColumns(data);
+  static TableBuilder<Row> forPeople(Dataset data, List<Key> keys, List<Row> rows) {
+    KeyColumns made = new KeyColumns(data, true);
     Function<Row, String> routine = ShortPaths.routines(rows);
     Function<Row, String> file = shortPaths(rows, row -> row.frame().file());
     Function<Row, String> module = shortPaths(rows, row -> row.module().path());
@@ -121,7 +116,7 @@ final class KeyColumns {
             row ->
                 Cell.of(
                     row.loop()
-                        .map(loop -> file.apply(row) + ":" + lines(loop))
+                        .map(loop -> file.apply(row) + ":" + loop.lines())
                         .orElseGet(() -> made.whyNoLoop(row))));
       }
       if (key == Key.FILE) {
@@ -156,16 +151,14 @@ final class KeyColumns {
       }
       if (key == Key.RANK
           || ((key == Key.THREAD || key == Key.PROCESS) && data.ranks().cardinality() > 1)) {
-        made.rank();
+        made.key("rank", row -> Cell.ofNumber(data.rankOf(row.context())));
       }
       if (key == Key.PROCESS || (key == Key.THREAD && severalProcesses)) {
         made.key("process", row -> Cell.of(OsText.baseName(made.process(row).program())));
         made.key("pid", row -> id(made.process(row).pid()));
       }
       if (key == Key.THREAD) {
-        made.key(
-            "thread",
-            row -> row.context().tid() < 0 ? Cell.MISSING : new Cell.Whole(row.context().thread()));
+        made.key("thread", KeyColumns::thread);
       }
     }
     if (keys.contains(Key.LOOP) && rows.stream().anyMatch(row -> !row.digest(data).isEmpty())) {
@@ -176,46 +169,26 @@ final class KeyColumns {
     } else if (keys.equals(List.of(Key.ROUTINE))) {
       made.add("module", Column.Role.DETAIL, row -> Cell.of(module.apply(row)));
     }
-    return made;
-  }
-
-  List<Column> columns() {
-    return columns;
-  }
-
-  boolean has(String column) {
-    return cells.containsKey(column);
-  }
-
-  Cell cell(String column, Row row) {
-    return requireNonNull(cells.get(column)).apply(row);
-  }
-
-  private void rank() {
-    key(
-        "rank",
-        row ->
-            data.rankOf(row.context()) < 0
-                ? Cell.MISSING
-                : new Cell.Whole(data.rankOf(row.context())));
+    return made.table;
   }
 
   private void key(String name, Function<Row, Cell> cell) {
     add(name, Column.Role.KEY, cell);
   }
 
+  /** Several keys may bring the same column, which the first one fills. */
   private void add(String name, Column.Role role, Function<Row, Cell> cell) {
-    if (cells.putIfAbsent(name, cell) == null) {
-      columns.add(Column.of(name, role));
+    if (table.indexOf(name) < 0) {
+      table.add(name, role, cell);
     }
+  }
+
+  private static Cell thread(Row row) {
+    return row.context().tid() < 0 ? Cell.MISSING : new Cell.Whole(row.context().thread());
   }
 
   private static Cell id(int id) {
     return id == Context.UNKNOWN_ID ? Cell.MISSING : new Cell.Whole(id);
-  }
-
-  private static String lines(Loop loop) {
-    return loop.line() + (loop.lastLine() > loop.line() ? "-" + loop.lastLine() : "");
   }
 
   private String whyNoLoop(Row row) {

@@ -7,8 +7,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BiConsumer;
-import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import jcollect.analysis.query.Counts;
 import jcollect.analysis.query.Dataset;
@@ -22,7 +20,7 @@ import jcollect.events.profile.RankSet;
 
 /** How each row of a table is spread over the ranks. */
 final class RankSpread {
-  private final KeyColumns names;
+  private final TableBuilder<Row> names;
   private final int ranks;
   private final Map<List<Cell>, List<Counts>> byRow = new HashMap<>();
 
@@ -33,7 +31,7 @@ final class RankSpread {
     finer.add(Key.RANK);
     for (Row row : grouping.by(finer)) {
       if (data.rankOf(row.context()) >= 0) {
-        byRow.computeIfAbsent(identity(row), key -> new ArrayList<>()).add(row.counts());
+        byRow.computeIfAbsent(names.cellsOf(row), key -> new ArrayList<>()).add(row.counts());
       }
     }
   }
@@ -44,13 +42,9 @@ final class RankSpread {
         && Collections.disjoint(keys, List.of(Key.RANK, Key.PROCESS, Key.THREAD));
   }
 
-  private List<Cell> identity(Row row) {
-    return names.columns().stream().map(column -> names.cell(column.name(), row)).toList();
-  }
-
   /** A rank without the row has none of its events, and no rate. */
   DoubleSummaryStatistics of(Figure figure, Row row) {
-    List<Counts> own = byRow.getOrDefault(identity(row), List.of());
+    List<Counts> own = byRow.getOrDefault(names.cellsOf(row), List.of());
     DoubleSummaryStatistics spread =
         own.stream().mapToDouble(figure::value).filter(Double::isFinite).summaryStatistics();
     if (figure instanceof Figure.OfEvent && !own.isEmpty() && spread.getCount() == own.size()) {
@@ -61,18 +55,14 @@ final class RankSpread {
   }
 
   /** Adds the three columns of a figure, whose names start as given. */
-  void addColumns(
-      Figure figure,
-      String prefix,
-      boolean forPeople,
-      BiConsumer<Column, Function<Row, Cell>> table) {
+  void addColumns(Figure figure, String prefix, boolean forPeople, TableBuilder<Row> table) {
     Map<String, ToDoubleFunction<DoubleSummaryStatistics>> parts = new LinkedHashMap<>();
     parts.put("rank_min", DoubleSummaryStatistics::getMin);
     parts.put("rank_mean", DoubleSummaryStatistics::getAverage);
     parts.put("rank_max", DoubleSummaryStatistics::getMax);
     parts.forEach(
         (name, part) ->
-            table.accept(
+            table.add(
                 new Column(prefix + name, Column.Role.FIGURE, figure.column().topic(), "", false),
                 row -> {
                   DoubleSummaryStatistics spread = of(figure, row);

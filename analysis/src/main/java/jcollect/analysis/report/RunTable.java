@@ -7,7 +7,6 @@ import java.util.stream.IntStream;
 import jcollect.analysis.query.Counts;
 import jcollect.analysis.query.Dataset;
 import jcollect.analysis.render.Cell;
-import jcollect.analysis.render.Column;
 import jcollect.analysis.render.Numbers;
 import jcollect.analysis.render.Table;
 import jcollect.events.profile.Ending;
@@ -22,15 +21,15 @@ final class RunTable {
     TableBuilder<Integer> table =
         new TableBuilder<Integer>(true)
             .number("run", run -> run + 1)
-            .add(
-                Column.of("WALL_TIME", Column.Role.FIGURE),
+            .figure(
+                "WALL_TIME",
                 run ->
                     endings.isEmpty() ? Cell.MISSING : seconds(endings.get(run).wallNanos() / 1e9));
     for (Figure figure : figures) {
       double[] values = figure.valuesByRun(counts);
       if (figure.featured() && values.length == runs) {
-        table.add(
-            Column.of(figure.column().name(), Column.Role.FIGURE),
+        table.figure(
+            figure.column().name(),
             run ->
                 Double.isFinite(values[run])
                     ? Cell.of(figure.format(values[run]), values[run])

@@ -1,7 +1,6 @@
 package jcollect.analysis.report;
 
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
@@ -14,6 +13,7 @@ import jcollect.analysis.render.Column;
 import jcollect.analysis.render.Numbers;
 import jcollect.analysis.render.Table;
 import jcollect.events.profile.Frame;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Makes a table from rows of any type: each column comes with the function that gives its cell. A
@@ -35,21 +35,38 @@ public final class TableBuilder<T> {
     return this;
   }
 
-  /** An event or a metric. */
-  public TableBuilder<T> add(Figure figure, Function<T, Counts> counts) {
-    return add(figure.column(), row -> figure.cell(counts.apply(row)));
+  public TableBuilder<T> add(String name, Column.Role role, Function<T, Cell> cell) {
+    return add(Column.of(name, role), cell);
+  }
+
+  /** An event or a metric, which is unknown in a row without counts. */
+  public TableBuilder<T> add(Figure figure, Function<T, @Nullable Counts> counts) {
+    return add(
+        figure.column(),
+        row -> {
+          Counts own = counts.apply(row);
+          return own == null ? Cell.MISSING : figure.cell(own);
+        });
+  }
+
+  /** Any other figure. */
+  public TableBuilder<T> figure(String name, Function<T, Cell> cell) {
+    return add(name, Column.Role.FIGURE, cell);
   }
 
   /** Text that names a row. */
   public TableBuilder<T> key(String name, Function<T, String> text) {
-    return add(Column.of(name, Column.Role.KEY), row -> Cell.of(text.apply(row)));
+    return add(name, Column.Role.KEY, row -> Cell.of(text.apply(row)));
   }
 
   /** A number that names a row; one that is negative is unknown. */
   public TableBuilder<T> number(String name, ToIntFunction<T> value) {
-    return add(
-        Column.of(name, Column.Role.KEY),
-        row -> value.applyAsInt(row) < 0 ? Cell.MISSING : new Cell.Whole(value.applyAsInt(row)));
+    return add(name, Column.Role.KEY, row -> Cell.ofNumber(value.applyAsInt(row)));
+  }
+
+  /** A line of the source, of which 0 is unknown. */
+  public TableBuilder<T> line(String name, ToIntFunction<T> line) {
+    return add(name, Column.Role.KEY, row -> Cell.ofLine(line.applyAsInt(row)));
   }
 
   /** The columns that say where in the source a row is. */
@@ -57,22 +74,21 @@ public final class TableBuilder<T> {
     key("routine", row -> frame.apply(row).routine());
     return forPeople
         ? key("line", row -> Positions.of(frame.apply(row)))
-        : key("file", row -> frame.apply(row).file())
-            .add(Column.of("line", Column.Role.KEY), row -> Cell.ofLine(frame.apply(row).line()));
+        : key("file", row -> frame.apply(row).file()).line("line", row -> frame.apply(row).line());
   }
 
   /** Text that says more of a row. */
   public TableBuilder<T> detail(String name, Function<T, String> text) {
-    return add(Column.of(name, Column.Role.DETAIL), row -> Cell.of(text.apply(row)));
+    return add(name, Column.Role.DETAIL, row -> Cell.of(text.apply(row)));
   }
 
   /** A plain number. */
   public TableBuilder<T> real(String name, ToDoubleFunction<T> value) {
-    return add(Column.of(name, Column.Role.FIGURE), row -> Cell.of(value.applyAsDouble(row)));
+    return figure(name, row -> Cell.of(value.applyAsDouble(row)));
   }
 
   public TableBuilder<T> count(String name, ToDoubleFunction<T> value) {
-    return add(Column.of(name, Column.Role.FIGURE), row -> Cell.ofCount(value.applyAsDouble(row)));
+    return figure(name, row -> Cell.ofCount(value.applyAsDouble(row)));
   }
 
   public TableBuilder<T> seconds(String name, ToDoubleFunction<T> value) {
@@ -96,8 +112,26 @@ public final class TableBuilder<T> {
   }
 
   public TableBuilder<T> bar(String name, ToDoubleFunction<T> fraction) {
-    return add(
-        Column.of(name, Column.Role.BAR), row -> Cell.of(Math.min(1, fraction.applyAsDouble(row))));
+    return add(name, Column.Role.BAR, row -> Cell.of(Math.min(1, fraction.applyAsDouble(row))));
+  }
+
+  public List<Column> columns() {
+    return columns;
+  }
+
+  /** The place of the column of that name, or -1. */
+  int indexOf(String name) {
+    for (int i = 0; i < columns.size(); i++) {
+      if (columns.get(i).name().equalsIgnoreCase(name)) {
+        return i;
+      }
+    }
+    return -1;
+  }
+
+  /** Compares two rows by the key in one column. */
+  int compare(int column, T one, T other) {
+    return Cell.compare(cells.get(column).apply(one), cells.get(column).apply(other));
   }
 
   /** Keys in their own order, figures largest first; in the given order if no column is named. */
@@ -105,15 +139,13 @@ public final class TableBuilder<T> {
     if (column.isEmpty()) {
       return rows;
     }
-    for (int i = 0; i < columns.size(); i++) {
-      Function<T, Cell> cell = cells.get(i);
-      if (columns.get(i).name().equalsIgnoreCase(column)) {
-        return columns.get(i).role() == Column.Role.KEY
-            ? rows.stream().sorted(Comparator.comparing(cell, Cell::compare)).toList()
-            : Sorting.largestFirst(rows, row -> value(cell.apply(row)));
-      }
+    int index = indexOf(column);
+    if (index < 0) {
+      throw Sorting.noSuchColumn(column, columns.stream().map(Column::name).toList());
     }
-    throw Sorting.noSuchColumn(column, columns.stream().map(Column::name).toList());
+    return columns.get(index).role() == Column.Role.KEY
+        ? rows.stream().sorted((one, other) -> compare(index, one, other)).toList()
+        : Sorting.largestFirst(rows, row -> value(cells.get(index).apply(row)));
   }
 
   private static double value(Cell cell) {
@@ -147,7 +179,7 @@ public final class TableBuilder<T> {
     return new Table(title, columns, forPeople ? List.copyOf(lazy) : lazy, footnotes);
   }
 
-  private List<Cell> cellsOf(T row) {
+  public List<Cell> cellsOf(T row) {
     List<Cell> made = new ArrayList<>(cells.size());
     for (Function<T, Cell> cell : cells) {
       made.add(cell.apply(row));

@@ -82,11 +82,11 @@ final class Tables {
     for (Row row : grouping.by(keys)) {
       ranked.add(new Ranked(row, Sorting.size(lead.value(row.counts()))));
     }
-    KeyColumns names = KeyColumns.forPrograms(data, keys);
-    String key = sortsByKey ? view.sort().toLowerCase(Locale.ROOT) : "";
+    TableBuilder<Row> names = KeyColumns.forPrograms(data, keys);
+    int key = sortsByKey ? names.indexOf(view.sort()) : -1;
     ranked.sort(
         (a, b) -> {
-          int order = names.has(key) ? compare(names, key, a.row(), b.row()) : 0;
+          int order = key < 0 ? 0 : names.compare(key, a.row(), b.row());
           order = order != 0 ? order : Double.compare(b.value(), a.value());
           if (order == 0 && keys.contains(Key.LOOP)) {
             order =
@@ -96,7 +96,7 @@ final class Tables {
             order = Long.compare(b.row().counts().weight(i), a.row().counts().weight(i));
           }
           for (int i = 0; i < names.columns().size() && order == 0; i++) {
-            order = compare(names, names.columns().get(i).name(), a.row(), b.row());
+            order = names.compare(i, a.row(), b.row());
           }
           return order;
         });
@@ -106,12 +106,12 @@ final class Tables {
   /** Every column, for CSV and JSON. */
   Table forPrograms(List<Key> keys) {
     List<Row> rows = Sorting.first(rows(keys), view.top().orElse(0));
-    TableBuilder<Row> table = named(KeyColumns.forPrograms(data, keys), false);
+    TableBuilder<Row> table = KeyColumns.forPrograms(data, keys);
     figures.forEach(figure -> table.add(figure, Row::counts));
     if (RankSpread.applies(data, keys)) {
       RankSpread ranks = new RankSpread(data, grouping, keys);
       figures.forEach(
-          figure -> ranks.addColumns(figure, figure.column().name() + "_", false, table::add));
+          figure -> ranks.addColumns(figure, figure.column().name() + "_", false, table));
     }
     for (Figure figure : figures) {
       Column column = figure.column();
@@ -134,29 +134,16 @@ final class Tables {
       Coverage coverage = data.coverage(i);
       if (measure.basis() == Basis.COUNTED) {
         int index = i;
-        table.add(
-            Column.of(measure.name() + "_coverage", Column.Role.FIGURE),
-            row -> new Cell.Real(data.coverage(row.counts(), index)));
+        table.real(measure.name() + "_coverage", row -> data.coverage(row.counts(), index));
       } else if (measure.basis() == Basis.SAMPLED) {
         Optional<Double> counted = RunFacts.counted(measure, coverage);
-        table.add(
-            Column.of(measure.name() + "_counted", Column.Role.FIGURE),
-            row -> counted.<Cell>map(Cell.Real::new).orElse(Cell.MISSING));
-        table.add(
-            Column.of(measure.name() + "_coverage", Column.Role.FIGURE),
-            row ->
-                counted.isEmpty() && !coverage.neverRan()
-                    ? Cell.MISSING
-                    : new Cell.Real(coverage.share()));
+        double share = counted.isEmpty() && !coverage.neverRan() ? Double.NaN : coverage.share();
+        table.real(measure.name() + "_counted", row -> counted.orElse(Double.NaN));
+        table.real(measure.name() + "_coverage", row -> share);
       }
     }
     if (keys.equals(List.of(Key.TOTAL)) && view.routine().isEmpty()) {
-      SystemTime.of(data)
-          .ifPresent(
-              seconds ->
-                  table.add(
-                      Column.of(Measure.SYSTEM_TIME, Column.Role.FIGURE),
-                      row -> new Cell.Real(seconds)));
+      SystemTime.of(data).ifPresent(seconds -> table.real(Measure.SYSTEM_TIME, row -> seconds));
     }
     table.detail("basis", row -> RunFacts.basis(data));
     return table.build("", rows, List.of());
@@ -194,14 +181,14 @@ final class Tables {
               .thenComparingInt(row -> row.context().process())
               .thenComparingInt(row -> row.context().thread()));
     }
-    TableBuilder<Row> table = named(KeyColumns.forPeople(data, keys, shown), true);
+    TableBuilder<Row> table = KeyColumns.forPeople(data, keys, shown);
     table.add(lead, Row::counts);
     String topic = lead.column().topic();
     if (keys.contains(Key.LOOP)) {
       table.add(lead.column().named("inclusive"), row -> lead.cell(row.inclusive()));
     }
     if (!brief && RankSpread.applies(data, keys)) {
-      new RankSpread(data, grouping, keys).addColumns(lead, "", true, table::add);
+      new RankSpread(data, grouping, keys).addColumns(lead, "", true, table);
     }
     if (RunTable.varies(lead, data)) {
       table.add(
@@ -315,17 +302,5 @@ final class Tables {
     List<String> known = new ArrayList<>(keyNames);
     figures.forEach(figure -> known.add(figure.column().name()));
     return Sorting.noSuchColumn(view.sort(), known);
-  }
-
-  private static int compare(KeyColumns names, String column, Row a, Row b) {
-    return Cell.compare(names.cell(column, a), names.cell(column, b));
-  }
-
-  private static TableBuilder<Row> named(KeyColumns keys, boolean forPeople) {
-    TableBuilder<Row> table = new TableBuilder<>(forPeople);
-    for (Column column : keys.columns()) {
-      table.add(column, row -> keys.cell(column.name(), row));
-    }
-    return table;
   }
 }

@@ -37,37 +37,32 @@ final class TotalsTable {
     TableBuilder<Figure> table =
         new TableBuilder<Figure>(true)
             .key("measure", figure -> figure.column().name())
-            .add(Column.of("total", Column.Role.FIGURE), figure -> total(figure, counts));
-    List<String> evidence = new ArrayList<>();
+            .figure("total", figure -> total(figure, counts));
     if (data.runs().nativeCount() > 1) {
-      evidence.add("range");
+      table.figure("range", figure -> RunTable.range(figure, counts));
     }
     if (sampled && data.profile().run().isSimulated()) {
-      evidence.add("basis");
+      table.figure(
+          "basis",
+          figure ->
+              figure instanceof Figure.OfEvent event
+                  ? Cell.of(event.measure().basis().word())
+                  : Cell.BLANK);
     }
     if (sampled) {
-      evidence.add("samples");
+      table.figure("samples", ifMeasured(event -> new Cell.Whole(counts.samples(event.index()))));
     }
     if (sampled && withCounted && !data.profile().run().isImported()) {
-      evidence.add("counted");
+      table.figure("counted", ifMeasured(TotalsTable::counted));
     }
     if (IntStream.range(0, data.measures().size()).anyMatch(i -> data.coverage(counts, i) < 1)) {
-      evidence.add("coverage");
-    }
-    for (String name : evidence) {
-      table.add(
-          Column.of(name, Column.Role.FIGURE),
-          figure ->
-              name.equals("range")
-                  ? RunTable.range(figure, counts)
-                  : figure instanceof Figure.OfEvent event
-                      ? evidence(name, event, counts)
-                      : Cell.BLANK);
+      table.figure(
+          "coverage", ifMeasured(event -> Cell.ofShare(data.coverage(counts, event.index()))));
     }
     Function<Figure, String> meaning =
         figure -> explained || !isStandard(figure) ? meaning(figure, counts) : "";
     if (figures.stream().map(meaning).anyMatch(text -> !text.isEmpty())) {
-      table.add(Column.of("meaning", Column.Role.PROSE), figure -> Cell.of(meaning.apply(figure)));
+      table.add("meaning", Column.Role.PROSE, figure -> Cell.of(meaning.apply(figure)));
     }
     OptionalDouble system = withCounted ? SystemTime.of(data) : OptionalDouble.empty();
     List<String> footnotes = new ArrayList<>();
@@ -107,24 +102,22 @@ final class TotalsTable {
         value);
   }
 
-  private static Cell evidence(String name, Figure.OfEvent event, Counts counts) {
+  /** Metrics and simulated events have no samples and no counter. */
+  private static Function<Figure, Cell> ifMeasured(Function<Figure.OfEvent, Cell> cell) {
+    return figure ->
+        figure instanceof Figure.OfEvent event && event.measure().basis() != Basis.SIMULATED
+            ? cell.apply(event)
+            : Cell.BLANK;
+  }
+
+  private static Cell counted(Figure.OfEvent event) {
     Coverage coverage = event.data().coverage(event.index());
-    if (!name.equals("basis") && event.measure().basis() == Basis.SIMULATED) {
-      return Cell.BLANK;
-    }
-    return switch (name) {
-      case "basis" -> Cell.of(event.measure().basis().word());
-      case "samples" -> new Cell.Whole(counts.samples(event.index()));
-      case "coverage" -> Cell.ofShare(event.data().coverage(counts, event.index()));
-      default ->
-          RunFacts.counted(event.measure(), coverage)
-              .map(
-                  total ->
-                      Cell.of(
-                          Numbers.amount(total, event.column().unit(), coverage.isMultiplexed()),
-                          total))
-              .orElse(Cell.MISSING);
-    };
+    return RunFacts.counted(event.measure(), coverage)
+        .map(
+            total ->
+                Cell.of(
+                    Numbers.amount(total, event.column().unit(), coverage.isMultiplexed()), total))
+        .orElse(Cell.MISSING);
   }
 
   private static String meaning(Figure figure, Counts counts) {

@@ -20,4 +20,9 @@ public record Loop(
   public boolean holds(int someLine) {
     return someLine >= firstLine && someLine <= lastLine;
   }
+
+  /** "12-20", or "12" for a loop of one line. */
+  public String lines() {
+    return line + (lastLine > line ? "-" + lastLine : "");
+  }
 }

@@ -97,8 +97,7 @@ final class ElapsedView implements ProfileView {
           "Left out, beyond the limit of "
               + Numbers.whole(MOST_CELLS_BY_THREAD)
               + " pairs of a thread and a stack. jprof elapsed -by thread shows it.";
-      Table note = new Table("By thread", List.of(), List.of(), List.of(reason));
-      return List.of(Section.Panel.of(Section.Shape.FOLDED, note));
+      return List.of(Section.Panel.of(Section.Shape.FOLDED, Table.saying("By thread", reason)));
     }
     return Section.panels(Section.Shape.FOLDED, ofAll(subject, true).report()).stream()
         .map(panel -> panel.titled(panel.table().title() + ", by thread"))

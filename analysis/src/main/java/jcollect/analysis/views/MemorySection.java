@@ -1,25 +1,24 @@
 package jcollect.analysis.views;
 
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
-import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import jcollect.analysis.advice.AdviceReport;
 import jcollect.analysis.advice.ReuseReport;
 import jcollect.analysis.query.Dataset;
 import jcollect.analysis.query.Key;
+import jcollect.analysis.query.Row;
 import jcollect.analysis.render.Cell;
 import jcollect.analysis.render.Column;
 import jcollect.analysis.render.Report;
 import jcollect.analysis.render.Table;
 import jcollect.analysis.report.Finding;
 import jcollect.analysis.report.ProfileReport;
+import jcollect.analysis.report.TableBuilder;
 import jcollect.analysis.report.View;
 import jcollect.events.profile.CacheLevel;
 import jcollect.events.profile.Cause;
@@ -32,7 +31,6 @@ final class MemorySection {
   private static final int FINDINGS = 2;
   private static final int CURVES = 5;
   private static final int PAIRS = 300;
-  private static final long LARGEST_CACHE = 1L << 29;
 
   private static final String ID = "memory";
 
@@ -73,12 +71,13 @@ final class MemorySection {
   }
 
   Section build() {
-    Report arrays = report(0, Key.ARRAY).full();
+    ProfileReport byArray = report(0, Key.ARRAY);
+    Report arrays = byArray.full();
     List<Section.Panel> panels = new ArrayList<>();
     List<Diagnostic> caveats = new ArrayList<>(arrays.caveats());
     panels.add(own(Section.Shape.TABLE, arrays));
     if (advice.isPresent()) {
-      Report reuse = new ReuseReport(report(CURVES), sizes()).full();
+
       Report advised = advice.get().full();
       List<Table> tables = advised.tables().get();
       List<AdviceReport.Piece> pieces = advice.get().pieces();
@@ -96,12 +95,8 @@ final class MemorySection {
         Section.Shape shape = table.rows().isEmpty() ? Section.Shape.ADVICE : Section.Shape.TABLE;
         panels.add(Section.Panel.of(commands ? Section.Shape.COMMANDS : shape, table));
       }
-      List<Diagnostic> ofCurves =
-          reuse.caveats().stream().filter(caveat -> !caveats.contains(caveat)).toList();
-      first.add(
-          new Section.Panel(
-              Section.Shape.CURVE, curves(reuse.data().get(), ofCurves), Optional.of(caches())));
-      first.add(Section.Panel.of(Section.Shape.CHOICE, causes(arrays.data().get())));
+      first.add(new Section.Panel(Section.Shape.CURVE, curves(caveats), Optional.of(caches())));
+      first.add(Section.Panel.of(Section.Shape.CHOICE, causes(byArray)));
       panels.addAll(0, first);
       caveats.addAll(advised.caveats());
     }
@@ -109,44 +104,16 @@ final class MemorySection {
     return new Section(ID, "Memory", List.of(), panels, caveats.stream().distinct().toList());
   }
 
-  /** Two to each doubling, from the first level's. */
-  private String sizes() {
-    long first = data.profile().run().simulatedCaches().get(0).bytes();
-    return LongStream.iterate(
-            first, size -> size == first || size <= LARGEST_CACHE, size -> 2 * size)
-        .flatMap(size -> LongStream.of(size, size + size / 2))
-        .mapToObj(Long::toString)
-        .collect(Collectors.joining(","));
-  }
-
-  /** From a row for each loop and size, to a row for each size with a column for each loop. */
-  private static Table curves(Table reuse, List<Diagnostic> caveats) {
-    List<String> names = reuse.columns().stream().map(Column::name).toList();
-    List<Column> columns =
-        new ArrayList<>(List.of(Column.of("size of the cache", Column.Role.KEY)));
-    Map<Cell, List<Cell>> bySize = new LinkedHashMap<>();
-    for (List<Cell> row : reuse.rows()) {
-      Cell size = row.get(names.indexOf("cache_bytes"));
-      List<Cell> cells = bySize.computeIfAbsent(size, unseen -> new ArrayList<>(List.of(size)));
-      cells.add(row.get(names.indexOf("misses")));
-      if (cells.size() > columns.size()) {
-        String routine =
-            row.get(names.indexOf("routine")) instanceof Cell.Text text ? text.text() : "";
-        String line =
-            row.get(names.indexOf("line")) instanceof Cell.Whole whole ? ":" + whole.value() : "";
-        columns.add(Column.of(routine + line, Column.Role.FIGURE));
-      }
-    }
-    return new Table(
-        "Misses by the size of the cache (simulated, estimated)",
-        columns,
-        List.copyOf(bySize.values()),
-        Stream.concat(
-                Stream.of(
-                    "The marks are the recording machine's caches, and the simulated ones where"
-                        + " those differ."),
-                caveats.stream().map(Diagnostic::text))
-            .toList());
+  /** Takes the caveats that the section has already. */
+  private Table curves(List<Diagnostic> known) {
+    ReuseReport reuse = new ReuseReport(report(CURVES), "");
+    List<String> notes = new ArrayList<>();
+    notes.add(
+        "The marks are the recording machine's caches, and the simulated ones where those differ.");
+    reuse.full().caveats().stream()
+        .filter(caveat -> !known.contains(caveat))
+        .forEach(caveat -> notes.add(caveat.text()));
+    return reuse.curves(notes);
   }
 
   private Table caches() {
@@ -161,43 +128,34 @@ final class MemorySection {
         marks.putIfAbsent(cache.bytes(), (real ? "" : "simulated ") + cache.name());
       }
     }
-    return new Table(
-        "",
-        List.of(Column.of("cache", Column.Role.KEY), Column.of("bytes", Column.Role.FIGURE)),
-        marks.entrySet().stream()
-            .map(mark -> List.of(Cell.of(mark.getValue()), new Cell.Whole(mark.getKey())))
-            .toList(),
-        List.of());
+    return new TableBuilder<Map.Entry<Long, String>>(true)
+        .key("cache", Map.Entry::getValue)
+        .figure("bytes", mark -> new Cell.Whole(mark.getKey()))
+        .build("", List.copyOf(marks.entrySet()), 0);
   }
 
   /** Each array's misses of each level, by cause. */
-  private Table causes(Table arrays) {
-    List<String> names = arrays.columns().stream().map(Column::name).toList();
-    List<Column> columns =
-        new ArrayList<>(
-            List.of(Column.of("level", Column.Role.KEY), Column.of("array", Column.Role.KEY)));
-    List<String> meanings = new ArrayList<>();
-    for (Cause cause : Cause.values()) {
-      columns.add(Column.of(cause.word(), Column.Role.BAR));
-      meanings.add(cause.word() + ": " + cause.about() + ".");
-    }
-    List<List<Cell>> rows = new ArrayList<>();
+  private Table causes(ProfileReport arrays) {
+    record Line(String level, Row row) {}
+    List<Line> lines = new ArrayList<>();
     for (String level : Cause.LEVELS) {
-      List<Integer> indexes =
-          Stream.concat(Stream.of("array"), Cause.columns(level).stream())
-              .map(names::indexOf)
-              .toList();
-      if (!indexes.contains(-1)) {
-        arrays
-            .rows()
-            .forEach(
-                row ->
-                    rows.add(
-                        Stream.concat(Stream.of(Cell.of(level)), indexes.stream().map(row::get))
-                            .toList()));
+      if (Cause.columns(level).stream().allMatch(name -> data.findMeasure(name).isPresent())) {
+        arrays.rows(List.of(Key.ARRAY)).forEach(row -> lines.add(new Line(level, row)));
       }
     }
-    return new Table(
-        "Why each array misses (simulated)", columns, rows, List.of(String.join(" ", meanings)));
+    TableBuilder<Line> table = new TableBuilder<>(true);
+    table.key("level", Line::level).key("array", line -> line.row.array().name());
+    List<String> meanings = new ArrayList<>();
+    for (Cause cause : Cause.values()) {
+      table.add(
+          cause.word(),
+          Column.Role.BAR,
+          line -> {
+            int measure = data.findMeasure(cause.column(line.level)).orElseThrow();
+            return arrays.figures().get(measure).cell(line.row.counts());
+          });
+      meanings.add(cause.word() + ": " + cause.about() + ".");
+    }
+    return table.build("Why each array misses (simulated)", lines, 0, String.join(" ", meanings));
   }
 }

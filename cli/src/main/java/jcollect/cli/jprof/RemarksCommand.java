@@ -13,6 +13,7 @@ import jcollect.analysis.render.Numbers;
 import jcollect.analysis.render.Report;
 import jcollect.analysis.render.RowWriter;
 import jcollect.analysis.report.ProfileReport;
+import jcollect.analysis.report.TableBuilder;
 import jcollect.analysis.report.View;
 import jcollect.cli.options.Options;
 import jcollect.cli.output.Console;
@@ -103,7 +104,8 @@ final class RemarksCommand implements Subcommand {
           table.format());
       return 0;
     }
-    RowWriter rows = console.rows(Map.of("inputs", logs), RemarkList.COLUMNS, table.format());
+    TableBuilder<Remark> data = RemarkList.columns(remark -> remark, Remark::routine);
+    RowWriter rows = console.rows(Map.of("inputs", logs), data.columns(), table.format());
     long[] left = {
       table.view().top().orElse(0) == 0 ? Long.MAX_VALUE : table.view().top().getAsInt()
     };
@@ -112,7 +114,7 @@ final class RemarksCommand implements Subcommand {
         filter,
         remark -> {
           if (left[0]-- > 0) {
-            rows.row(RemarkList.cells(remark, remark.routine()));
+            rows.row(data.cellsOf(remark));
           }
         },
         caveats);
