@@ -17,7 +17,6 @@ import jcollect.analysis.report.ProfileReport;
 import jcollect.analysis.report.TableBuilder;
 import jcollect.events.profile.Basis;
 import jcollect.events.profile.Cause;
-import jcollect.events.profile.DataObject;
 import jcollect.events.profile.Diagnostic;
 import jcollect.events.profile.Frame;
 
@@ -202,7 +201,7 @@ public final class AdviceReport {
 
   /** The loop may know the array by another name. */
   private static String origin(DataArray array) {
-    return array.isVariable() && !array.kind().equals(DataObject.Kind.STATIC.word())
+    return array.isVariable() && !array.isStatic()
         ? " (" + array.quoted() + " is allocated at " + array.origin() + ".)"
         : "";
   }
@@ -229,16 +228,14 @@ public final class AdviceReport {
   }
 
   public Report full() {
-    return report
-        .around(
-            () ->
-                Stream.concat(
-                        IntStream.range(0, entries.size())
-                            .mapToObj(i -> entries.get(i).forPeople(i + 1, data)),
-                        closing.stream())
-                    .toList(),
-            () -> Entry.forPrograms(entries, basis),
-            caveats)
-        .briefly();
+    return report.briefly(
+        () ->
+            Stream.concat(
+                    IntStream.range(0, entries.size())
+                        .mapToObj(i -> entries.get(i).forPeople(i + 1, data)),
+                    closing.stream())
+                .toList(),
+        () -> Entry.forPrograms(entries, basis),
+        caveats);
   }
 }

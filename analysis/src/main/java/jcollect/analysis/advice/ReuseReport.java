@@ -107,20 +107,18 @@ public final class ReuseReport {
   }
 
   public Report full() {
-    return report
-        .around(
-            () -> List.of(forPeople()),
-            this::forPrograms,
-            List.of(
-                Diagnostic.note(
-                    "Misses are estimated from one line in 16, for a fully associative cache of"
-                        + " each size that every thread has to itself. Conflicts come on top, and"
-                        + " threads that share a cache each have only a part of it. At the working"
-                        + " set, nine tenths of the misses that any cache could remove are gone; a"
-                        + " loop without one fits "
-                        + first.name()
-                        + " or uses nothing twice.")))
-        .briefly();
+    return report.briefly(
+        () -> List.of(forPeople()),
+        this::forPrograms,
+        List.of(
+            Diagnostic.note(
+                "Misses are estimated from one line in 16, for a fully associative cache of"
+                    + " each size that every thread has to itself. Conflicts come on top, and"
+                    + " threads that share a cache each have only a part of it. At the working"
+                    + " set, nine tenths of the misses that any cache could remove are gone; a"
+                    + " loop without one fits "
+                    + first.name()
+                    + " or uses nothing twice.")));
   }
 
   private Table forPeople() {

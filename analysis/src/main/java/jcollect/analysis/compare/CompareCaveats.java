@@ -115,7 +115,7 @@ final class CompareCaveats<R> {
           "The simulated caches differ, so the misses differ for that reason too, and not only"
               + " through the code.");
     }
-    if (differences.all().containsKey("processor")
+    if (differences.all().containsKey(Differences.PROCESSOR)
         && sides.stream().anyMatch(side -> side.data().runs().nativeCount() > 0)) {
       warn(
           "The processors differ, so times and counts differ for that reason too, and an event may"
@@ -130,7 +130,7 @@ final class CompareCaveats<R> {
               "The profiles are of the same build, run in the same way. If you made a change,"
                   + " rebuild."));
     }
-    if (comparison.hasEvents() && differences.all().containsKey("events")) {
+    if (comparison.hasEvents() && differences.all().containsKey(Differences.EVENTS)) {
       found.add(Diagnostic.note("Events that are not in every profile are left out."));
     }
     if (ofSamples

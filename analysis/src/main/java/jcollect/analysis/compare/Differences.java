@@ -16,6 +16,9 @@ import jcollect.events.profile.SystemPaths;
 
 /** What differs between the runs, besides their counts. */
 final class Differences {
+  static final String PROCESSOR = "processor";
+  static final String EVENTS = "events";
+
   private final Comparison<?> comparison;
   private final List<Side> sides;
   private final Map<String, List<String>> found = new LinkedHashMap<>();
@@ -23,7 +26,7 @@ final class Differences {
   Differences(Comparison<?> comparison) {
     this.comparison = comparison;
     sides = comparison.sides;
-    note("processor", side -> side.profile().run().host().processor());
+    note(PROCESSOR, side -> side.profile().run().host().processor());
     note("CPUs", side -> Integer.toString(side.profile().run().host().cpus()));
     note("host", side -> side.profile().run().host().name());
     note("kernel", side -> side.profile().run().host().kernel());
@@ -37,7 +40,7 @@ final class Differences {
           side ->
               side.profile().run().simulatedCaches().stream().map(Differences::spelling).toList());
     }
-    noteWords("events", comparison::eventsOf);
+    noteWords(EVENTS, comparison::eventsOf);
     note("threads", side -> Integer.toString(side.threads()));
     note(
         "arguments",

@@ -1,6 +1,7 @@
 package jcollect.analysis.compare;
 
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
@@ -13,11 +14,23 @@ import jcollect.analysis.render.Cell;
  * @param <R> a row
  */
 interface MatchedRows<R> {
-  /**
-   * What the column {@code match} says of a row that is, or is not, on the first and last sides.
-   */
-  static String presence(boolean before, boolean after) {
-    return before ? (after ? "both" : "only before") : after ? "only after" : "only between";
+  /** Where a row is, going by the first and last sides. */
+  enum Match {
+    BOTH,
+    /** On both, but edited, so that its lines are compared as one. */
+    BLOCK,
+    ONLY_BEFORE,
+    ONLY_AFTER,
+    ONLY_BETWEEN;
+
+    static Match of(boolean before, boolean after) {
+      return before ? (after ? BOTH : ONLY_BEFORE) : after ? ONLY_AFTER : ONLY_BETWEEN;
+    }
+
+    /** As the column {@code match} has it. */
+    String word() {
+      return name().toLowerCase(Locale.ROOT).replace('_', ' ');
+    }
   }
 
   List<R> all();

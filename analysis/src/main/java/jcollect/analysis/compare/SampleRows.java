@@ -78,10 +78,10 @@ final class SampleRows implements MatchedRows<Group> {
 
   @Override
   public String note(Group group) {
-    String match = match(group);
+    Match match = match(group);
     String remarks = keys.contains(Key.LOOP) ? RemarkChanges.of(comparison, group).text() : "";
     return Stream.of(
-            match.equals("both") ? "" : match.equals("block") ? "one block" : match, remarks)
+            match == Match.BOTH ? "" : match == Match.BLOCK ? "one block" : match.word(), remarks)
         .filter(part -> !part.isEmpty())
         .collect(Collectors.joining("; "));
   }
@@ -132,7 +132,7 @@ final class SampleRows implements MatchedRows<Group> {
                   : Cell.MISSING);
     }
     if (!keys.contains(Key.TOTAL)) {
-      cells.put("match", group -> Cell.of(match(group)));
+      cells.put("match", group -> Cell.of(match(group).word()));
     }
     return cells;
   }
@@ -188,10 +188,10 @@ final class SampleRows implements MatchedRows<Group> {
   }
 
   /** Whether it is on both sides, and unedited as far as it was grouped. */
-  private String match(Group group) {
+  private Match match(Group group) {
     return group.isOn(0) && group.isOn(last) && group.isEdited()
-        ? "block"
-        : MatchedRows.presence(group.isOn(0), group.isOn(last));
+        ? Match.BLOCK
+        : Match.of(group.isOn(0), group.isOn(last));
   }
 
   private ProcessImage process(Group group) {

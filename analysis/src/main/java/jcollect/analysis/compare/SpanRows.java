@@ -99,7 +99,7 @@ final class SpanRows implements MatchedRows<MatchedSpans> {
   /** A routine or kernel that one side lacks may only not have been traced, or be renamed. */
   @Override
   public String note(MatchedSpans row) {
-    return match(row).equals("both") || kind.isOfRanks() ? "" : match(row);
+    return match(row) == Match.BOTH || kind.isOfRanks() ? "" : match(row).word();
   }
 
   @Override
@@ -125,7 +125,7 @@ final class SpanRows implements MatchedRows<MatchedSpans> {
         cells.put("module", row -> Cell.of("[GPU]"));
         cells.put("full_name", row -> Cell.of(row.label()));
         cells.put("routine_before", row -> Cell.of(labelBefore(row).orElse("")));
-        cells.put("match", row -> Cell.of(match(row)));
+        cells.put("match", row -> Cell.of(match(row).word()));
       }
     }
     return withRank(cells);
@@ -135,7 +135,7 @@ final class SpanRows implements MatchedRows<MatchedSpans> {
   public Map<String, Function<MatchedSpans, Cell>> details() {
     Map<String, Function<MatchedSpans, Cell>> cells = new LinkedHashMap<>();
     if (!keysForPrograms().containsKey("match")) {
-      cells.put("match", row -> Cell.of(match(row)));
+      cells.put("match", row -> Cell.of(match(row).word()));
     }
     return cells;
   }
@@ -165,8 +165,8 @@ final class SpanRows implements MatchedRows<MatchedSpans> {
         : own.fullName() + " (" + OsText.baseName(own.file()) + ")";
   }
 
-  private String match(MatchedSpans row) {
-    return MatchedRows.presence(row.isOn(0), row.isOn(last));
+  private Match match(MatchedSpans row) {
+    return Match.of(row.isOn(0), row.isOn(last));
   }
 
   private static Frame place(MatchedSpans row) {

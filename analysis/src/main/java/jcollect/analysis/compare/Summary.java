@@ -8,12 +8,14 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
+import jcollect.analysis.compare.MatchedRows.Match;
 import jcollect.analysis.render.Numbers;
 import jcollect.analysis.verdict.Change;
 import jcollect.analysis.verdict.Change.Evidence;
 import jcollect.analysis.verdict.Change.Verdict;
 import jcollect.analysis.verdict.Judge;
 import jcollect.events.base.Names;
+import jcollect.events.profile.Basis;
 
 /** The plain sentences that open a comparison of two profiles. */
 final class Summary<R> {
@@ -138,7 +140,7 @@ final class Summary<R> {
     mentioned.add(quantity);
     Change change = comparison.total(quantity);
     String label =
-        quantity.isOfCommand() || quantity.basis().equals("sampled")
+        quantity.isOfCommand() || quantity.basis().equals(Basis.SAMPLED.word())
             ? subject
             : subject + " (" + quantity.basis() + ")";
     String values =
@@ -214,12 +216,11 @@ final class Summary<R> {
           && weighty
           && !(Math.abs(explained - 1) <= 1 - MOST_OF_THE_CHANGE && total.verdict().isChange())) {
         explained += change.difference() / total.difference();
+        Match match = Match.of(rows.isOn(0, row), rows.isOn(1, row));
         parts.add(
             rows.name(row)
                 + " ("
-                + (rows.isOn(0, row)
-                    ? rows.isOn(1, row) ? Percent.change(change) : "only before"
-                    : "only after")
+                + (match == Match.BOTH ? Percent.change(change) : match.word())
                 + ")");
       }
     }

@@ -1,7 +1,6 @@
 package jcollect.analysis.gpu;
 
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -15,6 +14,7 @@ import jcollect.analysis.render.Report;
 import jcollect.analysis.render.Table;
 import jcollect.analysis.report.BuildCaveats;
 import jcollect.analysis.report.Caveats;
+import jcollect.analysis.report.Fact;
 import jcollect.analysis.report.ProfileReport;
 import jcollect.analysis.report.View;
 import jcollect.events.base.UserError;
@@ -102,21 +102,21 @@ public final class GpuReport {
               "The GPU's figures are not limited as the samples are: they cover whole processes,"
                   + " pauses included."));
     }
-    Report whole =
-        report.around(
-            this::forPeople, () -> tables.forPrograms(sort, view.top().orElse(0)), List.of());
-    Map<String, String> facts = new LinkedHashMap<>(whole.facts());
-    facts.keySet().retainAll(Set.of("Command", "Run", "Machine", "Imported"));
-    Map<String, Object> about = new LinkedHashMap<>(whole.about());
+    Map<String, Object> about = report.about();
     about.put("basis", Basis.TRACED.word());
     about.put("explanations", explanations());
-    return new Report(facts, whole.tables(), caveats, about, whole.data());
+    return new Report(
+        report.facts(Set.of(Fact.COMMAND, Fact.RUN, Fact.MACHINE, Fact.IMPORTED)),
+        this::forPeople,
+        caveats,
+        about,
+        () -> tables.forPrograms(sort, view.top().orElse(0)));
   }
 
   /** For one of a log's runs that tells only of the CPU. */
   public static Report ofNothing(ProfileReport run) {
     Table none = Table.saying("This run tells only of the CPU: see jprof calls.");
-    return run.around(() -> List.of(none), () -> none, List.of()).briefly();
+    return run.briefly(() -> List.of(none), () -> none, List.of());
   }
 
   private List<Table> forPeople() {

@@ -170,7 +170,7 @@ public final class AsmReport {
               "A sample usually lands on the instruction after the one that was slow, or a few"
                   + " later."));
     }
-    return report.around(this::forPeople, this::forPrograms, List.copyOf(caveats)).briefly();
+    return report.briefly(this::forPeople, this::forPrograms, List.copyOf(caveats));
   }
 
   private List<Table> forPeople() {

@@ -111,12 +111,10 @@ public final class RemarkReport {
   }
 
   public Report full() {
-    return report
-        .around(
-            () -> List.of(filter.missed() && !filter.all() ? failures() : everyRemark()),
-            this::forPrograms,
-            report.remarkAdvice())
-        .briefly();
+    return report.briefly(
+        () -> List.of(filter.missed() && !filter.all() ? failures() : everyRemark()),
+        this::forPrograms,
+        report.remarkAdvice());
   }
 
   private Table everyRemark() {

@@ -74,7 +74,7 @@ public final class SourceReport {
                     + " -I."));
       }
     }
-    return report.around(this::forPeople, this::forPrograms, caveats).briefly();
+    return report.briefly(this::forPeople, this::forPrograms, caveats);
   }
 
   private List<Table> forPeople() {

@@ -1,6 +1,7 @@
 package jcollect.analysis.naming;
 
 import java.util.List;
+import jcollect.events.profile.DataObject;
 
 /**
  * Data as reports name it: a variable, a stack, or what one line allocates for one variable.
@@ -23,6 +24,10 @@ public record DataArray(
   /** Instructions, times, and samples without an address. */
   public static final DataArray NONE =
       new DataArray("[no address]", "", "", "[no address]", false, 0, 0);
+
+  public boolean isStatic() {
+    return kind.equals(DataObject.Kind.STATIC.word());
+  }
 
   /** In a sentence. */
   public String quoted() {

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.DoubleSummaryStatistics;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -75,15 +74,12 @@ public final class MpiReport {
 
   public Report report() {
     Report whole =
-        report
-            .around(
-                this::forPeople,
-                () -> table(by.isEmpty() ? Set.of(Key.CALL) : by, false, 0),
-                caveats())
-            .briefly();
-    Map<String, Object> about = new LinkedHashMap<>(whole.about());
-    waitedFor().ifPresent(sentence -> about.put("waited_for", sentence));
-    return new Report(whole.facts(), whole.tables(), whole.caveats(), about, whole.data());
+        report.briefly(
+            this::forPeople,
+            () -> table(by.isEmpty() ? Set.of(Key.CALL) : by, false, 0),
+            caveats());
+    waitedFor.ifPresent(sentence -> whole.about().put("waited_for", sentence));
+    return whole;
   }
 
   /** Absent where there are no times, or no ranks to set beside one another. */

@@ -1,9 +1,7 @@
 package jcollect.analysis.parallel;
 
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -76,18 +74,17 @@ public final class OpenMpReport {
   }
 
   public Report report() {
-    Report whole = report.around(this::forPeople, this::forPrograms, caveats()).briefly();
-    Map<String, String> facts = new LinkedHashMap<>(whole.facts());
-    Map<String, Object> about = new LinkedHashMap<>(whole.about());
+    Report whole = report.briefly(this::forPeople, this::forPrograms, caveats());
+
     String runtimes =
         spans.of(SpanSite.Kind.RUNTIME).totals().stream()
             .map(runtime -> runtime.site().name())
             .distinct()
             .collect(Collectors.joining(", "));
-    facts.put("Runtime", runtimes);
-    about.put("runtime", runtimes);
-    largestLoss().ifPresent(loss -> about.put("largest_loss", loss));
-    return new Report(facts, whole.tables(), whole.caveats(), about, whole.data());
+    whole.facts().put("Runtime", runtimes);
+    whole.about().put("runtime", runtimes);
+    largestLoss().ifPresent(loss -> whole.about().put("largest_loss", loss));
+    return whole;
   }
 
   /** Absent where there are no times. */

@@ -1,9 +1,7 @@
 package jcollect.analysis.render;
 
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Supplier;
 import jcollect.events.profile.Diagnostic;
 
@@ -31,12 +29,5 @@ public record Report(
       Map<String, Object> about,
       Supplier<Table> data) {
     this(List.of(), facts, tables, caveats, about, data);
-  }
-
-  /** With only the facts that a view of details needs. */
-  public Report briefly() {
-    Map<String, String> few = new LinkedHashMap<>(facts);
-    few.keySet().retainAll(Set.of("Command", "Compiler", "Basis", "Only", "Ranks"));
-    return new Report(summary, few, tables, caveats, about, data);
   }
 }

@@ -23,13 +23,14 @@ final class ImportedFacts {
   private ImportedFacts() {}
 
   /** Replaces the lines that assume one of our own recordings. */
-  static void amend(Map<String, String> facts, Dataset data) {
+  static void amend(Map<Fact, String> facts, Dataset data) {
     Run run = data.profile().run();
     Host host = run.host();
-    facts.put("Command", run.command().isEmpty() ? "not named in the file" : RunFacts.command(run));
+    facts.put(
+        Fact.COMMAND, run.command().isEmpty() ? "not named in the file" : RunFacts.command(run));
     String when = run.startEpochMillis() == Run.UNKNOWN_START ? "" : RunFacts.started(run);
     facts.put(
-        "Run",
+        Fact.RUN,
         joined(
             ", ",
             when,
@@ -42,13 +43,13 @@ final class ImportedFacts {
                 ? host.family() + ", as -cpu says"
                 : model + " (" + host.family() + ")";
     facts.put(
-        "Machine",
+        Fact.MACHINE,
         joined(
             ": ",
             host.name(),
             joined(", ", processor, host.cpus() == 0 ? "" : Numbers.of(host.cpus(), "CPU"))));
     facts.put(
-        "Imported",
+        Fact.IMPORTED,
         "from "
             + run.importedFrom()
             + (run.recorder().equals(run.importedFrom()) ? "" : ", written by " + run.recorder()));

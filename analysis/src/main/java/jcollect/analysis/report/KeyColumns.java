@@ -1,6 +1,5 @@
 package jcollect.analysis.report;
 
-
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -139,8 +138,7 @@ final class KeyColumns {
             row ->
                 !row.array().isVariable()
                     ? Cell.BLANK
-                    : Cell.of(
-                        row.array().kind().equals("static") ? "static" : row.array().origin()));
+                    : Cell.of(row.array().isStatic() ? row.array().kind() : row.array().origin()));
         made.add(
             "size",
             Column.Role.DETAIL,

@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import jcollect.analysis.query.BoundMetric;
 import jcollect.analysis.query.Counts;
@@ -27,6 +28,9 @@ public final class ProfileReport {
   private static final int BRIEF_ROWS = 5;
   private static final int THREAD_ROWS = 64;
   private static final int OVERVIEW_THREAD_ROWS = 16;
+
+  private static final Set<Fact> FEW_FACTS =
+      Set.of(Fact.COMMAND, Fact.ONLY, Fact.COMPILER, Fact.BASIS, Fact.RANKS);
 
   private final Dataset data;
   private final View view;
@@ -114,6 +118,20 @@ public final class ProfileReport {
   /** Sets any view's tables among the run's facts and caveats, and the view's own caveats. */
   public Report around(
       Supplier<List<Table>> forPeople, Supplier<Table> forPrograms, List<Diagnostic> more) {
+    Map<String, String> facts = facts(Set.of(Fact.values()));
+    if (view.routine().isEmpty()) {
+      facts.putAll(TopDownSummary.of(data, figures));
+    }
+    return new Report(facts, forPeople, caveatsWith(more), about(), forPrograms);
+  }
+
+  /** Likewise, with only the facts that a view of details needs. The caller may add to its maps. */
+  public Report briefly(
+      Supplier<List<Table>> forPeople, Supplier<Table> forPrograms, List<Diagnostic> more) {
+    return new Report(facts(FEW_FACTS), forPeople, caveatsWith(more), about(), forPrograms);
+  }
+
+  private List<Diagnostic> caveatsWith(List<Diagnostic> more) {
     List<Diagnostic> caveats = new ArrayList<>(caveats());
     caveats.addAll(more);
     if (data.runs().nativeCount() > 1) {
@@ -136,14 +154,19 @@ public final class ProfileReport {
                   + BoundMetric.FEWEST_SAMPLES
                   + " samples of its divisor is left unknown."));
     }
-    Map<String, String> facts = new LinkedHashMap<>(RunFacts.lines(data, producers()));
+    return caveats;
+  }
+
+  /** Those of some facts that the run has, by their labels. */
+  public Map<String, String> facts(Set<Fact> wanted) {
+    Map<Fact, String> lines = RunFacts.lines(data, producers());
     if (!data.ranks().isEmpty()) {
-      facts.put("Ranks", tables.describeRanks());
+      lines.put(Fact.RANKS, tables.describeRanks());
     }
-    if (view.routine().isEmpty()) {
-      facts.putAll(TopDownSummary.of(data, figures));
-    }
-    return new Report(facts, forPeople, caveats, about(), forPrograms);
+    lines.keySet().retainAll(wanted);
+    Map<String, String> facts = new LinkedHashMap<>();
+    lines.forEach((fact, text) -> facts.put(fact.label(), text));
+    return facts;
   }
 
   /** What JSON says of the run and its measures. */

@@ -2,13 +2,13 @@ package jcollect.analysis.report;
 
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import jcollect.analysis.query.Coverage;
 import jcollect.analysis.query.Dataset;
@@ -52,32 +52,32 @@ public final class RunFacts {
         .findFirst();
   }
 
-  static Map<String, String> lines(Dataset data, List<String> producers) {
+  static Map<Fact, String> lines(Dataset data, List<String> producers) {
     Run run = data.profile().run();
     Host host = run.host();
-    Map<String, String> facts = new LinkedHashMap<>();
-    facts.put("Command", command(run));
+    Map<Fact, String> facts = new TreeMap<>();
+    facts.put(Fact.COMMAND, command(run));
     if (data.profile().knowsThreads()) {
-      facts.put("Program", program(data));
+      facts.put(Fact.PROGRAM, program(data));
     } else if (!run.isImported()) {
-      facts.put("Program", "everything that it ran, with no process or thread told apart");
+      facts.put(Fact.PROGRAM, "everything that it ran, with no process or thread told apart");
     }
     facts.put(
-        "Run",
+        Fact.RUN,
         started(run)
             + ", "
             + data.profile().ending().map(ending -> outcome(ending, data)).orElse("end unknown"));
     if (data.thread().isPresent()) {
-      facts.put("Only", "thread " + data.thread().getAsInt());
+      facts.put(Fact.ONLY, "thread " + data.thread().getAsInt());
     }
     if (!producers.isEmpty()) {
       facts.put(
-          "Compiler",
+          Fact.COMPILER,
           String.join("; ", producers.subList(0, Math.min(2, producers.size())))
               + (producers.size() > 2 ? "; and " + (producers.size() - 2) + " more" : ""));
     }
     facts.put(
-        "Machine",
+        Fact.MACHINE,
         host.name()
             + ": "
             + host.processor()
@@ -88,11 +88,11 @@ public final class RunFacts {
     if (run.isImported()) {
       ImportedFacts.amend(facts, data);
     }
-    facts.put("Basis", describeBasis(data));
+    facts.put(Fact.BASIS, describeBasis(data));
     Spans spans = data.profile().spans();
     if (spans.leaveSamplesOut()) {
       facts.put(
-          "Part",
+          Fact.PART,
           (spans.limit().isEmpty()
                   ? "without the time in which measuring was paused"
                   : spans.limit().words())
@@ -101,10 +101,10 @@ public final class RunFacts {
                   : "; counted totals are not limited to it"));
     }
     if (!run.environment().isEmpty()) {
-      facts.put("Variables", String.join(" ", run.environment()));
+      facts.put(Fact.VARIABLES, String.join(" ", run.environment()));
     }
     if (!run.changedVariables().isEmpty()) {
-      facts.put("Had to set", String.join(", ", run.changedVariables()));
+      facts.put(Fact.HAD_TO_SET, String.join(", ", run.changedVariables()));
     }
     return facts;
   }

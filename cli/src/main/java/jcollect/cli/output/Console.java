@@ -25,6 +25,7 @@ import jcollect.analysis.render.RowWriter;
 import jcollect.analysis.render.Table;
 import jcollect.analysis.render.Terminal;
 import jcollect.analysis.render.TextForm;
+import jcollect.analysis.report.Fact;
 import jcollect.collector.record.Listener;
 import jcollect.events.base.Environment;
 import jcollect.events.base.Names;
@@ -76,7 +77,9 @@ public final class Console implements Listener {
     switch (format) {
       case TEXT -> print(TextForm.of(report, terminal(1)));
       case MARKDOWN -> print(MarkdownForm.of(report));
-      case HTML -> print(Page.of(report.facts().getOrDefault("Command", "report"), report).text());
+      case HTML ->
+          print(
+              Page.of(report.facts().getOrDefault(Fact.COMMAND.label(), "report"), report).text());
       case JSON, CSV -> {
         Table table = report.data().get();
         RowWriter rows = rows(report.about(), table.columns(), format);
