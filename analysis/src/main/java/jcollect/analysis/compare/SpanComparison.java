@@ -68,7 +68,7 @@ final class SpanComparison extends Comparison<MatchedSpans> {
     View view = samples.asked.view();
     CompareView asked =
         new CompareView(
-            new View(List.of(), "", view.top(), "", view.inlining(), List.of()),
+            view.whole("", view.top()),
             samples.asked.renames(),
             samples.asked.threshold(),
             List.of(),

@@ -17,6 +17,7 @@ import jcollect.analysis.compare.ChangeSheet;
 import jcollect.analysis.render.Printable;
 import jcollect.analysis.render.Report;
 import jcollect.analysis.views.Section;
+import jcollect.analysis.views.Subject;
 
 /** One HTML file that holds its data, its style and its script, and may fetch nothing. */
 public final class Page {
@@ -25,7 +26,7 @@ public final class Page {
   private final Markup opening = new Markup();
   private final Map<String, Object> data;
 
-  private Page(String title, List<ShownProfile> subjects) {
+  private Page(String title, List<Subject> subjects) {
     this.title = title;
     profiles =
         IntStream.range(0, subjects.size())
@@ -39,12 +40,12 @@ public final class Page {
             profiles.stream().map(ProfileData::data).toList());
   }
 
-  public static Page of(ShownProfile subject) {
+  public static Page of(Subject subject) {
     return new Page(subject.name(), List.of(subject));
   }
 
   /** A comparison, beside all the views of its two profiles. */
-  public static Page comparing(Report report, ChangeSheet changes, List<ShownProfile> subjects) {
+  public static Page comparing(Report report, ChangeSheet changes, List<Subject> subjects) {
     Page page = new Page(subjects.get(0).name() + " and " + subjects.get(1).name(), subjects);
     page.open(report);
     page.data.put("comparison", changes.fields());

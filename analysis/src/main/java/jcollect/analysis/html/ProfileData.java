@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.concurrent.ForkJoinTask;
 import jcollect.analysis.query.Dataset;
 import jcollect.analysis.query.Row;
@@ -29,9 +30,11 @@ record ProfileData(
     List<String> badges,
     List<String> limits,
     List<String> sources) {
-  static ProfileData of(ShownProfile shown, int side) {
+  /** Takes a subject that is kept to no routine. */
+  static ProfileData of(Subject shown, int side) {
     ProfileReport report = shown.report();
-    Subject subject = shown.withAllRows();
+    // The page holds all the rows of every view.
+    Subject subject = shown.selecting(shown.selection().whole("", OptionalInt.of(0)));
     Dataset data = report.data();
     List<Section> sections = new ArrayList<>();
     List<Finding> ofViews = new ArrayList<>();

@@ -27,4 +27,13 @@ public record View(
   public View withRoutine(String name) {
     return new View(by, sort, top, name, inlining, metrics);
   }
+
+  public View withKeys(List<Key> keys) {
+    return new View(keys, sort, top, routine, inlining, metrics);
+  }
+
+  /** Of the whole profile, with no keys: only the inlining and the metrics are kept. */
+  public View whole(String column, OptionalInt rows) {
+    return new View(List.of(), column, rows, "", inlining, metrics);
+  }
 }

@@ -2,6 +2,7 @@ package jcollect.analysis.views;
 
 import java.util.List;
 import java.util.OptionalInt;
+import jcollect.analysis.query.Key;
 import jcollect.events.base.UserError;
 
 /** The options that were given to a command, by their names without a dash. */
@@ -28,6 +29,11 @@ public interface Arguments {
   /** The values of an option that takes comma lists, as one such list. */
   default String list(String name) {
     return String.join(",", all(name));
+  }
+
+  /** The keys of samples that {@code -by} names. */
+  default List<Key> keys() {
+    return has("by") ? Key.parseList(list("by")) : List.of();
   }
 
   /** The last value given. */

@@ -41,7 +41,7 @@ final class ElapsedView implements ProfileView {
 
   @Override
   public void check(Arguments arguments) {
-    if (!List.of(Key.ROUTINE, Key.THREAD).containsAll(OverviewView.keys(arguments))) {
+    if (!List.of(Key.ROUTINE, Key.THREAD).containsAll(arguments.keys())) {
       throw new UserError(
           "cannot show elapsed time by " + arguments.list("by"),
           "only routines and regions have one",
@@ -64,7 +64,7 @@ final class ElapsedView implements ProfileView {
     ElapsedReport.Choice choice =
         new ElapsedReport.Choice(
             subject.origin().part(),
-            OverviewView.keys(arguments).contains(Key.THREAD),
+            arguments.keys().contains(Key.THREAD),
             subject.selection().routine(),
             subject.selection().sort());
     return new ElapsedReport(subject.whole("").report(), choice, subject.origin()::readAgain)

@@ -57,11 +57,8 @@ final class MemorySection {
   }
 
   private ProfileReport report(int top, Key... keys) {
-    View view = subject.selection();
-    return new ProfileReport(
-        data,
-        subject.metrics(),
-        new View(List.of(keys), "", OptionalInt.of(top), "", view.inlining(), view.metrics()));
+    View view = subject.selection().whole("", OptionalInt.of(top));
+    return subject.selecting(view.withKeys(List.of(keys))).report();
   }
 
   /** The totals come first in a report, and its own table last. */

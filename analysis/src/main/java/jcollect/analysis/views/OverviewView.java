@@ -7,7 +7,6 @@ import jcollect.analysis.query.Dataset;
 import jcollect.analysis.query.Key;
 import jcollect.analysis.render.Report;
 import jcollect.analysis.report.ProfileReport;
-import jcollect.analysis.report.View;
 import jcollect.events.profile.Profile;
 
 /** What jprof shows when no view is named: the run, its routines, hottest lines and threads. */
@@ -46,13 +45,9 @@ public final class OverviewView implements ProfileView {
         "total, routine, loop, line, file, module, array,\nthread, process or rank");
   }
 
-  static List<Key> keys(Arguments arguments) {
-    return arguments.has("by") ? Key.parseList(arguments.list("by")) : List.of();
-  }
-
   @Override
   public void check(Arguments arguments) {
-    keys(arguments);
+    arguments.keys();
   }
 
   @Override
@@ -67,19 +62,9 @@ public final class OverviewView implements ProfileView {
 
   @Override
   public Report report(Subject subject, Arguments arguments) {
-    View asked = subject.selection();
-    List<Key> by = keys(arguments);
-    ProfileReport report =
-        subject
-            .selecting(
-                new View(
-                    by,
-                    asked.sort(),
-                    asked.top(),
-                    asked.routine(),
-                    asked.inlining(),
-                    asked.metrics()))
-            .report();
+
+    List<Key> by = arguments.keys();
+    ProfileReport report = subject.selecting(subject.selection().withKeys(by)).report();
     Profile profile = subject.data().profile();
     boolean overview = by.isEmpty() && profile.spans().limit().isEmpty();
     return overview && profile.hasOnlyTotals() && profile.spans().anyOnHost()

@@ -3,7 +3,6 @@ package jcollect.analysis.views;
 import static java.util.Objects.requireNonNull;
 
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -88,9 +87,7 @@ public final class Subject {
   public Subject whole(String sort) {
     return selection.routine().isEmpty() && selection.sort().equals(sort)
         ? this
-        : selecting(
-            new View(
-                List.of(), sort, selection.top(), "", selection.inlining(), selection.metrics()));
+        : selecting(selection.whole(sort, selection.top()));
   }
 
   /** Computes a result of this type once, where a view's findings and its section both need it. */

@@ -14,16 +14,15 @@ import jcollect.analysis.compare.Side;
 import jcollect.analysis.compare.SpanKind;
 import jcollect.analysis.compare.Sweep;
 import jcollect.analysis.html.Page;
-import jcollect.analysis.html.ShownProfile;
 import jcollect.analysis.match.Rename;
 import jcollect.analysis.query.Dataset;
 import jcollect.analysis.query.Key;
 import jcollect.analysis.render.Numbers;
 import jcollect.analysis.render.Report;
-import jcollect.analysis.report.ProfileReport;
 import jcollect.analysis.report.View;
 import jcollect.analysis.verdict.Outcome;
 import jcollect.analysis.views.OverviewView;
+import jcollect.analysis.views.Subject;
 import jcollect.cli.options.Options;
 import jcollect.cli.output.Console;
 import jcollect.cli.output.Format;
@@ -78,7 +77,7 @@ final class CompareCommand implements Subcommand {
   public int run(Options.Given given, Console console, Environment environment) {
     List<Key> by = given.has("by") ? SpanKind.parseKeys(given.list("by")) : List.of();
     boolean ofSpans = SpanKind.among(by).isPresent();
-    TableOptions table = new TableOptions(given, environment, by).flat();
+    TableOptions table = new TableOptions(given, environment, by);
     boolean page = table.format() == Format.HTML || (!given.has("format") && given.has("open"));
     if (!page && (given.has("o") || given.has("open"))) {
       throw new UserError(
@@ -119,22 +118,14 @@ final class CompareCommand implements Subcommand {
             .mapToObj(i -> table.read(names.get(i), i, names.size()))
             .toList();
     // A routine or a column may be on one side only, so the comparison alone looks for them.
-    View whole =
-        new View(
-            List.of(),
-            "",
-            OptionalInt.empty(),
-            "",
-            table.view().inlining(),
-            table.view().metrics());
-    List<Side> sides =
+    View whole = table.view().whole("", OptionalInt.empty());
+    List<Subject> subjects =
         IntStream.range(0, names.size())
-            .mapToObj(
-                i ->
-                    new Side(
-                        names.get(i),
-                        new ProfileReport(datasets.get(i), table.metrics(datasets.get(i)), whole)))
+            .mapToObj(i -> table.subject(names.get(i), datasets.get(i), i, names.size()))
+            .map(subject -> subject.selecting(whole))
             .toList();
+    List<Side> sides =
+        subjects.stream().map(subject -> new Side(subject.name(), subject.report())).toList();
     Consumer<Page> save =
         made ->
             HtmlCommand.save(
@@ -149,15 +140,8 @@ final class CompareCommand implements Subcommand {
     }
     CompareReport report = new CompareReport(sides.get(0), sides.get(1), asked);
     if (page && !ofSpans) {
-      List<ShownProfile> shown =
-          IntStream.of(0, 1)
-              .mapToObj(
-                  i ->
-                      new ShownProfile(
-                          table.subject(names.get(i), datasets.get(i), i, 2),
-                          sides.get(i).report()))
-              .toList();
-      save.accept(Page.comparing(report.full(), report.sheet(), shown));
+
+      save.accept(Page.comparing(report.full(), report.sheet(), subjects));
     } else {
       print.accept(report.full());
     }

@@ -3,8 +3,6 @@ package jcollect.cli.jprof;
 import java.util.ArrayList;
 import java.util.List;
 import jcollect.analysis.html.Page;
-import jcollect.analysis.html.ShownProfile;
-import jcollect.analysis.views.Subject;
 import jcollect.cli.options.Options;
 import jcollect.cli.output.Browser;
 import jcollect.cli.output.Console;
@@ -67,8 +65,7 @@ public final class HtmlCommand implements Subcommand {
       }
     }
     String name = table.oneProfile(console);
-    Subject whole = table.subject(name).whole(table.view().sort());
-    Page page = Page.of(new ShownProfile(whole, whole.report()));
+    Page page = Page.of(table.subject(name));
     save(
         page,
         SavedFile.name(given, usualName),

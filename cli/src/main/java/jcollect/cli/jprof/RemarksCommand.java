@@ -8,13 +8,12 @@ import java.util.function.Consumer;
 import jcollect.analysis.listing.RemarkFilter;
 import jcollect.analysis.listing.RemarkList;
 import jcollect.analysis.listing.RemarkReport;
-import jcollect.analysis.query.Dataset;
 import jcollect.analysis.render.Numbers;
 import jcollect.analysis.render.Report;
 import jcollect.analysis.render.RowWriter;
-import jcollect.analysis.report.ProfileReport;
 import jcollect.analysis.report.TableBuilder;
 import jcollect.analysis.report.View;
+import jcollect.analysis.views.Subject;
 import jcollect.cli.options.Options;
 import jcollect.cli.output.Console;
 import jcollect.cli.output.Format;
@@ -84,12 +83,11 @@ final class RemarksCommand implements Subcommand {
           "one of them is a profile",
           "name the profile alone, and give logs with -remarks");
     }
-    Dataset data = table.read(table.oneProfile(console));
+    Subject subject = table.subject(table.oneProfile(console));
     // A routine with remarks may have no counts, so the filter alone knows its name.
     View view = table.view().withRoutine("");
     console.print(
-        new RemarkReport(new ProfileReport(data, table.metrics(data), view), filter).full(),
-        table.format());
+        new RemarkReport(subject.selecting(view).report(), filter).full(), table.format());
     return 0;
   }
 

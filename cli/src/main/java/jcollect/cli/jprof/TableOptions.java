@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.stream.IntStream;
 import jcollect.analysis.elapsed.Part;
 import jcollect.analysis.listing.Disassembler;
@@ -52,10 +51,7 @@ final class TableOptions {
   private String endOption = "to";
 
   TableOptions(Options.Given given, Environment environment) {
-    this(
-        given,
-        environment,
-        given.has("by") ? Key.parseList(String.join(",", given.all("by"))) : List.of());
+    this(given, environment, given.keys());
   }
 
   /** For a view that reads {@code -by} itself. */
@@ -98,18 +94,13 @@ final class TableOptions {
     options.value("format", "FORM", "text (the default), csv, json, markdown or html");
   }
 
-  /** For a view that looks at no callers, which an importer then need not find. */
-  TableOptions flat() {
-    stacks = false;
-    return this;
-  }
-
   /** For a view whose {@code -to} means something else. */
   TableOptions endingAt(String option) {
     endOption = option;
     return this;
   }
 
+  /** Where no callers are looked at, an importer need not find them. */
   void withStacks(boolean wanted) {
     stacks = wanted;
   }
@@ -187,26 +178,21 @@ final class TableOptions {
     }
   }
 
-  Dataset read(String name) {
-    return read(name, 0, 1);
-  }
-
-  /** One of several profiles. An option that is given once for each has a value for each. */
-  Dataset read(String name, int index, int count) {
-    try (ProfileSource source = source(name, index, count)) {
-      return read(name, source::read, index, count);
-    }
-  }
-
   private ProfileSource source(String name, int index, int count) {
     return new ProfileSource(name, ForeignOptions.of(given, index, count, stacks, environment));
   }
 
-  /** The reader passes the profile's samples to its argument, and may be called more than once. */
-  Dataset read(String name, Function<Consumer<SampleBatch>, Profile> reader, int index, int count) {
+  private Profile read(String name, int index, int count, Consumer<SampleBatch> samples) {
+    try (ProfileSource source = source(name, index, count)) {
+      return part().read(name, source::read, samples);
+    }
+  }
+
+  /** One of several profiles. An option that is given once for each has a value for each. */
+  Dataset read(String name, int index, int count) {
     List<String> programs = given.valuesFor("exe", index, count);
     Tally tally = new Tally();
-    Profile profile = part().read(name, reader, tally);
+    Profile profile = read(name, index, count, tally);
     if (given.has("remarks") || given.has("I")) {
       profile =
           Annotations.afterwards(
@@ -232,14 +218,14 @@ final class TableOptions {
   }
 
   /** The user's metrics, those that came with the profile, and the built-in ones. */
-  MetricBook metrics(Dataset data) {
+  private MetricBook metrics(Dataset data) {
     List<Metric> stored = data.profile().metrics();
     catalog.checkForReport(stored, data.measures().stream().map(Measure::name).toList());
     return catalog.metrics(stored);
   }
 
   Subject subject(String name) {
-    return subject(name, read(name), 0, 1);
+    return subject(name, read(name, 0, 1), 0, 1);
   }
 
   /** One subject for each of a file's {@link #separateRuns}. */
@@ -267,9 +253,7 @@ final class TableOptions {
 
           @Override
           public void readAgain(Consumer<SampleBatch> samples) {
-            try (ProfileSource source = source(name, index, count)) {
-              part().read(name, source::read, samples);
-            }
+            read(name, index, count, samples);
           }
 
           @Override
