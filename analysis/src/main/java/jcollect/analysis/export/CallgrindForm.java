@@ -13,6 +13,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import jcollect.analysis.render.Printable;
 import jcollect.events.profile.Basis;
 import jcollect.events.profile.CacheLevel;
 import jcollect.events.profile.Diagnostic;
@@ -106,10 +107,10 @@ public final class CallgrindForm {
 
   private void writeHeader() throws IOException {
     out.write("# callgrind format\nversion: 1\ncreator: jprof\ncmd: " + export.command() + "\n");
-    out.write("desc: Basis: " + Export.oneLine(export.basis()) + "\n");
+    out.write("desc: Basis: " + Printable.of(export.basis()) + "\n");
     for (Diagnostic caveat : export.caveats) {
       if (caveat.level() == Diagnostic.Level.WARNING) {
-        out.write("desc: Warning: " + Export.oneLine(caveat.text()) + "\n");
+        out.write("desc: Warning: " + Printable.of(caveat.text()) + "\n");
       }
     }
     out.write("desc: Calls: not counted; 1 stands for any number\n");
@@ -121,7 +122,7 @@ public final class CallgrindForm {
           "event: "
               + events.get(i)
               + " : "
-              + Export.oneLine(export.label(i))
+              + Printable.of(export.label(i))
               + (measure.unit() == Unit.NANOSECONDS ? " in ns" : "")
               + "\n");
       comment(
@@ -162,7 +163,7 @@ public final class CallgrindForm {
   private void comment(Object... fields) throws IOException {
     out.write(
         Stream.of(fields)
-            .map(field -> Export.oneLine(field.toString()))
+            .map(field -> Printable.of(field.toString()))
             .collect(Collectors.joining("\t", OWN, "\n")));
   }
 
@@ -170,7 +171,7 @@ public final class CallgrindForm {
     Frame frame = routine.site.frame();
     out.write("\n");
     name("", routine.site.routine(), "fl");
-    out.write(OWN + "routine: " + Export.oneLine(frame.routine()) + "\n");
+    out.write(OWN + "routine: " + Printable.of(frame.routine()) + "\n");
     currentFile = frame.routineFile();
     for (Map.Entry<Line, long[]> line : routine.own.entrySet()) {
       enter(line.getKey().file());
@@ -200,7 +201,7 @@ public final class CallgrindForm {
     Integer known = numbers.putIfAbsent(kind + name, numbers.size() + 1);
     return known != null
         ? "(" + known + ")\n"
-        : "(" + numbers.size() + ") " + (name.isBlank() ? NAMELESS : Export.oneLine(name)) + "\n";
+        : "(" + numbers.size() + ") " + (name.isBlank() ? NAMELESS : Printable.of(name)) + "\n";
   }
 
   private static String costs(long[] costs) {

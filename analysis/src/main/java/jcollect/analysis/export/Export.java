@@ -125,7 +125,7 @@ public final class Export {
   }
 
   String command() {
-    return oneLine(RunFacts.command(profile.run()));
+    return Printable.of(RunFacts.command(profile.run()));
   }
 
   String basis() {
@@ -197,7 +197,7 @@ public final class Export {
   /** What a flame graph calls a frame. */
   String name(Site site) {
     Frame frame = site.frame();
-    return oneLine(
+    return Printable.of(
         frame.routine()
             + (byLine && frame.line() > 0
                 ? " (" + OsText.baseName(frame.file()) + ":" + frame.line() + ")"
@@ -207,10 +207,6 @@ public final class Export {
   String threadName(int context) {
     Context thread = profile.contexts().get(context);
     return thread.tid() < 0 ? "all threads" : "thread " + thread.thread();
-  }
-
-  static String oneLine(String text) {
-    return Printable.of(text).replace('\n', ' ').replace('\t', ' ');
   }
 
   private List<Site> chain(int index) {

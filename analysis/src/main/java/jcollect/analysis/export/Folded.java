@@ -5,6 +5,7 @@ import java.io.Writer;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.TreeMap;
+import jcollect.analysis.render.Printable;
 import jcollect.analysis.report.MissingWork;
 import jcollect.events.profile.Unit;
 
@@ -25,7 +26,7 @@ public final class Folded {
     export.forEach(
         entry -> {
           if (entry.values()[export.lead] > 0) {
-            StringJoiner stack = new StringJoiner(";").add(Export.oneLine(root));
+            StringJoiner stack = new StringJoiner(";").add(Printable.of(root));
             export
                 .frames(entry.stack())
                 .forEach(site -> stack.add(export.name(site).replace(';', ':')));

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.zip.GZIPOutputStream;
+import jcollect.analysis.render.Printable;
 import jcollect.events.base.OsText;
 import jcollect.events.profile.CodeModule;
 import jcollect.events.profile.Diagnostic;
@@ -206,6 +207,6 @@ public final class Pprof {
   }
 
   private int string(String text) {
-    return strings.computeIfAbsent(Export.oneLine(text), key -> strings.size());
+    return strings.computeIfAbsent(Printable.of(text), key -> strings.size());
   }
 }

@@ -1,5 +1,7 @@
 package jcollect.analysis.export;
 
+import static jcollect.analysis.render.JsonForm.object;
+
 import com.google.gson.stream.JsonWriter;
 import java.io.IOException;
 import java.io.Writer;
@@ -9,6 +11,8 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
+import jcollect.analysis.render.JsonTree;
 import jcollect.analysis.report.MissingWork;
 import jcollect.events.profile.Frame;
 import jcollect.events.profile.Unit;
@@ -33,7 +37,10 @@ public final class Speedscope {
   }
 
   public static void write(Export export, Writer out) throws IOException {
-    new Speedscope(export).write(new JsonWriter(new EscapingWriter(out)));
+    JsonTree.write(
+        new JsonWriter(out),
+        new Speedscope(export).file(),
+        (json, number) -> json.value((Number) number));
   }
 
   private int number(Export.Site site) {
@@ -45,66 +52,51 @@ public final class Speedscope {
         });
   }
 
-  private void write(JsonWriter json) throws IOException {
-    json.beginObject().name("$schema").value("https://www.speedscope.app/file-format-schema.json");
-    json.name("exporter")
-        .value("jprof")
-        .name("name")
-        .value(
-            (export.command()
-                    + " ["
-                    + export.basis()
-                    + (MissingWork.wasCutShort(export.profile) ? "; cut short" : "")
-                    + "]")
-                .strip());
-    json.name("activeProfileIndex")
-        .value(export.lead)
-        .name("shared")
-        .beginObject()
-        .name("frames")
-        .beginArray();
-    for (Export.Site site : frames) {
-      Frame frame = site.frame();
-      String file = export.isByLine() ? frame.file() : frame.routineFile();
-      json.beginObject()
-          .name("name")
-          .value(export.name(site))
-          .name("file")
-          .value(Export.oneLine(file.isEmpty() ? site.module() : file));
-      if (export.isByLine() && frame.line() > 0) {
-        json.name("line").value(frame.line());
-      }
-      json.endObject();
-    }
-    json.endArray().endObject().name("profiles").beginArray();
-    for (int measure = 0; measure < export.measures.size(); measure++) {
-      writeProfile(json, measure);
-    }
-    json.endArray().endObject().flush();
+  private Map<String, Object> file() {
+    String cut = MissingWork.wasCutShort(export.profile) ? "; cut short" : "";
+    return object(
+        "$schema",
+        "https://www.speedscope.app/file-format-schema.json",
+        "exporter",
+        "jprof",
+        "name",
+        (export.command() + " [" + export.basis() + cut + "]").strip(),
+        "activeProfileIndex",
+        export.lead,
+        "shared",
+        object("frames", frames.stream().map(this::frame).toList()),
+        "profiles",
+        IntStream.range(0, export.measures.size()).mapToObj(this::profile).toList());
   }
 
-  private void writeProfile(JsonWriter json, int measure) throws IOException {
+  private Map<String, Object> frame(Export.Site site) {
+    Frame frame = site.frame();
+    String file = export.isByLine() ? frame.file() : frame.routineFile();
+    Map<String, Object> fields =
+        object("name", export.name(site), "file", file.isEmpty() ? site.module() : file);
+    if (export.isByLine() && frame.line() > 0) {
+      fields.put("line", frame.line());
+    }
+    return fields;
+  }
+
+  private Map<String, Object> profile(int measure) {
     List<Map.Entry<List<Integer>, long[]>> own =
         stacks.entrySet().stream().filter(stack -> stack.getValue()[measure] > 0).toList();
-    json.beginObject().name("type").value("sampled").name("name").value(export.label(measure));
-    json.name("unit")
-        .value(export.measures.get(measure).unit() == Unit.NANOSECONDS ? "nanoseconds" : "none");
-    json.name("startValue")
-        .value(0)
-        .name("endValue")
-        .value(own.stream().mapToLong(stack -> stack.getValue()[measure]).sum());
-    json.name("samples").beginArray();
-    for (Map.Entry<List<Integer>, long[]> stack : own) {
-      json.beginArray();
-      for (int frame : stack.getKey()) {
-        json.value(frame);
-      }
-      json.endArray();
-    }
-    json.endArray().name("weights").beginArray();
-    for (Map.Entry<List<Integer>, long[]> stack : own) {
-      json.value(stack.getValue()[measure]);
-    }
-    json.endArray().endObject();
+    return object(
+        "type",
+        "sampled",
+        "name",
+        export.label(measure),
+        "unit",
+        export.measures.get(measure).unit() == Unit.NANOSECONDS ? "nanoseconds" : "none",
+        "startValue",
+        0,
+        "endValue",
+        own.stream().mapToLong(stack -> stack.getValue()[measure]).sum(),
+        "samples",
+        own.stream().map(Map.Entry::getKey).toList(),
+        "weights",
+        own.stream().map(stack -> stack.getValue()[measure]).toList());
   }
 }

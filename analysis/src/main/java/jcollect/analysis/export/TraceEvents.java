@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import jcollect.analysis.render.Printable;
 import jcollect.analysis.report.RunFacts;
 import jcollect.events.base.OsText;
 import jcollect.events.profile.Diagnostic;
@@ -34,17 +35,16 @@ final class TraceEvents {
 
   TraceEvents(Export export, Writer out) throws IOException {
     this.export = export;
-    json = new JsonWriter(new EscapingWriter(out));
+    json = new JsonWriter(out);
     json.beginObject()
         .name("otherData")
         .beginObject()
         .name("command")
         .value(export.command())
         .name("basis")
-        .value(export.basis());
-    json.name("caveats")
-        .value(export.caveats.stream().map(Diagnostic::text).collect(Collectors.joining(" ")))
-        .endObject();
+        .value(Printable.of(export.basis()));
+    String caveats = export.caveats.stream().map(Diagnostic::text).collect(Collectors.joining(" "));
+    json.name("caveats").value(Printable.of(caveats)).endObject();
     json.name("traceEvents").beginArray();
   }
 
@@ -67,7 +67,7 @@ final class TraceEvents {
     if (!frame.routineFile().isEmpty() || depth >= 0) {
       json.name("args").beginObject();
       if (!frame.routineFile().isEmpty()) {
-        json.name("file").value(Export.oneLine(frame.routineFile()));
+        json.name("file").value(Printable.of(frame.routineFile()));
       }
       if (depth >= 0) {
         json.name("depth").value(depth);
@@ -122,7 +122,7 @@ final class TraceEvents {
         .name("args")
         .beginObject()
         .name("name")
-        .value(Export.oneLine(name))
+        .value(Printable.of(name))
         .endObject()
         .endObject();
   }
@@ -138,7 +138,7 @@ final class TraceEvents {
         .name("ts")
         .value(micros(nanos))
         .name("name")
-        .value(Export.oneLine(name));
+        .value(Printable.of(name));
   }
 
   private static BigDecimal micros(long nanos) {
