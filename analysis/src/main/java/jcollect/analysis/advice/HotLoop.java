@@ -14,9 +14,9 @@ import jcollect.analysis.nest.Crossing;
 import jcollect.analysis.nest.Nest;
 import jcollect.analysis.nest.Reference;
 import jcollect.analysis.query.Counts;
+import jcollect.analysis.report.Positions;
 import jcollect.analysis.source.Loop;
 import jcollect.analysis.source.Outline;
-import jcollect.events.base.OsText;
 import jcollect.events.profile.CodeModule;
 import jcollect.events.profile.Frame;
 import jcollect.events.profile.SystemPaths;
@@ -103,8 +103,7 @@ final class HotLoop {
   }
 
   String where() {
-    return frame.routine()
-        + (frame.line() == 0 ? "" : ", " + OsText.baseName(frame.file()) + ":" + frame.line());
+    return frame.routine() + (frame.line() == 0 ? "" : ", " + Positions.of(frame));
   }
 
   long references() {

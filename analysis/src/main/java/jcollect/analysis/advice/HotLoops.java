@@ -36,8 +36,7 @@ final class HotLoops {
     Map<List<Integer>, Walk> byCell = new HashMap<>();
     for (int cell = 0; cell < data.cells(); cell++) {
       StackNode node = profile.stacks().get(data.stack(cell));
-      if (node.object() != StackNode.NO_OBJECT
-          && data.includes(profile.contexts().get(data.context(cell)))) {
+      if (node.object() != StackNode.NO_OBJECT && data.includes(data.context(cell))) {
         HotLoop loop = at(node.location());
         DataArray array = data.arrays().ofStack(data.stack(cell));
         Location location = data.location(cell);

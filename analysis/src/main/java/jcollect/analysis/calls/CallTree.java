@@ -68,7 +68,7 @@ public final class CallTree {
     Map<Integer, Counts> byNode = new TreeMap<>();
     for (int cell = 0; cell < data.cells(); cell++) {
       int node = paths.nodeOf(data.stack(cell));
-      if (node != Paths.ROOT && data.includes(data.profile().contexts().get(data.context(cell)))) {
+      if (node != Paths.ROOT && data.includes(data.context(cell))) {
         data.add(cell, byNode.computeIfAbsent(node, key -> data.newCounts()));
       }
     }

@@ -16,8 +16,6 @@ import jcollect.analysis.render.JsonForm;
 import jcollect.analysis.report.RunFacts;
 import jcollect.analysis.verdict.Change;
 import jcollect.analysis.verdict.Judge;
-import jcollect.events.base.Names;
-import jcollect.events.base.UserError;
 import jcollect.events.profile.Diagnostic;
 import jcollect.events.profile.Measure;
 import org.jspecify.annotations.Nullable;
@@ -270,14 +268,11 @@ abstract class Comparison<R> {
 
   private Quantity<R> sortedBy(String name) {
     List<String> known = quantities(rows()).stream().map(Quantity::name).toList();
+    String cause =
+        hasEvents()
+            ? "the profiles have no such event or metric in common"
+            : "these rows have no such measure";
     return Quantity.named(name, quantities(rows()))
-        .orElseThrow(
-            () ->
-                new UserError(
-                    "cannot sort by '" + name + "'",
-                    hasEvents()
-                        ? "the profiles have no such event or metric in common"
-                        : "these rows have no such measure",
-                    Names.suggest(name, known, "choose from " + String.join(", ", known))));
+        .orElseThrow(() -> Sorting.cannotSort(name, cause, known));
   }
 }

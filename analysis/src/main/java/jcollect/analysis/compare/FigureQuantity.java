@@ -40,13 +40,7 @@ final class FigureQuantity extends Quantity<Group> {
   private FigureQuantity(Column column, List<Side> sides, List<Figure> figures) {
     super(column, sides);
     this.figures = figures;
-    measures = figures.stream().map(FigureQuantity::measuresOf).toArray(int[][]::new);
-  }
-
-  private static int[] measuresOf(Figure figure) {
-    return figure instanceof Figure.OfMetric metric
-        ? metric.bound().measures()
-        : new int[] {((Figure.OfEvent) figure).index()};
+    measures = figures.stream().map(Figure::measures).toArray(int[][]::new);
   }
 
   /** Events, then metrics. Throws if no event is on all sides. */

@@ -83,7 +83,7 @@ public enum SpanKind {
     return this == KERNEL;
   }
 
-  /** Whether a comparison of samples has a brief table of them. A log's samples are its kernels. */
+  /** Whether a comparison of samples adds a brief table. Of a GPU log it lists kernels already. */
   boolean isWorthBrief(Dataset data) {
     return data.runs().nativeCount() > 0
         && data.profile().spans().limit().isEmpty()

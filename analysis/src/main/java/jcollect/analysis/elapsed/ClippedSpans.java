@@ -59,7 +59,7 @@ final class ClippedSpans {
       if (window != null
           && !spans.sites().get(span.site()).kind().isOnDevice()
           && !unlisted.get(span.site())
-          && data.includes(data.profile().contexts().get(span.context()))) {
+          && data.includes(span.context())) {
         clip(span, window.ends);
       }
     }

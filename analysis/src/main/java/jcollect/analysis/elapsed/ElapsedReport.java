@@ -91,10 +91,6 @@ public final class ElapsedReport {
     return caveats;
   }
 
-  public List<Table> forPeople() {
-    return tables.forPeople();
-  }
-
   /** The few longest rows, for the end of a recording. */
   public Optional<Table> brief() {
     return tables.brief();

@@ -35,10 +35,7 @@ public final class Marks {
           siteOf(profile, node) >= 0 ? stack : node.caller() >= 0 ? lastMark[node.caller()] : -1;
     }
     for (int cell = 0; cell < data.cells(); cell++) {
-      int mark =
-          data.includes(profile.contexts().get(data.context(cell)))
-              ? lastMark[data.stack(cell)]
-              : -1;
+      int mark = data.includes(data.context(cell)) ? lastMark[data.stack(cell)] : -1;
       while (mark >= 0) {
         StackNode node = profile.stacks().get(mark);
         visitor.visit(cell, siteOf(profile, node));

@@ -72,7 +72,7 @@ final class SampledRows {
     Map<Long, Counts> counts = new HashMap<>();
     for (int i = 0; i < data.cells(); i++) {
       int cell = i;
-      if (data.includes(data.profile().contexts().get(data.context(cell)))) {
+      if (data.includes(data.context(cell))) {
         paths.forEachRoutine(
             paths.nodeOf(data.stack(cell)),
             routine ->

@@ -82,7 +82,7 @@ final class TracedRows {
 
   /** jcollect's own pauses are filed under the command, which may be a wrapper. */
   private boolean isShown(SpanTotal total) {
-    return data.includes(data.profile().contexts().get(total.context()))
+    return data.includes(total.context())
         || (total.site().kind() == SpanSite.Kind.PAUSE && repetition(total.context()) >= 0);
   }
 

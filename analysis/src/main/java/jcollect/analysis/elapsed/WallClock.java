@@ -102,7 +102,7 @@ final class WallClock implements Consumer<SampleBatch> {
       if ((batch.measure(row) == timer || measure.isThreadClock())
           && context < laidUpTo.length
           && batch.stack(row) < profile.stacks().size()
-          && data.includes(profile.contexts().get(context))) {
+          && data.includes(context)) {
         int ownRun = data.runs().ofProcess(profile.contexts().get(context).process());
         if (ownRun != run) {
           countUpTo(Long.MAX_VALUE);
@@ -195,7 +195,7 @@ final class WallClock implements Consumer<SampleBatch> {
     for (int cell = 0; cell < data.cells(); cell++) {
       long context = data.context(cell);
       int node = paths.nodeOf(data.stack(cell));
-      if (data.includes(data.profile().contexts().get((int) context))) {
+      if (data.includes((int) context)) {
         Counts counts = data.newCounts();
         data.add(cell, counts);
         long on = counts.weight(timer) + (system < 0 ? 0 : counts.weight(system));

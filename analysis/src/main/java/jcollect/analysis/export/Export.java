@@ -139,7 +139,7 @@ public final class Export {
   void forEach(Consumer<Entry> visitor) {
     double[] owed = new double[measures.size()];
     for (int cell = 0; cell < data.cells(); cell++) {
-      if (data.includes(profile.contexts().get(data.context(cell)))) {
+      if (data.includes(data.context(cell))) {
         Counts counts = data.newCounts();
         data.add(cell, counts);
         long[] values = new long[owed.length];

@@ -3,8 +3,7 @@ package jcollect.analysis.gpu;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
-import jcollect.events.base.Names;
-import jcollect.events.base.UserError;
+import jcollect.analysis.query.Sorting;
 
 /** The figures of a row, by the names of their columns. */
 enum GpuFigure {
@@ -29,10 +28,7 @@ enum GpuFigure {
     List<String> words = Stream.of(values()).map(GpuFigure::word).toList();
     int index = words.indexOf(name.toLowerCase(Locale.ROOT));
     if (index < 0) {
-      throw new UserError(
-          "cannot sort by '" + name + "'",
-          "the GPU's tables have no such figure",
-          Names.suggest(name, words, "choose from " + String.join(", ", words)));
+      throw Sorting.cannotSort(name, "the GPU's tables have no such figure", words);
     }
     return values()[index];
   }

@@ -39,7 +39,7 @@ final class CallData {
     data = report.data();
     Counts[] counts = new Counts[paths.nodes()];
     for (int cell = 0; cell < data.cells(); cell++) {
-      if (data.includes(data.profile().contexts().get(data.context(cell)))) {
+      if (data.includes(data.context(cell))) {
         int node = paths.nodeOf(data.stack(cell));
         counts[node] = counts[node] == null ? data.newCounts() : counts[node];
         data.add(cell, counts[node]);

@@ -11,8 +11,8 @@ import jcollect.analysis.render.Numbers;
 import jcollect.analysis.render.Printable;
 import jcollect.analysis.report.Figure;
 import jcollect.analysis.report.Finding;
+import jcollect.analysis.report.Positions;
 import jcollect.analysis.report.ProfileReport;
-import jcollect.events.base.OsText;
 import jcollect.events.profile.Frame;
 import jcollect.events.profile.Gist;
 import jcollect.events.profile.ModuleKind;
@@ -90,9 +90,7 @@ final class Findings {
             new Finding(
                 i == 0 ? "Hottest loop" : "Not vectorised",
                 "The loop at "
-                    + OsText.baseName(frame.file())
-                    + ":"
-                    + frame.line()
+                    + Positions.of(frame)
                     + ", in "
                     + Printable.brief(frame.routine())
                     + ", has "

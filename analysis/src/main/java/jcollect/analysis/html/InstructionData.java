@@ -86,7 +86,7 @@ final class InstructionData {
           .put(machine.fileOffset(), new Symbol(machine, new ArrayList<>(), data.newCounts()));
     }
     for (int cell = 0; cell < data.cells() && !byModule.isEmpty(); cell++) {
-      if (data.includes(profile.contexts().get(data.context(cell)))) {
+      if (data.includes(data.context(cell))) {
         int at = profile.stacks().get(data.stack(cell)).location();
         countsAt[at] = countsAt[at] == null ? data.newCounts() : countsAt[at];
         data.add(cell, countsAt[at]);

@@ -94,11 +94,7 @@ final class Summary {
   }
 
   private String basis(Figure figure) {
-    int[] inputs =
-        figure instanceof Figure.OfMetric metric
-            ? metric.bound().measures()
-            : new int[] {((Figure.OfEvent) figure).index()};
-    return Arrays.stream(inputs)
+    return Arrays.stream(figure.measures())
         .mapToObj(
             i ->
                 data.measures().get(i).basis().word()

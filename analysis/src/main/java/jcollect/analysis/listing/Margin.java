@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import jcollect.analysis.query.Counts;
 import jcollect.analysis.query.Dataset;
 import jcollect.analysis.render.Cell;
@@ -59,9 +58,8 @@ final class Margin {
     return figures.stream()
             .flatMapToInt(
                 figure ->
-                    figure instanceof Figure.OfMetric metric
-                        ? Arrays.stream(metric.bound().measures())
-                        : IntStream.of(event.index()))
+                    Arrays.stream(
+                        figure instanceof Figure.OfMetric ? figure.measures() : event.measures()))
             .mapToObj(measure -> data.measures().get(measure).basis().word())
             .distinct()
             .collect(Collectors.joining(", "))

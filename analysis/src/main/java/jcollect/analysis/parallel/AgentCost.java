@@ -39,8 +39,7 @@ record AgentCost(double timedNanos, double untimedNanos) {
     Counts own = data.newCounts();
     for (int cell = 0; cell < data.cells(); cell++) {
       String module = spans.profile().modules().get(data.location(cell).module()).path();
-      if (RuntimeFrames.isOpenMpAgent(module)
-          && data.includes(spans.profile().contexts().get(data.context(cell)))) {
+      if (RuntimeFrames.isOpenMpAgent(module) && data.includes(data.context(cell))) {
         data.add(cell, own);
       }
     }

@@ -227,12 +227,8 @@ public final class MpiReport {
         ? ""
         : "In MPI, over "
             + Numbers.of(rows.size(), "rank")
-            + ": minimum "
-            + Numbers.seconds(times.getMin())
-            + ", mean "
-            + Numbers.seconds(times.getAverage())
-            + ", maximum "
-            + Numbers.seconds(times.getMax())
+            + ": "
+            + Numbers.spread(times, Numbers::seconds)
             + ". waited_for estimates how long the others waited for it.";
   }
 

@@ -32,7 +32,7 @@ final class RegionEvents {
     IdentityHashMap<Location, Boolean> inRuntime = new IdentityHashMap<>();
     BitSet placed = new BitSet();
     for (int cell = 0; cell < data.cells(); cell++) {
-      if (data.includes(profile.contexts().get(data.context(cell)))
+      if (data.includes(data.context(cell))
           && inRuntime.computeIfAbsent(data.location(cell), at -> isInRuntime(profile, at))) {
         placed.set(cell);
         data.add(cell, waiting);
@@ -67,7 +67,7 @@ final class RegionEvents {
     for (int cell = placed.nextClearBit(0);
         cell < data.cells();
         cell = placed.nextClearBit(cell + 1)) {
-      if (data.includes(profile.contexts().get(data.context(cell)))) {
+      if (data.includes(data.context(cell))) {
         data.add(cell, elsewhere);
       }
     }

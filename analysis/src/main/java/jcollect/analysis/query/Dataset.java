@@ -403,7 +403,8 @@ public final class Dataset {
         && (thread.isEmpty() || (thread.getAsInt() == context.thread() && !isUnsampled(context)));
   }
 
-  boolean includes(int context) {
+  /** The same, given its index. */
+  public boolean includes(int context) {
     return includes(profile.contexts().get(context));
   }
 

@@ -93,13 +93,7 @@ public final class Grouping {
     if (keys.contains(Key.RANK)) {
       data.requireRanks();
     }
-    Sums sums = new Sums(keys);
-    for (int cell = 0; cell < data.cells(); cell++) {
-      if (data.includes(data.context(cell))) {
-        sums.add(cell);
-      }
-    }
-    List<Row> rows = sums.rows;
+    List<Row> rows = new Sums(keys).addAll().rows;
     if (keys.contains(Key.THREAD) && Set.of(Key.THREAD, Key.PROCESS).containsAll(keys)) {
       addIdleThreads(rows);
     }
@@ -132,13 +126,7 @@ public final class Grouping {
 
   /** Like {@link #by}, for a key of code and all routines: each place is then one row. */
   public Placed placed(Key key) {
-    Sums sums = new Sums(List.of(key));
-    for (int cell = 0; cell < data.cells(); cell++) {
-      if (data.includes(data.context(cell))) {
-        sums.add(cell);
-      }
-    }
-    return new Placed(sums);
+    return new Placed(new Sums(List.of(key)).addAll());
   }
 
   /** The places that one routine's code in one file has been found at. */
@@ -181,7 +169,16 @@ public final class Grouping {
       byRank = keys.contains(Key.RANK);
     }
 
-    void add(int cell) {
+    Sums addAll() {
+      for (int cell = 0; cell < data.cells(); cell++) {
+        if (data.includes(data.context(cell))) {
+          add(cell);
+        }
+      }
+      return this;
+    }
+
+    private void add(int cell) {
       int location = profile.stacks().get(data.stack(cell)).location();
       if (placesOfLocation[location] == null) {
         placesOfLocation[location] = recall(profile.locations().get(location));

@@ -31,9 +31,13 @@ public final class Sorting {
   }
 
   public static UserError noSuchColumn(String name, List<String> known) {
+    return cannotSort(name, "this table has no such column", known);
+  }
+
+  public static UserError cannotSort(String name, String cause, List<String> known) {
     return new UserError(
         "cannot sort by '" + name + "'",
-        "this table has no such column",
+        cause,
         Names.suggest(name, known, "choose from " + String.join(", ", known)));
   }
 }

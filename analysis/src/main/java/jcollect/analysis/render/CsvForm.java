@@ -2,7 +2,6 @@ package jcollect.analysis.render;
 
 import com.univocity.parsers.csv.CsvWriter;
 import com.univocity.parsers.csv.CsvWriterSettings;
-import java.io.StringWriter;
 import java.io.Writer;
 import java.util.List;
 import jcollect.events.profile.Diagnostic;
@@ -25,14 +24,6 @@ public final class CsvForm implements RowWriter {
     settings.trimValues(false);
     csv = new CsvWriter(out, settings);
     csv.writeRow(names.stream().map(CsvForm::field).toList());
-  }
-
-  public static String of(Table table) {
-    StringWriter text = new StringWriter();
-    CsvForm form = new CsvForm(table.columns(), text);
-    table.rows().forEach(form::row);
-    form.end(List.of());
-    return text.toString();
   }
 
   @Override

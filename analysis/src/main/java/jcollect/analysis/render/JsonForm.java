@@ -2,7 +2,6 @@ package jcollect.analysis.render;
 
 import com.google.gson.stream.JsonWriter;
 import java.io.IOException;
-import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.util.LinkedHashMap;
@@ -35,15 +34,6 @@ public final class JsonForm implements RowWriter {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-  }
-
-  public static String of(Report report) {
-    StringWriter text = new StringWriter();
-    Table table = report.data().get();
-    JsonForm form = new JsonForm(report.about(), table.columns(), text);
-    table.rows().forEach(form::row);
-    form.end(report.caveats());
-    return text.toString();
   }
 
   @Override

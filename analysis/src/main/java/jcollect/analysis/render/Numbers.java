@@ -3,7 +3,9 @@ package jcollect.analysis.render;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
+import java.util.function.DoubleFunction;
 
 /** Numbers for people. An estimate gets three digits, since it has no more; an exact count all. */
 public final class Numbers {
@@ -89,6 +91,16 @@ public final class Numbers {
         + (low < 0 ? " to " : "-")
         + scaled(factor * high)
         + ")";
+  }
+
+  /** "minimum 1 s, mean 2 s, maximum 3 s", given how to write one value. */
+  public static String spread(DoubleSummaryStatistics values, DoubleFunction<String> format) {
+    return "minimum "
+        + format.apply(values.getMin())
+        + ", mean "
+        + format.apply(values.getAverage())
+        + ", maximum "
+        + format.apply(values.getMax());
   }
 
   private static String scaled(double value) {

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import jcollect.analysis.query.Counts;
 import jcollect.analysis.query.Dataset;
@@ -109,29 +110,22 @@ public final class BuildCaveats {
       }
     }
     List<Diagnostic> found = new ArrayList<>();
-    if (!edited.isEmpty()) {
-      found.add(
-          Diagnostic.warning(
-              "Edited after the build, so the text shown for a line may be another line's: "
-                  + Names.some(edited, 5)
-                  + REMEDY));
-    }
-    if (!moved.isEmpty()) {
-      found.add(
-          Diagnostic.warning(
-              "Not the text that was compiled (some of the code falls on blank lines), so lines and"
-                  + " loops may be wrong: "
-                  + Names.some(moved, 5)
-                  + REMEDY));
-    }
-    if (!different.isEmpty()) {
-      found.add(
-          Diagnostic.warning(
-              "Not the text that was compiled (it fails the debug information's checksum), so lines"
-                  + " and loops may be wrong: "
-                  + Names.some(different, 5)
-                  + REMEDY));
-    }
+    BiConsumer<List<String>, String> warn =
+        (files, text) -> {
+          if (!files.isEmpty()) {
+            found.add(Diagnostic.warning(text + Names.some(files, 5) + REMEDY));
+          }
+        };
+    warn.accept(
+        edited, "Edited after the build, so the text shown for a line may be another line's: ");
+    warn.accept(
+        moved,
+        "Not the text that was compiled (some of the code falls on blank lines), so lines and"
+            + " loops may be wrong: ");
+    warn.accept(
+        different,
+        "Not the text that was compiled (it fails the debug information's checksum), so lines"
+            + " and loops may be wrong: ");
     return found;
   }
 
@@ -142,7 +136,7 @@ public final class BuildCaveats {
       Location location = data.location(cell);
       if (location.unoptimised()
           && !location.frames().isEmpty()
-          && data.includes(data.profile().contexts().get(data.context(cell)))) {
+          && data.includes(data.context(cell))) {
         data.add(cell, sum);
         String file = location.frames().get(location.frames().size() - 1).file();
         files.add(file);

@@ -35,6 +35,13 @@ public sealed interface Figure {
     return this instanceof OfEvent event && event.measure().unit() == Unit.MILLIONTHS;
   }
 
+  /** The indexes of the measures that it rests on. */
+  default int[] measures() {
+    return this instanceof OfMetric metric
+        ? metric.bound().measures()
+        : new int[] {((OfEvent) this).index()};
+  }
+
   String format(double value);
 
   /** Whether it rests on the memory controllers' counts, which no part of a run has. */

@@ -34,7 +34,7 @@ public final class Producers {
     for (int cell = 0; cell < data.cells(); cell++) {
       Location location = data.location(cell);
       if (!location.producer().isEmpty()
-          && data.includes(profile.contexts().get(data.context(cell)))
+          && data.includes(data.context(cell))
           && !SystemPaths.isSystem(profile.modules().get(location.module()).path())) {
         Counts sum = sums.get(location.producer());
         if (sum == null) {

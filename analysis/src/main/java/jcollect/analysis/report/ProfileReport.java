@@ -108,11 +108,8 @@ public final class ProfileReport {
 
   /** The leading figure if it is an event; else the first event that it rests on. */
   public Figure.OfEvent leadingEvent() {
-    int[] measures =
-        lead() instanceof Figure.OfMetric metric ? metric.bound().measures() : new int[0];
-    return lead() instanceof Figure.OfEvent event
-        ? event
-        : (Figure.OfEvent) figures.get(measures.length == 0 ? 0 : measures[0]);
+    int[] measures = lead().measures();
+    return (Figure.OfEvent) figures.get(measures.length == 0 ? 0 : measures[0]);
   }
 
   /** Sets any view's tables among the run's facts and caveats, and the view's own caveats. */

@@ -84,13 +84,6 @@ final class RankSpread {
     return Numbers.whole(data.ranks().cardinality())
         + (spread.getCount() == 0
             ? ""
-            : "; "
-                + lead.column().name()
-                + " minimum "
-                + lead.format(spread.getMin())
-                + ", mean "
-                + lead.format(spread.getAverage())
-                + ", maximum "
-                + lead.format(spread.getMax()));
+            : "; " + lead.column().name() + " " + Numbers.spread(spread, lead::format));
   }
 }

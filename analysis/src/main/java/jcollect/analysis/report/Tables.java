@@ -278,12 +278,8 @@ final class Tables {
     return lead.column().name()
         + " over "
         + Numbers.of(spread.getCount(), noun)
-        + ": minimum "
-        + lead.format(spread.getMin())
-        + ", mean "
-        + lead.format(spread.getAverage())
-        + ", maximum "
-        + lead.format(spread.getMax())
+        + ": "
+        + Numbers.spread(spread, lead::format)
         + " ("
         + Numbers.value(spread.getMax() / spread.getAverage(), "")
         + " times the mean).";

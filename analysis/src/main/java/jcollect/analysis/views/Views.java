@@ -29,7 +29,7 @@ public final class Views {
     PGPROF("gpu", "calls", "elapsed", "openmp", "mpi"),
     /** Of the lines of the closing summary. */
     CLOSING("openmp", "mpi", "elapsed", "gpu"),
-    /** Of the claims to be the command that it suggests next. */
+    /** Of preference, for the one command that the closing summary suggests. */
     SUGGESTION("mpi", "openmp", "advise", "gpu", "elapsed", "calls");
 
     @SuppressWarnings("ImmutableEnumChecker") // It is an unmodifiable list.

@@ -15,7 +15,7 @@ import jcollect.analysis.match.Rename;
 import jcollect.analysis.query.Dataset;
 import jcollect.analysis.query.Inlining;
 import jcollect.analysis.query.Tally;
-import jcollect.analysis.render.CsvForm;
+import jcollect.analysis.render.Forms;
 import jcollect.analysis.render.Report;
 import jcollect.analysis.render.Terminal;
 import jcollect.analysis.render.TextForm;
@@ -261,7 +261,7 @@ final class Made {
 
   static List<Map<String, String>> rows(Side before, Side after, String keys, String... options) {
     return Csv.rows(
-            CsvForm.of(new CompareReport(before, after, asking(keys, options)).full().data().get()))
+            Forms.csv(new CompareReport(before, after, asking(keys, options)).full().data().get()))
         .stream()
         .filter(row -> row.get("measure").equals("LLC_MISSES"))
         .toList();

@@ -19,7 +19,7 @@ import java.util.function.Consumer;
 import java.util.function.ObjIntConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import jcollect.analysis.render.CsvForm;
+import jcollect.analysis.render.Forms;
 import jcollect.analysis.verdict.Outcome;
 import jcollect.events.base.UserError;
 import jcollect.events.profile.Amount;
@@ -75,7 +75,7 @@ class SpanComparisonTest {
       Side before, Side after, SpanKind kind, String columns, String... options) {
     String name = kind == SpanKind.KERNEL || kind == SpanKind.CALL ? kind.word() : "routine";
     return Csv.rows(
-            CsvForm.of(
+            Forms.csv(
                 new CompareReport(before, after, asking(kind.word(), options)).full().data().get()))
         .stream()
         .filter(row -> row.get("measure").equals(time(kind)) && !row.get("match").isEmpty())

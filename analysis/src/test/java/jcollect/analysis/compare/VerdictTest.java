@@ -17,7 +17,7 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import jcollect.analysis.render.CsvForm;
+import jcollect.analysis.render.Forms;
 import jcollect.analysis.render.Report;
 import jcollect.analysis.verdict.Outcome;
 import jcollect.events.base.UserError;
@@ -190,7 +190,7 @@ class VerdictTest {
             simulated("/t32").count(700, HOT).count(10, cold).side());
     Report report = Sweep.of(sides, asking(""));
     assertContains(text(report), "is best in t16", "hot 900 * 500 700", "cold (*) 10 20 10");
-    Map<String, String> hot = Csv.rows(CsvForm.of(report.data().get())).get(0);
+    Map<String, String> hot = Csv.rows(Forms.csv(report.data().get())).get(0);
     assertEquals(
         List.of("hot", "900", "500", "700", "t16", "lower"),
         Stream.of("routine", "t8", "t16", "t32", "best", "verdict").map(hot::get).toList());

@@ -22,8 +22,7 @@ import jcollect.analysis.query.Inlining;
 import jcollect.analysis.query.Key;
 import jcollect.analysis.query.Tally;
 import jcollect.analysis.render.Column;
-import jcollect.analysis.render.CsvForm;
-import jcollect.analysis.render.JsonForm;
+import jcollect.analysis.render.Forms;
 import jcollect.analysis.render.MarkdownForm;
 import jcollect.analysis.render.Printable;
 import jcollect.analysis.render.Report;
@@ -75,7 +74,7 @@ class ReportTest {
   }
 
   private static List<Map<String, String>> rows(View view) throws IOException {
-    return Csv.rows(CsvForm.of(report(dataset(Example.bytes(), ""), view).data().get()));
+    return Csv.rows(Forms.csv(report(dataset(Example.bytes(), ""), view).data().get()));
   }
 
   private static List<String> column(List<Map<String, String>> rows, String name) {
@@ -108,8 +107,8 @@ class ReportTest {
       Dataset data = dataset(bytes, "");
       assertGolden(
           "overview.txt", TextForm.of(report(data, View.OVERVIEW), new Terminal(80, false, false)));
-      assertGolden("lines.csv", CsvForm.of(report(data, by("line")).data().get()));
-      assertGolden("total.json", JsonForm.of(report(data, by("total"))));
+      assertGolden("lines.csv", Forms.csv(report(data, by("line")).data().get()));
+      assertGolden("total.json", Forms.json(report(data, by("total"))));
       assertGolden("routines.md", MarkdownForm.of(report(data, by("routine"))));
     }
   }
@@ -244,7 +243,7 @@ class ReportTest {
   void namesStayText() throws IOException {
     assertEquals("'=cmd()|<b>*\\x1b[2J\"x\",\\xe9", rows(by("routine")).get(3).get("routine"));
     Report report = report(dataset(Example.bytes(), ""), by("routine"));
-    assertLacks(TextForm.of(report, PIPE) + JsonForm.of(report) + MarkdownForm.of(report), "\033");
+    assertLacks(TextForm.of(report, PIPE) + Forms.json(report) + MarkdownForm.of(report), "\033");
     assertContains(MarkdownForm.of(report), "=cmd()\\|\\<b\\>\\*");
   }
 
@@ -271,8 +270,8 @@ class ReportTest {
         List.of(
             TextForm.of(report, PIPE),
             MarkdownForm.of(report),
-            JsonForm.of(report),
-            CsvForm.of(report.data().get()))) {
+            Forms.json(report),
+            Forms.csv(report.data().get()))) {
       assertContains(text, "sampled, partial");
     }
   }
@@ -290,7 +289,7 @@ class ReportTest {
       writer.add(new Total(measure, "cpu", 1000, 300, 300, 0, 0, measure == 0 ? 100 : 14));
     }
     writer.finish(example.ending().orElseThrow());
-    String said = JsonForm.of(report(dataset(out.toByteArray(), ""), by("total")));
+    String said = Forms.json(report(dataset(out.toByteArray(), ""), by("total")));
     assertContains(
         said, "100 samples of LLC_MISSES (10.0%) were discarded", "\"lost_samples\": 14");
     assertLacks(said, "14 samples", "full buffers");
@@ -308,7 +307,7 @@ class ReportTest {
     Dataset data = dataset(out.toByteArray(), "");
     assertEquals(OptionalDouble.of(700), data.coverage(0).counted());
     assertEquals(
-        "", Csv.rows(CsvForm.of(report(data, by("total")).data().get())).get(0).get("LLC_REFS"));
+        "", Csv.rows(Forms.csv(report(data, by("total")).data().get())).get(0).get("LLC_REFS"));
     assertContains(TextForm.of(report(data, by("total")), PIPE), "LLC_REFS not counted");
   }
 }
