@@ -42,4 +42,9 @@ record ElapsedRow(
   double of(ToDoubleFunction<SpanTotal> figure) {
     return spans == null || spans.count() == 0 ? Double.NaN : figure.applyAsDouble(spans);
   }
+
+  /** An amount of nanoseconds of all runs, which a total need not give. */
+  double seconds(Amount amount) {
+    return of(total -> amount.isKnown(total.get(amount)) ? total.get(amount) / 1e9 : Double.NaN);
+  }
 }

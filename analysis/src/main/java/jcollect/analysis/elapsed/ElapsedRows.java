@@ -25,6 +25,7 @@ import jcollect.events.profile.Frame;
 import jcollect.events.profile.Measure;
 import jcollect.events.profile.SampleBatch;
 import jcollect.events.profile.SpanSite;
+import jcollect.events.profile.SpanTotal;
 import jcollect.events.profile.TypedName;
 import org.jspecify.annotations.Nullable;
 
@@ -78,15 +79,15 @@ final class ElapsedRows {
                 : (row.spans().count() + row.spans().get(Amount.UNTIMED)) / (double) runs);
     figures.put("elapsed", ElapsedRow::elapsed);
     figures.put("self", ElapsedRow::self);
-    figures.put("min", row -> row.of(total -> total.get(Amount.MIN) / 1e9));
-    figures.put("avg", row -> row.of(total -> total.sum() / 1e9 / total.count()));
-    figures.put("max", row -> row.of(total -> total.get(Amount.MAX) / 1e9));
-    figures.put("total", row -> row.of(total -> total.get(Amount.INSIDE) / 1e9 / runs));
+    figures.put("min", row -> row.seconds(Amount.MIN));
+    figures.put("avg", row -> row.seconds(Amount.SUM) / row.of(SpanTotal::count));
+    figures.put("max", row -> row.seconds(Amount.MAX));
+    figures.put("total", row -> row.seconds(Amount.INSIDE) / runs);
     figures.put("threads", row -> row.threads() == 0 ? Double.NaN : row.threads());
     figures.put("busy_threads", this::busyThreads);
     figures.put("off_cpu", ElapsedRow::offCpu);
-    figures.put("first_start", row -> row.of(total -> total.get(Amount.FIRST_START) / 1e9));
-    figures.put("last_end", row -> row.of(total -> total.get(Amount.LAST_END) / 1e9));
+    figures.put("first_start", row -> row.seconds(Amount.FIRST_START));
+    figures.put("last_end", row -> row.seconds(Amount.LAST_END));
     figures.put("start_lag", ElapsedRow::startLag);
     figures.put("end_lag", ElapsedRow::endLag);
   }
