@@ -238,7 +238,15 @@ final class FigureQuantity extends Quantity<Group> {
 
   @Override
   public boolean isWorthTesting(int one, int other, Group row) {
-    return super.isWorthTesting(one, other, row)
+    double own = 0;
+    double all = 0;
+    for (int side : new int[] {one, other}) {
+      for (int input = 0; input < inputs(side); input++) {
+        own += weight(side, input, row);
+        all += wholeWeight(side, input);
+      }
+    }
+    return own >= LEAST_SHARE * all
         && (!column.uncertain() || samples(one, row) + samples(other, row) >= LEAST_SAMPLES);
   }
 

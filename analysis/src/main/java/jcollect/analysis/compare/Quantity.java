@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 abstract class Quantity<R> implements Measured<R> {
   /** Lighter rows are not tested: they could show nothing, and would dilute those that can. */
-  private static final double LEAST_SHARE = 0.001;
+  static final double LEAST_SHARE = 0.001;
 
   final Column column;
   final List<Side> sides;
@@ -122,7 +122,7 @@ abstract class Quantity<R> implements Measured<R> {
     return HodgesLehmann.median(values(side, row));
   }
 
-  /** How many events it is computed from. With none, rows have no weight, and none is light. */
+  /** How many events it is computed from. With none, no row is too light to show. */
   int inputs(int side) {
     return 0;
   }
@@ -140,19 +140,6 @@ abstract class Quantity<R> implements Measured<R> {
   /** Whether it is sampled, and neither of two sides has enough samples for a gate. */
   boolean hasTooFewSamples(R row) {
     return false;
-  }
-
-  @Override
-  public boolean isWorthTesting(int one, int other, R row) {
-    double own = 0;
-    double all = 0;
-    for (int side : new int[] {one, other}) {
-      for (int input = 0; input < inputs(side); input++) {
-        own += weight(side, input, row);
-        all += wholeWeight(side, input);
-      }
-    }
-    return own >= LEAST_SHARE * all;
   }
 
   String format(double value) {

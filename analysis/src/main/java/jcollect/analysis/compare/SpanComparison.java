@@ -217,7 +217,7 @@ final class SpanComparison extends Comparison<MatchedSpans> {
     if (sides.stream().allMatch(side -> side.data().runs().nativeCount() > 1)) {
       method =
           "repeats: medians, with Hodges-Lehmann intervals and Mann-Whitney tests, adjusted for the"
-              + " number of rows."
+              + " number of rows. Rows with under 0.1% of a measure are not tested."
               + (judge(lead(), rows).hasEnoughRuns()
                   ? ""
                   : " N is too small to tell: record at least 4 runs a side, and better 10.");

@@ -77,7 +77,7 @@ public enum SpanKind {
 
   /**
    * Whether its measures are events, of which each row has a share. A report then opens with their
-   * totals, and light rows are neither tested nor shown.
+   * totals, and light rows are not shown.
    */
   boolean hasEvents() {
     return this == KERNEL;

@@ -112,9 +112,11 @@ final class SpanQuantity extends Quantity<MatchedSpans> {
     return wholeWeights[side];
   }
 
+  /** Where the total is unknown, no row is known to be light. */
   @Override
   public boolean isWorthTesting(int one, int other, MatchedSpans row) {
-    return appliesTo(row) && super.isWorthTesting(one, other, row);
+    double own = weight(one, 0, row) + weight(other, 0, row);
+    return appliesTo(row) && !(own < LEAST_SHARE * (wholeWeights[one] + wholeWeights[other]));
   }
 
   /** Like any event that is not sampled, it has an interval of no width. */

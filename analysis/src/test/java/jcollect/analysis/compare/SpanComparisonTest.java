@@ -187,6 +187,26 @@ class SpanComparisonTest {
         text(new CompareReport(before, after, asking("")).full()), "1.00 s 2.00 s +99.8%");
   }
 
+  /** Tested beside 30 others, the p of 2 in 924 would be adjusted to over 0.05. */
+  @Property
+  void lightRowsAreNotTestedAndSoHideNoChange(@ForAll SpanKind kind) {
+    List<Side> sides =
+        Stream.of(10_000, 20_000)
+            .map(
+                millis ->
+                    runs(
+                        (made, run) -> {
+                          add(made, kind, "hot", 0, millis + run);
+                          for (int i = 0; i < 30; i++) {
+                            add(made, kind, "light" + i, 0, 1 + run);
+                          }
+                        }))
+            .toList();
+    assertEquals(
+        List.of("hot 0.002164502164502 higher", "light0  unsure"),
+        rows(sides.get(0), sides.get(1), kind, "p verdict").subList(0, 2));
+  }
+
   private static Side atLines(SpanKind kind, String source, int... lines) {
     return once(
         made -> {
