@@ -2,7 +2,6 @@ package jcollect.analysis.parallel;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import jcollect.analysis.query.SpanQuery;
 import jcollect.events.base.UserError;
 import jcollect.events.profile.Diagnostic;
@@ -23,24 +22,16 @@ public final class RuntimeNotes {
           "leave out -from, -to and -region; record just that part with -delay or -start-paused");
     }
     if (spans.of(kind).isEmpty()) {
-      String start = option + " saw nothing: ";
-      Optional<String> why =
-          profile.diagnostics().stream()
-              .map(Diagnostic::text)
-              .filter(text -> text.contains(start))
-              .map(text -> text.substring(text.indexOf(start) + start.length()))
-              .findFirst();
+
       String problem =
           name + " has no " + (kind == SpanSite.Kind.CALL ? "MPI calls" : "parallel regions");
       if (has(profile, kind)) {
         throw new UserError(
             problem, "those that it has are other processes'", "change -exe or -rank");
       }
-      throw why.map(text -> text.split("\\. ", 2))
-          .map(
-              parts ->
-                  new UserError(
-                      problem, parts[0], parts[parts.length - 1].replaceFirst("\\.$", "")))
+      throw profile.diagnostics().stream()
+          .flatMap(said -> said.whyNothing(option, problem).stream())
+          .findFirst()
           .orElse(
               new UserError(
                   problem,

@@ -129,9 +129,9 @@ public final class Agent implements Probe {
 
   @Override
   public Diagnostic notLoaded() {
-    return Diagnostic.warning(
-        option
-            + " saw nothing: jcollect's agent was not loaded. The program may be static or"
+    return Diagnostic.sawNothing(
+        option,
+        "jcollect's agent was not loaded. The program may be static or"
             + " setuid, or started without LD_PRELOAD.");
   }
 

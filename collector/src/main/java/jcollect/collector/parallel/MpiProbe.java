@@ -15,8 +15,9 @@ public final class MpiProbe extends ParallelProbe {
   void warnOfOwn(ProbeRun run, TotalsFacts facts) {
     if (!facts.kinds.contains(SpanSite.Kind.CALL)) {
       run.say(
-          Diagnostic.warning(
-              "-mpi saw nothing: no process on this node called MPI. If the library is linked"
+          Diagnostic.sawNothing(
+              "-mpi",
+              "no process on this node called MPI. If the library is linked"
                   + " statically, link it as a shared one; if the ranks run on other nodes, put"
                   + " jcollect after the launcher: mpirun jcollect -mpi PROGRAM."));
     }

@@ -19,7 +19,7 @@ public final class OpenMpProbe extends ParallelProbe {
   @Override
   void warnOfOwn(ProbeRun run, TotalsFacts facts) {
     if (!facts.kinds.contains(SpanSite.Kind.TEAM)) {
-      run.say(Diagnostic.warning("-openmp saw nothing: " + whyNothing(run)));
+      run.say(Diagnostic.sawNothing("-openmp", whyNothing(run)));
     } else if (run.commandEnded() && !facts.programsInRegions.isEmpty()) {
       run.say(
           Diagnostic.partial(

@@ -107,9 +107,9 @@ public interface Probe {
 
   /** Stands in place of {@link #warn} if a preloaded library never started. */
   default Diagnostic notLoaded() {
-    return Diagnostic.warning(
-        option()
-            + " saw nothing: its library was not loaded. The program may be static or setuid, or"
+    return Diagnostic.sawNothing(
+        option(),
+        "its library was not loaded. The program may be static or setuid, or"
             + " started without LD_PRELOAD.");
   }
 
