@@ -133,7 +133,9 @@ class ReadingLimitsIT {
             .event(0, 0, PerfFile.BASIC)
             .map(PerfFile.USER, 1, 0x5000, 0x1000, 0, "//anon")
             .sample(1, PerfFile.USER, 2, 0x5000, 1);
-    assertContains(read(file.asFile()).said(), "2 million symbols");
+    String said = read(file.asFile()).said();
+    assertContains(said, "2 million symbols");
+    assertEquals(said.indexOf("2 million"), said.lastIndexOf("2 million"), said);
   }
 
   @Test

@@ -150,11 +150,7 @@ final class Naming {
       Binaries.Found found = binaries.of(code);
       boolean notable = shares.getOrDefault(code, 0.0) >= NOTABLE_SHARE;
       String path = code.file.path();
-      if (code.isGenerated() && jit.of(code.pid).isFull()) {
-        writer.add(
-            Diagnostic.warning(
-                "perf-" + code.pid + ".map has over 2 million names, so later code has none."));
-      }
+
       if (code.inKernel && !kernelNamed && notable) {
         writer.add(
             Diagnostic.note(
