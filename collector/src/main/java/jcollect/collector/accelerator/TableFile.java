@@ -168,12 +168,6 @@ final class TableFile {
 
   private String textAt(long offset) {
     int start = offset > 0 && offset < texts.limit() ? (int) offset : 0;
-    int end = start;
-    while (end < texts.limit() && texts.get(end) != 0) {
-      end++;
-    }
-    byte[] text = new byte[end - start];
-    texts.get(start, text);
-    return OsText.decode(text);
+    return OsText.terminated(texts, start, texts.limit());
   }
 }

@@ -122,7 +122,7 @@ record TotalsFile(
               bytes.getLong(at + 48),
               Math.floorMod(bytes.getLong(at + 56), AMOUNTS),
               amounts,
-              text(bytes, at + NAME_AT, at + ENTRY_BYTES)));
+              OsText.terminated(bytes, at + NAME_AT, at + ENTRY_BYTES)));
     }
     return Optional.of(
         new TotalsFile(
@@ -132,17 +132,7 @@ record TotalsFile(
             bytes.getLong(32),
             bytes.getLong(48),
             bytes.getLong(56),
-            text(bytes, PROGRAM_AT, HEADER_BYTES),
+            OsText.terminated(bytes, PROGRAM_AT, HEADER_BYTES),
             entries));
-  }
-
-  private static String text(ByteBuffer bytes, int from, int limit) {
-    int end = from;
-    while (end < limit && bytes.get(end) != 0) {
-      end++;
-    }
-    byte[] text = new byte[end - from];
-    bytes.get(from, text);
-    return OsText.decode(text);
   }
 }

@@ -55,14 +55,7 @@ record LogRecord(ByteBuffer bytes, int start) {
   }
 
   String textAfter(int fields) {
-    int from = offset(fields);
-    int to = from;
-    while (to < end() && bytes.get(to) != 0) {
-      to++;
-    }
-    byte[] text = new byte[to - from];
-    bytes.get(from, text);
-    return OsText.decode(text);
+    return OsText.terminated(bytes, offset(fields), end());
   }
 
   private int offset(int field) {

@@ -46,6 +46,17 @@ public final class OsText {
     return out.flip().toString();
   }
 
+  /** A C string: the text from an index up to a NUL, or up to the limit. */
+  public static String terminated(ByteBuffer bytes, int from, int limit) {
+    int end = from;
+    while (end < limit && bytes.get(end) != 0) {
+      end++;
+    }
+    byte[] text = new byte[end - from];
+    bytes.get(from, text);
+    return decode(text);
+  }
+
   public static byte[] encode(String text) {
     ByteArrayOutputStream out = new ByteArrayOutputStream(text.length());
     int done = 0;

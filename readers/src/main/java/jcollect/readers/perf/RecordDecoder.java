@@ -190,12 +190,6 @@ public final class RecordDecoder {
   }
 
   private static String string(ByteBuffer bytes, int at, int offset) {
-    int length = 0;
-    while (offset + length < size(bytes, at) && bytes.get(at + offset + length) != 0) {
-      length++;
-    }
-    byte[] text = new byte[length];
-    bytes.get(at + offset, text);
-    return OsText.decode(text);
+    return OsText.terminated(bytes, at + offset, at + size(bytes, at));
   }
 }

@@ -244,13 +244,7 @@ final class Header {
 
   /** The text up to a NUL, or the end. */
   static String terminated(ByteBuffer in) {
-    byte[] bytes = new byte[in.remaining()];
-    in.get(bytes);
-    int length = 0;
-    while (length < bytes.length && bytes[length] != 0) {
-      length++;
-    }
-    return OsText.decode(bytes, 0, length);
+    return OsText.terminated(in, in.position(), in.limit());
   }
 
   private static String string(ByteBuffer in) {
