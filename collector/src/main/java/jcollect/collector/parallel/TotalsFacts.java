@@ -31,7 +31,8 @@ final class TotalsFacts {
         abortedRanks.set(
             rank,
             abortedRanks.get(rank)
-                || entry.amounts().get(entry.names().indexOf(Amount.STAGE)) == ABORTED);
+                || entry.amounts().get(Amount.numberedFor(entry.kind()).indexOf(Amount.STAGE))
+                    == ABORTED);
         unfinalizedRanks.set(rank, unfinalizedRanks.get(rank) || entry.since() != 0);
       }
     }

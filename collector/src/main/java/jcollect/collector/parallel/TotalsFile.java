@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import jcollect.events.base.OsText;
-import jcollect.events.profile.Amount;
 import jcollect.events.profile.SpanSite;
 
 /**
@@ -60,40 +59,7 @@ record TotalsFile(
       long untimedSince,
       int untimed,
       List<Long> amounts,
-      String name) {
-    /** What its amounts are, as the C files number them. */
-    List<Amount> names() {
-      return switch (kind) {
-        case RUNTIME -> List.of(Amount.SUM, Amount.CLOCK_COST);
-        case TEAM -> List.of(Amount.SUM, Amount.BUSIEST, Amount.IS_NESTED);
-        case MEMBER ->
-            List.of(
-                Amount.WORK,
-                Amount.BARRIER,
-                Amount.LOCK,
-                Amount.OTHER_SYNC,
-                Amount.REDUCTION,
-                Amount.ATOMIC,
-                Amount.OTHER_OVERHEAD,
-                Amount.IDLE,
-                Amount.BUSY,
-                Amount.TIMED_CHANGES,
-                Amount.UNTIMED_CHANGES);
-        case RANK -> List.of(Amount.SUM, Amount.STAGE);
-        case CALL ->
-            List.of(
-                Amount.SUM,
-                Amount.MIN,
-                Amount.MAX,
-                Amount.BYTES,
-                Amount.CALLS_WITH_BYTES,
-                Amount.UNCOUNTED_RECEIVES);
-        case SIZE -> List.of(Amount.BYTES);
-        case PEER -> List.of(Amount.BYTES, Amount.SUM, Amount.FETCHED);
-        default -> List.of(Amount.SUM);
-      };
-    }
-  }
+      String name) {}
 
   /** Empty while its thread is still making it. */
   static Optional<TotalsFile> read(Path path) throws IOException {

@@ -90,8 +90,9 @@ final class TotalsReader implements Probe.Drain {
     SpanTotal total =
         SpanTotal.of(site(entry), context)
             .with(
-                entry.names(), amounts.stream().mapToLong(amount -> Math.max(0, amount)).toArray())
-            .with(kind == SpanSite.Kind.RANK ? Amount.JOB_SIZE : Amount.COUNT, count);
+                Amount.numberedFor(kind),
+                amounts.stream().mapToLong(amount -> Math.max(0, amount)).toArray())
+            .with(Amount.countedBy(kind), count);
     if (kind == SpanSite.Kind.RUNTIME) {
       return total.with(Amount.SUM, Math.max(0, endNanos - file.processBeganNanos()));
     } else if (kind == SpanSite.Kind.CALL && entry.since() != 0) {

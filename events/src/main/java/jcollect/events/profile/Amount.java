@@ -1,5 +1,7 @@
 package jcollect.events.profile;
 
+import java.util.List;
+
 /**
  * A named figure of a {@link SpanTotal}, with its unit and the way in which two of them combine.
  * Profiles store the names, so a name never changes. There can be at most 64.
@@ -113,6 +115,40 @@ public enum Amount {
     this.unit = unit;
     this.rule = rule;
     this.absent = absent;
+  }
+
+  /**
+   * The amounts that follow the count in a total of OpenMP or MPI, as the probes' C files number
+   * them. Earlier releases saved them in this order, so a new one goes last.
+   */
+  public static List<Amount> numberedFor(SpanSite.Kind kind) {
+    return switch (kind) {
+      case RUNTIME -> List.of(SUM, CLOCK_COST);
+      case TEAM -> List.of(SUM, BUSIEST, IS_NESTED);
+      case MEMBER ->
+          List.of(
+              WORK,
+              BARRIER,
+              LOCK,
+              OTHER_SYNC,
+              REDUCTION,
+              ATOMIC,
+              OTHER_OVERHEAD,
+              IDLE,
+              BUSY,
+              TIMED_CHANGES,
+              UNTIMED_CHANGES);
+      case RANK -> List.of(SUM, STAGE);
+      case CALL -> List.of(SUM, MIN, MAX, BYTES, CALLS_WITH_BYTES, UNCOUNTED_RECEIVES);
+      case SIZE -> List.of(BYTES);
+      case PEER -> List.of(BYTES, SUM, FETCHED);
+      default -> List.of(SUM);
+    };
+  }
+
+  /** What the count of such a total stands for. */
+  public static Amount countedBy(SpanSite.Kind kind) {
+    return kind == SpanSite.Kind.RANK ? JOB_SIZE : COUNT;
   }
 
   public Unit unit() {

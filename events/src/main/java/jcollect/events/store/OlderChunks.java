@@ -1,9 +1,6 @@
 package jcollect.events.store;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.List;
-import java.util.Map;
 import jcollect.events.profile.Amount;
 import jcollect.events.profile.Frame;
 import jcollect.events.profile.JobRank;
@@ -41,40 +38,6 @@ final class OlderChunks {
           Amount.STRAY,
           Amount.UNMATCHED);
 
-  /** By kind, what an account's count stands for, and then its amounts. */
-  private static final Map<String, List<Amount>> OF_ACCOUNTS =
-      Map.of(
-          "RUNTIME", List.of(Amount.COUNT, Amount.SUM, Amount.CLOCK_COST),
-          "TEAM", List.of(Amount.COUNT, Amount.SUM, Amount.BUSIEST, Amount.IS_NESTED),
-          "MEMBER",
-              List.of(
-                  Amount.COUNT,
-                  Amount.WORK,
-                  Amount.BARRIER,
-                  Amount.LOCK,
-                  Amount.OTHER_SYNC,
-                  Amount.REDUCTION,
-                  Amount.ATOMIC,
-                  Amount.OTHER_OVERHEAD,
-                  Amount.IDLE,
-                  Amount.BUSY,
-                  Amount.TIMED_CHANGES,
-                  Amount.UNTIMED_CHANGES),
-          "WAIT", List.of(Amount.COUNT, Amount.SUM),
-          "RANK", List.of(Amount.JOB_SIZE, Amount.SUM, Amount.STAGE),
-          "CALL",
-              List.of(
-                  Amount.COUNT,
-                  Amount.SUM,
-                  Amount.MIN,
-                  Amount.MAX,
-                  Amount.BYTES,
-                  Amount.CALLS_WITH_BYTES,
-                  Amount.UNCOUNTED_RECEIVES),
-          "SIZE", List.of(Amount.COUNT, Amount.BYTES),
-          "PEER", List.of(Amount.COUNT, Amount.BYTES, Amount.SUM, Amount.FETCHED),
-          "IN_MPI", List.of(Amount.COUNT, Amount.SUM));
-
   private final SpanTotalRows totals;
   private final List<SpanSite> sites;
   private long unnumbered;
@@ -109,24 +72,25 @@ final class OlderChunks {
     int location = in.index(locations + 1) - 1;
     String name = in.text();
     int index = in.smallAmount();
-    long[] values = new long[1 + MAX_ACCOUNT_AMOUNTS];
-    values[0] = in.amount();
+    long count = in.amount();
+    long[] values = new long[MAX_ACCOUNT_AMOUNTS];
     int stored = in.index(MAX_ACCOUNT_AMOUNTS + 1);
-    for (int i = 1; i <= stored; i++) {
+    for (int i = 0; i < stored; i++) {
       values[i] = in.amount();
     }
-    List<Amount> amounts = OF_ACCOUNTS.get(word);
+    SpanSite.Kind kind = SpanRows.kind(word);
     if (word.equals("LAUNCH")) {
-      totals.setRank(new JobRank(index, values[0], name));
-    } else if (amounts != null) {
-      SpanSite.Kind kind = requireNonNull(SpanRows.kind(word));
+      totals.setRank(new JobRank(index, count, name));
+    } else if (kind != null && kind.family() == SpanSite.Family.RUNTIME) {
       if (context < 0 || (kind.isOfRegion() && region < 0)) {
         throw new Damage("an account lacks its thread or its region");
       }
       SpanSite site = kind.isOfRegion() ? sites.get(region).as(kind) : SpanSite.named(kind, name);
       totals.put(
           List.of(ChunkType.OLD_ACCOUNTS, serial),
-          SpanTotal.of(site.at(location, index), context).with(amounts, values));
+          SpanTotal.of(site.at(location, index), context)
+              .with(Amount.numberedFor(kind), values)
+              .with(Amount.countedBy(kind), count));
     }
   }
 
