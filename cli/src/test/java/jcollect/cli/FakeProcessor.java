@@ -170,7 +170,7 @@ public final class FakeProcessor implements Kernel {
   private int openInstead(int tid, PerfAttr attr, int cpu, int groupFd, boolean trial) {
     boolean precise = attr.precision() > 0;
     boolean lacksPebs =
-        id.isIntel()
+        id.vendor().equals(CpuId.INTEL)
             && BEFORE_ICE_LAKE.contains(id.model())
             && !attr.code().isGeneric()
             && !PEBS.contains(attr.code().config() & 0xff);

@@ -52,7 +52,20 @@ class ReportLimitsIT {
     List<String> none = List.of();
     Run run =
         new Run(
-            "", List.of("a"), "/", "", 0, Host.UNKNOWN, none, "T", none, none, List.of(), repeats);
+            "",
+            List.of("a"),
+            "/",
+            "",
+            0,
+            Host.UNKNOWN,
+            none,
+            "T",
+            none,
+            none,
+            List.of(),
+            repeats,
+            "",
+            false);
     Measure time =
         new Measure(
             "T", "CPU_TIME", "", Unit.NANOSECONDS, Basis.SAMPLED, Scope.USER, 1000, 0, 4, "", "");

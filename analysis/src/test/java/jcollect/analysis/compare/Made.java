@@ -86,7 +86,9 @@ final class Made {
             List.of(),
             List.of(),
             caches,
-            repeats);
+            repeats,
+            "",
+            false);
     Measure measure =
         new Measure(
             "LLC_MISSES",

@@ -25,13 +25,16 @@ import jcollect.events.profile.Context;
 import jcollect.events.profile.Ending;
 import jcollect.events.profile.Frame;
 import jcollect.events.profile.Host;
+import jcollect.events.profile.Limit;
 import jcollect.events.profile.Location;
 import jcollect.events.profile.Measure;
+import jcollect.events.profile.Memory;
 import jcollect.events.profile.ProcessImage;
 import jcollect.events.profile.Profile;
 import jcollect.events.profile.Run;
 import jcollect.events.profile.SampleBatch;
 import jcollect.events.profile.Scope;
+import jcollect.events.profile.Spans;
 import jcollect.events.profile.StackNode;
 import jcollect.events.profile.Unit;
 import net.jqwik.api.ForAll;
@@ -110,7 +113,9 @@ class PropertiesTest {
                 List.of(),
                 List.of(),
                 List.of(),
-                0),
+                0,
+                "",
+                false),
             List.of(measure("CPU_TIME", PERIOD), measure(Measure.OFF_CPU_TIME, 0)),
             List.of(),
             List.of(new ProcessImage(1, "/a", true)),
@@ -125,7 +130,10 @@ class PropertiesTest {
             Build.UNKNOWN,
             List.of(),
             List.of(),
-            Optional.of(new Ending(0, 0, TICKS * PERIOD, 0, 0)));
+            Optional.of(new Ending(0, 0, TICKS * PERIOD, 0, 0)),
+            new Spans(List.of(), List.of(), List.of(), List.of(), Limit.NONE),
+            Memory.NONE,
+            Optional.empty());
     Tally tally = new Tally();
     tally.accept(samples);
     return new Dataset(profile, tally, "", OptionalInt.empty(), OptionalInt.empty());

@@ -95,7 +95,21 @@ class QueryTest {
     tally.accept(samples);
     return new Dataset(
         new Profile(
-            new Run("", none, "/", "", 0, Host.UNKNOWN, none, "T", none, none, List.of(), RUNS - 1),
+            new Run(
+                "",
+                none,
+                "/",
+                "",
+                0,
+                Host.UNKNOWN,
+                none,
+                "T",
+                none,
+                none,
+                List.of(),
+                RUNS - 1,
+                "",
+                false),
             List.of(
                 new Measure(
                     "T", "", "", Unit.NANOSECONDS, Basis.SAMPLED, Scope.USER, 1, 0, 4, "", "")),

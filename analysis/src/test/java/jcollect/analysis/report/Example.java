@@ -58,7 +58,9 @@ final class Example {
             List.of("OMP_NUM_THREADS=3"),
             List.of(),
             List.of(),
-            0);
+            0,
+            "",
+            false);
     List<Measure> measures =
         Stream.of("LLC_MISSES", "LLC_REFS", "CPU_CLK_UNHALTED", "INST_RETIRED")
             .map(

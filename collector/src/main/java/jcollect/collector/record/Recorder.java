@@ -60,7 +60,9 @@ public record Recorder(
             keptVariables(subject.command().environment()),
             plan.engine().changedVariables(),
             plan.engine().simulatedCaches(),
-            repeats);
+            repeats,
+            "",
+            false);
     ProfileWriter writer =
         new ProfileWriter(subject.output().open(repeats > 0), run, measures, plan.metrics());
     if (writer.failure().isPresent()) {

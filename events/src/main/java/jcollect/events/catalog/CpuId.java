@@ -14,10 +14,6 @@ public record CpuId(String vendor, int family, int model) {
     return vendor.startsWith("0x");
   }
 
-  public boolean isIntel() {
-    return vendor.equals(INTEL);
-  }
-
   public boolean isAmd() {
     return vendor.equals("AuthenticAMD") || vendor.equals("HygonGenuine");
   }

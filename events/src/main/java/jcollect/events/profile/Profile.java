@@ -34,42 +34,6 @@ public record Profile(
     Memory memory,
     Optional<JobRank> jobRank) {
 
-  /** A profile without spans. */
-  public Profile(
-      Run run,
-      List<Measure> measures,
-      List<Metric> metrics,
-      List<ProcessImage> processes,
-      List<Context> contexts,
-      List<CodeModule> modules,
-      List<Location> locations,
-      List<StackNode> stacks,
-      List<Total> totals,
-      Map<String, SourceText> sources,
-      Build build,
-      List<Repetition> repetitions,
-      List<Diagnostic> diagnostics,
-      Optional<Ending> ending) {
-    this(
-        run,
-        measures,
-        metrics,
-        processes,
-        contexts,
-        modules,
-        locations,
-        stacks,
-        totals,
-        sources,
-        build,
-        repetitions,
-        diagnostics,
-        ending,
-        Spans.NONE,
-        Memory.NONE,
-        Optional.empty());
-  }
-
   public boolean isPartial() {
     return diagnostics.stream().anyMatch(d -> d.level() == Diagnostic.Level.PARTIAL);
   }
@@ -124,6 +88,16 @@ public record Profile(
       Map<String, SourceText> newSources, Build newBuild, List<Diagnostic> more) {
     List<Diagnostic> all = new ArrayList<>(diagnostics);
     all.addAll(more);
+    return with(newSources, newBuild, List.copyOf(all), spans);
+  }
+
+  /** The same, for a reader that has kept only the samples of one part of the run. */
+  public Profile limitedTo(Limit part) {
+    return with(sources, build, diagnostics, spans.limitedTo(part));
+  }
+
+  private Profile with(
+      Map<String, SourceText> newSources, Build newBuild, List<Diagnostic> all, Spans newSpans) {
     return new Profile(
         run,
         measures,
@@ -137,31 +111,9 @@ public record Profile(
         newSources,
         newBuild,
         repetitions,
-        List.copyOf(all),
+        all,
         ending,
-        spans,
-        memory,
-        jobRank);
-  }
-
-  /** The same, for a reader that has kept only the samples of one part of the run. */
-  public Profile limitedTo(Limit part) {
-    return new Profile(
-        run,
-        measures,
-        metrics,
-        processes,
-        contexts,
-        modules,
-        locations,
-        stacks,
-        totals,
-        sources,
-        build,
-        repetitions,
-        diagnostics,
-        ending,
-        spans.limitedTo(part),
+        newSpans,
         memory,
         jobRank);
   }

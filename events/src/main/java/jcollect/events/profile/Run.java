@@ -13,7 +13,7 @@ import java.util.List;
  * @param simulatedCaches empty unless the run was simulated
  * @param repeats how many native runs were asked for; 0 if the command ran just once
  * @param importedFrom the foreign format, of which any other field may be unknown; or empty
- * @param isSimulated true also where a foreign simulator counted without caches
+ * @param isSimulated follows from simulated caches; a foreign simulator may count without them
  */
 public record Run(
     String recorder,
@@ -48,37 +48,7 @@ public record Run(
   /** Here, so that neither a new profile nor any report of an older one has a secret. */
   public Run {
     command = Secrets.masked(command);
-  }
-
-  /** A run that jcollect recorded. */
-  public Run(
-      String recorder,
-      List<String> command,
-      String folder,
-      String program,
-      long startEpochMillis,
-      Host host,
-      List<String> sets,
-      String lead,
-      List<String> environment,
-      List<String> changedVariables,
-      List<CacheLevel> simulatedCaches,
-      int repeats) {
-    this(
-        recorder,
-        command,
-        folder,
-        program,
-        startEpochMillis,
-        host,
-        sets,
-        lead,
-        environment,
-        changedVariables,
-        simulatedCaches,
-        repeats,
-        "",
-        !simulatedCaches.isEmpty());
+    isSimulated |= !simulatedCaches.isEmpty();
   }
 
   /** Whether its call paths, if it has any, were worked out from pairs of a caller and a callee. */

@@ -21,9 +21,6 @@ public record Spans(
     List<Span> timeline,
     Limit limit) {
 
-  public static final Spans NONE =
-      new Spans(List.of(), List.of(), List.of(), List.of(), Limit.NONE);
-
   public Spans limitedTo(Limit part) {
     return new Spans(sites, totals, covers, timeline, part);
   }

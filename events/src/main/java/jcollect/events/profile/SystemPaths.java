@@ -36,7 +36,6 @@ public final class SystemPaths {
           "/jcollect.h",
           "/libjcollect-",
           "/jcollect-hook.so",
-          "/jcollect-hook.so",
           "/jcollect-annotations.so");
 
   /** Reports ask once for each instruction, of which a few files hold millions. */

@@ -49,37 +49,21 @@ final class Rows {
   }
 
   static Run run(Decoder in) {
-    Run run =
-        new Run(
-            in.text(),
-            in.texts(),
-            in.text(),
-            in.text(),
-            in.number(),
-            host(in.row()),
-            in.texts(),
-            in.text(),
-            in.texts(),
-            in.texts(),
-            caches(in.row()),
-            in.hasMore() ? in.smallAmount() : 0);
-    return !in.hasMore()
-        ? run
-        : new Run(
-            run.recorder(),
-            run.command(),
-            run.folder(),
-            run.program(),
-            run.startEpochMillis(),
-            run.host(),
-            run.sets(),
-            run.lead(),
-            run.environment(),
-            run.changedVariables(),
-            run.simulatedCaches(),
-            run.repeats(),
-            in.text(),
-            in.flag());
+    return new Run(
+        in.text(),
+        in.texts(),
+        in.text(),
+        in.text(),
+        in.number(),
+        host(in.row()),
+        in.texts(),
+        in.text(),
+        in.texts(),
+        in.texts(),
+        caches(in.row()),
+        in.hasMore() ? in.smallAmount() : 0,
+        in.hasMore() ? in.text() : "",
+        in.hasMore() && in.flag());
   }
 
   private static Encoder of(Host host) {

@@ -35,7 +35,21 @@ class NewFileTest {
       Host machine = new Host(host, "", "", "", "", 1, 0, List.of());
       List<String> none = List.of();
       Run run =
-          new Run("", none, "", "", now, machine, none, "", List.of(variables), none, List.of(), 0);
+          new Run(
+              "",
+              none,
+              "",
+              "",
+              now,
+              machine,
+              none,
+              "",
+              List.of(variables),
+              none,
+              List.of(),
+              0,
+              "",
+              false);
       writer = new ProfileWriter(file.open(), run, List.of(), List.of());
       got = file.commit().replace(folder + "/", "");
     }

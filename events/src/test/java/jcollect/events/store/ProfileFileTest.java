@@ -33,14 +33,17 @@ import jcollect.events.profile.Ending;
 import jcollect.events.profile.Frame;
 import jcollect.events.profile.Host;
 import jcollect.events.profile.JobRank;
+import jcollect.events.profile.Limit;
 import jcollect.events.profile.Location;
 import jcollect.events.profile.Measure;
+import jcollect.events.profile.Memory;
 import jcollect.events.profile.Metric;
 import jcollect.events.profile.ProcessImage;
 import jcollect.events.profile.Profile;
 import jcollect.events.profile.Run;
 import jcollect.events.profile.Scope;
 import jcollect.events.profile.SourceText;
+import jcollect.events.profile.Spans;
 import jcollect.events.profile.StackNode;
 import jcollect.events.profile.Total;
 import jcollect.events.profile.Unit;
@@ -70,7 +73,9 @@ class ProfileFileTest {
           List.of("OMP_X=1"),
           List.of(),
           List.of(),
-          0);
+          0,
+          "",
+          false);
   static final Measure TIME =
       new Measure(
           "T",
@@ -139,7 +144,10 @@ class ProfileFileTest {
             Build.UNKNOWN,
             List.of(),
             List.of(Diagnostic.warning("doubt")),
-            Optional.of(ENDING));
+            Optional.of(ENDING),
+            new Spans(List.of(), List.of(), List.of(), List.of(), Limit.NONE),
+            Memory.NONE,
+            Optional.empty());
     assertEquals(expected, read(whole()));
     assertEquals(List.of(1L, 2L, 3L), weights);
   }
