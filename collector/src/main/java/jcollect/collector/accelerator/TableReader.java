@@ -226,8 +226,7 @@ final class TableReader implements Probe.Drain {
                   + OsText.baseName(module)
                   + " with -g."));
     }
-    return new Frame(
-        frame.routine(), frame.fullName(), frame.routineFile(), frame.file(), frame.line(), 0);
+    return frame.at(frame.file(), frame.line());
   }
 
   /** As the kernel names a mapped file. */

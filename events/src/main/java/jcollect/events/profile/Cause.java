@@ -41,18 +41,12 @@ public enum Cause {
   }
 
   public Measure measure(String level) {
-    return new Measure(
+    return Measure.withoutCounter(
         column(level),
         column(level),
-        "",
         Unit.EVENTS,
         Basis.SIMULATED,
-        Scope.USER,
-        0,
-        0,
-        Measure.NO_SKID,
-        "Misses of " + level + ": " + about,
-        "");
+        "Misses of " + level + ": " + about);
   }
 
   public static boolean isCause(Measure measure) {

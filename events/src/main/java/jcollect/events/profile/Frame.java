@@ -47,6 +47,11 @@ public record Frame(
     return line > 0 ? line : nearLine;
   }
 
+  /** The same routine, at the start of another line. */
+  public Frame at(String otherFile, int otherLine) {
+    return new Frame(routine, fullName, routineFile, otherFile, otherLine, 0);
+  }
+
   /** A routine known only from a symbol table. */
   public static Frame named(String routine, String fullName) {
     return new Frame(routine, fullName, "", "", 0, 0);

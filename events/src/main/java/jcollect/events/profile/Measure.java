@@ -36,6 +36,14 @@ public record Measure(
   /** How the meanings of the memory controllers' measures begin. */
   public static final String OF_SOCKETS = "SOCKET_";
 
+  /**
+   * A measure of user code that no counter stands behind: simulated, or from another tool's log.
+   */
+  public static Measure withoutCounter(
+      String name, String meaning, Unit unit, Basis basis, String about) {
+    return new Measure(name, meaning, "", unit, basis, Scope.USER, 0, 0, NO_SKID, about, "");
+  }
+
   /** The index of the first measure that samples user code by the clock, or -1. */
   public static int timerAmong(List<Measure> measures) {
     for (int i = 0; i < measures.size(); i++) {

@@ -21,8 +21,9 @@ public final class KernelNames {
 
   /** A routine that a runtime has named, at a line of a file. */
   public Frame routine(String name, String file, int line) {
-    Frame named = name.isEmpty() ? Frame.UNNAMED : names.of(name, file);
-    return new Frame(named.routine(), named.fullName(), file, file, line, 0);
+    return name.isEmpty()
+        ? new Frame("", "", file, file, line, 0)
+        : names.of(name, file).at(file, line);
   }
 
   /** Where a kernel comes from. One that was written by hand is a routine of its own. */

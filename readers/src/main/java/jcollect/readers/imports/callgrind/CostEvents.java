@@ -87,18 +87,12 @@ final class CostEvents {
       String modern = valgrind ? event.replaceFirst("^([ID])2m", "$1Lm") : "";
       spellings.put(modern, event);
       Measure measure =
-          new Measure(
+          Measure.withoutCounter(
               event,
               MEANINGS.getOrDefault(modern, ""),
-              "",
               Unit.EVENTS,
               valgrind ? Basis.SIMULATED : Basis.TRACED,
-              Scope.USER,
-              0,
-              0,
-              Measure.NO_SKID,
-              ABOUT.getOrDefault(modern, file.eventNames.getOrDefault(event, "")),
-              "");
+              ABOUT.getOrDefault(modern, file.eventNames.getOrDefault(event, "")));
       columns.add(new Column(measure, columns.size(), -1));
     }
     for (String sum : SUMS) {

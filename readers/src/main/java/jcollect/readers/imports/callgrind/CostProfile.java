@@ -149,14 +149,7 @@ final class CostProfile {
           Frame routine = routines.computeIfAbsent(function, this::routine);
           String file = known(line.file());
           files.computeIfAbsent(file, unseen -> new HashSet<>()).add(routine.routine());
-          Frame frame =
-              new Frame(
-                  routine.routine(),
-                  routine.fullName(),
-                  routine.routineFile(),
-                  file,
-                  file.isEmpty() ? 0 : line.number(),
-                  0);
+          Frame frame = routine.at(file, file.isEmpty() ? 0 : line.number());
           return writer.add(
               new Location(
                   module, 0, symbols.computeIfAbsent(function, this::symbol), List.of(frame)));
@@ -168,8 +161,7 @@ final class CostProfile {
     if (!function.routine.isEmpty()) {
       return new Frame(function.routine, function.name, file, file, 0, 0);
     }
-    Frame plain = names.of(symbol(function), file);
-    return new Frame(plain.routine(), plain.fullName(), file, file, 0, 0);
+    return names.of(symbol(function), file);
   }
 
   private String symbol(Procedure function) {

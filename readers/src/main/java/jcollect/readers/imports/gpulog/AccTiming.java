@@ -421,13 +421,7 @@ final class AccTiming {
 
   private SpanSite site(SpanSite.Kind kind, String name, int line, String origin) {
     Frame in = requireNonNull(routine);
-    return SpanSite.onGpu(
-        kind,
-        name,
-        new Frame(in.routine(), in.fullName(), in.file(), in.file(), line, 0),
-        origin,
-        device,
-        "");
+    return SpanSite.onGpu(kind, name, in.at(in.file(), line), origin, device, "");
   }
 
   private void add(SpanTotal row) {

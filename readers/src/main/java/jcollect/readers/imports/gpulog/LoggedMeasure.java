@@ -5,7 +5,6 @@ import java.util.stream.Stream;
 import jcollect.events.profile.Amount;
 import jcollect.events.profile.Basis;
 import jcollect.events.profile.Measure;
-import jcollect.events.profile.Scope;
 import jcollect.events.profile.SpanSite;
 import jcollect.events.profile.SpanTotal;
 import jcollect.events.profile.Unit;
@@ -27,18 +26,8 @@ enum LoggedMeasure {
   }
 
   Measure measure() {
-    return new Measure(
-        name(),
-        "",
-        "",
-        this == LAUNCHES ? Unit.EVENTS : Unit.NANOSECONDS,
-        Basis.TRACED,
-        Scope.USER,
-        0,
-        0,
-        Measure.NO_SKID,
-        about,
-        "");
+    return Measure.withoutCounter(
+        name(), "", this == LAUNCHES ? Unit.EVENTS : Unit.NANOSECONDS, Basis.TRACED, about);
   }
 
   /** A row's weight; negative if it has none. */

@@ -103,18 +103,12 @@ final class LoggedProfile {
             Measure.NO_SKID,
             "Time that the profiler sampled on the CPU.",
             "The profiler samples threads that wait, too.")
-        : new Measure(
+        : Measure.withoutCounter(
             "CPU_SHARE",
-            "",
             "",
             Unit.EVENTS,
             Basis.SAMPLED,
-            Scope.USER,
-            0,
-            0,
-            Measure.NO_SKID,
-            "Parts in 10,000 of the CPU's samples: the log gives no times.",
-            "");
+            "Parts in 10,000 of the CPU's samples: the log gives no times.");
   }
 
   private static long period(CpuTree tree) {
