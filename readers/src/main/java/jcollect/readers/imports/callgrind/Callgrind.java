@@ -4,12 +4,10 @@ import java.io.IOException;
 import java.util.List;
 import java.util.regex.Pattern;
 import jcollect.events.profile.Basis;
-import jcollect.events.profile.CodeModule;
 import jcollect.events.profile.Context;
 import jcollect.events.profile.Diagnostic;
 import jcollect.events.profile.Ending;
 import jcollect.events.profile.Measure;
-import jcollect.events.profile.ProcessImage;
 import jcollect.events.profile.Run;
 import jcollect.events.store.ProfileWriter;
 import jcollect.readers.imports.foreign.Destination;
@@ -64,17 +62,13 @@ public final class Callgrind implements Importer {
         to.begin(
             (simulated ? run.simulated(events.caches) : run).ledBy(lead), measures, events.metrics);
 
-    String program = command.isEmpty() ? CodeModule.UNKNOWN : command.replaceFirst("\\s.*", "");
+    String program = command.replaceFirst("\\s.*", "");
     int[] byKind = new int[2];
     for (int kind = 0; kind < (mixed ? 2 : 1); kind++) {
       String pid = file.header.getOrDefault("pid", "");
-      int process =
-          writer.add(
-              new ProcessImage(
-                  pid.matches("\\d{1,9}") ? Integer.parseInt(pid) : Context.UNKNOWN_ID,
-                  program,
-                  true));
-      byKind[kind] = writer.add(new Context(process, 0, Context.UNKNOWN_ID));
+      byKind[kind] =
+          to.addProcess(
+              pid.matches("\\d{1,9}") ? Integer.parseInt(pid) : Context.UNKNOWN_ID, program);
       if (mixed) {
         writer.endRepetition(kind == 1, Ending.UNKNOWN);
       }

@@ -2,7 +2,6 @@ package jcollect.readers.imports.callgrind;
 
 import static java.util.Objects.requireNonNull;
 
-import com.carrotsearch.hppc.LongIntHashMap;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
@@ -40,12 +39,10 @@ final class CostProfile {
   private final int[] contexts;
   private final boolean hasSuffixes;
   private final ForeignNames names = new ForeignNames();
-  private final Map<String, Integer> modules = new HashMap<>();
   private final Map<Procedure, Frame> routines = new HashMap<>();
   private final Map<Procedure, String> symbols = new HashMap<>();
   private final Map<List<Object>, Integer> locations = new HashMap<>();
   private final Map<CallShares.Route, Integer> callers = new HashMap<>();
-  private final LongIntHashMap nodes = new LongIntHashMap();
   private final Map<String, Set<String>> files = new TreeMap<>();
   private long parts;
 
@@ -70,7 +67,7 @@ final class CostProfile {
 
   /** Whether some lines came too late to be shared among paths. */
   boolean isFull() {
-    return nodes.size() >= MAX_SHARED_ROWS || parts >= MAX_SHARED_PARTS;
+    return to.stackCount() >= MAX_SHARED_ROWS || parts >= MAX_SHARED_PARTS;
   }
 
   void write(Procedure function, @Nullable CallShares shares) {
@@ -105,7 +102,7 @@ final class CostProfile {
         to.addSample(
             measure,
             contexts[measure],
-            node(caller, location),
+            to.stack(caller, location),
             0,
             part[column.weights()],
             (int) Math.min(samples, Integer.MAX_VALUE - 1));
@@ -126,17 +123,9 @@ final class CostProfile {
           each,
           above == null
               ? StackNode.ROOT
-              : node(requireNonNull(callers.get(above)), location(above.function, each.site)));
+              : to.stack(requireNonNull(callers.get(above)), location(above.function, each.site)));
     }
     return requireNonNull(callers.get(route));
-  }
-
-  private int node(int caller, int location) {
-    long key = ((long) caller << 32) | location;
-    if (!nodes.containsKey(key)) {
-      nodes.put(key, writer.add(new StackNode(caller, location)));
-    }
-    return nodes.get(key);
   }
 
   private int location(Procedure function, Procedure.Line line) {
@@ -144,8 +133,7 @@ final class CostProfile {
         List.of(function, line),
         key -> {
           String object = known(function.object).isEmpty() ? CodeModule.UNKNOWN : function.object;
-          int module =
-              modules.computeIfAbsent(object, path -> writer.add(new CodeModule(path, "")));
+          int module = to.module(object);
           Frame routine = routines.computeIfAbsent(function, this::routine);
           String file = known(line.file());
           files.computeIfAbsent(file, unseen -> new HashSet<>()).add(routine.routine());

@@ -2,6 +2,7 @@ package jcollect.readers.imports.foreign;
 
 import static java.util.Objects.requireNonNull;
 
+import com.carrotsearch.hppc.LongIntHashMap;
 import com.carrotsearch.hppc.LongLongHashMap;
 import com.carrotsearch.hppc.cursors.LongLongCursor;
 import java.io.IOException;
@@ -10,16 +11,22 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import jcollect.events.base.Environment;
 import jcollect.events.base.UserError;
+import jcollect.events.profile.CodeModule;
+import jcollect.events.profile.Context;
 import jcollect.events.profile.Diagnostic;
 import jcollect.events.profile.Ending;
 import jcollect.events.profile.Measure;
 import jcollect.events.profile.Metric;
+import jcollect.events.profile.ProcessImage;
 import jcollect.events.profile.Run;
 import jcollect.events.profile.SampleBatch;
+import jcollect.events.profile.StackNode;
 import jcollect.events.store.ProfileWriter;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +44,8 @@ public final class Destination implements AutoCloseable {
   private final SampleBatch batch = new SampleBatch();
   private final List<Diagnostic> early = new ArrayList<>();
   private final LongLongHashMap weights = new LongLongHashMap();
+  private final Map<String, Integer> modules = new HashMap<>();
+  private final LongIntHashMap stacks = new LongIntHashMap();
   private Consumer<ProfileWriter> lastRows = none -> {};
   private long[] totals = new long[0];
   private @Nullable FileChannel spool;
@@ -56,6 +65,33 @@ public final class Destination implements AutoCloseable {
     early.forEach(begun::add);
     writer = begun;
     return begun;
+  }
+
+  /** Adds a process whose threads the file does not tell apart, and returns its one context. */
+  public int addProcess(int pid, String program) {
+    ProfileWriter to = requireNonNull(writer);
+    int process =
+        to.add(new ProcessImage(pid, program.isEmpty() ? CodeModule.UNKNOWN : program, true));
+    return to.add(new Context(process, 0, Context.UNKNOWN_ID));
+  }
+
+  /** The index of a module that has no build ID. It is added at its first use. */
+  public int module(String path) {
+    return modules.computeIfAbsent(
+        path, unseen -> requireNonNull(writer).add(new CodeModule(path, "")));
+  }
+
+  /** Likewise of the stack in which a caller's reaches a location. */
+  public int stack(int caller, int location) {
+    long key = ((long) caller << 32) | location;
+    if (!stacks.containsKey(key)) {
+      stacks.put(key, requireNonNull(writer).add(new StackNode(caller, location)));
+    }
+    return stacks.get(key);
+  }
+
+  public int stackCount() {
+    return stacks.size();
   }
 
   /** May be called at any time before {@link #finish}. */

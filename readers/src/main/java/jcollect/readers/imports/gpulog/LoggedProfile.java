@@ -14,13 +14,11 @@ import java.util.regex.Pattern;
 import jcollect.events.base.OsText;
 import jcollect.events.profile.Basis;
 import jcollect.events.profile.CodeModule;
-import jcollect.events.profile.Context;
 import jcollect.events.profile.Diagnostic;
 import jcollect.events.profile.Ending;
 import jcollect.events.profile.Frame;
 import jcollect.events.profile.Location;
 import jcollect.events.profile.Measure;
-import jcollect.events.profile.ProcessImage;
 import jcollect.events.profile.Scope;
 import jcollect.events.profile.SpanSite;
 import jcollect.events.profile.SpanTotal;
@@ -50,9 +48,7 @@ final class LoggedProfile {
   private final List<LoggedMeasure> measures;
   private final ProfileWriter writer;
   private final SampledCode code = new SampledCode();
-  private final Map<String, Integer> modules = new HashMap<>();
   private final Map<List<Object>, Integer> locations = new HashMap<>();
-  private final Map<StackNode, Integer> stacks = new HashMap<>();
   private final List<Frame> frames = new ArrayList<>();
 
   LoggedProfile(LoggedRun run, Destination to) {
@@ -122,14 +118,10 @@ final class LoggedProfile {
     Map<SpanSite, Integer> sites = new HashMap<>();
     DeviceTimeline timeline =
         new DeviceTimeline(writer, site -> sites.computeIfAbsent(site, writer::add));
-    String program =
-        run.command.isBlank() ? CodeModule.UNKNOWN : run.command.strip().split("\\s+", 2)[0];
+    String program = run.command.strip().split("\\s+", 2)[0];
     for (int i = 0; i < rows.size(); i++) {
       LoggedProcess process = run.processes.get(i);
-      int context =
-          writer.add(
-              new Context(
-                  writer.add(new ProcessImage(process.pid, program, true)), 0, Context.UNKNOWN_ID));
+      int context = to.addProcess(process.pid, program);
       for (SpanTotal row : rows.get(i)) {
         add(row.at(row.site(), context));
       }
@@ -187,8 +179,8 @@ final class LoggedProfile {
     for (int measure = 0; measure < measures.size(); measure++) {
       long weight = measures.get(measure).of(row);
       if (weight >= 0) {
-        int root = stack(StackNode.ROOT, location(module, Frame.named(category, category)));
-        to.addSample(measure, row.context(), stack(root, location), 0, weight, 0);
+        int root = to.stack(StackNode.ROOT, location(module, Frame.named(category, category)));
+        to.addSample(measure, row.context(), to.stack(root, location), 0, weight, 0);
       }
     }
   }
@@ -206,7 +198,7 @@ final class LoggedProfile {
         }
         int stack = StackNode.ROOT;
         for (Frame frame : path) {
-          stack = stack(stack, location("[CPU]", frame));
+          stack = to.stack(stack, location("[CPU]", frame));
         }
         long samples =
             tree.hasTimes && tree.frequencyHz > 0
@@ -223,21 +215,11 @@ final class LoggedProfile {
     }
   }
 
-  private int stack(int caller, int location) {
-    return stacks.computeIfAbsent(new StackNode(caller, location), writer::add);
-  }
-
   private int location(String module, Frame frame) {
     Integer index = locations.get(List.of(module, frame));
     if (index == null) {
-      CodeModule in = new CodeModule(module, "");
-      Location location =
-          new Location(
-              modules.computeIfAbsent(module, unseen -> writer.add(in)),
-              locations.size(),
-              "",
-              List.of(frame));
-      code.add(location, in);
+      Location location = new Location(to.module(module), locations.size(), "", List.of(frame));
+      code.add(location, new CodeModule(module, ""));
       frames.add(frame);
       index = writer.add(location);
       locations.put(List.of(module, frame), index);

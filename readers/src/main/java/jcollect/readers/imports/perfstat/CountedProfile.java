@@ -21,7 +21,6 @@ import jcollect.events.profile.Ending;
 import jcollect.events.profile.Location;
 import jcollect.events.profile.Measure;
 import jcollect.events.profile.Metric;
-import jcollect.events.profile.ProcessImage;
 import jcollect.events.profile.Scope;
 import jcollect.events.profile.StackNode;
 import jcollect.events.profile.Total;
@@ -79,21 +78,11 @@ public final class CountedProfile {
     ProfileWriter writer =
         to.begin(
             described.repeated(runs.size() > 1 ? runs.size() : 0).ledBy(lead), measures, metrics);
-    int module = writer.add(new CodeModule(CodeModule.WHOLE_RUN, ""));
-    int stack =
-        writer.add(
-            new StackNode(StackNode.ROOT, writer.add(new Location(module, 0, "", List.of()))));
+    Location wholeRun = new Location(to.module(CodeModule.WHOLE_RUN), 0, "", List.of());
+    int stack = to.stack(StackNode.ROOT, writer.add(wholeRun));
     for (CountedRun run : runs) {
-      String program =
-          run.command().isEmpty()
-              ? CodeModule.UNKNOWN
-              : run.everyCpu() ? run.command() : run.command().replaceFirst(" .*", "");
-      int context =
-          writer.add(
-              new Context(
-                  writer.add(new ProcessImage(Context.UNKNOWN_ID, program, true)),
-                  0,
-                  Context.UNKNOWN_ID));
+      String program = run.everyCpu() ? run.command() : run.command().replaceFirst(" .*", "");
+      int context = to.addProcess(Context.UNKNOWN_ID, program);
       List<CoreKinds.Joined> events = CoreKinds.join(run);
       Set<String> dead = dead(events, measures);
       for (int i = 0; i < events.size(); i++) {
