@@ -144,7 +144,8 @@ final class Made {
             Remark.Topic.VECTORISATION,
             Remark.Subject.LOOP,
             gist,
-            gist.text()));
+            gist.text(),
+            ""));
     return this;
   }
 

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 class DigestTest {
   private static Remark remark(Topic topic, Subject subject, Gist gist) {
     Kind kind = gist.outcome().isRefusal() ? Kind.MISSED : Kind.DONE;
-    return new Remark("a.c", 4, 1, "f", "gcc", kind, topic, subject, gist, "");
+    return new Remark("a.c", 4, 1, "f", "gcc", kind, topic, subject, gist, "", "");
   }
 
   private static Remark ofLoop(Outcome outcome, String detail) {

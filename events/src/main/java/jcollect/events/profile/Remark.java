@@ -69,20 +69,6 @@ public record Remark(
     ROUTINE
   }
 
-  public Remark(
-      String file,
-      int line,
-      int column,
-      String routine,
-      String compiler,
-      Kind kind,
-      Topic topic,
-      Subject subject,
-      Gist gist,
-      String text) {
-    this(file, line, column, routine, compiler, kind, topic, subject, gist, text, "");
-  }
-
   public Remark {
     if (line < 0 || column < 0) {
       throw new IllegalArgumentException("negative position " + line + ":" + column);

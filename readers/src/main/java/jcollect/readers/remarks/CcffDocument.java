@@ -16,23 +16,12 @@ import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamReader;
 import jcollect.events.base.OsText;
 import jcollect.events.profile.Compilation;
+import jcollect.readers.remarks.MinfoNesting.Scope;
 
 /** The XML of one object file's CCFF note, whose every tag has a long and a short spelling. */
 final class CcffDocument {
   static final int MAX_DEPTH = 1000;
   static final int MAX_MESSAGES = 1_000_000;
-
-  /** A routine, or code that is inlined or included in one. */
-  private static final class Scope {
-    String file;
-    String routine;
-    int firstLine;
-
-    Scope(String file, String routine) {
-      this.file = file;
-      this.routine = routine;
-    }
-  }
 
   private final Findings findings;
   private final List<Draft> drafts = new ArrayList<>();

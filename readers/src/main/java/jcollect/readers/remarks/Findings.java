@@ -73,25 +73,6 @@ final class Findings {
     }
   }
 
-  /** Adds a remark that needs no second thoughts, and has no column. */
-  void add(String compiler, Phrase said, String file, int line, String routine) {
-    count++;
-    if (wants(file)) {
-      sink.accept(
-          new Remark(
-              file,
-              line,
-              0,
-              routine,
-              compiler,
-              said.kind(),
-              said.topic(),
-              said.subject(),
-              said.gist(),
-              said.text()));
-    }
-  }
-
   /** Passes the drafts on, and empties the list. */
   void drain(List<Draft> drafts) {
     int size = drafts.size();

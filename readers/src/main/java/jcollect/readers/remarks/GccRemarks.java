@@ -26,7 +26,6 @@ final class GccRemarks {
       List.of("not vectorized", "bad data dependence", "function is not vectorizable");
 
   private final Findings findings;
-  private @Nullable Wording wording;
 
   /** A failure and all that followed it, until it is known not to be followed by success. */
   private final List<Draft> held = new ArrayList<>();
@@ -52,10 +51,7 @@ final class GccRemarks {
   }
 
   Wording wording() {
-    if (wording == null) {
-      wording = findings.wording("gcc");
-    }
-    return wording;
+    return findings.wording("gcc");
   }
 
   /** A remark whose kind gcc gave. */

@@ -6,7 +6,6 @@ import jcollect.events.profile.Gist;
 import jcollect.events.profile.Gist.Outcome;
 import jcollect.events.profile.Remark.Kind;
 import jcollect.events.profile.Remark.Topic;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Makes sense of LLVM's remarks from their order, in text and records alike. Its vectoriser gives
@@ -17,17 +16,13 @@ final class LlvmRemarks {
 
   private final Findings findings;
   private final List<Draft> reasons = new ArrayList<>();
-  private @Nullable Wording wording;
 
   LlvmRemarks(Findings findings) {
     this.findings = findings;
   }
 
   Wording wording() {
-    if (wording == null) {
-      wording = findings.wording("llvm");
-    }
-    return wording;
+    return findings.wording("llvm");
   }
 
   /** Whether a pass's remarks bear on one another, so that none may be skipped. */

@@ -49,7 +49,6 @@ final class MinfoText {
 
   private int heldCount;
 
-  private @Nullable Wording wording;
   private String compiler = "";
 
   /** From a file's header, until the next command. */
@@ -161,7 +160,8 @@ final class MinfoText {
   void flush() {
     for (int i = 0; i < heldCount; i++) {
       Held one = held[i];
-      findings.add(compiler, one.phrase, one.scope.file, one.line, one.scope.routine);
+      findings.add(
+          new Draft(compiler, one.phrase).at(one.scope.file, one.line, 0).in(one.scope.routine));
     }
     heldCount = 0;
   }
@@ -276,9 +276,6 @@ final class MinfoText {
   }
 
   private Wording wording() {
-    if (wording == null) {
-      wording = findings.wording("pgi");
-    }
-    return wording;
+    return findings.wording("pgi");
   }
 }

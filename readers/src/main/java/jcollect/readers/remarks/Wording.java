@@ -9,7 +9,6 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import jcollect.events.base.OsText;
 import jcollect.events.profile.Gist;
@@ -31,15 +30,17 @@ import jcollect.events.profile.Remark.Topic;
 final class Wording {
   private static final int MAX_STARS = 8;
   private static final int ASCII = 128;
+  private static final int SHARED_GISTS = 1 << 10;
+  private static final int MAX_SHARED_LENGTH = 600;
 
   /** Set in every byte that is compared; the few signs that it confuses do no harm. */
   private static final int CASE_BIT = 0x20;
 
   private final Rule[][] rulesByInitial = new Rule[ASCII][];
   private final TextCache<Phrase> phrases = new TextCache<>(this::interpret);
-  private final Gist[] gists = new Gist[Memo.SLOTS];
+  private final Gist[] gists = new Gist[SHARED_GISTS];
   private final TextCache<String> names = TextCache.of(RoutineNames::of);
-  private final Memo reasons = new Memo(Reasons::inPlainWords);
+  private final TextCache<String> reasons = TextCache.of(Reasons::inPlainWords);
   private final int[] taken = new int[2 * MAX_STARS];
 
   Wording(String table) {
@@ -91,10 +92,10 @@ final class Wording {
 
   /** An equal gist that was made recently, so that millions of remarks hold few objects. */
   Gist shared(Gist gist) {
-    if (gist.callee().length() + gist.detail().length() > Memo.MAX_KEY_LENGTH) {
+    if (gist.callee().length() + gist.detail().length() > MAX_SHARED_LENGTH) {
       return gist;
     }
-    int slot = gist.hashCode() & (Memo.SLOTS - 1);
+    int slot = gist.hashCode() & (SHARED_GISTS - 1);
     if (!gist.equals(gists[slot])) {
       gists[slot] = gist;
     }
@@ -155,32 +156,6 @@ final class Wording {
     end = end > from && end < to && bytes[end - 1] == '/' ? end - 1 : to;
     String plain = RoutineNames.plain(bytes, from, end);
     return plain == null ? names.get(bytes, from, end) : plain;
-  }
-
-  /** A function's recent results. A newcomer evicts whatever has its slot. */
-  private static final class Memo {
-    private static final int SLOTS = 1 << 10;
-    private static final int MAX_KEY_LENGTH = 600;
-
-    private final String[] keys = new String[SLOTS];
-    private final String[] results = new String[SLOTS];
-    private final UnaryOperator<String> function;
-
-    Memo(UnaryOperator<String> function) {
-      this.function = function;
-    }
-
-    String get(String key) {
-      if (key.length() > MAX_KEY_LENGTH) {
-        return function.apply(key);
-      }
-      int slot = key.hashCode() & (SLOTS - 1);
-      if (!key.equals(keys[slot])) {
-        keys[slot] = key;
-        results[slot] = function.apply(key);
-      }
-      return results[slot];
-    }
   }
 
   private static final class Rule {
