@@ -3,6 +3,7 @@ package jcollect.events.store;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.ToIntFunction;
 import jcollect.events.profile.Gist;
 import jcollect.events.profile.MachineCode;
@@ -14,11 +15,8 @@ import jcollect.events.profile.Remark;
 final class BuildRows {
   private BuildRows() {}
 
-  /** A remark as stored: the row either adds it, or takes an earlier row back. */
-  record RemarkRow(Remark remark, boolean withdraws) {}
-
-  static Encoder of(RemarkRow row, ToIntFunction<String> strings) {
-    Remark remark = row.remark();
+  /** The row either adds a remark, or takes an earlier row back. */
+  static Encoder of(Remark remark, boolean withdraws, ToIntFunction<String> strings) {
     Encoder out = new Encoder();
     out.number(strings.applyAsInt(remark.file()));
     out.number(remark.line());
@@ -35,14 +33,14 @@ final class BuildRows {
             remark.symbol())) {
       out.number(strings.applyAsInt(text));
     }
-    out.flag(row.withdraws());
+    out.flag(withdraws);
     out.number(strings.applyAsInt(remark.gist().outcome().name()));
     out.number(strings.applyAsInt(remark.gist().callee()));
     out.number(strings.applyAsInt(remark.gist().detail()));
     return out;
   }
 
-  static RemarkRow remark(Decoder in, List<String> strings) {
+  static void acceptRemark(Decoder in, List<String> strings, Set<Remark> remarks) {
     String file = Rows.string(in, strings);
     int line = in.smallAmount();
     int column = in.smallAmount();
@@ -62,9 +60,13 @@ final class BuildRows {
                 Rows.string(in, strings),
                 Rows.string(in, strings))
             : UntypedGists.parse(words);
-    return new RemarkRow(
-        new Remark(file, line, column, routine, compiler, kind, topic, subject, gist, text, symbol),
-        withdraws);
+    Remark remark =
+        new Remark(file, line, column, routine, compiler, kind, topic, subject, gist, text, symbol);
+    if (withdraws) {
+      remarks.remove(remark);
+    } else {
+      remarks.add(remark);
+    }
   }
 
   /** A compilation, or a source's checksum. */

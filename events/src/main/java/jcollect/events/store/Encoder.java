@@ -31,6 +31,12 @@ final class Encoder {
     bytes[size++] = (byte) rest;
   }
 
+  void numbers(long... values) {
+    for (long value : values) {
+      number(value);
+    }
+  }
+
   void flag(boolean value) {
     number(value ? 1 : 0);
   }

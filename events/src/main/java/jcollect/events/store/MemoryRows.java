@@ -19,8 +19,7 @@ final class MemoryRows {
     out.text(object.kind().name());
     out.text(object.name());
     out.text(object.module());
-    numbers(
-        out,
+    out.numbers(
         object.offset(),
         object.bytes(),
         object.totalBytes(),
@@ -51,16 +50,15 @@ final class MemoryRows {
 
   static Encoder of(Access access) {
     Encoder out = new Encoder();
-    numbers(out, access.context(), access.stack(), access.bytes(), access.writes() ? 1 : 0);
+    out.numbers(access.context(), access.stack(), access.bytes(), access.writes() ? 1 : 0);
     for (Access.Steps steps : List.of(access.inner(), access.outer())) {
-      numbers(out, steps.count(), steps.stride(), steps.breaks());
+      out.numbers(steps.count(), steps.stride(), steps.breaks());
     }
-    numbers(out, access.lowest(), access.highest(), access.uses().size());
-    access.uses().forEach(use -> numbers(out, use.lines(), use.bytes()));
-    numbers(out, access.far(), access.falseWrites(), access.trueWrites(), access.reuses().size());
+    out.numbers(access.lowest(), access.highest(), access.uses().size());
+    access.uses().forEach(use -> out.numbers(use.lines(), use.bytes()));
+    out.numbers(access.far(), access.falseWrites(), access.trueWrites(), access.reuses().size());
     for (Access.Reuse reuse : access.reuses()) {
-      numbers(
-          out,
+      out.numbers(
           reuse.lines(),
           reuse.previous(),
           reuse.sameCall() ? 1 : 0,
@@ -114,11 +112,5 @@ final class MemoryRows {
       items.add(item.get());
     }
     return List.copyOf(items);
-  }
-
-  private static void numbers(Encoder out, long... values) {
-    for (long value : values) {
-      out.number(value);
-    }
   }
 }

@@ -116,9 +116,8 @@ final class OlderChunks {
             .at(site, context);
     long serial = in.hasMore() ? in.amount() : 0;
     List<Object> key = List.of(ChunkType.OLD_GPU_TOTALS, serial > 0 ? serial : --unnumbered);
-    if (total.count() == 0 && totals.has(key)) {
-      totals.remove(key);
-    } else {
+    boolean withdrawn = total.count() == 0 && totals.remove(key);
+    if (!withdrawn) {
       totals.put(key, total);
     }
   }

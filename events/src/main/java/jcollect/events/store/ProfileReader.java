@@ -193,15 +193,7 @@ public final class ProfileReader {
       }
       case CHECKSUMS -> checksums.put(row.text(), row.text());
       case COMPILATIONS -> compilations.add(new Compilation(row.text(), row.text()));
-      case REMARKS -> {
-        BuildRows.RemarkRow stored = BuildRows.remark(row, strings);
-        Remark remark = stored.remark();
-        if (stored.withdraws()) {
-          remarks.remove(remark);
-        } else {
-          remarks.add(remark);
-        }
-      }
+      case REMARKS -> BuildRows.acceptRemark(row, strings, remarks);
       case CODE -> code.add(BuildRows.code(row, modules.size(), strings));
       case REPETITIONS -> {
         if (repetitions.size() > Run.MAX_REPEATS) {

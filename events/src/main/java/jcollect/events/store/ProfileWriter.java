@@ -187,11 +187,11 @@ public final class ProfileWriter {
   }
 
   public void add(Remark remark) {
-    append(ChunkType.REMARKS, BuildRows.of(new BuildRows.RemarkRow(remark, false), this::intern));
+    append(ChunkType.REMARKS, BuildRows.of(remark, false, this::intern));
   }
 
   public void withdraw(Remark remark) {
-    append(ChunkType.REMARKS, BuildRows.of(new BuildRows.RemarkRow(remark, true), this::intern));
+    append(ChunkType.REMARKS, BuildRows.of(remark, true, this::intern));
   }
 
   public void add(Compilation compilation) {

@@ -44,9 +44,7 @@ final class SpanRows {
 
   private static Encoder numbers(long... values) {
     Encoder out = new Encoder();
-    for (long value : values) {
-      out.number(value);
-    }
+    out.numbers(values);
     return out;
   }
 

@@ -131,12 +131,9 @@ final class SpanTotalRows {
     totals.put(key, shared == null ? total : total.at(shared, total.context()));
   }
 
-  boolean has(Object key) {
-    return totals.containsKey(key);
-  }
-
-  void remove(Object key) {
-    totals.remove(key);
+  /** Returns whether there was a total with that key. */
+  boolean remove(Object key) {
+    return totals.remove(key) != null;
   }
 
   void acceptRank(Decoder in) {
