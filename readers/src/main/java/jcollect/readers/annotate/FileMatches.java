@@ -23,7 +23,7 @@ import jcollect.events.profile.Diagnostic;
 final class FileMatches {
   private final Map<String, List<String>> sampledByName = new HashMap<>();
   private final Map<String, List<String>> candidates = new HashMap<>();
-  private final Set<Diagnostic> doubts = new LinkedHashSet<>();
+  private final Set<Diagnostic> warnings = new LinkedHashSet<>();
 
   FileMatches(Set<String> sampled) {
     for (String file : new TreeSet<>(sampled)) {
@@ -72,7 +72,7 @@ final class FileMatches {
     }
     List<String> closest = PathSuffix.closest(file, rivals);
     if (closest.stream().map(PathSuffix::parts).distinct().count() > 1) {
-      doubts.add(
+      warnings.add(
           Diagnostic.warning(
               "The remarks on "
                   + Names.some(closest, 3)
@@ -83,7 +83,7 @@ final class FileMatches {
       return List.of();
     }
     if (shared.applyAsInt(closest.get(0)) == 1) {
-      doubts.add(
+      warnings.add(
           Diagnostic.note(
               "The remarks on "
                   + closest.get(0)
@@ -95,7 +95,7 @@ final class FileMatches {
   }
 
   void noteTie(String subject, List<String> files) {
-    doubts.add(
+    warnings.add(
         Diagnostic.warning(
             "The remarks on "
                 + subject
@@ -105,7 +105,7 @@ final class FileMatches {
                 + " apart."));
   }
 
-  List<Diagnostic> doubts() {
-    return List.copyOf(doubts);
+  List<Diagnostic> warnings() {
+    return List.copyOf(warnings);
   }
 }

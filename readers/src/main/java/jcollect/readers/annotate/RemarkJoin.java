@@ -25,7 +25,7 @@ import jcollect.readers.remarks.RemarkFiles;
 final class RemarkJoin implements Consumer<Remark> {
   private static final int MAX_ON_A_LINE = 2000;
   private static final int MAX_OF_A_KIND = 200_000;
-  private static final int MAX_DOUBTS = 10;
+  private static final int MAX_WARNINGS = 10;
 
   private final SampledCode code;
   private final FileMatches files;
@@ -102,7 +102,7 @@ final class RemarkJoin implements Consumer<Remark> {
     for (Remark remark : kept) {
       place(remark, settled).ifPresent(placed::add);
     }
-    diagnostics.addAll(files.doubts().stream().limit(MAX_DOUBTS).toList());
+    diagnostics.addAll(files.warnings().stream().limit(MAX_WARNINGS).toList());
     if (overflowed || workingOverflowed) {
       diagnostics.add(
           new Diagnostic(
@@ -111,7 +111,7 @@ final class RemarkJoin implements Consumer<Remark> {
                   + " beyond the limit (2,000 on a line, and 200,000 in all) are left out. jprof"
                   + " remarks LOG lists them."));
     }
-    if (anyOffered && placed.isEmpty() && files.doubts().isEmpty()) {
+    if (anyOffered && placed.isEmpty() && files.warnings().isEmpty()) {
       diagnostics.add(
           Diagnostic.warning(
               "None of the compiler's remarks is on sampled code. Check that they come from this"

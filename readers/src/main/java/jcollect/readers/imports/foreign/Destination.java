@@ -8,6 +8,7 @@ import com.carrotsearch.hppc.cursors.LongLongCursor;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -187,9 +188,7 @@ public final class Destination implements AutoCloseable {
     try {
       FileChannel file = spool == null ? Input.temporaryFile(environment) : spool;
       spool = file;
-      for (rows.flip(); rows.hasRemaining(); ) {
-        file.write(rows);
-      }
+      Channels.newOutputStream(file).write(rows.array());
     } catch (IOException e) {
       throw new UserError("cannot write a temporary file", e, "set TMPDIR to a folder with room");
     }

@@ -7,6 +7,7 @@ import java.io.InputStream;
 import java.io.PushbackInputStream;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -217,10 +218,7 @@ public final class Input implements AutoCloseable {
         rest.close();
         rest = null;
       }
-      for (ByteBuffer bytes = ByteBuffer.wrap(block, 0, Math.max(0, count));
-          bytes.hasRemaining(); ) {
-        channel.write(bytes);
-      }
+      Channels.newOutputStream(channel).write(block, 0, Math.max(0, count));
     }
   }
 

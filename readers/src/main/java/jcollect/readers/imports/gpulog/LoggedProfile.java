@@ -113,7 +113,7 @@ final class LoggedProfile {
 
   void write(Input input, ImportOptions options, boolean hasRemarks) throws IOException {
     run.diagnostics.forEach(writer::add);
-    StatedTimes.doubts(rows.stream().flatMap(List::stream).toList(), run.saysCuptiIsMissing)
+    StatedTimes.warnings(rows.stream().flatMap(List::stream).toList(), run.saysCuptiIsMissing)
         .forEach(writer::add);
     Map<SpanSite, Integer> sites = new HashMap<>();
     DeviceTimeline timeline =

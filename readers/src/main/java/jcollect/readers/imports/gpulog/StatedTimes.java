@@ -17,7 +17,7 @@ final class StatedTimes {
 
   private StatedTimes() {}
 
-  static List<Diagnostic> doubts(List<SpanTotal> rows, boolean saysCuptiIsMissing) {
+  static List<Diagnostic> warnings(List<SpanTotal> rows, boolean saysCuptiIsMissing) {
     Map<List<String>, double[]> byRoutine = new LinkedHashMap<>();
     for (SpanTotal row : rows) {
       Frame at = row.site().place();

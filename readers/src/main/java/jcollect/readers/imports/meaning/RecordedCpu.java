@@ -182,7 +182,7 @@ public final class RecordedCpu {
   }
 
   /** Says what is not known of perf's top-down or generic cache events, if there are any. */
-  public Optional<Diagnostic> doubt(List<Measure> measures) {
+  public Optional<Diagnostic> caveat(List<Measure> measures) {
     if (!isKnown() && TopDownRatios.needProcessor(measures)) {
       return Optional.of(
           Diagnostic.note(

@@ -21,11 +21,10 @@ final class Binaries {
   /**
    * The outcome of a search.
    *
-   * @param problem why there is no binary, or why the one found cannot be vouched for; or empty
+   * @param buildId empty if none was recorded
+   * @param problem why a file that is there was not taken; or empty
    */
   record Found(String buildId, Optional<Binary> binary, long builtMillis, String problem) {}
-
-  static final String NOT_FOUND = "not found";
 
   private final Header header;
   private final Surroundings around;
@@ -67,7 +66,7 @@ final class Binaries {
     }
     int byName = candidates.size();
     candidates.addAll(around.cached(id, paths.contains(CodeModule.VDSO) ? "vdso" : "elf"));
-    String problem = NOT_FOUND;
+    String problem = "";
     Binary best = null;
     long built = around.recordedByMillis();
     for (int i = 0;
@@ -112,7 +111,7 @@ final class Binaries {
   private Found withoutId(FileIdentity file) {
     List<String> candidates =
         new ArrayList<>(file.path().startsWith("/") ? around.underSymfs(file.path()) : List.of());
-    String problem = NOT_FOUND;
+    String problem = "";
     if (file.path().startsWith("/") && Files.isRegularFile(OsText.path(file.path()))) {
       long inode = inode(file.path());
       boolean same =
@@ -126,7 +125,7 @@ final class Binaries {
     for (String candidate : candidates) {
       Binary binary = open(candidate);
       if (binary != null) {
-        return new Found("", Optional.of(binary), modified(candidate), "no build ID");
+        return new Found("", Optional.of(binary), modified(candidate), "");
       }
     }
     return missing("", problem);

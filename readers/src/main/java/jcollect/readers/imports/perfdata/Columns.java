@@ -33,6 +33,7 @@ final class Columns {
   private final List<Measure> measures = new ArrayList<>();
   private final List<Metric> latencies = new ArrayList<>();
   private final Set<String> names = new HashSet<>();
+  private int latencyColumns;
   private int firstSampled = Integer.MAX_VALUE;
   private int[] own = new int[0];
   private int[] sums = new int[0];
@@ -68,7 +69,7 @@ final class Columns {
   int latencyOf(int event) {
     Measure of = measures.get(of(event));
     if (latency[event] < 0) {
-      String suffix = latencies.isEmpty() ? "" : "_" + (latencies.size() + 1);
+      String suffix = ++latencyColumns == 1 ? "" : "_" + latencyColumns;
       latency[event] =
           add(
               header.attrs.get(event),
@@ -79,13 +80,15 @@ final class Columns {
                   Unit.EVENTS,
                   "Cycles that the accesses of " + of.name() + " took; they overlap.",
                   ""));
-      latencies.add(
-          new Metric(
-              "MEAN_LATENCY" + suffix,
-              "'" + measures.get(latency[event]).name() + "' / '" + of.name() + "'",
-              "Cycles for each sampled access.",
-              "",
-              true));
+      if (!of.name().contains("'")) { // A formula could not quote it.
+        latencies.add(
+            new Metric(
+                "MEAN_LATENCY" + suffix,
+                "'" + measures.get(latency[event]).name() + "' / '" + of.name() + "'",
+                "Cycles for each sampled access.",
+                "",
+                true));
+      }
     }
     return latency[event];
   }
@@ -97,9 +100,7 @@ final class Columns {
 
   List<Metric> metrics(RecordedCpu cpu) {
     List<Metric> all = new ArrayList<>(cpu.metrics(measures, Map.of()));
-    latencies.stream()
-        .filter(metric -> metric.formula().chars().filter(c -> c == '\'').count() == 4)
-        .forEach(all::add);
+    all.addAll(latencies);
     return all;
   }
 

@@ -20,6 +20,7 @@ import jcollect.events.base.UserError;
 import jcollect.events.profile.Diagnostic;
 import jcollect.readers.binary.symbols.Binary;
 import jcollect.readers.imports.foreign.Destination;
+import org.apache.commons.io.IOUtils;
 
 /**
  * Fetches files by build ID from the servers in {@code DEBUGINFOD_URLS}, and from none if that is
@@ -115,19 +116,14 @@ final class Debuginfod {
 
   private long copy(InputStream in, Path file) throws IOException {
     long most = number("DEBUGINFOD_MAXSIZE", USUAL_MAX_BYTES);
-    long size = 0;
     try (in;
         OutputStream out = Files.newOutputStream(file, StandardOpenOption.CREATE_NEW)) {
-      byte[] block = new byte[1 << 16];
-      for (int count = in.read(block); count >= 0; count = in.read(block)) {
-        size += count;
-        if (size > most) {
-          throw new IOException("a file is over the limit of " + most + " bytes");
-        }
-        out.write(block, 0, count);
+      long size = IOUtils.copyLarge(in, out, 0, most + 1);
+      if (size > most) {
+        throw new IOException("a file is over the limit of " + most + " bytes");
       }
+      return size;
     }
-    return size;
   }
 
   private long number(String name, long otherwise) {

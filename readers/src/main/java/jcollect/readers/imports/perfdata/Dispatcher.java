@@ -10,7 +10,7 @@ import jcollect.readers.perf.SampleLayout;
 import org.jspecify.annotations.Nullable;
 
 /** Takes perf's own records, and sends the kernel's to the decoder in order of time. */
-final class Dispatcher implements Records.Visitor {
+final class Dispatcher {
   private static final int PERF_RECORD_LOST_SAMPLES = 13;
   private static final int LAST_KERNEL_RECORD = 22;
   private static final int PERF_RECORD_HEADER_ATTR = 64;
@@ -37,8 +37,8 @@ final class Dispatcher implements Records.Visitor {
     this.sink = sink;
   }
 
-  @Override
-  public void record(ByteBuffer bytes, int at, int type, int size) {
+  /** Takes one record, whose bytes are reused afterwards. */
+  void record(ByteBuffer bytes, int at, int type, int size) {
     if (type <= 0 || type > LAST_KERNEL_RECORD) {
       perfsOwn(type, bytes.slice(at, size).order(bytes.order()));
     } else if (type == PERF_RECORD_LOST_SAMPLES) {

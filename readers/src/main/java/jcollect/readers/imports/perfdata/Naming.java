@@ -30,7 +30,7 @@ final class Naming {
 
   private final Places places;
   private final Binaries binaries;
-  private final KernelNames kernel;
+  private final KernelSymbols kernel;
   private final JitMaps jit;
   private final Recording recording;
   private final ProfileWriter writer;
@@ -39,7 +39,7 @@ final class Naming {
   private final Map<String, Integer> modules = new HashMap<>();
   private final Set<Code> nameless = new HashSet<>();
 
-  Naming(Places places, Binaries binaries, KernelNames kernel, JitMaps jit, Recording recording) {
+  Naming(Places places, Binaries binaries, KernelSymbols kernel, JitMaps jit, Recording recording) {
     this.places = places;
     this.binaries = binaries;
     this.kernel = kernel;
@@ -165,10 +165,8 @@ final class Naming {
       } else if (code.isGenerated() && nameless.contains(code) && notable) {
         maps.add("perf-" + code.pid + ".map");
       } else if (found.binary().isEmpty() && path.startsWith("/")) {
-        missing.add(
-            path
-                + (found.problem().equals(Binaries.NOT_FOUND) ? "" : " (" + found.problem() + ")"));
-      } else if (found.binary().isPresent() && !found.problem().isEmpty()) {
+        missing.add(path + (found.problem().isEmpty() ? "" : " (" + found.problem() + ")"));
+      } else if (found.binary().isPresent() && found.buildId().isEmpty()) {
         unproven.add(OsText.baseName(path));
       }
     }

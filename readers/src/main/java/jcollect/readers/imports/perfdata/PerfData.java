@@ -44,7 +44,7 @@ public final class PerfData implements Importer {
     Surroundings around = new Surroundings(input, header, options);
     Binaries binaries = new Binaries(header, around, new Debuginfod(options.environment(), to));
     JitMaps jit = new JitMaps(around);
-    KernelNames kernel = new KernelNames(header, around, binaries);
+    KernelSymbols kernel = new KernelSymbols(header, around, binaries);
     Places places = new Places(jit);
     Callers callers = options.stacks() ? new Callers(places, binaries) : null;
     DataAddresses data = new DataAddresses(binaries);
@@ -92,7 +92,7 @@ public final class PerfData implements Importer {
 
     replay.losses.explain(replay.samples(), to);
     replay.columns.multiplexing(cpu).ifPresent(to::add);
-    cpu.doubt(measures).ifPresent(to::add);
+    cpu.caveat(measures).ifPresent(to::add);
     replay.dataSources.summary().ifPresent(to::add);
     if (callers != null) {
       callers.notes().forEach(note -> to.add(Diagnostic.note(note)));

@@ -23,22 +23,17 @@ final class Records implements AutoCloseable {
   private static final int FREELY_UNPACKED_RECORDS = 1 << 22;
   private static final int MAX_RECORDS_PER_BYTE = 4;
 
-  /** Takes one record, whose bytes are reused afterwards. */
-  interface Visitor {
-    void record(ByteBuffer bytes, int at, int type, int size);
-  }
-
   private final Input input;
   private final Container container;
-  private final Visitor visitor;
+  private final Dispatcher dispatcher;
   private @Nullable Unpacker unpacker;
   private long offset;
   private boolean hasTrace;
 
-  Records(Input input, Container container, Visitor visitor) {
+  Records(Input input, Container container, Dispatcher dispatcher) {
     this.input = input;
     this.container = container;
-    this.visitor = visitor;
+    this.dispatcher = dispatcher;
     offset = container.recordsStart;
   }
 
@@ -98,7 +93,7 @@ final class Records implements AutoCloseable {
         trailing = Objects.checkIndex(bytes.getLong(at + 8), 1L << 60);
         hasTrace = true;
       }
-      default -> visitor.record(bytes, at, type, size);
+      default -> dispatcher.record(bytes, at, type, size);
     }
     return size + trailing;
   }
@@ -148,7 +143,7 @@ final class Records implements AutoCloseable {
         unpacked.flip();
         int at = 0;
         for (int size = wholeSize(unpacked, 0); size > 0; size = wholeSize(unpacked, at)) {
-          visitor.record(unpacked, at, unpacked.getInt(at), size);
+          dispatcher.record(unpacked, at, unpacked.getInt(at), size);
           at += size;
           recordsLeft--;
         }

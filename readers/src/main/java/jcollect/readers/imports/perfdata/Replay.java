@@ -25,7 +25,7 @@ final class Replay implements RecordSink {
   private final DataAddresses data;
   private final Header header;
   private final Places places;
-  private final KernelNames kernel;
+  private final KernelSymbols kernel;
   private final @Nullable Callers callers;
   private final Destination to;
   private final LongLongHashMap lastReadings = new LongLongHashMap();
@@ -40,7 +40,7 @@ final class Replay implements RecordSink {
   Replay(
       Header header,
       Places places,
-      KernelNames kernel,
+      KernelSymbols kernel,
       @Nullable Callers callers,
       Columns columns,
       DataAddresses data,

@@ -354,7 +354,7 @@ final class Block {
                   + (unread > 1 ? ", like " + (unread - 1) + " more," : "")
                   + " looks like one of perf's counts, but cannot be read and is left out."));
     }
-    target.doubt().ifPresent(found::add);
+    target.caveat().ifPresent(found::add);
     ratios.leftOut().ifPresent(found::add);
     if (lacksShares) {
       found.add(

@@ -109,7 +109,7 @@ public final class CountedProfile {
         writer.endRepetition(false, run.ending());
       }
     }
-    cpu.doubt(measures).ifPresent(to::add);
+    cpu.caveat(measures).ifPresent(to::add);
     to.finish(
         new Ending(
             Ending.STATUS_NOT_GIVEN,

@@ -79,7 +79,7 @@ final class Target {
     return proof().orElse(enabledNanos.size() < 2 && sums.getCount() > 1 && isSteady());
   }
 
-  Optional<Diagnostic> doubt() {
+  Optional<Diagnostic> caveat() {
     if (proof().isPresent() || best.isEmpty()) {
       return Optional.empty();
     }

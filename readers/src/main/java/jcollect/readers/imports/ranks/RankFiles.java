@@ -32,7 +32,7 @@ public final class RankFiles {
   private static final long ONE_LAUNCH_MILLIS = 600_000;
 
   private final String folder;
-  private final List<Diagnostic> doubts = new ArrayList<>();
+  private final List<Diagnostic> warnings = new ArrayList<>();
   private final List<Member> members;
 
   private record Member(String file, int rank, long size, String job, long startMillis) {}
@@ -63,7 +63,7 @@ public final class RankFiles {
           "name a profile's file, or record ranks with: mpirun jcollect PROGRAM");
     }
     if (!others.isEmpty()) {
-      doubts.add(
+      warnings.add(
           Diagnostic.warning(
               "Left out, as unreadable or no rank's: " + Names.some(others, 6) + "."));
     }
@@ -121,7 +121,7 @@ public final class RankFiles {
       }
     }
     if (!stale.isEmpty()) {
-      doubts.add(
+      warnings.add(
           Diagnostic.warning(
               folder
                   + " has ranks of more than one run. Shown: "
@@ -138,7 +138,7 @@ public final class RankFiles {
     missing.set(0, (int) Math.max(ranks.length(), Math.min(latest.size(), 100_000_000)));
     missing.andNot(ranks);
     if (!missing.isEmpty()) {
-      doubts.add(
+      warnings.add(
           Diagnostic.partial(
               folder
                   + " lacks "
@@ -155,7 +155,7 @@ public final class RankFiles {
     RankMerger merger =
         new RankMerger(
             members.stream().mapToLong(Member::startMillis).min().orElse(0), members.size());
-    List<Diagnostic> all = new ArrayList<>(doubts);
+    List<Diagnostic> all = new ArrayList<>(warnings);
     BitSet damaged = new BitSet();
     UserError first = null;
     for (Member member : members) {

@@ -325,9 +325,9 @@ final class RankMerger {
             + each.first().text());
   }
 
-  Profile profile(List<Diagnostic> doubts) {
+  Profile profile(List<Diagnostic> warnings) {
     Profile model = requireNonNull(first);
-    List<Diagnostic> diagnostics = new ArrayList<>(doubts);
+    List<Diagnostic> diagnostics = new ArrayList<>(warnings);
     said.values().stream()
         .sorted(Comparator.comparing(each -> each.first().level()))
         .limit(MAX_DIAGNOSTICS)

@@ -7,18 +7,20 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 import jcollect.events.base.OsText;
 import jcollect.events.profile.CodeModule;
 import jcollect.events.profile.Diagnostic;
 import jcollect.events.profile.ModuleKind;
 import jcollect.readers.binary.elf.ElfFile;
+import jcollect.readers.binary.space.AddressSpace;
 import jcollect.readers.binary.symbols.Binary;
 import jcollect.readers.imports.foreign.Input;
 import org.jspecify.annotations.Nullable;
 
 /** Names the kernel's routines, from a list of symbols or an image of that very build. */
-final class KernelNames {
+final class KernelSymbols {
   private static final String PERFS_NAME = "[kernel.kallsyms]";
 
   private final Header header;
@@ -27,10 +29,10 @@ final class KernelNames {
   private String mappedBuildId = "";
   private String referenceName = "_text";
   private long referenceAddress;
-  private SymbolList symbols = new SymbolList();
+  private AddressSpace<String> symbols = new AddressSpace<>();
   private @Nullable Binary image;
 
-  KernelNames(Header header, Surroundings around, Binaries binaries) {
+  KernelSymbols(Header header, Surroundings around, Binaries binaries) {
     this.header = header;
     this.around = around;
     this.binaries = binaries;
@@ -54,8 +56,8 @@ final class KernelNames {
         : module.startsWith("[") ? module : "[" + module + "]";
   }
 
-  /** Takes the sampled addresses, sorted. Returns whether there are names. */
-  boolean load(long[] addresses, Consumer<Diagnostic> doubts) throws IOException {
+  /** Takes the sampled addresses, sorted. */
+  void load(long[] addresses, Consumer<Diagnostic> warnings) throws IOException {
     String id = buildId();
     List<String> lists =
         new ArrayList<>(
@@ -65,15 +67,15 @@ final class KernelNames {
       lists.add("/proc/kallsyms");
     }
     for (String list : lists) {
-      if (symbols.isEmpty()
+      if (symbols.size() == 0
           && Files.isRegularFile(OsText.path(list))
           && Files.isReadable(OsText.path(list))) {
         try (Input input = new Input(list, around.options.environment())) {
-          symbols = SymbolList.ofKernel(input, addresses, referenceName, referenceAddress);
+          symbols = Kallsyms.read(input, addresses, referenceName, referenceAddress);
         }
       }
-      if (symbols.isEmpty() && list.equals(around.options.kallsyms())) {
-        doubts.accept(
+      if (symbols.size() == 0 && list.equals(around.options.kallsyms())) {
+        warnings.accept(
             Diagnostic.warning(
                 "-kallsyms "
                     + list
@@ -81,7 +83,7 @@ final class KernelNames {
                     + " root from /proc/kallsyms: others see only zeros there."));
       }
     }
-    if (symbols.isEmpty() && !id.isEmpty() && referenceAddress != 0) {
+    if (symbols.size() == 0 && !id.isEmpty() && referenceAddress != 0) {
       String release = header.text(Header.HEADER_OSRELEASE);
       List<String> paths =
           List.of(
@@ -91,7 +93,6 @@ final class KernelNames {
               "/vmlinux");
       image = binaries.withId(id, paths).orElse(null);
     }
-    return !symbols.isEmpty() || image != null;
   }
 
   String buildId() {
@@ -113,7 +114,7 @@ final class KernelNames {
                   : ".text");
       return image.resolve(file.fileOffsetOf(address - referenceAddress + linked)).symbol();
     }
-    String[] fields = symbols.nameAt(address).split("\\s+", 2);
+    String[] fields = Objects.toString(symbols.at(address), "").split("\\s+", 2);
     return inKernel || (fields.length > 1 && fields[1].equals(module)) ? fields[0] : "";
   }
 

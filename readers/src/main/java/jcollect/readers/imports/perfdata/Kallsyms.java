@@ -8,20 +8,20 @@ import jcollect.readers.binary.space.AddressSpace;
 import jcollect.readers.imports.foreign.Input;
 import org.jspecify.annotations.Nullable;
 
-/** Names by address, from {@code kallsyms}. */
-final class SymbolList {
+/** Reads the kernel's names by address from a copy of {@code /proc/kallsyms}. */
+final class Kallsyms {
   /**
    * A symbol without a size reaches the next, but not across a gap such as that before a module.
    */
   private static final long LONGEST_ROUTINE = 1 << 20;
 
-  private final AddressSpace<String> names = new AddressSpace<>();
+  private Kallsyms() {}
 
   /**
    * Lines of {@code ADDRESS TYPE name [module]}. Only the routines at some sorted addresses are
    * kept.
    */
-  static SymbolList ofKernel(
+  static AddressSpace<String> read(
       Input input, long[] wanted, String referenceName, long referenceAddress) throws IOException {
     long shift = 0;
     TextLines lines = input.lines();
@@ -55,32 +55,22 @@ final class SymbolList {
         }
       }
     }
-    SymbolList list = new SymbolList();
+    AddressSpace<String> names = new AddressSpace<>();
     for (int i = 0; i < wanted.length; i++) {
       if (nearest[i] != null) {
-        list.names.map(
+        names.map(
             starts[i],
             Math.min(LONGEST_ROUTINE, starts[i] < 0 ? -1 - starts[i] : LONGEST_ROUTINE),
             0,
             nearest[i]);
       }
     }
-    return list;
+    return names;
   }
 
   private static @Nullable String next(TextLines lines) throws IOException {
     String line = lines.next();
     return line == null ? null : line.strip();
-  }
-
-  boolean isEmpty() {
-    return names.size() == 0;
-  }
-
-  /** Empty if no symbol holds the address. */
-  String nameAt(long address) {
-    AddressSpace.Mapping<String> symbol = names.find(address);
-    return symbol == null ? "" : symbol.code();
   }
 
   private static boolean isHex(String text) {
