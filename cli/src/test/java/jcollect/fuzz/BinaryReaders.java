@@ -63,7 +63,6 @@ final class BinaryReaders {
         binary.code(0, start, 1 << 20);
       }
     }
-    binary.producers();
     binary.file().loadedSegments();
     try {
       DataSymbols.of(binary.file()).forEach(symbol -> VariableNames.of(symbol.name(), binary));

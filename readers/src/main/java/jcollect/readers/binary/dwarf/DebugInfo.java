@@ -140,16 +140,6 @@ public final class DebugInfo {
     }
   }
 
-  /** The compilers, with their options, of all units. */
-  public List<String> producers() {
-    return sections.units().stream()
-        .filter(Unit::mayHoldCode)
-        .map(Unit::producer)
-        .filter(producer -> !producer.isEmpty())
-        .distinct()
-        .toList();
-  }
-
   /** Visits each inlined call, with the routine that holds its code. It reads every unit. */
   public void forEachInlined(BiConsumer<Die, Die> visitor) {
     for (Unit linked : sections.units()) {

@@ -190,15 +190,6 @@ public final class Binary {
     return warnings.all();
   }
 
-  /** The distinct {@code DW_AT_producer} texts; none if they cannot be read. */
-  public List<String> producers() {
-    try {
-      return abandoned ? List.of() : resolver().producers();
-    } catch (Malformed | InternalError unreadable) {
-      return List.of();
-    }
-  }
-
   private Resolver resolver() {
     if (resolver == null) {
       resolver =

@@ -172,10 +172,6 @@ final class Resolver {
     return debugInfo;
   }
 
-  List<String> producers() {
-    return debugInfo.producers();
-  }
-
   boolean hasChanged() {
     return binary.hasChanged() || (debugFile != binary && debugFile.hasChanged());
   }

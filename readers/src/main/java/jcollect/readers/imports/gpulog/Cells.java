@@ -14,10 +14,6 @@ final class Cells {
     ends = new int[count];
   }
 
-  int count() {
-    return starts.length;
-  }
-
   /** Takes CSV, and returns its number of cells; or -1 if it needs unquoting or trimming. */
   int splitPlainCsv(String line, char delimiter) {
     byte[] bytes = begin(line);

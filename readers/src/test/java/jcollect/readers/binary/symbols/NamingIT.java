@@ -174,10 +174,11 @@ class NamingIT {
   void theCLibrarysRoutinesHaveTheirPublicNames() throws IOException {
     Path libc = Path.of(Code.run(folder, "realpath $(gcc -print-file-name=libc.so.6)").strip());
     Binary binary = Binary.open(libc);
-    Set<String> names = Code.fullNames(Code.resolveAll(binary, Code.places(libc, 16)));
+    List<Resolution> all = Code.resolveAll(binary, Code.places(libc, 16));
+    Set<String> names = Code.fullNames(all);
     assertTrue(names.containsAll(Set.of("malloc", "free", "_int_malloc")));
     assertFalse(names.contains("__libc_malloc"));
-    assertTrue(binary.producers().stream().anyMatch(producer -> producer.startsWith("GNU C")));
+    assertTrue(all.stream().anyMatch(each -> each.producer().startsWith("GNU C")));
   }
 
   /** A body's own inlined calls show which instance of the template it is. */
