@@ -46,10 +46,15 @@ class ImportIT extends Witnesses {
         .toList();
   }
 
+  /** The C++ program is so brief that one run may have no sample in its own code. */
   @ParameterizedTest
-  @ValueSource(strings = {FORTRAN, "g++ -O2 -g -gdwarf-4 $W/containers.cpp -o program; : >input; "})
+  @ValueSource(
+      strings = {
+        FORTRAN + "runs=1; ",
+        "g++ -O2 -g -gdwarf-4 $W/containers.cpp -o program; : >input; runs=100; "
+      })
   void routinesAndLinesArePerfs(String build) {
-    output(PRIVATE + build + RECORD + "./program <input");
+    output(PRIVATE + build + RECORD + "sh -c 'for i; do ./program <input; done' - $(seq $runs)");
     Map<String, Long> symbols =
         sums(
             output("perf report --stdio -q --dsos program --sort sym -F period,sym"),
