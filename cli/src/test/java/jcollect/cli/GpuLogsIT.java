@@ -98,6 +98,15 @@ class GpuLogsIT extends GpuBench {
   }
 
   @Test
+  void aTableWhoseHeaderIsDamagedIsReadOrMissed() {
+    String log = FIXTURES + "nvprof.log";
+    output("sed '4s/$/done/' " + log + " >joined.log; sed 4d " + log + " >headless.log");
+    assertEquals(table("gpu " + log), table("gpu joined.log"));
+    assertLacks(output("jprof " + log), "lacks the results");
+    assertContains(output("jprof headless.log"), "lacks the results", "partial");
+  }
+
+  @Test
   void profilerTablesAgreeInTextAndCsv() {
     List<Map<String, String>> rows = table("gpu " + FIXTURES + "nvprof.log");
     assertEquals(rows, table("gpu " + FIXTURES + "nvprof-csv.log"));

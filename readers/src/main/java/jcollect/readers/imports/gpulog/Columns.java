@@ -76,12 +76,13 @@ final class Columns {
                 : !names.containsAll(List.of("Start", "Duration"))
                     ? null
                     : names.contains("Stream") ? Layout.GPU_TRACE : Layout.API_TRACE;
-    if (layout == null || !names.contains("Name")) {
-      return null;
+    if (csv == null && layout == Layout.SUMMARY) {
+      // In text every summary has these columns, whatever has run into its header.
+      return new Columns(SUMMARY_NAMES, layout, null, delimiter);
     }
-    // In text every summary has these columns, whatever has run into its header.
-    return new Columns(
-        csv == null && layout == Layout.SUMMARY ? SUMMARY_NAMES : names, layout, csv, delimiter);
+    return layout != null && names.contains("Name")
+        ? new Columns(names, layout, csv, delimiter)
+        : null;
   }
 
   private static String asNvprofSpellsIt(String name) {

@@ -20,6 +20,9 @@ final class LoggedProcess {
   /** The tables that have been seen, by a word for each. */
   final Set<String> sections = new HashSet<>();
 
+  /** Headings that neither a table has followed, nor the profiler's word that there is none. */
+  int tablesDue;
+
   @Nullable CpuTree cpu;
 
   record Instance(SpanSite site, long startNanos, long endNanos) {}

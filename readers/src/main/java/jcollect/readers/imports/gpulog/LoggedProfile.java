@@ -9,7 +9,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.regex.Pattern;
 import jcollect.events.base.OsText;
 import jcollect.events.profile.Basis;
@@ -135,7 +134,7 @@ final class LoggedProfile {
       if (process.cpu != null) {
         add(process.cpu, context);
       }
-      if (Set.of("result").containsAll(process.sections)) {
+      if (process.sections.isEmpty() || process.tablesDue > 0) {
         writer.add(
             Diagnostic.partial(
                 "The log lacks the results of a process that was profiled: it is cut short, or that"

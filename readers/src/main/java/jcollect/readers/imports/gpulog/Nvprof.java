@@ -56,8 +56,11 @@ final class Nvprof {
       device = ProfilerTable.deviceNumber(text.substring("Device ".length()).replace("\"", ""));
     } else if (process != null && text.startsWith("Total CPU Page faults")) {
       say(Diagnostic.note("Unified memory: " + text + "."));
+    } else if (process != null && text.startsWith("No API activities were profiled")) {
+      answerHeading();
     } else if (process != null && text.startsWith("No kernels were profiled")) {
       process.sections.add("no kernels");
+      answerHeading();
       say(
           Diagnostic.note(
               "The profiler saw no kernel: the program launched none, or ended without"
@@ -83,9 +86,11 @@ final class Nvprof {
       requireNonNull(process).cpu = tree;
     } else if (words.startsWith("Profiling result")) {
       begin(pid, "result", words);
-    } else if (words.startsWith("API calls")
-        || words.startsWith("OpenACC")
-        || words.startsWith("Unified Memory profiling result")) {
+      requireNonNull(process).tablesDue++;
+    } else if (words.startsWith("API calls")) {
+      begin(pid, words, words);
+      requireNonNull(process).tablesDue++;
+    } else if (words.startsWith("OpenACC") || words.startsWith("Unified Memory profiling result")) {
       begin(pid, words, words);
     } else if (process == null) {
       return false;
@@ -105,6 +110,7 @@ final class Nvprof {
       finish();
       skipping = true;
       process.sections.add("unread");
+      answerHeading();
       say(Diagnostic.note("The section \"" + words.replace(":", "") + "\" is not read."));
     } else {
       return false;
@@ -177,8 +183,13 @@ final class Nvprof {
       }
     }
     requireNonNull(process).sections.add(section);
+    answerHeading();
     table = new ProfilerTable(log, requireNonNull(run), process, columns, title, device);
     return true;
+  }
+
+  private void answerHeading() {
+    requireNonNull(process).tablesDue = Math.max(0, process.tablesDue - 1);
   }
 
   private void endTable() {
