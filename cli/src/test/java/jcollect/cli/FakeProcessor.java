@@ -87,7 +87,9 @@ public final class FakeProcessor implements Kernel {
 
   /** The command line, up to jcollect's own arguments, for a system in the folder "root". */
   static String command(String properties) {
-    return "java -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -cp $ROOT/cli/target/jcollect.jar:"
+    return "java -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xlog:disable"
+               + " -XX:SharedArchiveFile=$ROOT/cli/target/app/jcollect.jsa -cp"
+               + " $ROOT/cli/target/app/jcollect.jar:"
         + FakeProcessor.class.getProtectionDomain().getCodeSource().getLocation().getPath()
         + " -Dfake.root=root "
         + properties

@@ -207,7 +207,8 @@ class FakeProcessorIT extends Workbench {
 
   @Test
   void aUsersRatioSharesAGroupAndLibpfmNamesWork() {
-    String metric = "-metric \"R='br_misp_retired.conditional' / r1234\" ";
+    // Even the first period then gives samples enough, however late the collector shortens it.
+    String metric = "-interval 0.03 -metric \"R='br_misp_retired.conditional' / r1234\" ";
     run("LIBPFM_FORCE_PMU=skx " + intel("") + metric + "-event l2_rqsts:rfo_miss ./counted")
         .expect(0);
     assertEquals(
