@@ -1,7 +1,6 @@
 package jcollect.analysis.report;
 
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -56,7 +55,7 @@ public final class Caveats {
       caveats.addSampling(lead);
     }
     caveats.found.addAll(BuildCaveats.all(data, lead, routines));
-    caveats.found.sort(Comparator.comparing(Diagnostic::level));
+    caveats.found.sort((a, b) -> a.level().compareTo(b.level()));
     return caveats.found;
   }
 

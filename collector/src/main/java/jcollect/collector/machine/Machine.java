@@ -3,7 +3,6 @@ package jcollect.collector.machine;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -46,7 +45,7 @@ public final class Machine {
     if (kinds.isEmpty()) {
       addKind(new Pmu(files, "cpu"), cpus());
     }
-    kinds.sort(Comparator.comparingInt(kind -> kind.cpus().nextSetBit(0)));
+    kinds.sort((a, b) -> Integer.compare(a.cpus().nextSetBit(0), b.cpus().nextSetBit(0)));
   }
 
   private void addKind(Pmu pmu, BitSet own) {

@@ -1,7 +1,6 @@
 package jcollect.collector.perf;
 
 import java.nio.ByteBuffer;
-import java.util.Comparator;
 import java.util.List;
 import java.util.PriorityQueue;
 import jcollect.readers.perf.RecordDecoder;
@@ -29,7 +28,7 @@ final class RingMerger {
 
   void visitUntil(long roundStartNanos, Visitor visitor) {
     PriorityQueue<Ring.Reader> due =
-        new PriorityQueue<>(Comparator.comparingLong(reader -> reader.timeNanos));
+        new PriorityQueue<>((a, b) -> Long.compare(a.timeNanos, b.timeNanos));
     for (Ring.Reader reader : readers) {
       offer(due, reader, roundStartNanos);
     }
