@@ -88,8 +88,8 @@ public final class FakeProcessor implements Kernel {
   /** The command line, up to jcollect's own arguments, for a system in the folder "root". */
   static String command(String properties) {
     return "java -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xlog:disable"
-               + " -XX:SharedArchiveFile=$ROOT/cli/target/app/jcollect.jsa -cp"
-               + " $ROOT/cli/target/app/jcollect.jar:"
+        + " -XX:SharedArchiveFile=$ROOT/cli/target/app/jcollect.jsa -cp"
+        + " $ROOT/cli/target/app/jcollect.jar:"
         + FakeProcessor.class.getProtectionDomain().getCodeSource().getLocation().getPath()
         + " -Dfake.root=root "
         + properties
