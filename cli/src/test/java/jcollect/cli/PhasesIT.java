@@ -143,9 +143,10 @@ class PhasesIT extends Workbench {
   void aFifoStartsAndStopsTheMeasuring() {
     compile("prompted", "-pthread");
     // jcollect complains of a word that it does not know, and so shows that it has read the rest.
+    // It reads nothing after "stop", so both words need one write; bash's printf makes two.
     output(
         prompted(FAULTS + "-start-paused -control control 2> said")
-            + "tell() { printf '%s\\n"
+            + "tell() { env printf '%s\\n"
             + "' $1 mark$2 > control; until grep -q mark$2 said; do sleep 0.02; done; };ask main"
             + " 1000; tell resume 1; ask old 30; ask new 4; tell pause 2; ask main 2000;tell enable"
             + " 3; ask main 500; tell stop 4; ask main 4000; echo resume > control;exec 3>&-; wait"
