@@ -52,7 +52,7 @@ public final class Fuzz {
     Thread watch = new Thread(fuzz::watch);
     watch.setDaemon(true);
     watch.start();
-    OUT.println("reader          rounds  still read  seconds");
+    OUT.println("reader               rounds  still read  seconds");
     for (String reader : named.isEmpty() ? known : named) {
       fuzz.run(
           reader,
@@ -90,7 +90,7 @@ public final class Fuzz {
       }
     }
     OUT.printf(
-        Locale.ROOT, "%-12s %9d %11d %8d%n", name, done, read, (cpuNanos() - start) / SECOND);
+        Locale.ROOT, "%-17s %9d %11d %8d%n", name, done, read, (cpuNanos() - start) / SECOND);
   }
 
   private long cpuNanos() {

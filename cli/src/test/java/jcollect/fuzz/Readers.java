@@ -14,6 +14,7 @@ import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import java.util.zip.DeflaterOutputStream;
 import java.util.zip.GZIPOutputStream;
 import jcollect.analysis.source.Outline;
@@ -45,9 +46,21 @@ final class Readers {
     }
     all.put("ccff", Readers::ccff);
     all.put("perf-data", Readers::recording);
-    for (String log : List.of("perf-stat", "callgrind", "acc-time", "nvprof")) {
+    for (String log :
+        List.of(
+            "perf-stat",
+            "perf-ratios",
+            "likwid",
+            "callgrind",
+            "acc-time",
+            "nvprof",
+            "nsys",
+            "ncu")) {
       all.put(log, Readers::log);
     }
+    all.put("perf-threads", (seed, input, random) -> folder(seed, input, random, random::bytes));
+    all.put(
+        "callgrind-threads", (seed, input, random) -> folder(seed, input, random, random::text));
     all.put("formulas", Readers::formula);
     all.put("events", Readers::event);
     all.put("definitions", Readers::definitions);
@@ -77,6 +90,25 @@ final class Readers {
           rank.equals(victim) || random.oneIn(5)
               ? damagedProfile(from, random)
               : Files.readAllBytes(from));
+    }
+    return views(seed, input, random);
+  }
+
+  /** One of its files is damaged, and now and then another too, or is missing. */
+  private static boolean folder(Path seed, Path input, Mutator random, UnaryOperator<byte[]> damage)
+      throws IOException {
+    for (Path earlier : Fuzz.list(Files.createDirectories(input))) {
+      Files.delete(earlier);
+    }
+    List<Path> files = Fuzz.list(seed);
+    Path victim = random.pick(files);
+    for (Path file : files) {
+      byte[] bytes = Files.readAllBytes(file);
+      if (!random.oneIn(20)) {
+        Files.write(
+            input.resolve(file.getFileName()),
+            file.equals(victim) || random.oneIn(5) ? damage.apply(bytes) : bytes);
+      }
     }
     return views(seed, input, random);
   }

@@ -39,7 +39,7 @@ final class ChangeTables<R> {
   Table totals(boolean all) {
     List<Line<R>> lines =
         comparison.quantities(comparison.totals()).stream()
-            .filter(quantity -> all || quantity.isFeatured())
+            .filter(quantity -> quantity.isFeatured() || (all && !quantity.isOnlyAnInput()))
             .map(quantity -> line(comparison.total(), quantity, comparison.total(quantity)))
             .toList();
     TableBuilder<Line<R>> table = new TableBuilder<>(true);

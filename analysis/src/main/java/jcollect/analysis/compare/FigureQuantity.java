@@ -330,4 +330,9 @@ final class FigureQuantity extends Quantity<Group> {
   private Sampled sampled(int side, Group row) {
     return sides.get(side).data().evidence(row.counts(side), event(side).index());
   }
+
+  @Override
+  boolean isOnlyAnInput() {
+    return figures.get(0).isOnlyAnInput();
+  }
 }

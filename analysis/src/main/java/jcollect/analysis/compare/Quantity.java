@@ -164,4 +164,9 @@ abstract class Quantity<R> implements Measured<R> {
   List<String> inputMeanings() {
     return List.of(meaning());
   }
+
+  /** Whether it is there only for a metric to show. */
+  boolean isOnlyAnInput() {
+    return false;
+  }
 }

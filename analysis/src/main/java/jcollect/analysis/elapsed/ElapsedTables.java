@@ -33,6 +33,7 @@ import jcollect.events.profile.Amount;
 import jcollect.events.profile.Basis;
 import jcollect.events.profile.Measure;
 import jcollect.events.profile.SpanSite;
+import jcollect.events.profile.Unit;
 import org.jspecify.annotations.Nullable;
 
 /** Lays the rows of {@code jprof elapsed} out, for people and for programs. */
@@ -120,6 +121,7 @@ final class ElapsedTables {
   private int[] countedMeasures() {
     return IntStream.range(0, data.measures().size())
         .filter(i -> data.profile().hasOnlyTotals() && !data.measures().get(i).isOfSockets())
+        .filter(i -> data.measures().get(i).unit() != Unit.MILLIONTHS)
         .toArray();
   }
 

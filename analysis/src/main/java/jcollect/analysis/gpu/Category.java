@@ -59,6 +59,10 @@ final class Category {
           case MAX -> known(times(row).max());
           case BYTES -> spans.mean(row, Amount.BYTES);
           case BANDWIDTH -> 1e9 * known(row.get(Amount.BYTES)) / known(row.device().sum());
+          case L1_HIT_RATE, L2_HIT_RATE, MEMORY_BUSY, COMPUTE_BUSY, OCCUPANCY ->
+              known(row.get(Amount.valueOf(field.name())))
+                  / known(row.get(Amount.WEIGHT))
+                  / Amount.PARTS;
         };
     return Double.isFinite(value) ? value : Double.NaN;
   }
@@ -88,14 +92,14 @@ final class Category {
       case CALLS, BYTES -> Cell.ofCount(value);
       case SHARE -> Cell.ofShare(value);
       case BANDWIDTH -> Cell.of(Numbers.value(value, "B/s"), value);
-      default -> GpuTotals.cell(value);
+      default -> field.isPercentage() ? Cell.ofShare(value) : GpuTotals.cell(value);
     };
   }
 
   Cell forPrograms(GpuFigure field, SpanTotal row) {
     return switch (field) {
       case CALLS, BYTES, SHARE, BANDWIDTH -> Cell.of(value(field, row));
-      default -> Cell.of(value(field, row) / 1e9);
+      default -> Cell.of(value(field, row) / (field.isPercentage() ? 1 : 1e9));
     };
   }
 }

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import jcollect.analysis.render.Numbers;
 import jcollect.events.base.Names;
 import jcollect.events.profile.SpanSite;
@@ -66,6 +67,19 @@ final class Explanations {
                       : "Launch overhead is the launching call's time outside the kernel, as far as"
                           + " the device stood idle; elapsed adds that to the device's, without"
                           + " time in the queue."));
+    }
+    if (kernels.has(GpuFigure.BYTES)) {
+      notes.add("bytes went to and from the device's memory.");
+    }
+    if (Stream.of(GpuFigure.values())
+        .anyMatch(field -> field.isPercentage() && kernels.has(field))) {
+      notes.add(
+          "Hit rates, busy and occupancy are Nsight Compute's percentages, as the mean of the"
+              + " launches"
+              + (kernels.has(GpuFigure.TOTAL) ? " weighted by their time." : ".")
+              + (kernels.has(GpuFigure.MEMORY_BUSY)
+                  ? " busy is the part of its peak that the busiest unit of that kind reached."
+                  : ""));
     }
     List<String> varying =
         kernels.rows.stream()

@@ -18,7 +18,17 @@ enum GpuFigure {
   AVG,
   MAX,
   BYTES,
-  BANDWIDTH;
+  BANDWIDTH,
+  /** This and the rest are Nsight Compute's percentages. */
+  L1_HIT_RATE,
+  L2_HIT_RATE,
+  MEMORY_BUSY,
+  COMPUTE_BUSY,
+  OCCUPANCY;
+
+  boolean isPercentage() {
+    return compareTo(L1_HIT_RATE) >= 0;
+  }
 
   String word() {
     return name().toLowerCase(Locale.ROOT);

@@ -50,8 +50,8 @@ public final class GpuReport {
           data.profile().run().isImported()
               ? "the file tells only of the CPU"
               : "the profile was recorded without -openacc or -cuda",
-          "record with jcollect -openacc or -cuda, or name a log of NVCOMPILER_ACC_TIME=1 or"
-              + " nvprof");
+          "record with jcollect -openacc or -cuda, or name a log of NVCOMPILER_ACC_TIME=1, nsys"
+              + " stats, ncu or nvprof");
     }
     gpu = new GpuTotals(data, splits, view.routine());
     sort = column.isEmpty() ? GpuFigure.TOTAL : GpuFigure.named(column);

@@ -15,6 +15,7 @@ import jcollect.analysis.render.Numbers;
 import jcollect.analysis.render.Table;
 import jcollect.analysis.report.TableBuilder;
 import jcollect.events.profile.Amount;
+import jcollect.events.profile.Basis;
 import jcollect.events.profile.SpanSite;
 import jcollect.events.profile.SpanTotal;
 
@@ -76,6 +77,11 @@ final class GpuTables {
     }
     addFigure(table, category, GpuFigure.BYTES, "bytes", "size");
     addFigure(table, category, GpuFigure.BANDWIDTH, "bandwidth", "size");
+    for (GpuFigure field : GpuFigure.values()) {
+      if (field.isPercentage()) {
+        addFigure(table, category, field, field.word(), "size");
+      }
+    }
     List<SpanTotal> rows = category.rows;
     if (category.kind == SpanSite.Kind.OPENACC && gpu.isTimingData()) {
       ToLongFunction<SpanTotal> listed = listedUnder();
@@ -109,10 +115,11 @@ final class GpuTables {
           case API -> "CUDA API";
           default -> "OpenACC";
         };
-    return name
-        + " (traced"
-        + (gpu.data.profile().isPartial() ? ", partial" : "")
-        + (category.rows.isEmpty() ? ")" : "; times in us)");
+    return name + " (" + basis() + (category.rows.isEmpty() ? ")" : "; times in us)");
+  }
+
+  private String basis() {
+    return Basis.TRACED.word() + (gpu.data.profile().isPartial() ? ", partial" : "");
   }
 
   private void addLaunches(TableBuilder<SpanTotal> table, Category category) {
@@ -199,9 +206,7 @@ final class GpuTables {
             .key("category", row -> row.site().kind().word())
             .key("name", row -> row.site().name())
             .place(row -> row.site().place());
-    for (GpuFigure field : GpuFigure.values()) {
-      table.add(figure(field.word(), ""), row -> row.category.forPrograms(field, row.total));
-    }
+    addFigures(table, false);
     table
         .detail("grid", row -> row.total.grid().text())
         .detail("block", row -> row.total.block().text())
@@ -211,10 +216,21 @@ final class GpuTables {
       table.detail(
           key.word(), row -> gpu.splits.contains(Key.PROCESS) ? gpu.valueOf(key, row.total) : "");
     }
-    return table
+    table
         .detail("device", row -> row.site().device())
         .detail("stream", row -> row.site().stream())
-        .build("", Sorting.largestFirst(rows, row -> row.category.value(sort, row.total)), most);
+        .detail("basis", row -> basis());
+    addFigures(table, true);
+    return table.build(
+        "", Sorting.largestFirst(rows, row -> row.category.value(sort, row.total)), most);
+  }
+
+  private static void addFigures(TableBuilder<Row> table, boolean percentages) {
+    for (GpuFigure field : GpuFigure.values()) {
+      if (field.isPercentage() == percentages) {
+        table.add(figure(field.word(), ""), row -> row.category.forPrograms(field, row.total));
+      }
+    }
   }
 
   /** A row of the table that has all categories. */

@@ -46,6 +46,8 @@ final class Messages {
             .count("bytes", row -> row.mean(Amount.BYTES));
     if (forPeople) {
       table.bar("", row -> row.mean(Amount.COUNT) / largest);
+    } else {
+      table.detail("basis", row -> RuntimeNotes.basis(spans));
     }
     return table.build("Message sizes", table.sorted(rows, sort), most, none(rows));
   }
@@ -81,6 +83,9 @@ final class Messages {
             .number("to", Pair::to)
             .count("messages", Pair::count)
             .count("bytes", Pair::bytes);
+    if (!forPeople) {
+      table.detail("basis", row -> RuntimeNotes.basis(spans));
+    }
     return table.build("Who sends to whom", table.sorted(rows, sort), most, none(rows));
   }
 

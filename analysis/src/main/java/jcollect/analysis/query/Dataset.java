@@ -29,6 +29,7 @@ import jcollect.events.profile.ProcessImage;
 import jcollect.events.profile.Profile;
 import jcollect.events.profile.RankSet;
 import jcollect.events.profile.Total;
+import jcollect.events.profile.Unit;
 import jcollect.events.store.ProfileReader;
 import org.jspecify.annotations.Nullable;
 
@@ -89,10 +90,14 @@ public final class Dataset {
       List<Total> totals = new ArrayList<>();
       List<Integer> own = runs.of(profile.measures().get(i));
       boolean counted = profile.measures().get(i).basis() == Basis.COUNTED;
+
       for (int run : own) {
         totals.addAll(runs.totals(run, i));
         Coverage once = Coverage.of(runs.totals(run, i), 1);
-        scaleByRun[i][run] = once.neverRan() ? Double.NaN : (counted ? 1 : once.scale()) / divisor;
+        scaleByRun[i][run] =
+            once.neverRan()
+                ? Double.NaN
+                : (counted ? 1 : once.scale()) / divisorOf(profile.measures().get(i));
       }
       Coverage all = Coverage.of(totals, own.size());
       coverage.add(counted ? all.ofEstimate() : all);
@@ -458,7 +463,12 @@ public final class Dataset {
     Measure what = measures().get(measure);
     return what.unit().shown(coverage(measure).scale())
         / Math.max(1, runs.of(what).size())
-        / divisor;
+        / divisorOf(what);
+  }
+
+  /** Another tool's ratio is the same for each call. */
+  private double divisorOf(Measure measure) {
+    return measure.unit() == Unit.MILLIONTHS ? 1 : divisor;
   }
 
   /** Whether a thread is among those reported on. */

@@ -79,7 +79,7 @@ public final class Numbers {
   public static String value(double value, String unit) {
     return unit.equals("%")
         ? digits(100 * value) + "%"
-        : scaled(value) + (unit.matches("B.*|/.*|") ? "" : " ") + unit;
+        : scaled(value) + (unit.matches("B.*|/.*|Hz|(?:flop|uop)/s|") ? "" : " ") + unit;
   }
 
   /** "48.0 Gflop/s". */

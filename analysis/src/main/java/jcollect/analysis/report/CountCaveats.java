@@ -73,6 +73,9 @@ final class CountCaveats {
                   + " system calls' time."));
       return found;
     }
+    if (data.profile().countsOnlyRegions()) {
+      return found;
+    }
     found.add(
         Diagnostic.note(
             "These are totals, with no routines or lines. To see where they arise, "

@@ -85,7 +85,10 @@ final class ImportedFacts {
       return RunFacts.sampled(data);
     }
     return bases.contains(Basis.COUNTED)
-        ? "counted over the whole run" + RunFacts.scope(data)
+        ? (data.profile().countsOnlyRegions()
+                ? "counted within the marked regions"
+                : "counted over the whole run")
+            + RunFacts.scope(data)
         : "traced, as the file gives it";
   }
 

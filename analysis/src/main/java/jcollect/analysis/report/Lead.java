@@ -22,9 +22,15 @@ public record Lead(Optional<Figure> time, Figure recordedFor) {
    */
   static Lead of(Dataset data, List<Figure> figures, boolean isOfCode) {
     Figure asked = named(data, figures, data.profile().run().lead()).orElse(figures.get(0));
+    if (asked.isOnlyAnInput()) {
+      asked = figures.stream().filter(figure -> !figure.isOnlyAnInput()).findFirst().orElse(asked);
+    }
     Figure recordedFor = asked;
     for (int i = 0; i < figures.size() && !(recordedFor.value(data.total()) > 0); i++) {
-      recordedFor = figures.get(i).value(data.total()) > 0 ? figures.get(i) : asked;
+      recordedFor =
+          figures.get(i).value(data.total()) > 0 && !figures.get(i).isOnlyAnInput()
+              ? figures.get(i)
+              : asked;
     }
     return new Lead(
         isOfCode && !data.profile().hasOnlyTotals() ? time(data, figures) : Optional.empty(),

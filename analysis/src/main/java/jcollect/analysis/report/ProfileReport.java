@@ -19,6 +19,7 @@ import jcollect.analysis.render.Table;
 import jcollect.events.base.Names;
 import jcollect.events.formula.MetricBook;
 import jcollect.events.profile.Diagnostic;
+import jcollect.events.profile.Profile;
 import jcollect.events.profile.SpanSite;
 import org.jspecify.annotations.Nullable;
 
@@ -223,9 +224,17 @@ public final class ProfileReport {
         .findFirst();
   }
 
+  /** Another tool's regions may overlap, and the rest of its run was not counted. */
+  private String totalsTitle() {
+    Profile profile = data.profile();
+    return profile.countsOnlyRegions() && profile.spans().limit().isEmpty()
+        ? "Sum of the regions"
+        : "Totals";
+  }
+
   private List<Table> tablesForPeople() {
     if (keys.contains(Key.TOTAL)) {
-      String title = view.routine().isEmpty() ? "Totals" : "Totals in " + view.routine();
+      String title = view.routine().isEmpty() ? totalsTitle() : "Totals in " + view.routine();
       Counts counts = tables.rows(keys).get(0).counts();
       List<Figure> shown = figures.stream().filter(figure -> !figure.isOnlyAnInput()).toList();
       Table totals = TotalsTable.of(title, data, shown, counts, view.routine().isEmpty(), true);
@@ -241,7 +250,7 @@ public final class ProfileReport {
     List<Table> all = new ArrayList<>();
     all.add(
         TotalsTable.of(
-            "Totals",
+            totalsTitle(),
             data,
             figures.stream().filter(Figure::featured).toList(),
             data.total(),

@@ -115,7 +115,7 @@ public final class RunFacts {
   private static String program(Dataset data) {
     String all =
         data.profile().run().isImported()
-            ? "everything that was sampled"
+            ? "everything that was " + (data.profile().hasOnlyTotals() ? "counted" : "sampled")
             : "everything that it ran";
     return (data.program().isEmpty() ? all : data.program())
         + ": "

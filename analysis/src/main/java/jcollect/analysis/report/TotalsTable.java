@@ -1,6 +1,7 @@
 package jcollect.analysis.report;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalDouble;
 import java.util.function.Function;
@@ -19,6 +20,7 @@ import jcollect.events.profile.Basis;
 import jcollect.events.profile.Measure;
 import jcollect.events.profile.Metric;
 import jcollect.events.profile.Scope;
+import jcollect.events.profile.Unit;
 
 /** The table of totals. */
 final class TotalsTable {
@@ -55,12 +57,15 @@ final class TotalsTable {
     if (sampled && withCounted && !data.profile().run().isImported()) {
       table.figure("counted", ifMeasured(TotalsTable::counted));
     }
-    if (IntStream.range(0, data.measures().size()).anyMatch(i -> data.coverage(counts, i) < 1)) {
+    if (IntStream.range(0, data.measures().size())
+        .anyMatch(
+            i ->
+                data.coverage(counts, i) < 1 && data.measures().get(i).unit() != Unit.MILLIONTHS)) {
       table.figure(
           "coverage", ifMeasured(event -> Cell.ofShare(data.coverage(counts, event.index()))));
     }
     Function<Figure, String> meaning =
-        figure -> explained || !isStandard(figure) ? meaning(figure, counts) : "";
+        figure -> explained || !isStandard(figure) ? meaning(data, figure, counts) : "";
     if (figures.stream().map(meaning).anyMatch(text -> !text.isEmpty())) {
       table.add("meaning", Column.Role.PROSE, figure -> Cell.of(meaning.apply(figure)));
     }
@@ -124,9 +129,14 @@ final class TotalsTable {
         .orElse(Cell.MISSING);
   }
 
-  private static String meaning(Figure figure, Counts counts) {
+  private static String meaning(Dataset data, Figure figure, Counts counts) {
     if (figure instanceof Figure.OfMetric of) {
       Metric metric = of.bound().metric();
+      // The formula of another tool's ratio only says how it is stored.
+      if (Arrays.stream(of.measures())
+          .anyMatch(i -> data.measures().get(i).unit() == Unit.MILLIONTHS)) {
+        return metric.about();
+      }
       String text =
           BuiltInMetrics.isBuiltIn(metric)
               ? metric.about()
@@ -136,7 +146,7 @@ final class TotalsTable {
           : text;
     }
     Measure measure = ((Figure.OfEvent) figure).measure();
-    Dataset data = ((Figure.OfEvent) figure).data();
+
     boolean said =
         data.profile().run().isImported()
             && data.measures().stream().allMatch(other -> other.scope() == measure.scope());

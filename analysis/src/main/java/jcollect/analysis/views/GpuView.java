@@ -31,7 +31,7 @@ final class GpuView implements ProfileView {
 
     Kernels, transfers, CUDA calls and OpenACC constructs, with what their figures mean. PROFILE is
     from jcollect -openacc or -cuda, or is a log with the output of NVCOMPILER_ACC_TIME=1,
-    PGI_ACC_TIME=1, nvprof or PGPROF.
+    PGI_ACC_TIME=1, nsys stats, ncu, nvprof or PGPROF.
     """;
   }
 

@@ -55,17 +55,10 @@ public final class Processors {
 
   /** The families that a user means by a name or an alias: two for a hybrid chip. */
   public static List<Family> named(String name) {
-    List<Family> found = new ArrayList<>();
-    Set<String> known = new LinkedHashSet<>();
-    for (Family family : families()) {
-      List<String> names = new ArrayList<>(List.of(family.id()));
-      names.addAll(family.aliases());
-      known.addAll(names);
-      if (names.stream().anyMatch(each -> bare(each).equals(bare(name)))) {
-        found.add(family);
-      }
-    }
+    List<Family> found = withName(name);
     if (found.isEmpty()) {
+      List<String> known =
+          families().stream().flatMap(family -> names(family).stream()).distinct().toList();
       String all = String.join(", ", families().stream().map(Family::id).toList());
       throw new UserError(
           "unknown processor '" + name + "'",
@@ -73,6 +66,23 @@ public final class Processors {
           Names.suggest(name, known, "choose from " + all));
     }
     return found;
+  }
+
+  /** Like {@link #named}, but none if the name is unknown. */
+  public static List<Family> withName(String name) {
+    List<Family> found = new ArrayList<>();
+    for (Family family : families()) {
+      if (names(family).stream().anyMatch(each -> bare(each).equals(bare(name)))) {
+        found.add(family);
+      }
+    }
+    return found;
+  }
+
+  private static List<String> names(Family family) {
+    List<String> names = new ArrayList<>(List.of(family.id()));
+    names.addAll(family.aliases());
+    return names;
   }
 
   /** There always is one: the last row is the general model. */

@@ -89,7 +89,18 @@ public enum Amount {
   BLOCK_MIN_Y(Unit.COUNT, Rule.MIN, SpanTotal.UNKNOWN),
   BLOCK_MAX_Y(Unit.COUNT, Rule.MAX, SpanTotal.UNKNOWN),
   BLOCK_MIN_Z(Unit.COUNT, Rule.MIN, SpanTotal.UNKNOWN),
-  BLOCK_MAX_Z(Unit.COUNT, Rule.MAX, SpanTotal.UNKNOWN);
+  BLOCK_MAX_Z(Unit.COUNT, Rule.MAX, SpanTotal.UNKNOWN),
+  /** What a kernel's launches count for in the mean of their percentages: their time, if known. */
+  WEIGHT(Unit.COUNT, Rule.SUM, SpanTotal.UNKNOWN),
+  /** Nsight Compute's percentages: each launch's in {@link #PARTS}, times its weight. */
+  L1_HIT_RATE(Unit.COUNT, Rule.SUM, SpanTotal.UNKNOWN),
+  L2_HIT_RATE(Unit.COUNT, Rule.SUM, SpanTotal.UNKNOWN),
+  MEMORY_BUSY(Unit.COUNT, Rule.SUM, SpanTotal.UNKNOWN),
+  COMPUTE_BUSY(Unit.COUNT, Rule.SUM, SpanTotal.UNKNOWN),
+  OCCUPANCY(Unit.COUNT, Rule.SUM, SpanTotal.UNKNOWN);
+
+  /** What stands for 100% in a weighted percentage. */
+  public static final int PARTS = 10_000;
 
   /** What a value of 1 stands for. */
   public enum Unit {

@@ -54,6 +54,11 @@ public record Profile(
         || run.sets().contains("cuda");
   }
 
+  /** Whether another tool counted within regions, and nothing outside them. */
+  public boolean countsOnlyRegions() {
+    return run.isImported() && hasOnlyTotals() && spans.anyOnHost();
+  }
+
   /** Whether threads were sampled both on and off the processor, which gives wall-clock time. */
   public boolean samplesElapsedTime() {
     return hasMeasure(Measure.OFF_CPU_TIME) && Measure.timerAmong(measures) >= 0;

@@ -14,7 +14,7 @@ final class NotAProfile {
     String remedy =
         "name the file that jcollect wrote (jprof.out, unless -o gave another), perf.data, perf"
             + " stat's output, a callgrind or cachegrind file, or a log with the output of"
-            + " NVCOMPILER_ACC_TIME=1 or nvprof";
+            + " likwid-perfctr, nsys stats, ncu, NVCOMPILER_ACC_TIME=1 or nvprof";
     if (text.isEmpty()) {
       observed = "it is empty";
     } else if (text.startsWith("\177ELF")) {

@@ -7,6 +7,7 @@ import jcollect.readers.imports.callgrind.Callgrind;
 import jcollect.readers.imports.foreign.Importer;
 import jcollect.readers.imports.foreign.Input;
 import jcollect.readers.imports.gpulog.GpuLog;
+import jcollect.readers.imports.likwid.Likwid;
 import jcollect.readers.imports.perfdata.PerfData;
 import jcollect.readers.imports.perfstat.PerfStat;
 
@@ -39,8 +40,8 @@ final class Formats {
     if (unsearched && input.isText() && input.head().indexOf('\n') >= 0) {
       throw new UserError(
           input.name() + " is not a profile",
-          "it is text of over 256 MiB, so only its ends were searched for the figures of perf stat"
-              + " or a GPU",
+          "it is text of over 256 MiB, so only its ends were searched for the figures of perf stat,"
+              + " LIKWID or a GPU",
           "if they stand in its middle, pipe it in to search it all: jprof - < FILE");
     }
     return Optional.empty();
@@ -48,7 +49,7 @@ final class Formats {
 
   /** The formats that may stand anywhere in a job's output. */
   private static Optional<Importer> inLog(Input input) throws IOException {
-    return first(input, new GpuLog(), new PerfStat());
+    return first(input, new GpuLog(), new Likwid(), new PerfStat());
   }
 
   private static Optional<Importer> first(Input input, Importer... importers) throws IOException {

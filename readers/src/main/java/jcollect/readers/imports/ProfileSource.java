@@ -13,8 +13,10 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import jcollect.events.base.Environment;
@@ -33,6 +35,7 @@ import jcollect.readers.imports.foreign.Destination;
 import jcollect.readers.imports.foreign.ImportOptions;
 import jcollect.readers.imports.foreign.Importer;
 import jcollect.readers.imports.foreign.Input;
+import jcollect.readers.imports.likwid.Likwid;
 import jcollect.readers.imports.perfdata.PerfData;
 import jcollect.readers.imports.perfstat.PerfStat;
 import jcollect.readers.imports.ranks.RankFiles;
@@ -43,7 +46,9 @@ public final class ProfileSource implements AutoCloseable {
   /** A pipe can be read only once, so its copy is kept for a view that reads twice. */
   private static final Map<String, Input> PIPES = new HashMap<>();
 
-  private static final String COUNTS = "#stat";
+  /** What names another tool's figures in a log that has several tools'. */
+  private static final Map<String, Supplier<Importer>> TOOLS =
+      Map.of("#stat", PerfStat::new, "#likwid", Likwid::new);
 
   private final String name;
   private final ImportOptions options;
@@ -56,7 +61,7 @@ public final class ProfileSource implements AutoCloseable {
 
   /**
    * Unless a file has that name, {@code FILE#2} names the second of a file's separate runs, and
-   * {@code FILE#stat} the counts of {@code perf stat} in a GPU's log.
+   * {@code FILE#stat} and {@code FILE#likwid} those tools' counts in a log that has others' too.
    */
   public ProfileSource(String name, ImportOptions options) {
     this.name = name;
@@ -67,22 +72,34 @@ public final class ProfileSource implements AutoCloseable {
             && name.substring(mark).matches("#[1-9][0-9]{0,5}")
             && !Files.exists(OsText.path(name));
     part = numbered ? Integer.parseInt(name.substring(mark + 1)) : 0;
-    ranks = Files.isDirectory(OsText.path(name)) ? new RankFiles(name) : null;
-    if (ranks != null) {
-      file = null;
-      importer = null;
-      return;
-    }
     try {
+      boolean folder = Files.isDirectory(OsText.path(name));
+      Optional<String> header = folder ? FileSet.perfHeaderIn(name) : Optional.empty();
+      List<String> threads = header.isPresent() ? List.of() : FileSet.callgrindThreads(name);
+      ranks = folder && header.isEmpty() && threads.isEmpty() ? new RankFiles(name) : null;
+      if (ranks != null) {
+        file = null;
+        importer = null;
+        return;
+      }
       String whole = numbered ? name.substring(0, mark) : name;
-      boolean counts = whole.endsWith(COUNTS) && !Files.exists(OsText.path(whole));
-      String path = whole.substring(0, whole.length() - (counts ? COUNTS.length() : 0));
+      String suffix = whole.substring(Math.max(0, whole.lastIndexOf('#')));
+      Supplier<Importer> tool =
+          suffix.startsWith("#") && !Files.exists(OsText.path(whole)) ? TOOLS.get(suffix) : null;
+      String path =
+          !threads.isEmpty()
+              ? threads.get(0)
+              : header.orElse(
+                  whole.substring(0, whole.length() - (tool == null ? 0 : suffix.length())));
+      threads.forEach(thread -> Privacy.noteInput(OsText.path(thread)));
       Privacy.noteInput(OsText.path(path.equals("-") ? "/dev/stdin" : path));
       file = open(path, options.environment());
       importer =
-          counts
-              ? new PerfStat()
-              : input().head().startsWith("JPROF", 1) ? null : Formats.of(input()).orElse(null);
+          !threads.isEmpty()
+              ? new Callgrind(threads.subList(1, threads.size()))
+              : tool != null
+                  ? tool.get()
+                  : input().head().startsWith("JPROF", 1) ? null : Formats.of(input()).orElse(null);
     } catch (IOException e) {
       throw unreadable(e);
     }
@@ -111,6 +128,10 @@ public final class ProfileSource implements AutoCloseable {
     Path path = OsText.path(name);
     try {
       if (Files.isDirectory(path)) {
+        Optional<String> header = FileSet.perfHeaderIn(name);
+        if (header.isPresent()) {
+          return hasCode(header.get(), environment);
+        }
         try (Stream<Path> entries = Files.list(path)) {
           List<String> names =
               entries

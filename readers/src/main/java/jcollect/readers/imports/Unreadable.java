@@ -38,6 +38,27 @@ final class Unreadable {
           input,
           "it is a report of Nsight Systems (.nsys-rep), which only NVIDIA's tools can read",
           "print it with nsys stats FILE, or record again with: jcollect -cuda ./program");
+    } else if (head.startsWith("NVR\0") || input.name().endsWith(".ncu-rep")) {
+      return refuse(
+          input,
+          "it is a report of Nsight Compute (.ncu-rep), which only NVIDIA's tools can read",
+          "print it with ncu -i FILE, and give jprof that text");
+    } else if (head.contains("==PROF== ")) {
+      return refuse(
+          input,
+          "it is a log of Nsight Compute without the metrics of any kernel",
+          head.contains("ERR_NVGPUCTRPERM")
+              ? "ask your administrator for access to the GPU's counters, and run ncu again"
+              : "if ncu wrote a report, print that with ncu -i FILE");
+    } else if (head.contains("Time (%)") && head.contains("Total Time")) {
+      return refuse(
+          input,
+          "it has no table of nsys stats on CUDA's kernels, transfers or calls that can be read",
+          "print them with nsys stats -r cuda_gpu_kern_sum,cuda_gpu_mem_time_sum,cuda_api_sum"
+              + " FILE");
+    } else if (head.contains("# GID")) {
+      return refuse(
+          input, "it is a timeline of likwid-perfctr -t", "run likwid-perfctr without -t");
     } else if (head.startsWith("SQLite format 3")) {
       return refuse(
           input,

@@ -21,6 +21,7 @@ public final class RecordSorter {
   private Waiting waiting = new Waiting();
   private Waiting spare = new Waiting();
   private long newest = Long.MIN_VALUE;
+  private long latest = Long.MIN_VALUE;
   private long newestOfLastRound = Long.MIN_VALUE;
 
   /**
@@ -66,9 +67,20 @@ public final class RecordSorter {
       row = waiting.add(ByteBuffer.wrap(copy).order(bytes.order()));
       waiting.rows[row] = time;
     }
+    latest = waiting.rows[row];
     if (waiting.rows[row] > newest) {
       newest = waiting.rows[row];
     }
+  }
+
+  /** The time of the record that was added last. */
+  public long latestNanos() {
+    return latest;
+  }
+
+  /** Decodes the records up to a time, when it is known that no older one is still to come. */
+  public void releaseUpTo(long nanos) {
+    release(nanos, waiting.bytes);
   }
 
   /** Decodes the records that are safe; after the last round, all. */

@@ -4,10 +4,12 @@ import java.io.IOException;
 import java.util.List;
 import java.util.regex.Pattern;
 import jcollect.events.profile.Basis;
+import jcollect.events.profile.CodeModule;
 import jcollect.events.profile.Context;
 import jcollect.events.profile.Diagnostic;
 import jcollect.events.profile.Ending;
 import jcollect.events.profile.Measure;
+import jcollect.events.profile.ProcessImage;
 import jcollect.events.profile.Run;
 import jcollect.events.store.ProfileWriter;
 import jcollect.readers.imports.foreign.Destination;
@@ -26,6 +28,22 @@ public final class Callgrind implements Importer {
   private static final Pattern EVENTS =
       Pattern.compile("(?m)^(?:events: |creator: c|desc: I1 cache|# callgrind format)");
   private static final Pattern BODY = Pattern.compile("(?ms)^events: .*^fn=");
+
+  /** The files of further threads, from {@code --separate-threads=yes}. */
+  private final List<String> others;
+
+  private final boolean ofThreads;
+
+  public Callgrind() {
+    others = List.of();
+    ofThreads = false;
+  }
+
+  /** Takes the files that are added to the input. */
+  public Callgrind(List<String> others) {
+    this.others = others;
+    ofThreads = true;
+  }
 
   @Override
   public boolean recognises(Input input) {
@@ -63,28 +81,32 @@ public final class Callgrind implements Importer {
             (simulated ? run.simulated(events.caches) : run).ledBy(lead), measures, events.metrics);
 
     String program = command.replaceFirst("\\s.*", "");
-    int[] byKind = new int[2];
-    for (int kind = 0; kind < (mixed ? 2 : 1); kind++) {
-      String pid = file.header.getOrDefault("pid", "");
-      byKind[kind] =
-          to.addProcess(
-              pid.matches("\\d{1,9}") ? Integer.parseInt(pid) : Context.UNKNOWN_ID, program);
-      if (mixed) {
-        writer.endRepetition(kind == 1, Ending.UNKNOWN);
-      }
-    }
-    int[] contexts =
-        measures.stream()
-            .mapToInt(measure -> byKind[mixed && measure.basis() == Basis.SIMULATED ? 1 : 0])
-            .toArray();
+    String pid = file.header.getOrDefault("pid", "");
+    int id = pid.matches("\\d{1,9}") ? Integer.parseInt(pid) : Context.UNKNOWN_ID;
     CostProfile profile =
-        new CostProfile(
-            events, to, writer, contexts, file.isValgrinds() && format.equals(Run.CALLGRIND));
-    boolean hasCalls =
-        file.functions.values().stream().anyMatch(function -> !function.calls.isEmpty());
-    CallShares shares = hasCalls && options.stacks() ? new CallShares(file) : null;
-    file.functions.values().forEach(function -> profile.write(function, shares));
-    if (shares != null && profile.isFull()) {
+        new CostProfile(events, to, writer, file.isValgrinds() && format.equals(Run.CALLGRIND));
+    boolean withPaths;
+    if (!ofThreads) {
+      int[] byKind = new int[2];
+      for (int kind = 0; kind < (mixed ? 2 : 1); kind++) {
+        byKind[kind] = to.addProcess(id, program);
+        if (mixed) {
+          writer.endRepetition(kind == 1, Ending.UNKNOWN);
+        }
+      }
+      withPaths =
+          profile.write(
+              file,
+              measure -> byKind[mixed && measure.basis() == Basis.SIMULATED ? 1 : 0],
+              options.stacks());
+      file.diagnostics.forEach(to::add);
+      explainThread(input, file, to);
+    } else {
+      int process =
+          writer.add(new ProcessImage(id, program.isEmpty() ? CodeModule.UNKNOWN : program, true));
+      withPaths = new CostThreads(file, profile, writer, process, options).write(input, others);
+    }
+    if (withPaths && profile.isFull()) {
       to.add(
           Diagnostic.warning(
               "The file has too many lines and calls to give each its paths, so the later ones"
@@ -100,8 +122,7 @@ public final class Callgrind implements Importer {
                       routine -> sources.keep(source, routine, null, input.modifiedMillis())));
       sources.finish();
     }
-    file.diagnostics.forEach(to::add);
-    explain(file, events, shares != null, to);
+    explain(file, events, withPaths, to);
     to.finish(Ending.UNKNOWN);
   }
 
@@ -127,10 +148,18 @@ public final class Callgrind implements Importer {
     if (withPaths) {
       to.add(Run.ESTIMATED_PATHS);
     }
-    if (!file.header.getOrDefault("thread", "").isEmpty()) {
+  }
+
+  private static void explainThread(Input input, CostFile file, Destination to) {
+    String thread = file.header.getOrDefault("thread", "");
+    String all = input.name().replaceFirst("(?:(?<=\\d)\\.\\d{1,6})?-\\d{2,6}$", "");
+    if (!thread.isEmpty()) {
       to.add(
           Diagnostic.note(
-              "The file covers only thread " + file.header.get("thread") + " of the program."));
+              "The file covers only thread "
+                  + thread
+                  + " of the program."
+                  + (all.equals(input.name()) ? "" : " Name " + all + " to add up all threads.")));
     }
   }
 }

@@ -11,10 +11,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.ToIntFunction;
 import java.util.regex.Pattern;
 import jcollect.events.profile.CodeModule;
 import jcollect.events.profile.Frame;
 import jcollect.events.profile.Location;
+import jcollect.events.profile.Measure;
 import jcollect.events.profile.StackNode;
 import jcollect.events.store.ProfileWriter;
 import jcollect.readers.binary.symbols.ForeignNames;
@@ -36,7 +38,7 @@ final class CostProfile {
   private final CostEvents events;
   private final Destination to;
   private final ProfileWriter writer;
-  private final int[] contexts;
+  private int[] contexts = {};
   private final boolean hasSuffixes;
   private final ForeignNames names = new ForeignNames();
   private final Map<Procedure, Frame> routines = new HashMap<>();
@@ -46,18 +48,12 @@ final class CostProfile {
   private final Map<String, Set<String>> files = new TreeMap<>();
   private long parts;
 
-  /** Takes the context of each measure, and whether the names are callgrind's own. */
-  CostProfile(
-      CostEvents events,
-      Destination to,
-      ProfileWriter writer,
-      int[] contexts,
-      boolean hasSuffixes) {
+  /** Takes whether the names are callgrind's own. */
+  CostProfile(CostEvents events, Destination to, ProfileWriter writer, boolean hasSuffixes) {
     this.hasSuffixes = hasSuffixes;
     this.events = events;
     this.to = to;
     this.writer = writer;
-    this.contexts = contexts;
   }
 
   /** The source files that the rows have named, each with its routines. */
@@ -70,7 +66,20 @@ final class CostProfile {
     return to.stackCount() >= MAX_SHARED_ROWS || parts >= MAX_SHARED_PARTS;
   }
 
-  void write(Procedure function, @Nullable CallShares shares) {
+  /** Writes a file, given the context of each measure. Returns whether it has call paths. */
+  boolean write(CostFile file, ToIntFunction<Measure> contextOf, boolean withPaths) {
+    contexts = events.measures().stream().mapToInt(contextOf).toArray();
+    boolean hasCalls =
+        file.functions.values().stream().anyMatch(function -> !function.calls.isEmpty());
+    CallShares shares = hasCalls && withPaths ? new CallShares(file) : null;
+    file.functions.values().forEach(function -> write(function, shares));
+    routines.clear();
+    symbols.clear();
+    callers.clear();
+    return shares != null;
+  }
+
+  private void write(Procedure function, @Nullable CallShares shares) {
     function.own.forEach(
         (line, costs) -> {
           int location = location(function, line);
@@ -130,7 +139,7 @@ final class CostProfile {
 
   private int location(Procedure function, Procedure.Line line) {
     return locations.computeIfAbsent(
-        List.of(function, line),
+        List.of(function.object, function.file, function.name, line),
         key -> {
           String object = known(function.object).isEmpty() ? CodeModule.UNKNOWN : function.object;
           int module = to.module(object);

@@ -10,6 +10,7 @@ import jcollect.events.profile.LaunchShape;
 import jcollect.events.profile.SpanSite;
 import jcollect.events.profile.SpanTimes;
 import jcollect.events.profile.SpanTotal;
+import jcollect.readers.imports.table.Figures;
 import org.jspecify.annotations.Nullable;
 
 /**

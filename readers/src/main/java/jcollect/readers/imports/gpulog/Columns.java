@@ -1,17 +1,13 @@
 package jcollect.readers.imports.gpulog;
 
-import static java.util.Objects.requireNonNullElse;
-
-import com.univocity.parsers.common.TextParsingException;
-import com.univocity.parsers.csv.CsvParser;
-import com.univocity.parsers.csv.CsvParserSettings;
-import java.text.Normalizer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
+import jcollect.readers.imports.table.Cells;
+import jcollect.readers.imports.table.Figures;
+import jcollect.readers.imports.table.Words;
 import org.jspecify.annotations.Nullable;
 
 /** The header of one of nvprof's tables, which tells how to split its rows. */
@@ -37,16 +33,14 @@ final class Columns {
 
   private final List<String> names;
   private final Layout layout;
-  private final @Nullable CsvParser csv;
   private final char delimiter;
   private final boolean typed;
   private final double[] units;
   private final Cells cells;
 
-  private Columns(List<String> names, Layout layout, @Nullable CsvParser csv, char delimiter) {
+  private Columns(List<String> names, Layout layout, char delimiter) {
     this.names = names;
     this.layout = layout;
-    this.csv = csv;
     this.delimiter = delimiter;
     typed = names.get(0).equals("Type");
     units = new double[names.size()];
@@ -59,15 +53,11 @@ final class Columns {
     if (text.length() > LONGEST_HEADER || !NAME.anyIn(text) || !TIMES.anyIn(text)) {
       return null;
     }
-    char delimiter =
-        text.contains(";")
-            ? ';'
-            : text.contains(",") ? ',' : text.contains("\t") && !text.contains("  ") ? '\t' : ' ';
-    CsvParser csv = delimiter == ' ' ? null : parser(delimiter);
+    char delimiter = Cells.delimiterOf(text);
     List<String> names =
-        csv == null
+        delimiter == ' '
             ? TEXT_NAME.matcher(text).results().map(MatchResult::group).toList()
-            : Stream.of(csv.parseLine(text)).map(Columns::asNvprofSpellsIt).toList();
+            : Cells.names(text, delimiter).stream().map(Columns::asNvprofSpellsIt).toList();
     Layout layout =
         names.containsAll(List.of("Time(%)", "Time", "Calls", "Min", "Max"))
             ? Layout.SUMMARY
@@ -76,29 +66,16 @@ final class Columns {
                 : !names.containsAll(List.of("Start", "Duration"))
                     ? null
                     : names.contains("Stream") ? Layout.GPU_TRACE : Layout.API_TRACE;
-    if (csv == null && layout == Layout.SUMMARY) {
+    if (delimiter == ' ' && layout == Layout.SUMMARY) {
       // In text every summary has these columns, whatever has run into its header.
-      return new Columns(SUMMARY_NAMES, layout, null, delimiter);
+      return new Columns(SUMMARY_NAMES, layout, delimiter);
     }
-    return layout != null && names.contains("Name")
-        ? new Columns(names, layout, csv, delimiter)
-        : null;
+    return layout != null && names.contains("Name") ? new Columns(names, layout, delimiter) : null;
   }
 
   private static String asNvprofSpellsIt(String name) {
-    String plain = Normalizer.normalize(name, Normalizer.Form.NFKC).toLowerCase(Locale.ROOT);
+    String plain = name.toLowerCase(Locale.ROOT);
     return INITIAL.matcher(plain).replaceAll(letter -> letter.group().toUpperCase(Locale.ROOT));
-  }
-
-  private static CsvParser parser(char delimiter) {
-    CsvParserSettings settings = new CsvParserSettings();
-    settings.getFormat().setDelimiter(delimiter);
-    settings.getFormat().setComment('\0');
-    settings.setMaxCharsPerColumn(-1);
-    settings.setNullValue("");
-    settings.setEmptyValue("");
-    settings.setReadInputOnSeparateThread(false);
-    return new CsvParser(settings);
   }
 
   Layout layout() {
@@ -106,7 +83,7 @@ final class Columns {
   }
 
   boolean isCsv() {
-    return csv != null;
+    return delimiter != ' ';
   }
 
   /** -1 if there is none of that name. */
@@ -134,21 +111,11 @@ final class Columns {
 
   /** A cell for each column, valid until the next call; null if the line has too few. */
   @Nullable Cells split(String text) {
-    if (csv == null) {
+    if (delimiter == ' ') {
       return cells.splitText(text, typed, layout == Layout.GPU_TRACE) ? cells : null;
     }
     // A row that starts with an empty cell has lost it with its blanks, if tabs part the cells.
     String line = text.charAt(0) == '%' ? "\t" + text : text;
-    int count = cells.splitPlainCsv(line, delimiter);
-    if (count < 0) {
-      try {
-        String[] parsed = requireNonNullElse(csv.parseLine(line), new String[0]);
-        cells.fill(parsed);
-        count = parsed.length;
-      } catch (TextParsingException otherText) {
-        return null;
-      }
-    }
-    return count < 3 ? null : cells;
+    return cells.splitCsv(line, delimiter) < 3 ? null : cells;
   }
 }

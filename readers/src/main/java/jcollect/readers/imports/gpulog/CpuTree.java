@@ -10,6 +10,7 @@ import java.util.regex.Pattern;
 import jcollect.events.profile.CodeModule;
 import jcollect.events.profile.Diagnostic;
 import jcollect.events.profile.Frame;
+import jcollect.readers.imports.table.Figures;
 import org.jspecify.annotations.Nullable;
 
 /**

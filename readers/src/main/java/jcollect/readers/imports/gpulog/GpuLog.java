@@ -1,27 +1,37 @@
 package jcollect.readers.imports.gpulog;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.List;
 import jcollect.readers.imports.foreign.Destination;
 import jcollect.readers.imports.foreign.ImportOptions;
 import jcollect.readers.imports.foreign.Importer;
 import jcollect.readers.imports.foreign.Input;
+import jcollect.readers.imports.table.Words;
 import org.jspecify.annotations.Nullable;
 
 /** The importer of a job's log. The log is read once, however often it is asked for. */
 public final class GpuLog implements Importer {
+  /** So that a large log of another kind is hardly delayed. */
   private static final Words SIGNS =
-      new Words("Accelerator", "devicenum=", "rofiling result", "Time(%)", "Grid Size", "Grid X");
-
-  private static final int BLOCK_BYTES = 1 << 18;
-  private static final int OVERLAP_BYTES = 32;
+      new Words(
+          "Accelerator",
+          "devicenum=",
+          "rofiling result",
+          "Time(%)",
+          "Grid Size",
+          "Grid X",
+          "Time (%)",
+          "[CUDA ",
+          "CorrId",
+          ", Stream ",
+          "Invocations",
+          "Kernel Name");
 
   private @Nullable LogReader log;
 
   @Override
   public boolean recognises(Input input) throws IOException {
-    return input.isText() && hasSign(input) && !read(input).runs().isEmpty();
+    return input.isText() && SIGNS.anyIn(input.text()) && !read(input).runs().isEmpty();
   }
 
   @Override
@@ -43,19 +53,5 @@ public final class GpuLog implements Importer {
       log = reader;
     }
     return log;
-  }
-
-  /** So that a large log of another kind is hardly delayed. */
-  private static boolean hasSign(Input input) throws IOException {
-    InputStream in = input.text();
-    byte[] block = new byte[BLOCK_BYTES];
-    for (int count;
-        (count = in.readNBytes(block, OVERLAP_BYTES, BLOCK_BYTES - OVERLAP_BYTES)) > 0; ) {
-      if (SIGNS.anyIn(block, OVERLAP_BYTES + count)) {
-        return true;
-      }
-      System.arraycopy(block, count, block, 0, OVERLAP_BYTES);
-    }
-    return false;
   }
 }

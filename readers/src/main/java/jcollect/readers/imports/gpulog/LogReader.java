@@ -2,6 +2,7 @@ package jcollect.readers.imports.gpulog;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -10,8 +11,11 @@ import java.util.regex.Pattern;
 import jcollect.events.base.Decimals;
 import jcollect.events.base.UserError;
 import jcollect.events.profile.Diagnostic;
+import jcollect.events.profile.Frame;
+import jcollect.events.profile.SpanSite;
 import jcollect.events.profile.SpanTotal;
 import jcollect.events.text.TextLines;
+import jcollect.readers.imports.table.Words;
 import jcollect.readers.kernels.DeviceTimeline;
 import jcollect.readers.kernels.KernelNames;
 import jcollect.readers.remarks.LogLines;
@@ -21,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class LogReader {
   private static final int MAX_ROWS = 1_000_000;
   private static final int MAX_PROCESSES = 100_000;
+  private static final int CACHED_KERNELS = 1000;
 
   /** Open MPI's --tag-output, MPICH's -prepend-rank, and srun's --label. */
   private static final Pattern TAG =
@@ -48,14 +53,22 @@ final class LogReader {
           ", Loop",
           ", Acc",
           "user ",
-          "er stats");
+          "er stats",
+          "Total",
+          "CorrId",
+          ".sqlite",
+          ".qdstrm",
+          ", Stream ",
+          "nvocations",
+          "(RDTSC)");
 
   final KernelNames names = new KernelNames();
 
   private final String name;
   private final List<LoggedRun> runs = new ArrayList<>();
-  private final Map<String, AccTiming> timings = new LinkedHashMap<>();
-  private final Map<String, Nvprof> profilers = new LinkedHashMap<>();
+  private final Map<String, Rank> ranks = new LinkedHashMap<>();
+  private final Map<String, LoggedRun> latestRuns = new HashMap<>();
+  private final Map<String, SpanSite> kernels = new HashMap<>();
   private String line = "";
   private long number;
   private int rows;
@@ -64,8 +77,26 @@ final class LogReader {
   private boolean numberTags;
   private boolean hasRemarks;
   private boolean hasCounts;
+  private boolean hasLikwid;
+  private boolean cutHere;
+  private boolean ended;
   private @Nullable LoggedRun timingRun;
   private @Nullable LoggedRun profilerRun;
+
+  /** The readers of the lines that have one label, or none. */
+  private final class Rank {
+    final AccTiming timing;
+    final Nvprof profiler = new Nvprof(LogReader.this);
+    final NsightSystems systems;
+    final NsightCompute compute;
+    String above = "";
+
+    Rank(boolean tagged) {
+      timing = new AccTiming(LogReader.this, tagged);
+      systems = new NsightSystems(LogReader.this, tagged);
+      compute = new NsightCompute(LogReader.this, tagged);
+    }
+  }
 
   LogReader(String name) {
     this.name = name;
@@ -73,21 +104,32 @@ final class LogReader {
 
   void read(TextLines lines) throws IOException {
     LogLines log = new LogLines(lines);
-    AccTiming timing = timing("");
-    Nvprof profiler = profiler("");
+    Rank plain = rank("");
     for (String text = log.next(); text != null; text = log.next()) {
       line = text;
       number = lines.number();
+      cutHere = lines.wasUnended();
+      if (plain.compute.takeProcess(text)) {
+        continue; // It starts as MPICH's label does.
+      }
       int tagEnd = tagEnd(text);
       if (tagEnd > 0) {
-        String tag = text.substring(0, tagEnd);
-        take(text.substring(tagEnd).strip(), timing(tag), profiler(tag));
+        Rank rank = rank(text.substring(0, tagEnd));
+        String rest = text.substring(tagEnd).strip();
+        if (!rank.compute.takeProcess(rest)) {
+          take(rest, rank);
+        }
       } else {
-        take(text, timing, profiler);
+        take(text, plain);
       }
     }
-    timings.values().forEach(AccTiming::finish);
-    profilers.values().forEach(Nvprof::finish);
+    ended = true;
+    for (Rank rank : ranks.values()) {
+      rank.timing.finish();
+      rank.profiler.finish();
+      rank.systems.finish();
+      rank.compute.finish();
+    }
     runs.removeIf(run -> run.processes.stream().allMatch(process -> process.sections.isEmpty()));
     for (LoggedRun run : runs) {
       lines.cut().ifPresent(run::say);
@@ -97,15 +139,27 @@ final class LogReader {
                 "The log also holds the counts of perf stat. Add #stat to its name to read"
                     + " those."));
       }
+      if (hasLikwid) {
+        run.say(
+            Diagnostic.note(
+                "The log also holds LIKWID's tables. Add #likwid to its name to read those."));
+      }
     }
   }
 
-  private void take(String text, AccTiming timing, Nvprof profiler) {
-    if (text.isEmpty() || profiler.takeRow(text)) {
+  private void take(String text, Rank rank) {
+    if (text.isEmpty()) {
+      return;
+    }
+    String above = rank.above;
+    rank.above = text;
+    if (rank.systems.takeRow(text) || rank.compute.takeRow(text) || rank.profiler.takeRow(text)) {
       return;
     }
     boolean notable = NOTABLE.anyIn(text);
-    if (!profiler.take(text, notable) && !timing.take(text, notable)) {
+    if (notable && (rank.systems.take(text, above) || rank.compute.take(text, above))) {
+      rank.profiler.finish();
+    } else if (!rank.profiler.take(text, notable) && !rank.timing.take(text, notable)) {
       takeOther(text, notable);
     }
   }
@@ -115,24 +169,34 @@ final class LogReader {
     char first = text.isEmpty() ? ' ' : text.charAt(0);
     boolean digit = first >= '0' && first <= '9';
     boolean heading =
-        (digit || first == '[') && (text.endsWith(AccTiming.HEADING) || text.endsWith("result:"));
+        (digit || first == '[')
+            && (text.endsWith(AccTiming.HEADING)
+                || text.endsWith("result:")
+                || (digit && isNsightsHeading(text)));
     if (!heading && first != '[' && !(digit && numberTags)) {
       return 0;
     }
     Matcher tag = TAG.matcher(text);
-    if (!tag.lookingAt() || (timings.size() > MAX_PROCESSES && !heading)) {
+    if (!tag.lookingAt() || (ranks.size() > MAX_PROCESSES && !heading)) {
       return 0;
     }
     numberTags |= digit;
     return tag.end();
   }
 
-  private AccTiming timing(String tag) {
-    return timings.computeIfAbsent(tag, unseen -> new AccTiming(this, !tag.isEmpty()));
+  private static boolean isNsightsHeading(String text) {
+    int colon = text.lastIndexOf(':', 9);
+    return colon > 0
+        && (text.startsWith(" ==PROF== ", colon + 1)
+            || text.endsWith(" stats report")
+            || text.contains("Time (%)"));
   }
 
-  private Nvprof profiler(String tag) {
-    return profilers.computeIfAbsent(tag, unseen -> new Nvprof(this));
+  private Rank rank(String tag) {
+    if (ranks.size() > 2 * MAX_PROCESSES) {
+      throw tooLarge("100,000 processes and runs");
+    }
+    return ranks.computeIfAbsent(tag, unseen -> new Rank(!tag.isEmpty()));
   }
 
   private void takeOther(String text, boolean notable) {
@@ -144,6 +208,7 @@ final class LogReader {
                 || text.contains(", Loop ")
                 || text.contains(", Accelerator "));
     hasCounts |= notable && text.contains("Performance counter stats for ");
+    hasLikwid |= notable && text.contains("Runtime (RDTSC)");
     if (runs.isEmpty()) {
       return;
     }
@@ -172,7 +237,9 @@ final class LogReader {
   /** The first times after a run's output are its own. */
   private void time(String which, long nanos) {
     LoggedRun run = runs.get(runs.size() - 1);
-    if (run.processes.stream().allMatch(process -> process.sections.isEmpty())) {
+    // Under Nsight's tools most of that time is theirs.
+    if (run.format.startsWith("Nsight")
+        || run.processes.stream().allMatch(process -> process.sections.isEmpty())) {
       return;
     }
     if (which.equals("real") && run.wallNanos < 0) {
@@ -187,7 +254,7 @@ final class LogReader {
   /** The run to which timing data that starts here belongs. */
   LoggedRun timingRun(boolean isAnother) {
     if (timingRun == null || isAnother || timingRun.wallNanos >= 0) {
-      timingRun = newRun(AccTiming.FORMAT);
+      timingRun = newRun(AccTiming.FORMAT, number);
     }
     return timingRun;
   }
@@ -195,13 +262,19 @@ final class LogReader {
   /** The same, for a profiler's tables. */
   LoggedRun profilerRun(boolean isAnother) {
     if (profilerRun == null || isAnother || profilerRun.wallNanos >= 0) {
-      profilerRun = newRun(Nvprof.FORMAT);
+      profilerRun = newRun(Nvprof.FORMAT, number);
     }
     return profilerRun;
   }
 
-  private LoggedRun newRun(String format) {
-    LoggedRun run = new LoggedRun(format, number);
+  /** Null if there has been none of that format. */
+  @Nullable LoggedRun latestRun(String format) {
+    return latestRuns.get(format);
+  }
+
+  LoggedRun newRun(String format, long firstLine) {
+    LoggedRun run = new LoggedRun(format, firstLine);
+    latestRuns.put(format, run);
     runs.add(run);
     return run;
   }
@@ -220,6 +293,33 @@ final class LogReader {
     } else {
       process.totals.put(row.site(), earlier.plus(row));
     }
+  }
+
+  /** A kernel; or a transfer, whose name is in brackets. */
+  SpanSite onDevice(String what, String device, String stream) {
+    return what.startsWith("[")
+        ? SpanSite.onGpu(SpanSite.Kind.TRANSFER, what, Frame.UNNAMED, "", device, stream)
+        : kernel(what, device, stream);
+  }
+
+  SpanSite kernel(String what, String device, String stream) {
+    if (kernels.size() > CACHED_KERNELS) {
+      kernels.clear();
+    }
+    return kernels.computeIfAbsent(
+        device + "\n" + stream + "\n" + what,
+        unseen ->
+            SpanSite.onGpu(
+                SpanSite.Kind.KERNEL, names.readable(what), names.place(what), "", device, stream));
+  }
+
+  /** Whether the log stops within the present line. */
+  boolean isCutHere() {
+    return cutHere;
+  }
+
+  boolean hasEnded() {
+    return ended;
   }
 
   void countRow() {

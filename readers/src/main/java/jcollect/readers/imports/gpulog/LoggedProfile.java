@@ -53,7 +53,14 @@ final class LoggedProfile {
   LoggedProfile(LoggedRun run, Destination to) {
     this.run = run;
     this.to = to;
-    run.processes.forEach(process -> rows.add(Launches.placed(once(process), names)));
+    run.processes.forEach(
+        process ->
+            rows.add(
+                Launches.placed(
+                    run.format.equals(Nvprof.FORMAT)
+                        ? once(process)
+                        : List.copyOf(process.totals.values()),
+                    names)));
     List<LoggedMeasure> found = LoggedMeasure.in(rows.stream().flatMap(List::stream).toList());
     Optional<CpuTree> cpu =
         run.processes.stream()
@@ -63,12 +70,13 @@ final class LoggedProfile {
     measures = found.isEmpty() && cpu.isEmpty() ? List.of(LoggedMeasure.LAUNCHES) : found;
     List<Measure> all = new ArrayList<>(measures.stream().map(LoggedMeasure::measure).toList());
     cpu.ifPresent(tree -> all.add(cpuMeasure(tree)));
+    all.addAll(run.compute == null ? List.of() : run.compute.measures());
 
     writer =
         to.begin(
             new ImportedRun(run.format, run.format).command(run.command).ledBy(all.get(0).name()),
             all,
-            List.of());
+            run.compute == null ? List.of() : run.compute.metrics());
   }
 
   /** A trace and a summary of one process tell of the same work, and the trace tells more. */
@@ -112,6 +120,9 @@ final class LoggedProfile {
 
   void write(Input input, ImportOptions options, boolean hasRemarks) throws IOException {
     run.diagnostics.forEach(writer::add);
+    if (run.compute != null) {
+      run.compute.notes().forEach(writer::add);
+    }
     StatedTimes.warnings(rows.stream().flatMap(List::stream).toList(), run.saysCuptiIsMissing)
         .forEach(writer::add);
     Map<SpanSite, Integer> sites = new HashMap<>();
@@ -122,9 +133,11 @@ final class LoggedProfile {
       LoggedProcess process = run.processes.get(i);
       int context = to.addProcess(process.pid, program);
       for (SpanTotal row : rows.get(i)) {
-        add(row.at(row.site(), context));
+        add(
+            row.at(row.site(), context),
+            run.compute == null ? new long[0] : run.compute.weights(process, row.site()));
       }
-      if (process.isTraced()) {
+      if (process.isTraced() && run.compute == null) {
         process.totals.values().stream()
             .filter(row -> !row.site().stream().isEmpty())
             .forEach(row -> timeline.expect(row.at(row.site(), context)));
@@ -155,8 +168,11 @@ final class LoggedProfile {
         new Ending(Ending.STATUS_NOT_GIVEN, 0, run.wallNanos, run.userNanos, run.systemNanos));
   }
 
-  /** A row's stack is its routine, under a mark for its category. */
-  private void add(SpanTotal row) {
+  /**
+   * A row's stack is its routine, under a mark for its category. Takes Nsight Compute's weights
+   * too.
+   */
+  private void add(SpanTotal row, long[] further) {
     writer.add(row);
     SpanSite site = row.site();
     String category =
@@ -175,8 +191,11 @@ final class LoggedProfile {
             at.routine().isEmpty()
                 ? new Frame(name, name, at.file(), at.file(), at.line(), 0)
                 : at);
-    for (int measure = 0; measure < measures.size(); measure++) {
-      long weight = measures.get(measure).of(row);
+    for (int measure = 0; measure < measures.size() + further.length; measure++) {
+      long weight =
+          measure < measures.size()
+              ? measures.get(measure).of(row)
+              : further[measure - measures.size()];
       if (weight >= 0) {
         int root = to.stack(StackNode.ROOT, location(module, Frame.named(category, category)));
         to.addSample(measure, row.context(), to.stack(root, location), 0, weight, 0);

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Set;
 import jcollect.events.profile.Diagnostic;
 import jcollect.events.profile.Ending;
+import org.jspecify.annotations.Nullable;
 
 /** What a log holds of one run. */
 final class LoggedRun {
@@ -15,6 +16,7 @@ final class LoggedRun {
   final long firstLine;
   final List<LoggedProcess> processes = new ArrayList<>();
   final Set<Diagnostic> diagnostics = new LinkedHashSet<>();
+  @Nullable ComputeFigures compute;
   String command = "";
   boolean saysCuptiIsMissing;
   long wallNanos = Ending.UNKNOWN_TIME;

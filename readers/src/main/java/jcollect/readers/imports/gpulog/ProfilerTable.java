@@ -13,6 +13,8 @@ import jcollect.events.profile.LaunchShape;
 import jcollect.events.profile.SpanSite;
 import jcollect.events.profile.SpanTimes;
 import jcollect.events.profile.SpanTotal;
+import jcollect.readers.imports.table.Cells;
+import jcollect.readers.imports.table.Figures;
 
 /** Sums the rows of one of nvprof's tables, in text or CSV. */
 final class ProfilerTable {
@@ -112,7 +114,7 @@ final class ProfilerTable {
     double total = columns.amount(cells, columns.index("Time"));
     double min = columns.amount(cells, columns.index("Min"));
     double max = columns.amount(cells, columns.index("Max"));
-    long calls = cells.whole(columns.index("Calls"));
+    long calls = cells.plainWhole(columns.index("Calls"));
     if (share < 0 || total < 0 || min < 0 || max < 0 || calls < 0 || cells.get(name).isEmpty()) {
       return false;
     }
@@ -133,7 +135,7 @@ final class ProfilerTable {
     if (category.startsWith("GPU")) {
       log.add(
           process,
-          SpanTotal.of(onDevice(cells.get(name), device, ""), calls, times, SpanTimes.NONE));
+          SpanTotal.of(log.onDevice(cells.get(name), device, ""), calls, times, SpanTimes.NONE));
     } else if (category.startsWith("API")) {
       log.add(process, SpanTotal.of(call(cells.get(name)), calls, SpanTimes.NONE, times));
     } else if (category.startsWith("OpenACC")) {
@@ -149,7 +151,7 @@ final class ProfilerTable {
   }
 
   private boolean takeUnifiedMemory(Cells cells) {
-    long calls = cells.whole(columns.index("Count"));
+    long calls = cells.plainWhole(columns.index("Count"));
     String time = cells.get(columns.index("Total Time"));
     double nanos = Figures.amount(time);
     double bytes = columns.amount(cells, columns.index("Total Size"));
@@ -166,7 +168,7 @@ final class ProfilerTable {
                   + (nanos < 0 ? "" : " took " + time)
                   + "."));
     } else {
-      SpanSite site = onDevice("[Unified Memory " + cells.get(name) + "]", device, "");
+      SpanSite site = log.onDevice("[Unified Memory " + cells.get(name) + "]", device, "");
       log.add(
           process,
           SpanTotal.of(site, calls, SpanTimes.ofSum(nanos(nanos)), SpanTimes.NONE)
@@ -227,14 +229,15 @@ final class ProfilerTable {
     if (axes[0] < 0 || axes.length == 1) {
       return axes[0] < 0 ? LaunchShape.NONE : cells.shape(axes[0]);
     }
-    long x = axes[1] < 0 || axes[2] < 0 ? -1 : cells.whole(axes[0]);
+    long x = axes[1] < 0 || axes[2] < 0 ? -1 : cells.plainWhole(axes[0]);
     return x < 0
         ? LaunchShape.NONE
-        : LaunchShape.of(x, Math.max(1, cells.whole(axes[1])), Math.max(1, cells.whole(axes[2])));
+        : LaunchShape.of(
+            x, Math.max(1, cells.plainWhole(axes[1])), Math.max(1, cells.plainWhole(axes[2])));
   }
 
   private SpanSite siteOnDevice(String what, Cells cells) {
-    return onDevice(
+    return log.onDevice(
         what,
         deviceNumber(cells.get(deviceColumn)),
         cells.is(stream, "-") ? "" : cells.get(stream).replaceFirst("[.,]0+$", ""));
@@ -246,20 +249,7 @@ final class ProfilerTable {
     return open >= 0 && text.endsWith(")") ? text.substring(open + 1, text.length() - 1) : text;
   }
 
-  private SpanSite onDevice(String what, String deviceNumber, String streamNumber) {
-    return what.startsWith("[")
-        ? SpanSite.onGpu(
-            SpanSite.Kind.TRANSFER, what, Frame.UNNAMED, "", deviceNumber, streamNumber)
-        : SpanSite.onGpu(
-            SpanSite.Kind.KERNEL,
-            log.names.readable(what),
-            log.names.place(what),
-            "",
-            deviceNumber,
-            streamNumber);
-  }
-
-  private static SpanSite call(String what) {
+  static SpanSite call(String what) {
     return SpanSite.onGpu(SpanSite.Kind.API, what, Frame.UNNAMED, "", "", "");
   }
 

@@ -10,6 +10,7 @@ import jcollect.events.profile.LaunchShape;
 import jcollect.events.profile.SpanSite;
 import jcollect.events.profile.SpanTimes;
 import jcollect.events.profile.SpanTotal;
+import jcollect.readers.imports.table.Cells;
 
 /** Sums a trace's rows by their text, which is far quicker to look up than their site. */
 final class TraceSums {

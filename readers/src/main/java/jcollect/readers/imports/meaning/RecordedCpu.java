@@ -51,6 +51,18 @@ public final class RecordedCpu {
     return new RecordedCpu(UNKNOWN, option.isEmpty() ? List.of() : Processors.named(option));
   }
 
+  /** From words such as "Intel Skylake SP processor". {@code -cpu} overrides them. */
+  public static RecordedCpu described(String words, String option) {
+    for (String word : option.isEmpty() ? words.split("\\W+") : new String[0]) {
+      // Zen4c is Zen 4 with smaller caches.
+      List<Family> found = Processors.withName(word.replaceFirst("(?<=\\d)c$", ""));
+      if (!found.isEmpty() && !word.equalsIgnoreCase("intel")) {
+        return new RecordedCpu(UNKNOWN, found);
+      }
+    }
+    return named(option);
+  }
+
   /** From perf.data's header, any part of which may be empty. {@code -cpu} only fills a gap. */
   public static RecordedCpu of(
       String cpuid, String description, String architecture, String option) {
@@ -146,7 +158,7 @@ public final class RecordedCpu {
         standard, opened, Unit.EVENTS, about.isEmpty() ? entry.about() : about, entry.caveat());
   }
 
-  /** By perf's name or the vendor's, with no PMU or modifiers around it. */
+  /** By perf's name or the vendor's, whose dot LIKWID writes as _, with no PMU or modifiers. */
   public Meaning meaningOf(String name, String pmu) {
     Optional<EventCode> code =
         PerfNames.codeOf(FIXED.getOrDefault(name.toLowerCase(Locale.ROOT), name));
@@ -157,7 +169,9 @@ public final class RecordedCpu {
     for (StandardEvent event : isKnown() ? StandardEvent.all() : List.<StandardEvent>of()) {
       if (family
           .entry(event.name())
-          .filter(entry -> entry.vendorName().equalsIgnoreCase(name))
+          .filter(
+              entry ->
+                  entry.vendorName().replace('.', '_').equalsIgnoreCase(name.replace('.', '_')))
           .isPresent()) {
         return fromCatalogue(family, event.name(), name);
       }

@@ -5,7 +5,6 @@ import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.BitSet;
-import jcollect.events.base.UserError;
 import jcollect.events.profile.Diagnostic;
 import jcollect.readers.imports.foreign.Destination;
 import jcollect.readers.imports.foreign.Input;
@@ -20,6 +19,9 @@ final class Container {
   final ByteOrder order;
   final long recordsStart;
   final long recordsEnd;
+
+  /** Whether it is the header of a folder, whose other files have the samples. */
+  final boolean hasThreadFiles;
 
   private final Input input;
   private final long size;
@@ -36,6 +38,7 @@ final class Container {
     if (headerBytes == PIPE_HEADER_BYTES) {
       recordsStart = PIPE_HEADER_BYTES;
       recordsEnd = size;
+      hasThreadFiles = false;
       return;
     }
     if (headerBytes < OLDEST_HEADER_BYTES) {
@@ -44,6 +47,9 @@ final class Container {
     ByteBuffer top =
         section(0, headerBytes < FILE_HEADER_BYTES ? OLDEST_HEADER_BYTES : FILE_HEADER_BYTES);
     readEvents(section(top.getLong(24), top.getLong(32)), top.getLong(16), header);
+    hasThreadFiles =
+        top.limit() == FILE_HEADER_BYTES
+            && (top.getLong(72) & (1L << Header.HEADER_DIR_FORMAT)) != 0;
     recordsStart = top.getLong(40);
     long length = top.getLong(48);
     if (recordsStart < OLDEST_HEADER_BYTES || recordsStart > size) {
@@ -78,12 +84,6 @@ final class Container {
   }
 
   private void readFeatures(BitSet features, Header header) throws IOException {
-    if (features.get(Header.HEADER_DIR_FORMAT)) {
-      throw new UserError(
-          "cannot read " + input.name(),
-          "perf record --threads has spread its samples over several files",
-          "record without --threads");
-    }
     long entry = recordsEnd;
     for (int feature = features.nextSetBit(0);
         feature >= 0;

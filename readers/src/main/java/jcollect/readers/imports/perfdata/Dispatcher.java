@@ -60,6 +60,17 @@ final class Dispatcher {
     }
   }
 
+  /** The time of the latest of the kernel's records, where they are sorted. */
+  long latestNanos() {
+    return sorter == null ? Long.MIN_VALUE : sorter.latestNanos();
+  }
+
+  void releaseUpTo(long nanos) {
+    if (sorter != null) {
+      sorter.releaseUpTo(nanos);
+    }
+  }
+
   Set<Integer> unknownTypes() {
     return unknownTypes;
   }

@@ -51,7 +51,7 @@ public final class PerfData implements Importer {
     Replay replay =
         new Replay(header, places, kernel, callers, new Columns(header, options.cpu()), data, to);
     Dispatcher dispatcher = new Dispatcher(header, replay);
-    read(input, container, dispatcher, to);
+    read(input, container, dispatcher, options, to);
     replay.finish();
     if (header.attrs.isEmpty()) {
       throw new UserError(
@@ -114,12 +114,24 @@ public final class PerfData implements Importer {
   }
 
   /** Damage ends the reading, and what came before it is a partial profile. */
-  private static void read(Input input, Container container, Dispatcher dispatcher, Destination to)
+  private static void read(
+      Input input,
+      Container container,
+      Dispatcher dispatcher,
+      ImportOptions options,
+      Destination to)
       throws IOException {
-    try (Records records = new Records(input, container, dispatcher)) {
+    try (Records records =
+            new Records(
+                input, container.order, container.recordsStart, container.recordsEnd, dispatcher);
+        ThreadFiles threads = new ThreadFiles(dispatcher, to)) {
+      if (container.hasThreadFiles) {
+        threads.open(input, container.order, options.environment());
+      }
       try {
         try {
           records.readAll();
+          threads.readAll();
         } finally {
           dispatcher.finish();
         }
@@ -127,16 +139,9 @@ public final class PerfData implements Importer {
           | IndexOutOfBoundsException
           | BufferUnderflowException
           | IllegalArgumentException e) {
-        String found = e instanceof Damaged ? e.getMessage() : "a record's fields run past its end";
-        to.add(
-            Diagnostic.partial(
-                "The recording cannot be read beyond byte "
-                    + records.offset()
-                    + ", or a little before: "
-                    + found
-                    + ". The rest of the run is missing."));
+        to.add(records.stoppedBy(e, "The recording", "the run"));
       }
-      if (records.hasTrace()) {
+      if (records.hasTrace() || threads.hasTrace()) {
         to.add(
             Diagnostic.warning(
                 "The file holds a hardware trace (Intel PT, Arm SPE or the like), which is left"

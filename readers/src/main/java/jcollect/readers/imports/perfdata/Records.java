@@ -4,8 +4,10 @@ import com.github.luben.zstd.ZstdDecompressCtx;
 import com.github.luben.zstd.ZstdException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Objects;
 import jcollect.events.base.UserError;
+import jcollect.events.profile.Diagnostic;
 import jcollect.readers.imports.foreign.Input;
 import jcollect.readers.perf.RecordDecoder;
 import org.jspecify.annotations.Nullable;
@@ -17,34 +19,44 @@ final class Records implements AutoCloseable {
   private static final int PERF_RECORD_COMPRESSED = 81;
   private static final int PERF_RECORD_COMPRESSED2 = 83;
   private static final int HEADER_BYTES = 8;
-  private static final int BUFFER_BYTES = 1 << 20;
+  static final int BUFFER_BYTES = 1 << 20;
+  private static final int LARGEST_RECORD_BYTES = 1 << 16;
   private static final long FREELY_UNPACKED_BYTES = 256L << 20;
   private static final int MAX_EXPANSION = 4000;
   private static final int FREELY_UNPACKED_RECORDS = 1 << 22;
   private static final int MAX_RECORDS_PER_BYTE = 4;
 
   private final Input input;
-  private final Container container;
+  private final ByteOrder order;
+  private final long end;
   private final Dispatcher dispatcher;
   private @Nullable Unpacker unpacker;
   private long offset;
+  private long passed;
   private boolean hasTrace;
 
-  Records(Input input, Container container, Dispatcher dispatcher) {
+  /** Takes where the records start and end. */
+  Records(Input input, ByteOrder order, long start, long end, Dispatcher dispatcher) {
     this.input = input;
-    this.container = container;
+    this.order = order;
+    this.end = end;
     this.dispatcher = dispatcher;
-    offset = container.recordsStart;
+    offset = start;
   }
 
   /** Throws {@link Damaged} at the first record that is not whole. */
   void readAll() throws IOException {
-    ByteBuffer bytes = ByteBuffer.allocate(BUFFER_BYTES).order(container.order);
-    while (offset < container.recordsEnd) {
-      input.read(
-          bytes.clear().limit((int) Math.min(BUFFER_BYTES, container.recordsEnd - offset)), offset);
-      bytes.flip();
-      if (wholeSize(bytes, 0) == 0) {
+    ByteBuffer buffer = ByteBuffer.allocate(BUFFER_BYTES);
+    for (boolean more = true; more; ) {
+      more = readSome(buffer, BUFFER_BYTES);
+    }
+  }
+
+  /** Likewise, for about so many bytes. Returns whether there are more. */
+  boolean readSome(ByteBuffer buffer, int wanted) throws IOException {
+    ByteBuffer bytes = buffer.order(order);
+    if (offset < end) {
+      if (!fill(bytes, wanted) && !fill(bytes, LARGEST_RECORD_BYTES)) {
         throw new Damaged("it ends within a record");
       }
       long start = offset;
@@ -54,14 +66,36 @@ final class Records implements AutoCloseable {
         offset += accept(bytes, (int) (offset - start), size);
       }
     }
-    if (offset > container.recordsEnd || (unpacker != null && unpacker.unpacked.position() > 0)) {
+    if (offset > end || (offset == end && unpacker != null && unpacker.unpacked.position() > 0)) {
       throw new Damaged("it ends within a record");
     }
+    return offset < end;
   }
 
-  /** Where in the file the record being read starts. */
-  long offset() {
-    return Math.min(offset, container.recordsEnd);
+  /** Returns whether it then starts with a whole record. */
+  private boolean fill(ByteBuffer bytes, int wanted) throws IOException {
+    input.read(bytes.clear().limit((int) Math.min(wanted, end - offset)), offset);
+    return wholeSize(bytes.flip(), 0) > 0;
+  }
+
+  /** How much it has passed on, unpacked. */
+  long bytesPassed() {
+    return passed;
+  }
+
+  /** Says what ended the reading. Takes what to call the file, and what is then missing. */
+  Diagnostic stoppedBy(RuntimeException damage, String file, String missing) {
+    return Diagnostic.partial(
+        file
+            + " cannot be read beyond byte "
+            + Math.min(offset, end)
+            + ", or a little before: "
+            + (damage instanceof Damaged
+                ? damage.getMessage()
+                : "a record's fields run past its end")
+            + ". The rest of "
+            + missing
+            + " is missing.");
   }
 
   /** Whether it holds a hardware trace, such as Intel PT or Arm SPE. */
@@ -93,7 +127,10 @@ final class Records implements AutoCloseable {
         trailing = Objects.checkIndex(bytes.getLong(at + 8), 1L << 60);
         hasTrace = true;
       }
-      default -> dispatcher.record(bytes, at, type, size);
+      default -> {
+        dispatcher.record(bytes, at, type, size);
+        passed += size;
+      }
     }
     return size + trailing;
   }
@@ -127,7 +164,7 @@ final class Records implements AutoCloseable {
    */
   private final class Unpacker {
     final ZstdDecompressCtx context = new ZstdDecompressCtx();
-    final ByteBuffer unpacked = ByteBuffer.allocateDirect(BUFFER_BYTES).order(container.order);
+    final ByteBuffer unpacked = ByteBuffer.allocateDirect(4 * LARGEST_RECORD_BYTES).order(order);
     final ByteBuffer packed = ByteBuffer.allocateDirect(1 << 16);
     long bytesLeft = FREELY_UNPACKED_BYTES;
     long recordsLeft = FREELY_UNPACKED_RECORDS;
@@ -149,6 +186,7 @@ final class Records implements AutoCloseable {
         }
         unpacked.position(at).compact();
         bytesLeft -= at;
+        passed += at;
         if (bytesLeft < 0 || recordsLeft < 0) {
           throw new UserError(
               "cannot unpack " + input.name(),

@@ -42,6 +42,7 @@ final class Block {
   private final long[] times = {Ending.UNKNOWN_TIME, Ending.UNKNOWN_TIME, Ending.UNKNOWN_TIME};
   private @Nullable StatRow first;
   private @Nullable Sum latest;
+  private @Nullable RatioTable table;
   private String time = "";
   private String doubtful = "";
   private long firstUnread;
@@ -99,12 +100,25 @@ final class Block {
   }
 
   boolean isEmpty() {
-    return first == null;
+    return first == null && (table == null || table.ratios().isEmpty());
+  }
+
+  boolean hasCounts() {
+    return first != null;
+  }
+
+  /** Null unless it has the header of {@code --metric-only}. */
+  @Nullable RatioTable table() {
+    return table;
+  }
+
+  void setTable(RatioTable header) {
+    table = header;
   }
 
   /** Whether it could be nothing but perf's. */
   boolean isCertain() {
-    return headed || (first != null && first.certain());
+    return headed || (first == null ? table != null : first.certain());
   }
 
   boolean hasElapsed() {
@@ -266,7 +280,7 @@ final class Block {
         command,
         target.isEveryCpu(),
         counts,
-        ratios.known(),
+        first == null && table != null ? table.ratios() : ratios.known(),
         new Ending(
             Ending.STATUS_NOT_GIVEN,
             0,
@@ -353,6 +367,9 @@ final class Block {
                   + firstUnread
                   + (unread > 1 ? ", like " + (unread - 1) + " more," : "")
                   + " looks like one of perf's counts, but cannot be read and is left out."));
+    }
+    if (first == null && table != null) {
+      found.addAll(table.diagnostics());
     }
     target.caveat().ifPresent(found::add);
     ratios.leftOut().ifPresent(found::add);

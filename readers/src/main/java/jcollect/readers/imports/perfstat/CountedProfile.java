@@ -8,11 +8,12 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.ToIntFunction;
 import java.util.function.ToLongFunction;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import jcollect.events.base.Names;
 import jcollect.events.profile.CodeModule;
 import jcollect.events.profile.Context;
@@ -65,7 +66,11 @@ public final class CountedProfile {
     for (PrintedRatio ratio : runs.stream().flatMap(run -> run.ratios().stream()).toList()) {
       if (!GenericRatios.hasCounts(ratio.name(), measures)
           && printed.putIfAbsent(ratio.column(), measures.size()) == null) {
-        measures.add(ratio.measure(measures.get(0).scope()));
+        Scope scope = measures.isEmpty() ? Scope.BOTH : measures.get(0).scope();
+        measures.add(ratio.measure(scope));
+        if (ratio.rows() > 0) {
+          measures.add(ratio.rowsMeasure(scope));
+        }
         metrics.add(ratio.metric());
       }
     }
@@ -82,27 +87,27 @@ public final class CountedProfile {
     int stack = to.stack(StackNode.ROOT, writer.add(wholeRun));
     for (CountedRun run : runs) {
       String program = run.everyCpu() ? run.command() : run.command().replaceFirst(" .*", "");
-      int context = to.addProcess(Context.UNKNOWN_ID, program);
+      Map<String, Integer> places = new HashMap<>();
+      ToIntFunction<String> contexts =
+          place ->
+              places.computeIfAbsent(
+                  place,
+                  unseen -> to.addProcess(Context.UNKNOWN_ID, place.isEmpty() ? program : place));
       List<CoreKinds.Joined> events = CoreKinds.join(run);
       Set<String> dead = dead(events, measures);
       for (int i = 0; i < events.size(); i++) {
         Count count = events.get(i).count();
-        to.addSample(i, context, stack, 0, count.value(), 0);
+        to.addSample(i, contexts.applyAsInt(""), stack, 0, count.value(), 0);
         for (Map.Entry<String, double[]> kind : events.get(i).shares().entrySet()) {
           double running = dead.contains(count.event()) ? 0 : kind.getValue()[1];
           writer.add(total(i, kind.getKey(), count.value(), kind.getValue()[0], running));
         }
       }
+      Map<String, List<PrintedRatio>> byColumn =
+          run.ratios().stream().collect(Collectors.groupingBy(PrintedRatio::column));
       printed.forEach(
-          (column, measure) -> {
-            Optional<PrintedRatio> ratio =
-                run.ratios().stream().filter(each -> each.column().equals(column)).findFirst();
-            long value = ratio.map(PrintedRatio::millionths).orElse(0L);
-            to.addSample(measure, context, stack, 0, value, 0);
-            double share =
-                ratio.map(known -> Math.max(Count.LEAST_SHARE, known.share())).orElse(0.0);
-            writer.add(total(measure, "", value, 1, share));
-          });
+          (column, measure) ->
+              add(byColumn.getOrDefault(column, List.of()), measure, contexts, stack, writer));
       run.diagnostics().forEach(to::add);
       explain(run, events, dead);
       if (runs.size() > 1) {
@@ -117,6 +122,32 @@ public final class CountedProfile {
             mean(runs, Ending::wallNanos),
             mean(runs, Ending::userNanos),
             mean(runs, Ending::systemNanos)));
+  }
+
+  /** Takes one ratio at each place; none if this run lacks it. */
+  private void add(
+      List<PrintedRatio> places,
+      int measure,
+      ToIntFunction<String> contexts,
+      int stack,
+      ProfileWriter writer) {
+    long sum = 0;
+    long rows = 0;
+    double share = 0;
+    for (PrintedRatio ratio : places) {
+      int context = contexts.applyAsInt(ratio.place());
+      to.addSample(measure, context, stack, 0, ratio.millionths(), 0);
+      if (ratio.rows() > 0) {
+        to.addSample(measure + 1, context, stack, 0, ratio.rows(), 0);
+      }
+      sum += ratio.millionths();
+      rows += ratio.rows();
+      share = Math.max(Count.LEAST_SHARE, ratio.share());
+    }
+    writer.add(total(measure, "", sum, 1, share));
+    if (rows > 0) {
+      writer.add(total(measure + 1, "", rows, 1, share));
+    }
   }
 
   /** Takes the two times as parts of the run, since the file gives only their ratio. */

@@ -19,6 +19,13 @@ public record CountedRun(
     List<Diagnostic> diagnostics) {
   /** What two runs must share to be repeats of one. */
   List<Object> kind() {
-    return List.of(command, counts.stream().map(Count::event).toList());
+    return List.of(command, columns());
+  }
+
+  /** Its events; or its ratios, where it has nothing else. */
+  List<String> columns() {
+    return counts.isEmpty()
+        ? ratios.stream().map(PrintedRatio::column).distinct().toList()
+        : counts.stream().map(Count::event).toList();
   }
 }

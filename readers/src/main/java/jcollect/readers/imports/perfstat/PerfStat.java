@@ -41,10 +41,7 @@ public final class PerfStat implements Importer {
             run ->
                 distinct
                     ? run.command()
-                    : (run.command()
-                            + " with "
-                            + Names.some(run.counts().stream().map(Count::event).toList(), 3))
-                        .strip())
+                    : (run.command() + " with " + Names.some(run.columns(), 3)).strip())
         .toList();
   }
 
@@ -85,9 +82,9 @@ public final class PerfStat implements Importer {
       throw new UserError(
           "cannot read " + input.name(),
           recognises(input)
-              ? "it has perf stat's heading, but no counts: it is cut short, or has only ratios"
+              ? "it has perf stat's heading, but no counts, nor ratios under their names"
               : "it holds nothing of perf stat's",
-          "paste all that perf printed; run it without --metric-only or --topdown");
+          "paste all that perf printed; if that is all, run it without --metric-only or --topdown");
     }
     return List.copyOf(byKind.values());
   }

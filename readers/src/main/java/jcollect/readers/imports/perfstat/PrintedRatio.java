@@ -1,6 +1,7 @@
 package jcollect.readers.imports.perfstat;
 
 import java.util.Locale;
+import java.util.Map;
 import jcollect.events.profile.Measure;
 import jcollect.events.profile.Metric;
 import jcollect.events.profile.Scope;
@@ -13,19 +14,43 @@ import jcollect.readers.imports.meaning.Meaning;
  * and shown through a metric.
  *
  * @param name perf's
- * @param kind the kind of core on a hybrid processor; else empty
+ * @param kind the kind of core on a hybrid processor, or 2 for the second of one name; else empty
  * @param value a fraction, if the unit is {@code %}
  * @param share the part of the run in which its events had counters
+ * @param place the processor, where perf printed a row for each; else empty
+ * @param rows how many of perf's rows the value is the mean of; 0 if it is the whole run's
  */
-public record PrintedRatio(String name, String kind, String unit, double value, double share) {
+public record PrintedRatio(
+    String name, String kind, String unit, double value, double share, String place, long rows) {
+  /** perf's names for ratios that are built-in metrics. */
+  private static final Map<String, String> BUILT_IN =
+      Map.of(
+          "insn_per_cycle",
+          "IPC",
+          "branch_miss_rate",
+          "BRANCH_MISS_RATE",
+          "cache_miss_rate",
+          "CACHE_MISS_RATE");
+
   private static final double MILLION = 1e6;
 
   String column() {
-    return "perf_" + name + suffix() + "_ppm";
+    return "perf_" + name + suffix() + (rows > 0 ? "_sum" : "") + "_ppm";
+  }
+
+  /** The column that counts the rows of a mean. */
+  String rowsColumn() {
+    return "perf_" + name + suffix() + "_rows";
+  }
+
+  Measure rowsMeasure(Scope scope) {
+    return new Meaning(
+            "", rowsColumn(), Unit.MILLIONTHS, "How many rows give perf's " + name + ".", "")
+        .counted(rowsColumn(), scope);
   }
 
   long millionths() {
-    return Math.round(value * MILLION);
+    return Math.round(value * MILLION * (double) Math.max(1, rows));
   }
 
   Measure measure(Scope scope) {
@@ -35,11 +60,15 @@ public record PrintedRatio(String name, String kind, String unit, double value, 
 
   Metric metric() {
     String own =
-        GenericRatios.printedAs(name).map(GenericRatios.Ratio::name).orElse("PERF_" + name);
+        GenericRatios.printedAs(name)
+            .map(GenericRatios.Ratio::name)
+            .orElse(BUILT_IN.getOrDefault(name, "PERF_" + name));
     return new Metric(
-        (own + suffix()).toUpperCase(Locale.ROOT),
-        column() + " / 1000000",
-        "As perf printed it" + (kind.isEmpty() ? "" : " for " + kind) + ", rounded.",
+        ((rows > 0 ? "MEAN_" : "") + own + suffix()).toUpperCase(Locale.ROOT),
+        column() + " / 1000000" + (rows > 0 ? " / " + rowsColumn() : ""),
+        rows > 0
+            ? "The plain mean of the rows that perf printed; not the whole run's ratio."
+            : "As perf printed it" + (kind.matches("\\d*") ? "" : " for " + kind) + ", rounded.",
         unit,
         true);
   }

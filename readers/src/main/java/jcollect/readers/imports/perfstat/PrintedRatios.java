@@ -139,7 +139,8 @@ final class PrintedRatios {
     sums.forEach(
         (name, sum) -> {
           if (isKnown(sum)) {
-            known.add(new PrintedRatio(name.bare(), name.pmu(), sum.unit, value(sum), sum.share));
+            known.add(
+                new PrintedRatio(name.bare(), name.pmu(), sum.unit, value(sum), sum.share, "", 0));
           }
         });
     return known;

@@ -1,5 +1,7 @@
 package jcollect.readers.imports.perfstat;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,6 +14,7 @@ import jcollect.events.base.UserError;
 import jcollect.events.profile.Diagnostic;
 import jcollect.events.text.TextLines;
 import jcollect.readers.imports.foreign.Input;
+import jcollect.readers.imports.table.Figures;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the runs of {@code perf stat} in a text, among whatever else it holds. */
@@ -84,6 +87,9 @@ final class StatText {
       return;
     }
     Block current = block;
+    if (takeRatios(whole, line, lines)) {
+      return;
+    }
     Matcher seconds = current != null && line.contains(" seconds ") ? SECONDS.matcher(line) : null;
     if (current != null && seconds != null && seconds.matches()) {
       current.addTime(
@@ -130,6 +136,7 @@ final class StatText {
     boolean open =
         current != null
             && !current.hasElapsed()
+            && (current.table() == null || current.isHeaded())
             && (current.isHeaded() || current.isCertain() == row.certain());
     if (current == null
         || !open
@@ -144,6 +151,40 @@ final class StatText {
     } else {
       current.add(row, line, lines.number());
     }
+  }
+
+  /** Returns whether the line is the header or a row of {@code --metric-only}. */
+  private boolean takeRatios(String whole, String text, TextLines lines) {
+    Block open = block != null && !block.hasElapsed() ? block : null;
+    if (text.isEmpty() || (open != null && open.isHeaded() && open.hasCounts())) {
+      return false;
+    }
+    RatioTable table = open == null || open.hasCounts() ? null : open.table();
+    if (table == null && Figures.isDigit(text, 0)) {
+      return false;
+    }
+    // Its indentation tells under which name a number stands.
+    String line = " ".repeat(Math.max(0, whole.stripTrailing().length() - text.length())) + text;
+    if (table != null && table.isBefore(line)) {
+      table = table.again();
+      begin(null).setTable(table);
+    }
+    if (table != null && table.take(line, lines.number(), lines.wasUnended())) {
+      return true;
+    }
+    boolean first = open != null && open.isHeaded() && (table == null || table.isEmpty());
+    RatioTable header = RatioTable.of(line, first && !text.contains("<not "));
+    if (header == null) {
+      return false;
+    }
+    if (table == null || !table.isRepeatedBy(header)) {
+      boolean unused = open != null && !open.hasCounts() && (table == null || table.isEmpty());
+      (unused ? requireNonNull(open) : begin(null)).setTable(header);
+      if (text.startsWith("{")) {
+        header.take(line, lines.number(), false); // In JSON a row is its own header.
+      }
+    }
+    return true;
   }
 
   /** Takes a line that is not as perf writes its counts, and returns the count if it is one. */

@@ -1,4 +1,4 @@
-package jcollect.readers.imports.gpulog;
+package jcollect.readers.imports.table;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
@@ -6,18 +6,18 @@ import jcollect.events.base.Decimals;
 import jcollect.events.profile.LaunchShape;
 
 /** Numbers as the accelerator's runtime and the profilers print them. What is none gives -1. */
-final class Figures {
+public final class Figures {
   private static final long LONGEST_MICROS = 1_000_000_000_000_000L;
   private static final int EXACT_DIGITS = 15;
 
   private Figures() {}
 
-  static boolean isDigit(String text, int at) {
+  public static boolean isDigit(String text, int at) {
     return at < text.length() && text.charAt(at) >= '0' && text.charAt(at) <= '9';
   }
 
   /** The whole number that starts there, with any separators of thousands. */
-  static long whole(String text, int from) {
+  public static long whole(String text, int from) {
     long value = isDigit(text, from) ? 0 : -1;
     for (int at = from; at < text.length() && value >= 0; at++) {
       char c = text.charAt(at);
@@ -40,7 +40,7 @@ final class Figures {
   /**
    * A byte for each character, which is far quicker to scan. Beyond Latin 1 it is a question mark.
    */
-  static byte[] bytes(String text) {
+  public static byte[] bytes(String text) {
     byte[] bytes = text.getBytes(ISO_8859_1);
     return bytes.length == text.length()
         ? bytes
@@ -48,7 +48,7 @@ final class Figures {
   }
 
   /** A number with a decimal point or comma, and perhaps an exponent. */
-  static double real(byte[] text, int from, int to) {
+  public static double real(byte[] text, int from, int to) {
     long digits = 0;
     double scale = 0;
     for (int at = from; at < to; at++) {
@@ -68,16 +68,16 @@ final class Figures {
     return to == from ? -1 : digits / Math.max(1, scale);
   }
 
-  static double percent(String cell) {
+  public static double percent(String cell) {
     return real(bytes(cell), 0, cell.length() - (cell.endsWith("%") ? 1 : 0));
   }
 
-  static double amount(String cell) {
+  public static double amount(String cell) {
     return amount(bytes(cell), 0, cell.length(), -1);
   }
 
   /** Nanoseconds or bytes, of a cell with its unit, or else in the column's. */
-  static double amount(byte[] text, int from, int to, double columnUnit) {
+  public static double amount(byte[] text, int from, int to, double columnUnit) {
     int end = to;
     while (end > from && (text[end - 1] & 0xff) >= 'A') {
       end--;
@@ -88,7 +88,7 @@ final class Figures {
   }
 
   /** How many nanoseconds or bytes the unit between two indices has. */
-  static double unit(byte[] text, int from, int to) {
+  public static double unit(byte[] text, int from, int to) {
     if (to <= from || to > from + 2) {
       return -1;
     }
@@ -107,7 +107,7 @@ final class Figures {
   /**
    * One of {@code 128}, {@code 32x4094}, {@code 1-64x8} and {@code 256 1 1}, between two indices.
    */
-  static LaunchShape shape(byte[] text, int from, int to) {
+  public static LaunchShape shape(byte[] text, int from, int to) {
     long[] ends = {1, 1, 1, 1, 1, 1};
     int at = from;
     for (int dimension = 0; dimension < 3 && at < to; dimension++, at++) {

@@ -1,4 +1,4 @@
-package jcollect.readers.imports.gpulog;
+package jcollect.readers.imports.table;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
