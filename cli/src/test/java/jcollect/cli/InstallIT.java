@@ -3,6 +3,7 @@ package jcollect.cli;
 import static jcollect.testing.Texts.assertContains;
 import static jcollect.testing.Texts.assertLacks;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
@@ -207,5 +208,22 @@ class InstallIT extends Workbench {
     String listing = output("tar tzf " + PLAIN + ".tar.gz");
     assertContains(listing, "NOTICES.md", "NOTICE.txt", "bin/jprof.cmd");
     assertLacks(listing, "runtime/");
+  }
+
+  @Test
+  void theArchiveHasTheLicenceOfEveryLibraryInTheNotices() throws IOException {
+    String listing = output("tar tzf " + PLAIN + ".tar.gz");
+    List<String> libraries =
+        Files.readAllLines(Shell.ROOT.resolve("NOTICES.md")).stream()
+            .filter(line -> line.startsWith("|"))
+            .skip(2)
+            .toList();
+    assertFalse(libraries.isEmpty());
+    for (String library : libraries) {
+      for (String text :
+          library.replaceAll(".*\\| ([^|]*) \\|$", "$1").replace("`", "").split(", ")) {
+        assertContains(listing, "/share/doc/jcollect/licences/" + text + "\n");
+      }
+    }
   }
 }

@@ -39,8 +39,10 @@ class MetricOnlyTest {
             "retiring,bad speculation,frontend bound,backend bound,\n30.0,2.5,6.5,61.0,\n",
             "%  tma_retiring;%  tma_backend_bound;\n30,0;61,0;\n",
             "{\"%  tma_retiring\" : \"30.0\", \"%  tma_backend_bound\" : \"61.0\"}\n",
-            "{\"unit\" : \"%  tma_retiring\"}{\"unit\" : \"%  tma_backend_bound\"}\n"
-                + "{\"metric-value\" : \"30.0\"}{\"metric-value\" : \"61.0\"}\n")) {
+            """
+            {"unit" : "%  tma_retiring"}{"unit" : "%  tma_backend_bound"}
+            {"metric-value" : "30.0"}{"metric-value" : "61.0"}
+            """)) {
       assertEquals(List.of("0.3|0.61"), jprof.rows(text, "@", SHARES), text);
       assertLacks(jprof.said(text, "@"), "partial", "_ppm");
     }

@@ -77,7 +77,19 @@ public final class Subcommands {
             Usage: jprof [VIEW] [PROFILE] [options]
                    jprof -o PROFILE COMMAND [ARG...]; jprof -i PROFILE     (as PGPROF: see jprof -i x -help)
             """);
-    usage.append(Views.OVERVIEW.description()).append("\nViews, each with its own -help\n");
+    usage
+        .append(Views.OVERVIEW.description())
+        .append(
+            """
+
+              jprof                               # Where do the time and the misses go?
+              jprof bounds                        # Why is each hot loop slow?
+              jprof advise                        # What should I change?
+              jprof compare before.out after.out  # Did my change help?
+              jprof html -open                    # Show it all on one page
+
+            Views, each with its own -help
+            """);
     abouts()
         .forEach(
             (name, about) -> usage.append(String.format(Locale.ROOT, "  %-22s%s\n", name, about)));

@@ -37,11 +37,13 @@ import jcollect.events.profile.Profile;
 import jcollect.events.profile.SampleBatch;
 import jcollect.events.store.ProfileReader;
 import jcollect.readers.annotate.Annotations;
+import jcollect.readers.imports.LatestLog;
 import jcollect.readers.imports.ProfileSource;
 
 /** The options that every table takes, and the profiles as they ask to have them read. */
 final class TableOptions {
   private static final int MAX_SEPARATE_RUNS = 100;
+  private final LatestLog latestLog = new LatestLog();
   private final Options.Given given;
   private final Format format;
   private final View view;
@@ -179,7 +181,8 @@ final class TableOptions {
   }
 
   private ProfileSource source(String name, int index, int count) {
-    return new ProfileSource(name, ForeignOptions.of(given, index, count, stacks, environment));
+    return new ProfileSource(
+        name, ForeignOptions.of(given, index, count, stacks, environment), latestLog);
   }
 
   private Profile read(String name, int index, int count, Consumer<SampleBatch> samples) {

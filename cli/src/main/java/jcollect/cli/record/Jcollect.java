@@ -49,8 +49,11 @@ public final class Jcollect {
       Runs COMMAND, and records where its time or its cache misses go, for jprof to report.
       Options take one dash or two.
 
-        jcollect -dcache -exe ./mgrid ./run.sh
-        jprof
+        jcollect ./solver; jprof                       # Where does the time go?
+        jcollect -dcache -exe ./mgrid ./run.sh; jprof  # Where are the cache misses?
+        jcollect -arrays ./solver; jprof advise        # What should I change?
+        jcollect -before ./solver -after ./tiled       # Did my change help?
+        jcollect -tune -build make ./solver            # Try changes for me, and write a patch
       """;
 
   private static final List<String> INQUIRIES =

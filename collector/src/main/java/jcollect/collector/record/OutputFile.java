@@ -2,7 +2,6 @@ package jcollect.collector.record;
 
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.channels.FileChannel;
 import java.util.List;
 import java.util.Optional;
 import jcollect.collector.linux.Janitor;
@@ -16,6 +15,7 @@ import jcollect.events.output.NewFile;
 import jcollect.events.output.OutputName;
 import jcollect.events.output.RankFolder;
 import jcollect.events.profile.Diagnostic;
+import jcollect.events.store.ProfileWriter;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -107,7 +107,7 @@ public final class OutputFile implements AutoCloseable {
   }
 
   /** What lies behind the open stream, unless that is a device or a pipe. */
-  Optional<FileChannel> channel() {
+  Optional<ProfileWriter.Seekable> channel() {
     return file.channel();
   }
 
@@ -127,6 +127,7 @@ public final class OutputFile implements AutoCloseable {
       got = OsText.name(file.path().orElseThrow());
       why = "Cannot replace " + name() + " (" + UserError.reason(e) + ")";
     }
+    file.share();
     if (!got.equals(name()) && (rankInFolder <= 0 || !got.endsWith(OsText.baseName(name())))) {
       listener.say(Diagnostic.warning(why + ", so the profile is " + got + "."));
     }

@@ -2,13 +2,13 @@ package jcollect.events.output;
 
 import static java.util.Objects.requireNonNull;
 
-import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
@@ -18,14 +18,16 @@ import java.util.Set;
 import jcollect.events.base.OsText;
 import jcollect.events.base.UserError;
 import jcollect.events.store.ProfileEnds;
+import jcollect.events.store.ProfileWriter;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Any file that we write for a user. It has a hidden name until it is committed, so work that is
  * refused or fails displaces nothing; and it is its owner's alone until it is closed, when all its
- * inputs are known. A device or a pipe is simply written to.
+ * inputs are known, or until it is shared. A device or a pipe is simply written to.
  */
 public final class NewFile implements AutoCloseable {
+
   /** How the user names another. */
   private final String option;
 
@@ -38,6 +40,13 @@ public final class NewFile implements AutoCloseable {
   private @Nullable Object identity;
   private int mode;
   private boolean committed;
+
+  /** Null until {@link #share}. */
+  private Privacy.@Nullable Output shared;
+
+  private int sharedMode;
+
+  private int notesSeen;
 
   /**
    * Throws if the name is the user's, and cannot be had.
@@ -120,7 +129,7 @@ public final class NewFile implements AutoCloseable {
 
   /** It is only tried, since we may yet be killed while helpers are built. That shows the umask. */
   private Path tryHiddenName(Path place) throws IOException {
-    String hidden = ".jcollect-" + ProcessHandle.current().pid() + "-" + System.nanoTime();
+    String hidden = hiddenName();
     // A user's folder may be all that we can write to, or on another file system than its parent.
     Path parent = place.resolveSibling("");
     boolean within =
@@ -141,7 +150,10 @@ public final class NewFile implements AutoCloseable {
     }
   }
 
-  /** What a user has closed to others stays so. An unfinished profile was never opened to them. */
+  /**
+   * What a user has closed to others stays so. An unfinished profile may never have been opened to
+   * them.
+   */
   private void keepModeOf(Path earlier, FileKind kind) {
     try {
       if (FileKind.isEmptyFile(earlier)
@@ -168,25 +180,96 @@ public final class NewFile implements AutoCloseable {
   /** Creates it. Other commands see that it is in use until the stream is closed. */
   public OutputStream open() throws IOException {
     if (stream == null) {
-      channel =
-          FileChannel.open(
-              requireNonNull(file),
-              Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE),
-              Privacy.ownerOnly());
+      channel = create(requireNonNull(file));
       identity = identityOf(file);
-      try {
-        channel.tryLock();
-      } catch (IOException noLocks) {
-        // Others go by its date instead.
-      }
-      stream = new SoleWriter(channel);
+      stream = new SoleWriter();
     }
     return stream;
   }
 
+  private static FileChannel create(Path path) throws IOException {
+    FileChannel made =
+        FileChannel.open(
+            path,
+            Set.of(
+                StandardOpenOption.CREATE_NEW, StandardOpenOption.READ, StandardOpenOption.WRITE),
+            Privacy.ownerOnly());
+    try {
+      made.tryLock();
+    } catch (IOException noLocks) {
+      // Others go by its date instead.
+    }
+    return made;
+  }
+
   /** What lies behind the open stream, unless that is a device or a pipe. */
-  public Optional<FileChannel> channel() {
-    return Optional.ofNullable(channel);
+  public Optional<ProfileWriter.Seekable> channel() {
+    return channel == null ? Optional.empty() : Optional.of(this::guardedChannel);
+  }
+
+  /**
+   * Opens it to others as far as its inputs so far allow, since we may be killed before closing it.
+   */
+  public synchronized void share() {
+    try {
+      if (file != null && channel != null && !wasDisplaced()) {
+        notesSeen = Privacy.notes();
+        shared = Privacy.Output.at(file);
+        sharedMode = shared.allowed(mode);
+        Privacy.open(file, sharedMode);
+      }
+    } catch (IOException justMoved) {
+      // It stays its owner's.
+    }
+  }
+
+  /**
+   * The channel for the next write. Once a more private input has been read, that is a copy's: a
+   * new mode alone would not stop those who have the file open.
+   */
+  private synchronized FileChannel guardedChannel() throws IOException {
+    if (shared != null && notesSeen != Privacy.notes()) {
+      notesSeen = Privacy.notes();
+      Path own = requireNonNull(file);
+      if (shared.allowed(sharedMode) != sharedMode && wasDisplaced()) {
+        // A file that has been moved can be neither replaced nor closed to others.
+        continueInCopy(own.resolveSibling(own.getFileName() + "." + ProcessHandle.current().pid()));
+      } else if (shared.allowed(sharedMode) != sharedMode) {
+        try {
+          continueInCopy(own);
+        } catch (IOException noRoom) {
+          share();
+        }
+      }
+    }
+    return requireNonNull(channel);
+  }
+
+  private void continueInCopy(Path place) throws IOException {
+    FileChannel old = requireNonNull(channel);
+    Path hidden = place.resolveSibling(hiddenName());
+    FileChannel copy = create(hidden);
+    try {
+      for (long done = 0, step = 1; done < old.position() && step > 0; done += step) {
+        step = old.transferTo(done, old.position() - done, copy);
+      }
+      Files.move(hidden, place, StandardCopyOption.ATOMIC_MOVE);
+    } catch (IOException e) {
+      copy.close();
+      Files.deleteIfExists(hidden);
+      throw e;
+    }
+    channel = copy;
+    old.close();
+    shared = null;
+    if (place.equals(file)) {
+      identity = identityOf(place);
+      share();
+    }
+  }
+
+  private static String hiddenName() {
+    return ".jcollect-" + ProcessHandle.current().pid() + "-" + System.nanoTime();
   }
 
   public UserError unwritable(IOException cause) {
@@ -237,20 +320,24 @@ public final class NewFile implements AutoCloseable {
   }
 
   /** Stops writing if the measured program takes the file for its own output. */
-  private static final class SoleWriter extends FilterOutputStream {
-    private final FileChannel channel;
-
-    SoleWriter(FileChannel channel) {
-      super(Channels.newOutputStream(channel));
-      this.channel = channel;
+  private final class SoleWriter extends OutputStream {
+    @Override
+    public void write(int one) throws IOException {
+      write(new byte[] {(byte) one}, 0, 1);
     }
 
     @Override
     public void write(byte[] bytes, int offset, int length) throws IOException {
-      if (channel.size() != channel.position()) {
+      FileChannel own = requireNonNull(channel);
+      if (own.size() != own.position()) {
         throw new IOException("another program has written to it");
       }
-      out.write(bytes, offset, length);
+      Channels.newOutputStream(guardedChannel()).write(bytes, offset, length);
+    }
+
+    @Override
+    public void close() throws IOException {
+      requireNonNull(channel).close();
     }
   }
 }

@@ -8,6 +8,7 @@ import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * Keeps every output from being more open than what went into it. Readers note each file that they
@@ -25,6 +26,8 @@ public final class Privacy {
 
   /** The inputs, and the folders above them, as they were when first read. */
   private static final Map<Path, Access> INPUTS = new ConcurrentHashMap<>();
+
+  private static final AtomicInteger NOTES = new AtomicInteger();
 
   /** Who is let through: those of {@code GROUP} and {@code OTHERS} that have any bit set. */
   private record Access(int allowed, int groupId) {
@@ -55,6 +58,7 @@ public final class Privacy {
             folder = folder.getParent()) {
           INPUTS.put(folder, Access.of(folder, SEARCH));
         }
+        NOTES.incrementAndGet();
       }
     } catch (IOException gone) {
       // Then its reader gets nothing from it either.
@@ -83,20 +87,36 @@ public final class Privacy {
   static void open(Path output, int mode) {
     try {
       if (HAS_MODES) {
-        Path real = output.toRealPath();
-        int groupId = number(real, "gid");
-        int allowed = mode;
-        for (Map.Entry<Path, Access> input : INPUTS.entrySet()) {
-          // A folder above both guards the output too.
-          if (!real.startsWith(input.getKey())) {
-            allowed &= input.getValue().mask(groupId);
-          }
-        }
-        Files.setAttribute(real, "unix:mode", allowed);
+        Files.setAttribute(output, "unix:mode", Output.at(output).allowed(mode));
       }
     } catch (IOException noModesThere) {
       // It stays as it was made.
     }
+  }
+
+  /** Where an output lies, and its group. */
+  record Output(Path real, int groupId) {
+    static Output at(Path path) throws IOException {
+      Path real = path.toRealPath();
+      return new Output(real, HAS_MODES ? number(real, "gid") : 0);
+    }
+
+    /** As much of a mode as the inputs so far allow it. */
+    int allowed(int mode) {
+      int allowed = mode;
+      for (Map.Entry<Path, Access> input : INPUTS.entrySet()) {
+        // A folder above both guards the output too.
+        if (!real.startsWith(input.getKey())) {
+          allowed &= input.getValue().mask(groupId);
+        }
+      }
+      return allowed;
+    }
+  }
+
+  /** Changes whenever an input is noted. */
+  static int notes() {
+    return NOTES.get();
   }
 
   private static int number(Path path, String name) throws IOException {

@@ -31,7 +31,8 @@ public final class Secrets {
           "akia",
           "eyj",
           "user",
-          "-u");
+          "-u",
+          "-p");
 
   private Secrets() {}
 
@@ -51,13 +52,29 @@ public final class Secrets {
     /** A word that is one option or variable with its value, which may then hold anything. */
     static final Pattern ASSIGNMENT = Pattern.compile("(?s)(-[\\w.-]{0,80}?" + NAME + "=).+");
 
+    /** The programs whose -p is a password, as a word or within a script. */
+    private static final String WITH_PASSWORD =
+        "(?<![\\w.-])(?:mysql[a-z]*|mariadb[a-z-]*|sshpass|7z[ar]?|(?:un)?rar)";
+
+    static final Pattern TAKES_PASSWORD = Pattern.compile("(?:.*/)?" + WITH_PASSWORD);
+
+    /**
+     * What follows any other program's -p is a secret only if it looks like no option's name,
+     * number or path: it has letters and also digits or signs, or starts with capitals.
+     */
+    private static final String JOINED =
+        "(?=[^\\s=/,]{6})(?=[A-Z]{2}|[^\\s=/,]{0,100}?(?:[a-zA-Z]{2}\\d|\\d[a-zA-Z]{2}|[!@#%^+?~]))[^\\s=/,&;|]++(?![=/,])";
+
     /** Within a word, such as a shell's script. Group 1 is kept, and the rest masked. */
     static final List<Pattern> WITHIN =
         List.of(
             Pattern.compile("(" + NAME + "[\"']?(?:=|: *+)" + SCHEME + ")" + VALUE),
             Pattern.compile("((?<!\\S)-[\\w.-]{0,80}?" + NAME + " ++)(?!-)" + VALUE),
             Pattern.compile("(://[^\\s/:@]{0,200}:)[^\\s/]{1,500}(?=@)"),
-            Pattern.compile("((?<!\\S)(?:-u|--user)[ =][\\w.@-]{1,80}:)(?!\\d+\\b)\\S++"),
+            Pattern.compile("(" + WITH_PASSWORD + "(?= )[^;|&\\n]{0,500}? -p)" + VALUE),
+            Pattern.compile("((?<![\\w.-])sshpass -p ++)" + VALUE),
+            Pattern.compile("((?<!\\S)-p)" + JOINED),
+            Pattern.compile("((?<!\\S)(?:-u ?|--user[ =])[\\w.@-]{1,80}:)(?!\\d+\\b)\\S++"),
             Pattern.compile(
                 "(?<![\\w/-])(gh[pousr]_|github_pat_|glpat-|hf_|sk-|xox[abps]-|AKIA|eyJ)"
                     + "(?=[\\w-]{0,80}[A-Z0-9])[\\w-]{16,}+[\\w.-]*+"));
@@ -66,8 +83,19 @@ public final class Secrets {
   public static List<String> masked(List<String> words) {
     List<String> masked = new ArrayList<>();
     String before = "";
+    boolean takesPassword = false;
+    boolean anyJoined = false;
     for (String word : words) {
-      if (isSuspect(before)
+      anyJoined |= word.startsWith("-p");
+    }
+    for (String word : words) {
+      if (word.startsWith("-p") && word.length() > 2 && takesPassword) {
+        masked.add("-p" + MASK);
+      } else if (before.equals("-p")
+          && masked.size() > 1
+          && masked.get(masked.size() - 2).endsWith("sshpass")) {
+        masked.add(MASK);
+      } else if (isSuspect(before)
           && Patterns.OPTION.matcher(before).matches()
           && !word.startsWith("--")) {
         masked.add(MASK);
@@ -78,7 +106,9 @@ public final class Secrets {
       } else {
         masked.add(maskedText(word));
       }
-      before = word;
+      before = masked.get(masked.size() - 1).equals("-p" + MASK) ? "" : word;
+      takesPassword |=
+          anyJoined && word.length() < 1000 && Patterns.TAKES_PASSWORD.matcher(word).matches();
     }
     return List.copyOf(masked);
   }

@@ -68,7 +68,7 @@ public final class ProfileWriter {
   private final Map<SpanSite, IntIntHashMap> serialsBySite = new HashMap<>();
   private final LongHashSet spanCovers = new LongHashSet();
   private final Checkpoint checkpoint = new Checkpoint();
-  private @Nullable FileChannel file;
+  private @Nullable Seekable file;
   private @Nullable PendingCounts pendingCounts;
   private long replacingAllowance;
   private int objects;
@@ -104,8 +104,13 @@ public final class ProfileWriter {
     flush();
   }
 
+  /** The file behind a stream, which may be replaced by a copy between two writes. */
+  public interface Seekable {
+    FileChannel channel() throws IOException;
+  }
+
   /** Takes the file behind the stream. Without one, totals are appended whenever they change. */
-  public void keepCheckpointsIn(FileChannel seekable) {
+  public void keepCheckpointsIn(Seekable seekable) {
     file = seekable;
   }
 
@@ -327,7 +332,7 @@ public final class ProfileWriter {
     }
     writePending();
     try {
-      if (file != null && failure == null && !abandoned && !checkpoint.save(file)) {
+      if (file != null && failure == null && !abandoned && !checkpoint.save(file.channel())) {
         appendCounts();
         appendCheckpoint();
         writePending();

@@ -1,21 +1,29 @@
 package jcollect.events.output;
 
 import static jcollect.testing.Texts.assertContains;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import jcollect.events.base.UserError;
+import jcollect.events.profile.Diagnostic;
 import jcollect.events.profile.Ending;
 import jcollect.events.profile.Host;
 import jcollect.events.profile.Run;
 import jcollect.events.profile.Simulation;
+import jcollect.events.store.ProfileEnds;
 import jcollect.events.store.ProfileWriter;
 import jcollect.testing.Shell;
 import org.junit.jupiter.api.Test;
@@ -208,5 +216,39 @@ class NewFileTest {
       out.write(1);
     }
     assertEquals("", listing());
+  }
+
+  private String mode() throws IOException {
+    return PosixFilePermissions.toString(Files.getPosixFilePermissions(Path.of(name())));
+  }
+
+  @Test
+  void aRunningProfileIsAsOpenAsWhatHasGoneIntoIt() throws Exception {
+    String usual =
+        PosixFilePermissions.toString(
+            Files.getPosixFilePermissions(Files.createFile(folder.resolve("plain"))));
+    Collector running = start();
+    running.file.share();
+    running.writer.add(Diagnostic.note("for all"));
+    running.writer.flush();
+    assertEquals(usual, mode());
+    byte[] early = Files.readAllBytes(Path.of(name()));
+    Path input = Files.createFile(folder.resolve("input"), Privacy.ownerOnly());
+    try (InputStream openedEarly = Files.newInputStream(Path.of(name()))) {
+      Privacy.noteInput(input);
+      running.writer.add(Diagnostic.note("MOCK-SECRET"));
+      running.writer.flush();
+      assertEquals("rw-------", mode());
+      running.finish();
+      assertArrayEquals(early, openedEarly.readAllBytes());
+    } finally {
+      // The notes are the process's, and so other tests' too.
+      Privacy.noteInput(
+          Files.setPosixFilePermissions(input, PosixFilePermissions.fromString("rw-rw-rw-")));
+    }
+    byte[] whole = Files.readAllBytes(Path.of(name()));
+    assertArrayEquals(early, Arrays.copyOf(whole, early.length));
+    assertTrue(whole.length > early.length && ProfileEnds.isFinished(Path.of(name())));
+    assertFalse(running.file.wasDisplaced());
   }
 }

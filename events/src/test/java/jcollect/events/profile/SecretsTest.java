@@ -28,6 +28,11 @@ class SecretsTest {
           a,db://me:x@host.invalid/d         # a,db://me:***@host.invalid/d
           a,/p?n=3&key=x&sig=y&m=4           # a,/p?n=3&key=***&sig=***&m=4
           a,-H,Authorization: Bearer x       # a,-H,Authorization: Bearer ***
+          a,-pSECRET,-phunter2,-pa!b?cd,3    # a,-p***,-p***,-p***,3
+          /bin/mysql,-u,me,-pword,db         # /bin/mysql,-u,me,-p***,db
+          sshpass,-p,word,ssh                # sshpass,-p,***,ssh
+          sh,-c,mysqldump -pword db; a -pq   # sh,-c,mysqldump -p*** db; a -pq
+          a,-ume:x                           # a,-ume:***
           a,-u,me:x                          # a,-u,me:***
           a,{"token": "x"}                   # a,{"token": ***}
           a,ghp_MOCK0123456789abcdef         # a,ghp_***
@@ -43,6 +48,7 @@ class SecretsTest {
         "a,--max-tokens,512,--passes=3,--pass,2,--key,7,--author=me,--bypass=1",
         "a,--password-file,p.txt,--no-auth,--size,3",
         "a,db://host.invalid:5432/d,-u,1000:1000,sk-learn-benchmark-suite",
+        "a,-p4,-p,8,-p1000000,-p1e-10,-pthread,-pc_type,-printLevel,-p0.125,-pin=run12.txt,-p/tmp/run12",
         "env,PWD=/tmp,./passwd,100"
       })
   void aProgramsParametersAreLeftAlone(String command) {

@@ -50,7 +50,7 @@ class CheckpointTest {
             ProfileFileTest.RUN,
             List.of(ProfileFileTest.TIME),
             List.of());
-    writer.keepCheckpointsIn(file);
+    writer.keepCheckpointsIn(() -> file);
     writer.add(new Context(writer.add(new ProcessImage(7, "/f/a", true)), 0, 7));
     for (int site = 0; site < SITES; site++) {
       writer.add(SpanSite.named(SpanSite.Kind.REGION, "r" + site));

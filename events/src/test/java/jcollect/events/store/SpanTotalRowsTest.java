@@ -91,7 +91,7 @@ class SpanTotalRowsTest {
     Path path = Files.createTempFile("totals", ".out");
     try (FileChannel file = FileChannel.open(path, StandardOpenOption.WRITE)) {
       ProfileWriter writer = begin(Channels.newOutputStream(file));
-      writer.keepCheckpointsIn(file);
+      writer.keepCheckpointsIn(() -> file);
       Map<Integer, SpanTotal> latest = new LinkedHashMap<>();
       for (int step = 1; step <= 200; step++) {
         SpanTotal total = any(random);

@@ -49,7 +49,14 @@ final class Formats {
 
   /** The formats that may stand anywhere in a job's output. */
   private static Optional<Importer> inLog(Input input) throws IOException {
-    return first(input, new GpuLog(), new Likwid(), new PerfStat());
+    return input.isText() && GpuLog.SIGNS.or(Likwid.SIGNS).anyIn(input.text())
+        ? first(input, new GpuLog(), new Likwid(), new PerfStat())
+        : first(input, new PerfStat());
+  }
+
+  /** Whether it reads all of its input when it recognises it, and keeps what it found. */
+  static boolean isOfLogs(Importer importer) {
+    return importer instanceof GpuLog || importer instanceof Likwid || importer instanceof PerfStat;
   }
 
   private static Optional<Importer> first(Input input, Importer... importers) throws IOException {

@@ -64,6 +64,11 @@ public final class ProfileSource implements AutoCloseable {
    * {@code FILE#stat} and {@code FILE#likwid} those tools' counts in a log that has others' too.
    */
   public ProfileSource(String name, ImportOptions options) {
+    this(name, options, new LatestLog());
+  }
+
+  /** The same, for a command that may name one log several times. */
+  public ProfileSource(String name, ImportOptions options, LatestLog log) {
     this.name = name;
     this.options = options;
     int mark = name.lastIndexOf('#');
@@ -99,7 +104,9 @@ public final class ProfileSource implements AutoCloseable {
               ? new Callgrind(threads.subList(1, threads.size()))
               : tool != null
                   ? tool.get()
-                  : input().head().startsWith("JPROF", 1) ? null : Formats.of(input()).orElse(null);
+                  : input().head().startsWith("JPROF", 1)
+                      ? null
+                      : log.formatOf(input()).orElse(null);
     } catch (IOException e) {
       throw unreadable(e);
     }
@@ -234,7 +241,10 @@ public final class ProfileSource implements AutoCloseable {
         to.add(
             Diagnostic.partial("The gzip stream is cut short, so the end of the file is missing."));
       }
-      format.convert(input(), index, options, to);
+      // Several runs of one log may be read side by side, by one importer.
+      synchronized (format) {
+        format.convert(input(), index, options, to);
+      }
     } catch (ArithmeticException overflow) {
       throw new UserError(
           input().name() + " is damaged",
@@ -245,8 +255,13 @@ public final class ProfileSource implements AutoCloseable {
 
   private List<String> allParts() {
     try {
-      List<String> parts = importer == null ? List.of() : importer.parts(input());
-      return parts.size() > 1 ? parts : List.of();
+      if (importer == null) {
+        return List.of();
+      }
+      synchronized (importer) {
+        List<String> parts = importer.parts(input());
+        return parts.size() > 1 ? parts : List.of();
+      }
     } catch (IOException e) {
       throw unreadable(e);
     }

@@ -14,6 +14,7 @@ import jcollect.events.base.UserError;
 import jcollect.events.profile.Diagnostic;
 import jcollect.events.text.TextLines;
 import jcollect.readers.imports.foreign.Input;
+import jcollect.readers.imports.table.Figures;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +31,7 @@ final class CostFile {
 
   private static final int MAX_EVENTS = 256;
   private static final int MAX_CELLS = 40_000_000;
+  private static final int SAFE_DIGITS = 18;
   private static final int CELLS_OF_A_ROW = 12;
   private static final Set<String> FILE_KEYS = Set.of("fl", "fi", "fe", "cfi", "cfl", "jfi");
 
@@ -57,6 +59,10 @@ final class CostFile {
   private long cells;
   private int parts;
   private String text = "";
+
+  /** A byte for each character of the text. */
+  private byte[] bytes = {};
+
   private int at;
 
   CostFile(Input input) throws IOException {
@@ -64,6 +70,7 @@ final class CostFile {
     lines = input.lines();
     for (String line = lines.next(); line != null; line = lines.next()) {
       text = line;
+      bytes = Figures.bytes(line);
       boolean closing = line.startsWith("totals:") || line.startsWith("summary:");
       if (lines.wasUnended() && !closing) {
         closed = false;
@@ -243,9 +250,7 @@ final class CostFile {
   /** Reads {@code (12) name}, which defines a number, {@code (12)} or a plain name. */
   private String expand(String key, String value) {
     int close = value.indexOf(')');
-    if (close < 2
-        || value.charAt(0) != '('
-        || !value.substring(1, close).chars().allMatch(Character::isDigit)) {
+    if (close < 2 || value.charAt(0) != '(' || !isNumber(value, 1, close)) {
       return value;
     }
     String id =
@@ -262,6 +267,14 @@ final class CostFile {
       throw damaged("it uses the name " + value + " before defining it");
     }
     return known == null ? "" : known;
+  }
+
+  private static boolean isNumber(String text, int from, int to) {
+    int end = from;
+    while (end < to && Figures.isDigit(text, end)) {
+      end++;
+    }
+    return end == to;
   }
 
   private Procedure function(String object, String file, String called) {
@@ -327,14 +340,14 @@ final class CostFile {
       if (i == row.length) {
         throw damaged("it has more counts than there are events");
       }
-      if (text.charAt(at) == '-' && isValgrinds()) {
+      if (bytes[at] == '-' && isValgrinds()) {
         throw new UserError(
             "cannot read " + name + " at line " + lines.number(),
             "a count is negative, as in the output of cg_diff",
             "give both of its inputs to jprof compare");
       }
       // Old cachegrind writes a dot for 0, and PHP's profiler negative amounts of memory.
-      boolean none = text.charAt(at) == '.' || text.charAt(at) == '-';
+      boolean none = bytes[at] == '.' || bytes[at] == '-';
       at += none ? 1 : 0;
       long value = (none && text.charAt(at - 1) == '.') ? 0 : number();
       if (none && value != 0 && diagnostics.isEmpty()) {
@@ -347,13 +360,26 @@ final class CostFile {
   }
 
   private boolean skipBlanks() {
-    while (at < text.length() && text.charAt(at) <= ' ') {
+    while (at < bytes.length && (bytes[at] & 0xff) <= ' ') {
       at++;
     }
-    return at < text.length();
+    return at < bytes.length;
   }
 
   private long number() {
+    long value = 0;
+    int end = at;
+    for (; end < bytes.length && bytes[end] >= '0' && bytes[end] <= '9'; end++) {
+      value = 10 * value + bytes[end] - '0';
+    }
+    if (end == at || end - at > SAFE_DIGITS || (end < bytes.length && bytes[end] != ' ')) {
+      return anyNumber();
+    }
+    at = end;
+    return value;
+  }
+
+  private long anyNumber() {
     boolean hex = text.startsWith("0x", at);
     int start = at + (hex ? 2 : 0);
     at = start;

@@ -9,6 +9,7 @@ import java.util.stream.Stream;
 import jcollect.events.profile.Context;
 import jcollect.readers.imports.gpulog.ComputeLaunch.Reading;
 import jcollect.readers.imports.table.Cells;
+import jcollect.readers.imports.table.Words;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class ComputeCsv {
   private static final int MOST_COLUMNS = 20_000;
+  private static final Words KERNEL_NAME = new Words("Kernel");
 
   private final NsightCompute to;
   private final List<String> printed;
@@ -36,7 +38,7 @@ final class ComputeCsv {
   /** On the raw page, by column. */
   private final Map<Integer, Reading> readings = new LinkedHashMap<>();
 
-  private boolean hasUnits;
+  private boolean anyRow;
 
   private ComputeCsv(NsightCompute to, List<String> printed, char delimiter) {
     this.to = to;
@@ -62,46 +64,31 @@ final class ComputeCsv {
   /** Null unless the line is such a header. */
   static @Nullable ComputeCsv of(String line, NsightCompute to) {
     char delimiter = Cells.delimiterOf(line);
-    if (delimiter == ' '
-        || !line.substring(0, Math.min(20, line.length()))
-            .matches("(?is)\"?(?:Process.)?ID\\W.*")) {
+    if (delimiter == ' ' || !KERNEL_NAME.anyIn(line)) {
       return null;
     }
     ComputeCsv csv = new ComputeCsv(to, Cells.names(line, delimiter), delimiter);
     boolean fits =
         csv.metric >= 0 ? csv.value >= 0 : csv.names.stream().anyMatch(name -> name.contains("__"));
-    return csv.kernel >= 0 && fits && csv.names.size() <= MOST_COLUMNS ? csv : null;
+    return csv.kernel >= 0 && csv.keys[0] >= 0 && fits && csv.names.size() <= MOST_COLUMNS
+        ? csv
+        : null;
   }
 
   /** Returns whether the line is a row. */
   boolean take(String text) {
-    // A row that starts with empty cells has lost them with its blanks, if tabs part the cells.
-    boolean units = metric < 0 && !hasUnits;
     int count = cells.splitCsv(text, delimiter);
-    if (units && delimiter == '\t' && count > 0 && !(cells.whole(0, to.numerals) >= 0)) {
-      int first = 0;
-      while (!names.get(first).contains("__")) {
-        first++;
-      }
-      count = cells.splitCsv("\t".repeat(Math.max(first, names.size() - count)) + text, delimiter);
+    boolean numbered = cells.whole(keys[0], to.numerals) >= 0;
+    if (metric < 0 && !anyRow && !numbered && count > 0) {
+      return takeUnits(text, count);
     }
-    if (units && count > kernel && cells.is(kernel, "")) {
-      for (int column = 0; column < names.size(); column++) {
-        Reading reading = Reading.of(printed.get(column), cells.get(column));
-        if (reading != null && names.get(column).contains("__")) {
-          readings.put(column, reading);
-        }
-      }
-      hasUnits = true;
-      return true;
-    }
-    if (units
-        || count <= (metric < 0 ? kernel : value)
-        || (metric < 0 && count < names.size() && delimiter != '\t')
-        || !(cells.whole(0, to.numerals) >= 0)
+    if (!numbered
+        || count <= Math.max(kernel, value)
+        || (metric < 0 && (readings.isEmpty() || (count < names.size() && delimiter != '\t')))
         || cells.is(kernel, "")) {
       return false;
     }
+    anyRow = true;
     beginIfNew();
     if (metric < 0) {
       readings.forEach((column, reading) -> to.add(reading, cells, column, column, column));
@@ -118,6 +105,24 @@ final class ComputeCsv {
       }
     }
     return true;
+  }
+
+  private boolean takeUnits(String text, int count) {
+    // A row that starts with empty cells has lost them with its blanks, if tabs part the cells.
+    if (delimiter == '\t' && count < names.size()) {
+      cells.splitCsv("\t".repeat(names.size() - count) + text, delimiter);
+    } else if (count < names.size()) {
+      return false;
+    }
+    for (int column = 0; column < names.size() && cells.is(kernel, ""); column++) {
+      Reading reading = Reading.of(printed.get(column), cells.get(column));
+      if (reading != null
+          && names.get(column).contains("__")
+          && !(cells.is(column, "") && readings.containsKey(column))) {
+        readings.put(column, reading);
+      }
+    }
+    return cells.is(kernel, "");
   }
 
   private void beginIfNew() {

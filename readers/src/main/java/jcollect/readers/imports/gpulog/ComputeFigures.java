@@ -3,7 +3,6 @@ package jcollect.readers.imports.gpulog;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -29,7 +28,7 @@ final class ComputeFigures {
   private static final String WEIGHT = "ncu_weight";
 
   /** By process and kernel. */
-  private final Map<LoggedProcess, Map<SpanSite, Kernel>> kernels = new IdentityHashMap<>();
+  private final Map<LoggedProcess, Map<SpanSite, Kernel>> kernels = new HashMap<>();
 
   /** For each metric, how many launches have it. */
   private final Map<Reading, Long> seen = new LinkedHashMap<>();

@@ -12,11 +12,11 @@ import org.jspecify.annotations.Nullable;
 /** The importer of a job's log. The log is read once, however often it is asked for. */
 public final class GpuLog implements Importer {
   /** So that a large log of another kind is hardly delayed. */
-  private static final Words SIGNS =
+  public static final Words SIGNS =
       new Words(
-          "Accelerator",
-          "devicenum=",
-          "rofiling result",
+          "ccelerator",
+          "icenum=",
+          "ling result",
           "Time(%)",
           "Grid Size",
           "Grid X",
@@ -24,7 +24,7 @@ public final class GpuLog implements Importer {
           "[CUDA ",
           "CorrId",
           ", Stream ",
-          "Invocations",
+          "nvocations",
           "Kernel Name");
 
   private @Nullable LogReader log;

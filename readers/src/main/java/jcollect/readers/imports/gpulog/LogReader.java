@@ -298,7 +298,8 @@ final class LogReader {
   /** A kernel; or a transfer, whose name is in brackets. */
   SpanSite onDevice(String what, String device, String stream) {
     return what.startsWith("[")
-        ? SpanSite.onGpu(SpanSite.Kind.TRANSFER, what, Frame.UNNAMED, "", device, stream)
+        ? SpanSite.onGpu(
+            SpanSite.Kind.TRANSFER, what.strip(), Frame.UNNAMED, "", id(device), id(stream))
         : kernel(what, device, stream);
   }
 
@@ -310,7 +311,17 @@ final class LogReader {
         device + "\n" + stream + "\n" + what,
         unseen ->
             SpanSite.onGpu(
-                SpanSite.Kind.KERNEL, names.readable(what), names.place(what), "", device, stream));
+                SpanSite.Kind.KERNEL,
+                names.readable(what.strip()),
+                names.place(what.strip()),
+                "",
+                id(device),
+                id(stream)));
+  }
+
+  /** Without the decimals that a spreadsheet adds. */
+  private static String id(String number) {
+    return number.replaceFirst("(?<=\\d)[.,]0{1,9}$", "");
   }
 
   /** Whether the log stops within the present line. */

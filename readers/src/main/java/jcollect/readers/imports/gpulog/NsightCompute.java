@@ -66,6 +66,10 @@ final class NsightCompute {
   private boolean ended = true;
   private boolean summary;
   private boolean inTable;
+
+  /** Whether the metrics have kept their blanks. */
+  private boolean aligned;
+
   private long announced;
   private long launches;
   private int earlierSize;
@@ -133,12 +137,14 @@ final class NsightCompute {
     int numbers = summary ? 3 : 1;
     int count = cells.splitWide(text);
     if (count <= numbers || Double.isNaN(cells.real(count - 1, numerals))) {
-      Matcher narrow = NARROW.matcher(text.replaceAll("\\s+", " "));
-      if (!narrow.matches()) {
+      Matcher narrow = aligned ? null : NARROW.matcher(text.replaceAll("\\s+", " "));
+      if (narrow == null || !narrow.matches()) {
         return;
       }
       String unit = narrow.group(2) == null ? "" : "  " + narrow.group(2);
       count = cells.splitWide(narrow.group(1) + unit + narrow.group(3).replace(" ", "  "));
+    } else {
+      aligned = true;
     }
     if (count == numbers + 1 || count == numbers + 2) {
       Reading reading = reading(cells.get(0), count == numbers + 2 ? cells.get(1) : "");
@@ -223,7 +229,9 @@ final class NsightCompute {
 
   private boolean takeKernel(String text) {
     Matcher tail = TAIL.matcher(text);
-    if (!tail.find(Math.max(1, text.length() - LONGEST_TAIL))) {
+    int shapes = text.lastIndexOf(")x(");
+    if (!tail.find(
+        Math.max(1, shapes > 0 ? text.lastIndexOf(" (", shapes) : text.length() - LONGEST_TAIL))) {
       return false;
     }
     String rest = tail.group("rest");
@@ -306,7 +314,7 @@ final class NsightCompute {
           Diagnostic.partial(
               half
                   ? "The last launch lacks some of its metrics and is left out: the log is cut"
-                        + " short."
+                      + " short."
                   : "The log stops within a launch's metrics: it is cut short."));
       launch = half ? null : launch;
     } else if (run != null && !ended && announced > launches) {
@@ -328,6 +336,7 @@ final class NsightCompute {
     announced = 0;
     launches = 0;
     earlierSize = 0;
+    aligned = false;
     enterProcess(Context.UNKNOWN_ID, "");
   }
 }

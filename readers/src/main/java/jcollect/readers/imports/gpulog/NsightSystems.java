@@ -64,7 +64,7 @@ final class NsightSystems {
     if (table == null) {
       return false;
     }
-    boolean cut = log.isCutHere() && !text.endsWith(")") && !text.endsWith("]");
+    boolean cut = log.isCutHere() && ")]\"".indexOf(text.charAt(text.length() - 1)) < 0;
     if (table.take(text)) {
       otherLines = 0;
       if (cut && table.columns.isTrace()) {

@@ -240,7 +240,7 @@ final class ProfilerTable {
     return log.onDevice(
         what,
         deviceNumber(cells.get(deviceColumn)),
-        cells.is(stream, "-") ? "" : cells.get(stream).replaceFirst("[.,]0+$", ""));
+        cells.is(stream, "-") ? "" : cells.get(stream));
   }
 
   /** The 0 of "Tesla K80 (0)"; the name, where a narrow column has cut that off. */

@@ -6,6 +6,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -22,6 +23,8 @@ final class SystemsColumns {
       Pattern.compile(
           "(?i)(?:Total Time|Num Calls|NVTX Range|\\.{3}|[^\\s(]++)(?: ?\\([^)]{1,10}\\))?");
   private static final Pattern WITH_UNIT = Pattern.compile("(.*?) ?\\((.{1,10})\\)");
+  private static final Set<String> OF_OTHER_REPORTS =
+      Set.of("style", "range", "nvtx range", "pid", "tid", "source");
   private static final Pattern RULE = Pattern.compile("-+");
 
   /** What a column holds, with the names that the versions give it. */
@@ -40,7 +43,11 @@ final class SystemsColumns {
     START("start"),
     DURATION("duration"),
     GRID_X("grdx"),
+    GRID_Y("grdy"),
+    GRID_Z("grdz"),
     BLOCK_X("blkx"),
+    BLOCK_Y("blky"),
+    BLOCK_Z("blkz"),
     BYTES("bytes"),
     DEVICE("device"),
     STREAM("strm"),
@@ -59,6 +66,8 @@ final class SystemsColumns {
   private final Map<Field, String> units = new EnumMap<>(Field.class);
   private final char delimiter;
   private final Cells cells;
+  private final int lastUsed;
+  private final boolean trace;
   private boolean hasOthers;
 
   /** Where each column of a trace ends in text. Its rows have blank cells. */
@@ -71,7 +80,8 @@ final class SystemsColumns {
       String name = (unit.matches() ? unit.group(1) : each).toLowerCase(Locale.ROOT);
       Field field =
           Stream.of(Field.values()).filter(it -> it.names.contains(name)).findFirst().orElse(null);
-      hasOthers |= field == null && !name.isEmpty();
+      // In CSV, a column that a user has added does no harm.
+      hasOthers |= field == null && (delimiter == ' ' || OF_OTHER_REPORTS.contains(name));
       if (field != null && places.putIfAbsent(field, names.size()) == null) {
         units.put(field, unit.matches() ? unit.group(2) : "");
       }
@@ -80,6 +90,8 @@ final class SystemsColumns {
       names.addAll(Collections.nCopies(shape ? 3 : 1, name));
     }
     cells = new Cells(names.size());
+    trace = has(Field.START, Field.DURATION) && names.contains("corrid");
+    lastUsed = Math.max(index(Field.NAME), Math.max(index(Field.TIME), index(Field.DURATION)));
   }
 
   /** Null unless the line is such a header. */
@@ -95,14 +107,15 @@ final class SystemsColumns {
                 : Cells.names(line, delimiter),
             delimiter);
     return columns.isTrace()
-            || (columns.index(Field.SHARE) == 0 && columns.has(Field.TIME, Field.COUNT))
+            || (columns.has(Field.SHARE, Field.TIME, Field.COUNT)
+                && (!columns.isText() || columns.index(Field.SHARE) == 0))
             || (columns.isOfSizes() && !columns.hasOthers)
         ? columns
         : null;
   }
 
   boolean isTrace() {
-    return has(Field.START, Field.DURATION) && names.contains("corrid");
+    return trace;
   }
 
   boolean isOfSizes() {
@@ -139,7 +152,8 @@ final class SystemsColumns {
 
   /** -1 if there is none. */
   int index(Field field) {
-    return places.getOrDefault(field, -1);
+    Integer place = places.get(field);
+    return place == null ? -1 : place;
   }
 
   /** Empty where the header names none. */
@@ -165,7 +179,7 @@ final class SystemsColumns {
   @Nullable Cells split(String line, boolean wideGaps) {
     boolean whole =
         !isText()
-            ? cells.splitCsv(line, delimiter) > index(Field.NAME)
+            ? cells.splitCsv(line, delimiter) > lastUsed
             : ends.length > 0 ? cells.splitAt(line, ends) : cells.splitText(line, false, wideGaps);
     return whole ? cells : null;
   }

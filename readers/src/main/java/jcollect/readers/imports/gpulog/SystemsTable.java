@@ -72,16 +72,12 @@ final class SystemsTable {
   /** Returns whether the line is a row. */
   boolean take(String line) {
     boolean taken =
-        Figures.isDigit(
-                line, line.charAt(0) == '|' ? afterFrame(line) : line.charAt(0) == '"' ? 1 : 0)
-            && (take(columns.split(line, true))
-                || (columns.isText() && take(columns.split(line, false))));
+        columns.isText()
+            ? Figures.isDigit(line, 0)
+                && (take(columns.split(line, true)) || take(columns.split(line, false)))
+            : take(columns.split(line, false));
     count += taken ? 1 : 0;
     return taken;
-  }
-
-  private static int afterFrame(String line) {
-    return line.length() - line.substring(1).stripLeading().length();
   }
 
   private boolean take(@Nullable Cells cells) {
@@ -190,7 +186,7 @@ final class SystemsTable {
     if (column < 0) {
       return LaunchShape.NONE;
     }
-    return columns.isText() || columns.isTrace()
+    return columns.isText()
         ? NsightUnits.shape(
             cells.whole(column, numerals),
             cells.whole(column + 1, numerals),
@@ -198,16 +194,28 @@ final class SystemsTable {
         : NsightUnits.shape(cells.get(column));
   }
 
+  private LaunchShape shape(Cells cells, Field x, Field y, Field z) {
+    return NsightUnits.shape(
+        cells.whole(columns.index(x), numerals),
+        cells.whole(columns.index(y), numerals),
+        cells.whole(columns.index(z), numerals));
+  }
+
   private boolean takeInstance(Cells cells) {
     double start = amount(cells, Field.START);
     double length = amount(cells, Field.DURATION);
-    if (Double.isNaN(start + length)) {
+    double bytes = amount(cells, Field.BYTES);
+    if (Double.isNaN(start + length)
+        || (Double.isNaN(bytes) && !cells.is(columns.index(Field.BYTES), ""))) {
       return false;
     }
-    double bytes = amount(cells, Field.BYTES);
+
     TraceSums.Sum work = trace.of(cells.get(columns.index(Field.NAME)), cells, traceSites);
     work.add(
-        Math.round(length), known(bytes), shape(cells, Field.GRID_X), shape(cells, Field.BLOCK_X));
+        Math.round(length),
+        known(bytes),
+        shape(cells, Field.GRID_X, Field.GRID_Y, Field.GRID_Z),
+        shape(cells, Field.BLOCK_X, Field.BLOCK_Y, Field.BLOCK_Z));
     if (log.hasRoomInTimeline()) {
       rows.timeline.add(
           new LoggedProcess.Instance(work.site, Math.round(start), Math.round(start + length)));

@@ -11,10 +11,12 @@ import jcollect.events.profile.SpanSite;
 import jcollect.events.profile.SpanTimes;
 import jcollect.events.profile.SpanTotal;
 import jcollect.readers.imports.table.Cells;
+import org.jspecify.annotations.Nullable;
 
 /** Sums a trace's rows by their text, which is far quicker to look up than their site. */
 final class TraceSums {
   private static final int MOST_HELD = 10_000;
+  private static final int MOST_TRIED = 8;
 
   private final LogReader log;
   private final LoggedProcess process;
@@ -28,6 +30,10 @@ final class TraceSums {
     final SpanSite site;
     private final String device;
     private final String stream;
+
+    /** The one that had its name before it, on another stream or device. */
+    private @Nullable Sum earlier;
+
     private long count;
     private long sum;
     private long min = Long.MAX_VALUE;
@@ -72,7 +78,12 @@ final class TraceSums {
   /** Takes what makes the site of a row that is the first of its kind. */
   Sum of(String name, Cells row, BiFunction<String, Cells, SpanSite> site) {
     Sum sum = latestByName.get(name);
-    if (sum == null || !row.is(streamColumn, sum.stream) || !row.is(deviceColumn, sum.device)) {
+    for (int tries = 1;
+        sum != null && !(row.is(streamColumn, sum.stream) && row.is(deviceColumn, sum.device));
+        tries++) {
+      sum = tries < MOST_TRIED ? sum.earlier : null;
+    }
+    if (sum == null) {
       if (all.size() == MOST_HELD) {
         flush();
       }
@@ -80,7 +91,7 @@ final class TraceSums {
           all.computeIfAbsent(
               List.of(name, row.get(deviceColumn), row.get(streamColumn)),
               key -> new Sum(site.apply(name, row), key.get(1), key.get(2)));
-      latestByName.put(name, sum);
+      sum.earlier = latestByName.put(name, sum);
     }
     return sum;
   }

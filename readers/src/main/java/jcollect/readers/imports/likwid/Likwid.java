@@ -13,8 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** The importer of LIKWID's output. Each run, and each group of events in it, stays apart. */
 public final class Likwid implements Importer {
   /** So that a large log of another kind is hardly delayed. */
-  private static final Words SIGNS =
-      new Words("(RDTSC)", "RDTSC R", " Counter |", "Raw,", "FIXC", "PMC0");
+  public static final Words SIGNS = new Words("RDTSC", "Counter |", "Raw,", "FIXC", "PMC");
 
   private @Nullable LikwidText text;
 

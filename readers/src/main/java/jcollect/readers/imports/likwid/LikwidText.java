@@ -30,6 +30,7 @@ final class LikwidText {
 
   private static final int MAX_ROWS_OF_A_TABLE = 400;
   private static final int LONGEST_TITLE = 500;
+  private static final int MOST_HEADERS = 32;
   private static final Pattern TITLE =
       Pattern.compile(
           "(?:Region:? (?<region>.+?)(?:, |$))?(?:Group:? (?<number>\\d{1,4})(?:: (?<name>.*))?)?");
@@ -45,6 +46,7 @@ final class LikwidText {
   /** Those of the present run, by their numbers. */
   private final Map<String, Group> ofRun = new HashMap<>();
 
+  private final Map<String, Table> headers = new HashMap<>();
   private String processor = "";
   private String processorType = "";
 
@@ -182,9 +184,17 @@ final class LikwidText {
     char first = line.charAt(0);
     if (first >= 'A' || first == '"') {
       if (startsTable(line)) {
-        Table header = Table.of(line, numerals);
+        Table header = headers.get(line);
+        if (header == null) {
+          if (headers.size() == MOST_HEADERS) {
+            headers.clear();
+          }
+          header = Table.of(line, numerals);
+          numbers += header == null ? 0 : 8L * header.threads.size();
+        }
         if (header != null) {
-          begin(header);
+          headers.put(line, header);
+          begin(header.again());
         }
         return;
       } else if (isCsvTitle(line)) {
@@ -275,7 +285,7 @@ final class LikwidText {
     Region into = own.regions.computeIfAbsent(regionName, unseen -> new Region());
     into.tables.add(header.kind);
     into.threads = into.threads.isEmpty() ? header.threads : into.threads;
-    numbers += 8L * header.threads.size() * (into.tables.size() == 1 ? 1 : 0);
+
     boolean fits = into.threads.equals(header.threads);
     if (!fits && header.isOfSums() && into.events.isEmpty() && into.metrics.isEmpty()) {
       // Only the region's times were pasted for each thread.
@@ -284,8 +294,9 @@ final class LikwidText {
       into.calls = greatest(into.calls);
       fits = true;
     }
-    if (header.kind == Table.Kind.INFO || header.kind == Table.Kind.EVENTS || titled) {
-      numbers += ROW_COST;
+    numbers += ROW_COST;
+    if (numbers > MAX_NUMBERS) {
+      throw tooLarge("12,000,000 numbers");
     }
     group = own;
     region = fits ? into : null;

@@ -2,8 +2,8 @@ package jcollect.readers.imports.likwid;
 
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -73,7 +73,7 @@ final class MetricColumns {
       addInput(CELLS, "1 for each thread in each region.", (region, thread) -> 1);
     }
     if (guardsRegions) {
-      Map<Region, Integer> indexes = new IdentityHashMap<>();
+      Map<Region, Integer> indexes = new HashMap<>();
       regions.forEach(region -> indexes.put(region, indexes.size()));
       ToDoubleBiFunction<Region, Integer> index =
           (region, thread) -> indexes.getOrDefault(region, 0);

@@ -56,6 +56,23 @@ final class Table {
     cells = new Cells(width + 2);
   }
 
+  /** A further table under the same header. A log has many, and they share its names. */
+  Table again() {
+    return new Table(this);
+  }
+
+  private Table(Table earlier) {
+    kind = earlier.kind;
+    threads = earlier.threads;
+    delimiter = earlier.delimiter;
+    labels = earlier.labels;
+    width = earlier.width;
+    sum = earlier.sum;
+    greatest = earlier.greatest;
+    cells = earlier.cells;
+    numerals = earlier.numerals;
+  }
+
   /** Null unless the line is such a header. */
   static @Nullable Table of(String line, Numerals numerals) {
     char delimiter = Cells.delimiterOf(line);

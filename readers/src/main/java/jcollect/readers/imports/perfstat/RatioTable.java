@@ -1,9 +1,9 @@
 package jcollect.readers.imports.perfstat;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -47,7 +47,7 @@ final class RatioTable {
 
   private static final Pattern PLACE =
       Pattern.compile("[SN]\\d+(?:-[A-Z]+\\d+)*|CPU\\d+|[^\\s\\d-].{0,30}-\\d+");
-  private static final Pattern TIME = Pattern.compile("\\d+[.,]\\d{9}");
+  private static final int DECIMALS_OF_A_TIME = 9;
   private static final Pattern JSON_FIELD =
       Pattern.compile("\"([^\"]{1,200})\" *: *(?:\"([^\"]*)\"|(-?[\\d.]+(?:,\\d+)?))");
 
@@ -64,13 +64,14 @@ final class RatioTable {
   /** A blank for the human form, and a brace for JSON. */
   private final char delimiter;
 
+  private final Map<String, RatioName> keys = new HashMap<>();
   private final Numerals numerals = new Numerals();
 
   /** By place: for each name, the sum of its values and how many there are. */
   private final Map<String, double[]> sums = new LinkedHashMap<>();
 
   private final Set<Integer> negative = new TreeSet<>();
-  private final Set<Integer> signed = new HashSet<>();
+  private final BitSet signed = new BitSet();
   private String wrapped = "";
   private double time = -1;
   private long rows;
@@ -108,6 +109,7 @@ final class RatioTable {
           return null;
         }
         table.names.add(read.get());
+        table.keys.put(name, read.get());
       }
     }
     boolean perfs =
@@ -158,8 +160,24 @@ final class RatioTable {
 
   /** Whether a row's time shows that it is another run's. */
   boolean isBefore(String line) {
-    Matcher start = TIME.matcher(line.stripLeading());
-    return time >= 0 && start.lookingAt() && Decimals.value(start.group()) < time;
+    if (time < 0) {
+      return false;
+    }
+    String text = line.stripLeading();
+    int end = 0;
+    while (Figures.isDigit(text, end)) {
+      end++;
+    }
+    end += 1 + DECIMALS_OF_A_TIME;
+    return end <= text.length() && timeIn(text.substring(0, end)) < time;
+  }
+
+  /** The end of an interval; NaN if the cell is none. */
+  private double timeIn(String cell) {
+    int mark = cell.length() - DECIMALS_OF_A_TIME - 1;
+    return mark > 0 && (cell.charAt(mark) == '.' || cell.charAt(mark) == ',')
+        ? numerals.real(Figures.bytes(cell), 0, cell.length())
+        : Double.NaN;
   }
 
   /** The same header, for another run. */
@@ -167,6 +185,7 @@ final class RatioTable {
     RatioTable next = new RatioTable(delimiter);
     next.names.addAll(names);
     next.ends.addAll(ends);
+    next.keys.putAll(keys);
     return next;
   }
 
@@ -185,7 +204,7 @@ final class RatioTable {
     Row row = new Row();
     boolean shaped =
         switch (delimiter) {
-          case ' ' -> row.takeText(wrapped + line);
+          case ' ' -> row.takeText(wrapped.isEmpty() ? line : wrapped + line);
           case '{' -> row.takeJson(line);
           default -> row.takeCsv(line);
         };
@@ -209,7 +228,7 @@ final class RatioTable {
   /** One line's cells. A ratio that perf could not work out is NaN. */
   private final class Row {
     final List<Double> values = new ArrayList<>();
-    final Set<Integer> percentages = new HashSet<>();
+    final BitSet percentages = new BitSet();
     String place = "";
     double end = -1;
     boolean hasGaps;
@@ -221,17 +240,16 @@ final class RatioTable {
         return false;
       }
       boolean digit = Figures.isDigit(cell, 0);
-      if (digit
-          && end < 0
-          && place.isEmpty()
-          && cell.length() > 10
-          && TIME.matcher(cell).matches()) {
-        end = Decimals.value(cell);
+      double stamp = digit && end < 0 && place.isEmpty() ? timeIn(cell) : Double.NaN;
+      if (stamp >= 0) {
+        end = stamp;
       } else if (countDue && digit) {
         countDue = false;
-      } else if (!digit && place.isEmpty() && PLACE.matcher(cell).matches()) {
+      } else if (!digit
+          && place.isEmpty()
+          && (sums.containsKey(cell) || PLACE.matcher(cell).matches())) {
         place = cell;
-        countDue = cell.matches("[SN]\\d+(?:-[A-Z]+\\d+)*");
+        countDue = (cell.charAt(0) == 'S' || cell.charAt(0) == 'N') && Figures.isDigit(cell, 1);
       } else if (!digit
           && !cell.matches("-?(?:nan|inf|\\d.*)%?")
           && cell.matches("\\S*[./]\\S*")
@@ -247,7 +265,7 @@ final class RatioTable {
       boolean percent = cell.endsWith("%");
       double value = numerals.real(Figures.bytes(cell), 0, cell.length() - (percent ? 1 : 0));
       if (percent) {
-        percentages.add(values.size());
+        percentages.set(values.size());
       }
       values.add(value);
       return !Double.isNaN(value) || cell.matches("(?:-?nan|-?inf|none|)%?");
@@ -255,9 +273,13 @@ final class RatioTable {
 
     boolean takeText(String line) {
       List<Integer> valueEnds = new ArrayList<>();
-      for (int at = 0; at < line.length(); at++) {
+      byte[] bytes = Figures.bytes(line);
+      for (int at = 0; at < bytes.length; at++) {
+        while (at < bytes.length && (bytes[at] & 0xff) <= ' ') {
+          at++;
+        }
         int start = at;
-        while (at < line.length() && line.charAt(at) > ' ') {
+        while (at < bytes.length && (bytes[at] & 0xff) > ' ') {
           at++;
         }
         String cell = line.substring(start, at);
@@ -279,7 +301,7 @@ final class RatioTable {
     /** Where some cells are blank, the others must stand under their names. */
     private void spread(List<Integer> valueEnds) {
       List<Double> placed = new ArrayList<>(Collections.nCopies(names.size(), Double.NaN));
-      Set<Integer> moved = new HashSet<>();
+      BitSet moved = new BitSet();
       int column = 0;
       for (int i = 0; i < valueEnds.size(); i++, column++) {
         while (column < ends.size() && ends.get(column) < valueEnds.get(i) - 2) {
@@ -289,15 +311,15 @@ final class RatioTable {
           return;
         }
         placed.set(column, values.get(i));
-        if (percentages.contains(i)) {
-          moved.add(column);
+        if (percentages.get(i)) {
+          moved.set(column);
         }
       }
       hasGaps = true;
       values.clear();
       values.addAll(placed);
       percentages.clear();
-      percentages.addAll(moved);
+      percentages.or(moved);
     }
 
     boolean takeCsv(String line) {
@@ -318,6 +340,7 @@ final class RatioTable {
     }
 
     boolean takeJson(String line) {
+      List<RatioName> order = new ArrayList<>();
       for (Matcher field = JSON_FIELD.matcher(line); field.find(); ) {
         String key = field.group(1);
         String cell = field.group(field.group(2) == null ? 3 : 2).strip();
@@ -328,14 +351,28 @@ final class RatioTable {
               key.matches("ctrs|counters|aggregate-number")
                   ? ""
                   : (key.equals("cpu") ? "CPU" : "") + cell;
-        } else if (!takeValue(cell)
-            || !(key.equals("metric-value")
-                || RatioName.of(key).filter(names::contains).isPresent())) {
+        } else if (takeValue(cell) && (key.equals("metric-value") || nameOf(key).isPresent())) {
+          order.add(nameOf(key).orElse(names.get(Math.min(order.size(), names.size() - 1))));
+        } else {
           return false;
+        }
+      }
+      // Whatever has rewritten the file may have moved the keys.
+      if (!order.equals(names) && order.size() == names.size()) {
+        List<Double> given = List.copyOf(values);
+        for (int i = 0; i < names.size(); i++) {
+          values.set(
+              i,
+              order.contains(names.get(i)) ? given.get(order.indexOf(names.get(i))) : Double.NaN);
         }
       }
       return !values.isEmpty();
     }
+  }
+
+  /** Which of the header's names a key in JSON is. */
+  private Optional<RatioName> nameOf(String key) {
+    return Optional.ofNullable(keys.get(key));
   }
 
   private boolean isOneLine() {
@@ -362,7 +399,7 @@ final class RatioTable {
         own[2 * i + 1]++;
       }
     }
-    signed.addAll(row.percentages);
+    signed.or(row.percentages);
     time = row.end;
     rows++;
   }
@@ -373,7 +410,7 @@ final class RatioTable {
     Map<String, Integer> turns = new HashMap<>();
     boolean oldTopDown = names.stream().anyMatch(name -> name.printed().equals("bad speculation"));
     for (int i = 0; i < names.size(); i++) {
-      RatioName name = names.get(i).inPercent(signed.contains(i), oldTopDown);
+      RatioName name = names.get(i).inPercent(signed.get(i), oldTopDown);
       int turn = turns.merge(name.word(), 1, Integer::sum);
       for (Map.Entry<String, double[]> place : sums.entrySet()) {
         double count = place.getValue()[2 * i + 1];

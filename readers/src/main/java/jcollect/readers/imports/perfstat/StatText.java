@@ -164,7 +164,10 @@ final class StatText {
       return false;
     }
     // Its indentation tells under which name a number stands.
-    String line = " ".repeat(Math.max(0, whole.stripTrailing().length() - text.length())) + text;
+    String line = whole.stripTrailing();
+    if (!margin.isEmpty() || line.indexOf('>') >= 0) {
+      line = " ".repeat(Math.max(0, line.length() - text.length())) + text;
+    }
     if (table != null && table.isBefore(line)) {
       table = table.again();
       begin(null).setTable(table);

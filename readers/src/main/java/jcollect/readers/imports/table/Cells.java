@@ -97,6 +97,7 @@ public final class Cells {
     settings.getFormat().setComment('\0');
     settings.setMaxCharsPerColumn(-1);
     settings.setMaxColumns(MOST_COLUMNS);
+    settings.setInputBufferSize(1 << 12);
     settings.setNullValue("");
     settings.setEmptyValue("");
     settings.setReadInputOnSeparateThread(false);

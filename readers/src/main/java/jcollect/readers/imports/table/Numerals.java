@@ -9,6 +9,7 @@ import java.nio.charset.StandardCharsets;
 public final class Numerals {
   private static final int LONGEST = 40;
   private static final int GROUP = 3;
+  private static final int EXACT_DIGITS = 18;
 
   /** A point, a comma, or 0 while no number has shown which. */
   private int mark;
@@ -36,11 +37,21 @@ public final class Numerals {
     if (start >= to || to - start > LONGEST || text[start] < '0' || text[start] > '9') {
       return Double.NaN;
     }
-    double digits = 0;
-    int run = 0;
+    long first = 0;
+    int at = start;
+    for (int stop = Math.min(to, start + EXACT_DIGITS), digit;
+        at < stop && (digit = text[at] - '0') >= 0 && digit <= 9;
+        at++) {
+      first = 10 * first + digit;
+    }
+    if (at == to) {
+      step = 1;
+      return (double) (negative ? -first : first);
+    }
+    double digits = (double) first;
+    int run = at - start;
     int separator = 0;
     int earlier = 0;
-    int at = start;
     for (; at < to; at++) {
       int c = text[at];
       if (c >= '0' && c <= '9') {

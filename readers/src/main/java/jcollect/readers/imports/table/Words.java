@@ -3,6 +3,8 @@ package jcollect.readers.imports.table;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * Finds any of a few ASCII words, in either case and in one pass, by Baeza-Yates and Gonnet's
@@ -19,7 +21,10 @@ public final class Words {
   private final long[] firsts = new long[2];
   private final long[] lasts = new long[2];
 
+  private final List<String> words;
+
   public Words(String... words) {
+    this.words = List.of(words);
     int[] used = new int[2];
     for (String word : words) {
       int half = used[0] + word.length() <= Long.SIZE ? 0 : 1;
@@ -33,6 +38,11 @@ public final class Words {
     if (used[1] > Long.SIZE) {
       throw new IllegalArgumentException("the words have too many letters");
     }
+  }
+
+  /** Finds either's words, still in one pass. */
+  public Words or(Words other) {
+    return new Words(Stream.concat(words.stream(), other.words.stream()).toArray(String[]::new));
   }
 
   public boolean anyIn(String text) {
