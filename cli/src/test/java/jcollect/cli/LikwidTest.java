@@ -148,4 +148,12 @@ class LikwidTest {
     assertContains(jprof.said(both, "gpu @"), "#likwid");
     assertEquals(BY_REGION, jprof.rows(both, "elapsed @#likwid", REGIONS));
   }
+
+  @Test
+  void aRowWithTooManyCellsIsLeftOut() throws IOException {
+    assertContains(
+        jprof.said(text("whole.txt").replace("L2 hit ratio", "a | b | c | d"), "@"),
+        "partial",
+        "no whole row");
+  }
 }

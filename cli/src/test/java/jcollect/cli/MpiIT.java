@@ -70,7 +70,12 @@ class MpiIT extends Workbench {
             + " Get=52, Irecv=24, Put=44, Recv=100, Scatterv=24, Send=100, Start=24}",
         bytes.toString());
     assertEquals(
-        "rank,to,messages,bytes\n0,2,1,152\n1,2,1,44\n0,1,2,24\n",
+        """
+        rank,to,messages,bytes,basis
+        0,2,1,152,traced
+        1,2,1,44,traced
+        0,1,2,24,traced
+        """,
         output("jprof mpi -by peer -format csv"));
     assertEquals(
         List.of("15", "2", "24"),

@@ -175,7 +175,9 @@ public final class Sweep<R> {
             "Totals",
             comparison.quantities(comparison.totals()).stream()
                 .filter(quantity -> quantity.appliesTo(comparison.total()))
-                .filter(quantity -> quantity.isFeatured() || rows.isTotal())
+                .filter(
+                    quantity ->
+                        quantity.isFeatured() || (rows.isTotal() && !quantity.isOnlyAnInput()))
                 .map(quantity -> forPeople(quantity, comparison.total(), comparison.totals()))
                 .toList(),
             footnotes));

@@ -53,7 +53,7 @@ final class Table {
                 : (events ? Kind.EVENTS : Kind.METRICS);
     threads = sum >= 0 ? List.of(Region.ALL_THREADS) : List.copyOf(names.subList(labels, width));
     // A metric's name may hold the delimiter, as "L3|MEM evict" does.
-    cells = new Cells(width + 2);
+    cells = new Cells(width + 3);
   }
 
   /** A further table under the same header. A log has many, and they share its names. */
