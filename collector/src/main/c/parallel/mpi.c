@@ -85,6 +85,12 @@ static bool has_succeeded(const Call *call, Word result) {
     return call->is_fortran ? *error == 0 : (int)result == 0;
 }
 
+/* No rank leaves such a call before all have entered it, so it tells how their clocks differ. */
+static bool has_met_all(const Call *call, int id, Word result) {
+    bool meets = id == CALL_Barrier || id == CALL_Allreduce || id == CALL_Allgather || id == CALL_Alltoall;
+    return meets && rank_row && has_succeeded(call, result) && (uint64_t)ranks_in_call(call) == rank_row->count;
+}
+
 static void add_call(Row *row, uint64_t nanos, int64_t bytes) {
     uint64_t *amounts = row->amounts;
     if (row->count++ == 0 || nanos < amounts[LEAST]) amounts[LEAST] = nanos;
@@ -110,7 +116,7 @@ static inline Word follow(int id, int binding, Word *arguments, const void *call
     Role role = call.signature->role;
     bool is_readable = !call.is_fortran || !has_wide_integers;
     Word error_code = 0;
-    if (call.is_fortran && role >= AWAIT && !arguments[call.signature->count])
+    if (call.is_fortran && (role >= AWAIT || id == CALL_Barrier) && !arguments[call.signature->count])
         arguments[call.signature->count] = (Word)&error_code;
     Row *row = is_measuring() ? row_of(totals, CALL, place_of(totals, (const char *)caller - 1), id, call.signature->name) : NULL;
     call.row = row;
@@ -134,6 +140,7 @@ static inline Word follow(int id, int binding, Word *arguments, const void *call
     bool has_payload = is_readable && role >= SEND_LATER && (row || role < SEND || call.signature->is_persistent) && has_succeeded(&call, result);
     int64_t bytes = has_payload ? after_call(&call) : -1;
     if (row) add_call(row, call.nanos, bytes);
+    if (row && is_readable) row->amounts[OF_ALL_RANKS] += has_met_all(&call, id, result);
     if (role == INIT && (call.is_fortran || (int)result == 0)) initialised(totals, real, caller);
     is_within = false;
     return result;

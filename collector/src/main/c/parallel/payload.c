@@ -188,6 +188,14 @@ static int64_t moved(Call *call) {
     }
 }
 
+int ranks_in_call(const Call *call) {
+    if (family == UNKNOWN) return 0;
+    int size = 0;
+    Word communicator = handle(call, call->signature->count, ID_PMPI_Comm_f2c);
+    if (!is_inter(communicator)) ASK_ABOUT(PMPI_Comm_size, communicator, &size);
+    return size;
+}
+
 int64_t after_call(Call *call) {
     int64_t bytes = moved(call);
     if (!call->signature->is_persistent || family == UNKNOWN) return bytes;

@@ -16,7 +16,7 @@ typedef enum {
 enum { LATER = 64 };
 
 /* The amounts of a CALL. Any thread may complete a receive, and so add to its BYTES and UNCOUNTED. */
-enum { NANOS, LEAST, MOST, BYTES, CALLS_WITH_BYTES, UNCOUNTED };
+enum { NANOS, LEAST, MOST, BYTES, CALLS_WITH_BYTES, UNCOUNTED, OF_ALL_RANKS };
 
 typedef struct {
     const char *name;
@@ -122,6 +122,8 @@ const Request *persistent_request(Word handle);
 void before_call(Call *call);
 /* After a call that succeeded, and so had valid arguments. Returns its bytes, or -1 if unknown. */
 int64_t after_call(Call *call);
+/* Likewise: how many ranks the communicator has that is its last argument, or 0. */
+int ranks_in_call(const Call *call);
 
 #pragma GCC visibility pop
 #endif

@@ -14,6 +14,9 @@ enum { WORTH_TELLING_NANOS = 2000, MAX_NESTING = 256 };
 /* A thread may time a change every so often, which costs it about 1%, and save up for so many. */
 enum { NANOS_A_CHANGE = 4000, CHANGES_SAVED = 1024 };
 
+/* A shorter wait within a stretch of work is not worth its room on the timeline. */
+enum { WORTH_MARKING_NANOS = 50000 };
+
 typedef struct {
     unsigned depth, team_depth;
     bool has_runtime;
@@ -69,6 +72,14 @@ static void set_mark(Member *self, bool wanted, uint64_t time) {
     mark(self->totals, MARK_OF_REGION, self->row->place, time < self->marked_at ? self->marked_at : time, self->is_marked = wanted);
 }
 
+/* Only when it ends is a wait known to be long. A simulator, which has no ticks, takes no marks of the past. */
+static void mark_wait(const Member *self, uint64_t time) {
+    bool has_waited = self->timed.state == LOCK || self->timed.state == OTHER_SYNC;
+    if (!has_waited || time - self->since < WORTH_MARKING_NANOS || self->is_estimating || !ticks) return;
+    mark(self->totals, MARK_OF_WAIT, self->row->place, self->since, true);
+    mark(self->totals, MARK_OF_WAIT, self->row->place, time, false);
+}
+
 static void tell_team(Member *self) {
     if (self->leads || self->busy < WORTH_TELLING_NANOS) return;
     uint64_t *busiest = &self->team->busiest[self->barriers % 2], seen = 0;
@@ -106,6 +117,7 @@ Activity change(Member *self, Activity activity, uint64_t time) {
         self->busy += length;
         if (activity.state == BARRIER) tell_team(self);
     }
+    mark_wait(self, time);
     self->activity = self->timed = activity;
     self->since = time;
     row->running = row->untimed = activity.state;

@@ -66,7 +66,7 @@ static inline Totals *own_totals(void) { return current_totals ? current_totals 
 Row *row_of(Totals *totals, Kind kind, uint64_t place, uint64_t index, const char *name);
 
 /* The agent's, or its stand-in's under the simulator. The kinds are those of SpanSite.Kind.ofMark. */
-enum { MARK_OF_REGION = 32, MARK_OF_CALL };
+enum { MARK_OF_REGION = 32, MARK_OF_CALL, MARK_OF_WAIT };
 extern void jcollect_mark(int kind, uint64_t place, uint64_t time, bool begins) __attribute__((weak)) EXPORTED;
 extern bool jcollect_is_measuring(void) __attribute__((weak)) EXPORTED;
 extern const uint64_t *jcollect_ticks(void) __attribute__((weak)) EXPORTED;

@@ -1,5 +1,6 @@
 package jcollect.collector.record;
 
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import jcollect.collector.launch.Child;
@@ -8,6 +9,7 @@ import jcollect.collector.launch.Inheritance;
 import jcollect.events.base.UserError;
 import jcollect.events.profile.Diagnostic;
 import jcollect.events.profile.Ending;
+import jcollect.events.profile.JobRank;
 import jcollect.events.store.ProfileWriter;
 import jcollect.readers.recording.Recording;
 import org.jspecify.annotations.Nullable;
@@ -17,12 +19,19 @@ public final class OpenProfile {
   private final OutputFile output;
   private final ProfileWriter writer;
   private final Recording recording;
+  private final Optional<JobRank> rank;
   private final List<String> remarkFiles;
   private final Listener listener;
   private @Nullable String file;
   private boolean warnedOfFailure;
 
-  OpenProfile(OutputFile output, Recording recording, List<String> remarkFiles, Listener listener) {
+  OpenProfile(
+      OutputFile output,
+      Recording recording,
+      Optional<JobRank> rank,
+      List<String> remarkFiles,
+      Listener listener) {
+    this.rank = rank;
     this.output = output;
     this.writer = recording.writer();
     this.recording = recording;
@@ -40,6 +49,10 @@ public final class OpenProfile {
     try {
       if (file == null) {
         file = output.commit(listener);
+        if (rank.isPresent()) {
+          writer.add(rank.get().startedAt(epochNanosAt(child.startNanos())));
+          writer.flush();
+        }
       }
       recording.beforeEachFlush(
           () -> recording.updateBuild(remarkFiles), () -> engine.collect(child, recording));
@@ -59,6 +72,19 @@ public final class OpenProfile {
                   + "."));
     }
     return ending;
+  }
+
+  /**
+   * The wall clock at a time of the monotonic one. The best of a few tries leaves out preemption.
+   */
+  private static long epochNanosAt(long monotonicNanos) {
+    long ahead = Long.MIN_VALUE;
+    for (int i = 0; i < 3; i++) {
+      Instant now = Instant.now();
+      ahead =
+          Math.max(ahead, now.getEpochSecond() * 1_000_000_000 + now.getNano() - System.nanoTime());
+    }
+    return monotonicNanos + ahead;
   }
 
   /** Marks the profile as whole. Returns its name, unless it never got one or has lost it. */

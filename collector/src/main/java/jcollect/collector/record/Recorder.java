@@ -2,6 +2,7 @@ package jcollect.collector.record;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import jcollect.collector.launch.Inheritance;
 import jcollect.events.base.Environment;
 import jcollect.events.base.OsText;
@@ -71,16 +72,19 @@ public record Recorder(
     }
     subject.output().channel().ifPresent(writer::keepCheckpointsIn);
     Launcher launcher = Launcher.of(subject.command().environment());
+    Optional<JobRank> rank = Optional.empty();
     if (launcher.isParallel()) {
-      writer.add(
-          new JobRank(
-              launcher.rank(), launcher.size(), Launcher.job(subject.command().environment())));
+      rank =
+          Optional.of(
+              new JobRank(
+                  launcher.rank(), launcher.size(), Launcher.job(subject.command().environment())));
+      writer.add(rank.get());
       writer.flush();
     }
     plan.notes().forEach(writer::add);
     Recording recording =
         new Recording(writer, subject.filter()::matches, run.startEpochMillis(), keepSource);
-    return new OpenProfile(subject.output(), recording, remarkFiles, listener);
+    return new OpenProfile(subject.output(), recording, rank, remarkFiles, listener);
   }
 
   /** The same, with other logs to store. */

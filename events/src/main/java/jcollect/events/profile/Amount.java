@@ -70,6 +70,8 @@ public enum Amount {
   CALLS_WITH_BYTES(Unit.COUNT, Rule.SUM, 0),
   /** Posted receives whose end, and so whose size, was never seen. */
   UNCOUNTED_RECEIVES(Unit.COUNT, Rule.SUM, 0),
+  /** The MPI calls that no rank of the job leaves before all have entered. */
+  CALLS_OF_ALL_RANKS(Unit.COUNT, Rule.SUM, 0),
   /** Read from a peer by one-sided calls. */
   FETCHED(Unit.BYTES, Rule.SUM, 0),
 
@@ -150,7 +152,8 @@ public enum Amount {
               TIMED_CHANGES,
               UNTIMED_CHANGES);
       case RANK -> List.of(SUM, STAGE);
-      case CALL -> List.of(SUM, MIN, MAX, BYTES, CALLS_WITH_BYTES, UNCOUNTED_RECEIVES);
+      case CALL ->
+          List.of(SUM, MIN, MAX, BYTES, CALLS_WITH_BYTES, UNCOUNTED_RECEIVES, CALLS_OF_ALL_RANKS);
       case SIZE -> List.of(BYTES);
       case PEER -> List.of(BYTES, SUM, FETCHED);
       default -> List.of(SUM);

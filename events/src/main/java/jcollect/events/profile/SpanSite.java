@@ -58,6 +58,10 @@ public record SpanSite(
     /** A thread's work in an OpenMP region, from one barrier to the next. */
     PARALLEL(Family.RUNTIME_MARK),
     MPI(Family.RUNTIME_MARK),
+    /**
+     * A wait for a lock or for tasks, within a stretch of {@link #PARALLEL}, whose names it has.
+     */
+    WAITING(Family.RUNTIME_MARK),
     /** The OpenMP runtime of that name. Its time is the life of the process. */
     RUNTIME(Family.RUNTIME),
     /** A region's instances with {@code index} threads, as the thread that opened them saw them. */
@@ -94,7 +98,12 @@ public record SpanSite(
 
     /** The kind of mark that a number of totals.h stands for. */
     public static Optional<Kind> ofMark(int number) {
-      return Optional.ofNullable(number == 32 ? PARALLEL : number == 33 ? MPI : null);
+      return switch (number) {
+        case 32 -> Optional.of(PARALLEL);
+        case 33 -> Optional.of(MPI);
+        case 34 -> Optional.of(WAITING);
+        default -> Optional.empty();
+      };
     }
 
     public boolean isOnDevice() {

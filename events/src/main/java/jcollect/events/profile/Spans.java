@@ -13,16 +13,27 @@ import java.util.List;
  * @param sites those that the timeline, the covers and the stacks refer to by number
  * @param totals of every kind
  * @param limit the part of the run that a reader has kept to
+ * @param clockDoubt how far the times of different ranks may disagree; empty if all have one clock
  */
 public record Spans(
     List<SpanSite> sites,
     List<SpanTotal> totals,
     List<SpanCover> covers,
     List<Span> timeline,
-    Limit limit) {
+    Limit limit,
+    String clockDoubt) {
+  /** Those whose times are of one clock. */
+  public Spans(
+      List<SpanSite> sites,
+      List<SpanTotal> totals,
+      List<SpanCover> covers,
+      List<Span> timeline,
+      Limit limit) {
+    this(sites, totals, covers, timeline, limit, "");
+  }
 
   public Spans limitedTo(Limit part) {
-    return new Spans(sites, totals, covers, timeline, part);
+    return new Spans(sites, totals, covers, timeline, part, clockDoubt);
   }
 
   public boolean hasTotals(SpanSite.Family family) {

@@ -74,6 +74,7 @@ final class SpanTotalRows {
     out.number(rank.rank());
     out.number(rank.size());
     out.text(rank.job());
+    out.number(rank.zeroEpochNanos());
     return out;
   }
 
@@ -137,7 +138,12 @@ final class SpanTotalRows {
   }
 
   void acceptRank(Decoder in) {
-    setRank(new JobRank(in.smallAmount(), in.amount(), in.text()));
+    setRank(
+        new JobRank(
+            in.smallAmount(),
+            in.amount(),
+            in.text(),
+            in.hasMore() ? in.number() : JobRank.UNKNOWN_ZERO));
   }
 
   void setRank(JobRank given) {

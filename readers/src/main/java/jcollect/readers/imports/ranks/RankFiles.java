@@ -33,14 +33,13 @@ public final class RankFiles {
 
   private final String folder;
   private final List<Diagnostic> warnings = new ArrayList<>();
-  private final List<Member> members;
-
-  private record Member(String file, int rank, long size, String job, long startMillis) {}
+  private final List<RankFile> members;
+  private final RankClocks clocks;
 
   /** Throws if there is no rank's profile in it. */
   public RankFiles(String folder) {
     this.folder = folder;
-    List<Member> all = new ArrayList<>();
+    List<RankFile> all = new ArrayList<>();
     List<String> others = new ArrayList<>();
     try (Stream<Path> files = Files.list(OsText.path(folder))) {
       for (Path path : files.sorted().toList()) {
@@ -68,12 +67,13 @@ public final class RankFiles {
               "Left out, as unreadable or no rank's: " + Names.some(others, 6) + "."));
     }
     members = latestRun(all);
-    members.forEach(member -> Privacy.noteInput(OsText.path(member.file())));
+    clocks = new RankClocks(members);
+    members.forEach(member -> Privacy.noteInput(OsText.path(member.name())));
   }
 
-  private static Optional<Member> head(String file) {
+  private static Optional<RankFile> head(String file) {
     try (InputStream in = Files.newInputStream(OsText.path(file))) {
-      Optional<Member> found = Optional.empty();
+      Optional<RankFile> found = Optional.empty();
       byte[] head = in.readNBytes(HEAD_BYTES);
       try {
         found = member(file, ProfileReader.read(new ByteArrayInputStream(head), file, batch -> {}));
@@ -86,27 +86,23 @@ public final class RankFiles {
     }
   }
 
-  private static Optional<Member> member(String file, Profile profile) {
+  private static Optional<RankFile> member(String file, Profile profile) {
     return profile
         .jobRank()
         .map(
             launch ->
-                new Member(
-                    file,
-                    launch.rank(),
-                    launch.size(),
-                    launch.job(),
-                    profile.run().startEpochMillis()));
+                new RankFile(
+                    file, launch, profile.run().host().name(), profile.run().startEpochMillis()));
   }
 
-  private List<Member> latestRun(List<Member> all) {
+  private List<RankFile> latestRun(List<RankFile> all) {
     all.sort(Comparator.comparingLong(member -> -member.startMillis()));
-    Member latest = all.get(0);
-    List<Member> kept = new ArrayList<>();
+    RankFile latest = all.get(0);
+    List<RankFile> kept = new ArrayList<>();
     BitSet ranks = new BitSet();
     BitSet stale = new BitSet();
     long staleStart = 0;
-    for (Member member : all) {
+    for (RankFile member : all) {
       boolean same =
           member.job().equals(latest.job())
               && member.size() == latest.size()
@@ -146,28 +142,26 @@ public final class RankFiles {
                   + (latest.size() > 0 ? " of " + latest.size() : "")
                   + ". Check that every rank started, and that all nodes share this folder."));
     }
-    kept.sort(Comparator.comparingInt(Member::rank));
+    kept.sort(Comparator.comparingInt(RankFile::rank));
     return kept;
   }
 
   /** May be called again. Only one rank's own tables are held at a time, and no samples. */
   public Profile read(Consumer<SampleBatch> samples) {
-    RankMerger merger =
-        new RankMerger(
-            members.stream().mapToLong(Member::startMillis).min().orElse(0), members.size());
+    RankMerger merger = new RankMerger(clocks, members.size());
     List<Diagnostic> all = new ArrayList<>(warnings);
     BitSet damaged = new BitSet();
     UserError first = null;
-    for (Member member : members) {
+    for (RankFile member : members) {
       Profile profile;
       try {
-        profile = ProfileReader.read(member.file(), batch -> {});
+        profile = ProfileReader.read(member.name(), batch -> {});
       } catch (UserError e) {
         first = first == null ? e : first;
         damaged.set(member.rank());
         continue;
       }
-      ProfileReader.read(member.file(), merger.add(member.file(), member.rank(), profile, samples));
+      ProfileReader.read(member.name(), merger.add(member.name(), member.rank(), profile, samples));
     }
     if (first != null && damaged.cardinality() == members.size()) {
       throw first;

@@ -51,7 +51,7 @@ final class RankMerger {
   private static final int MAX_TIMELINE = 400_000;
   private static final int MAX_DIAGNOSTICS = 20;
 
-  private final long startMillis;
+  private final RankClocks clocks;
   private final int spansPerRank;
   private final Distinct<CodeModule> modules = new Distinct<>();
   private final Distinct<Location> locations = new Distinct<>();
@@ -97,8 +97,8 @@ final class RankMerger {
     }
   }
 
-  RankMerger(long startMillis, int ranks) {
-    this.startMillis = startMillis;
+  RankMerger(RankClocks clocks, int ranks) {
+    this.clocks = clocks;
     spansPerRank = MAX_TIMELINE / ranks;
   }
 
@@ -136,7 +136,7 @@ final class RankMerger {
                   location[node.location()],
                   node.object() < 0 ? node.object() : objects.size() + node.object()));
     }
-    long lateNanos = (own.run().startEpochMillis() - startMillis) * 1_000_000;
+    long lateNanos = clocks.lateNanos(rank);
     addSpans(own.spans(), site, location, firstContext, lateNanos);
     addBuild(own, module);
     addMemory(own.memory(), location, stack, firstContext);
@@ -373,7 +373,7 @@ final class RankMerger {
         List.of(),
         diagnostics,
         Optional.ofNullable(ending),
-        new Spans(sites.rows, spanTotals, covers, timeline, Limit.NONE),
+        new Spans(sites.rows, spanTotals, covers, timeline, Limit.NONE, clocks.doubt()),
         new Memory(objects, accesses),
         model.jobRank());
   }

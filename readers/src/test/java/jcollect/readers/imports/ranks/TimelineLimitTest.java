@@ -3,6 +3,7 @@ package jcollect.readers.imports.ranks;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import java.util.List;
+import jcollect.events.profile.JobRank;
 import jcollect.events.profile.Profile;
 import jcollect.events.profile.SpanCover;
 import jcollect.events.store.ProfileReader;
@@ -13,7 +14,9 @@ class TimelineLimitTest {
   @Test
   void spansBeyondARanksShareOfTheTimelineAreCounted() {
     Profile own = ProfileReader.read(Shell.ROOT + "/test-data/fuzz/traced.out", none -> {});
-    RankMerger merger = new RankMerger(own.run().startEpochMillis(), 400_000);
+    RankMerger merger =
+        new RankMerger(
+            new RankClocks(List.of(new RankFile("0.out", new JobRank(0, 1, ""), "", 0))), 400_000);
     merger.add("0.out", 0, own, none -> {});
     Profile merged = merger.profile(List.of());
     assertEquals(1, merged.spans().timeline().size());
