@@ -1,6 +1,7 @@
-// Opens a page in headless Chromium, from a file: URL with the network off.
+// Opens a page in headless Chromium, or in Firefox if $PAGE_BROWSER says so, from a file: URL with the network off.
 
 import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import puppeteer from "puppeteer-core";
@@ -25,8 +26,8 @@ export class Tab {
   /** Waits until what the last action began has been drawn. */
   async settle() {
     await this.page.evaluate(async () => {
-      // Frames are counted, not time. Those after the address is drawn let the views take their sizes.
-      for (let calm = 0; calm < 3; calm = document.body.dataset.address === location.hash ? calm + 1 : 0)
+      // Frames are counted, not time. Those after the address is drawn let scrolling be noticed.
+      for (let calm = 0; calm < 2; calm = document.body.dataset.address === location.hash ? calm + 1 : 0)
         await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
     });
   }
@@ -67,38 +68,65 @@ export class Tab {
   /** The address of every view, with the modes of the call trees. */
   async views() {
     const ids = await this.page.$$eval("nav a", (all) => all.map((link) => link.hash.slice(1).split("?")[0]));
-    return ids.flatMap((id) => (id === "calls" ? [id, "calls?mode=bottom-up", "calls?mode=flame"] : [id]));
+    const modes = ["bottom-up", "callers", "flame"].map((mode) => `calls?calls.mode=${mode}`);
+    return ids.flatMap((id) => (id === "calls" ? [id, ...modes] : [id]));
   }
 
   async back() {
-    await this.page.goBack();
+    await this.page.evaluate(() =>
+      new Promise((done) => {
+        addEventListener("popstate", done, { once: true });
+        history.back();
+      }).then(() => null),
+    );
+    await this.settle();
+  }
+
+  async reload() {
+    await this.page.reload();
+    await this.page.waitForSelector("body.live main > *");
+    await this.settle();
+  }
+
+  /** Types in place of what a box holds. @param {string} selector @param {string} text */
+  async type(selector, text) {
+    await this.page.$eval(selector, (box) => /** @type {HTMLInputElement} */ (box).select());
+    await this.page.type(selector, text);
     await this.settle();
   }
 
   /** Adds a metric. @param {string} definition */
   async define(definition) {
-    await this.page.$eval("input[name=metric]", (box) => (box.value = ""));
-    await this.page.type("[name=metric]", `${definition}\n`);
-    await this.settle();
+    await this.type("[name=metric]", definition);
+    await this.press("Enter");
   }
 
   /** @param {string} view */
   async go(view) {
-    await this.page.evaluate((hash) => (location.hash = hash), view);
+    await this.page.evaluate((hash) => void (location.hash = hash), view);
     await this.settle();
   }
 }
 
+export const IS_FIREFOX = process.env.PAGE_BROWSER === "firefox";
+
+/** In neither does a name resolve, so nothing can be reached. @type {import("puppeteer-core").LaunchOptions} */
+const BROWSER = IS_FIREFOX
+  ? {
+      browser: "firefox",
+      executablePath: process.env.FIREFOX ?? ["/usr/bin/firefox-esr", "/usr/bin/firefox"].find(existsSync),
+      extraPrefsFirefox: { "network.dns.disabled": true, "dom.ipc.processPrelaunch.enabled": false },
+    }
+  : {
+      executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium",
+      pipe: true,
+      // Root has no sandbox.
+      args: ["--no-sandbox", "--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND"],
+    };
+
 /** Fails on any error in the console, and on any request. @param {(tab: Tab) => Promise<void>} work */
 export async function inBrowser(work) {
-  const browser = await puppeteer.launch({
-    executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium",
-    pipe: true,
-    timeout: PATIENCE,
-    protocolTimeout: PATIENCE,
-    // Root has no sandbox. No name resolves, so nothing can be reached.
-    args: ["--no-sandbox", "--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND"],
-  });
+  const browser = await puppeteer.launch({ ...BROWSER, timeout: PATIENCE, protocolTimeout: PATIENCE });
   try {
     const page = await browser.newPage();
     page.setDefaultTimeout(PATIENCE);
@@ -110,7 +138,7 @@ export async function inBrowser(work) {
       "request",
       (request) => /^(file|data|about):/.test(request.url()) || problems.push(request.url()),
     );
-    await page.setOfflineMode(true);
+    if (!IS_FIREFOX) await page.setOfflineMode(true);
     await page.setViewport({ width: 1280, height: 800 });
     // A view that throws is never drawn, so there is no waiting for it.
     const thrown = new Promise((done) => page.once("pageerror", done));

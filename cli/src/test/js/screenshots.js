@@ -1,4 +1,4 @@
-// node screenshots.js PAGE...: every view of each, at 1280 and 1920 pixels, in the dark, in print and
+// node screenshots.js PAGE...: every view of each, at 420, 1280 and 1920 pixels, in the dark, in print and
 // without scripts. PAGE#VIEW,VIEW is just those.
 
 import { inBrowser } from "./browser.js";
@@ -7,6 +7,7 @@ const LOOKS = /** @type {const} */ ([
   ["1280", 1280, 800, "light"],
   ["1920", 1920, 1080, "light"],
   ["dark", 1280, 800, "dark"],
+  ["narrow", 420, 860, "light"],
 ]);
 
 await inBrowser(async (tab) => {

@@ -222,6 +222,7 @@ class GpuRecordingIT extends GpuBench {
     buildStandIn();
     assertEquals(
         "done\n", output(STANDIN + "jcollect -cuda -stacks -openmp -mpi ./pretend 12 fork"));
+    output("jprof html; node $ROOT/cli/src/test/js/scenarios.js streams");
     List<Map<String, String>> rows = table("gpu -by stream");
     String figures = "calls device_time launch_overhead elapsed grid device stream origin";
     assertEquals(

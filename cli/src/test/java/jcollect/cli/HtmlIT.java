@@ -1,56 +1,128 @@
 package jcollect.cli;
 
 import static jcollect.testing.Texts.assertContains;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import com.google.gson.Gson;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import jcollect.events.profile.Amount;
+import jcollect.events.profile.SpanSite;
+import jcollect.events.profile.SpanTotal;
+import jcollect.events.store.ProfileReader;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
-/** The page, in real Chromium. What is done there is in {@code src/test/js/scenarios.js}. */
+/** The page, in real browsers. What is done there is in {@code src/test/js/scenarios.js}. */
 class HtmlIT extends Workbench {
-  private static final String THREADS = "export OMP_NUM_THREADS=2 OMP_WAIT_POLICY=passive; ";
-  private static final String MGRID = "gfortran -cpp -O3 -g -fopenmp $W/mgrid.f90 ";
+  private static final String BROWSE = "node $ROOT/cli/src/test/js/scenarios.js ";
   private static final String MARKUP = "</script><img src=x onerror=alert(1)>";
 
+  private static Pages pages;
+
+  @BeforeAll
+  static void shareRecordings(@TempDir Path shared) {
+    pages = new Pages(shared);
+  }
+
   private void browse(String scenario) {
-    output("node $ROOT/cli/src/test/js/scenarios.js " + scenario);
+    output(BROWSE + scenario);
   }
 
   @Test
-  void theArticlesPathLeadsFromResidToTheComparison() throws IOException {
-    output(MGRID + "-fopt-info-vec-all=before.log -o before");
-    output(MGRID + "-fopt-info-vec-all=after.log -DTILED -o after");
-    output(
-        THREADS
-            + "echo 63 2 >in; jcollect -dcache -stacks -engine simulate -cache L2=128K:8,LLC=1M:16"
-            + " -repeat 3 -remarks before.log -remarks after.log -before ./before -after ./after"
-            + " <in");
-    output(
-        "jprof html before.out -sort LLC_MISSES; jprof compare -format html >compare.html; jprof"
-            + " calls before.out -format html >calls.html");
-    output(
-        "jprof before.out -sort LLC_MISSES -format json >routines.json; jprof before.out -by thread"
-            + " -routine resid -format json >threads.json; jprof compare -by total -format json"
-            + " >changes.json");
-    Files.writeString(
-        folder.resolve("csv.json"), new Gson().toJson(table("before.out -sort LLC_MISSES")));
-    assertTrue(Files.size(folder.resolve("jprof.html")) < 500_000);
-    browse("article");
+  void everyLinkOfEveryViewLandsWhereItSays() {
+    pages.article().timed().arrays().hybrid().openMp().runtimes().shell(BROWSE + "links");
+  }
+
+  @Test
+  void backAndAReloadRestoreEachOfSomeRandomStates() {
+    pages.article().arrays().hybrid().shell(BROWSE + "states");
+  }
+
+  @Test
+  void itWorksInFirefoxToo() {
+    pages.arrays().hybrid().shell("PAGE_BROWSER=firefox " + BROWSE + "glance");
+  }
+
+  @Test
+  void theArticlesPathLeadsFromResidToTheComparisonAndKeepsItsPlace() {
+    pages.article().shell(BROWSE + "article places metrics sides mangled narrow");
+    assertTrue(Long.parseLong(pages.shell("stat -c %s article.html").strip()) < 500_000);
   }
 
   @Test
   void aRangeOfTheTimelineHasTheFiguresOfFromAndTo() {
-    output(
-        MGRID
-            + "-o mgrid; "
-            + THREADS
-            + "echo 127 6 | jcollect -stacks -elapsed -openmp -trace resid ./mgrid");
-    output(
-        "jprof html; jprof -format json >whole.json; jprof openmp -by region,thread -format json"
-            + " >regions.json");
-    browse("timeline");
+    pages.timed().shell(BROWSE + "timeline part");
+  }
+
+  @Test
+  void timeBoundsTheRooflineAndAdviceHaveTheFiguresOfTheCommandLine() {
+    pages.shell(
+        """
+        cat >slots <<END
+         Performance counter stats for './a':
+
+             1,000,000      slots
+               500,000      topdown-retiring
+               100,000      topdown-bad-spec
+               150,000      topdown-fe-bound
+               250,000      topdown-be-bound
+
+           1.0 seconds time elapsed
+        END
+        """);
+    pages.jprof("html slots -o slots.html");
+    pages.windows().article().arrays().shell(BROWSE + "summary roofline topDown memory");
+  }
+
+  @Test
+  void regionsRanksAndTheGpuHaveTheirViews() {
+    pages.hybrid().openMp().runtimes().shell(BROWSE + "regions waits runtimes kernels");
+  }
+
+  /** None can leave before all have entered, however busy the machine is. */
+  @Test
+  void ranksOfOneHostLeaveACollectiveTogether() {
+    pages.hybrid().jprof("export hybrid.out -to trace -o trace.json");
+    String trace = pages.shell("cat trace.json");
+    Collection<List<long[]>> ranks = RankClocksTest.spans(trace, "MPI_Allreduce").values();
+    assertEquals(List.of(4, 4, 4, 4), ranks.stream().map(List::size).toList());
+    for (int round = 0; round < 4; round++) {
+      int nth = round;
+      long lastIn = ranks.stream().mapToLong(own -> own.get(nth)[0]).max().orElseThrow();
+      long firstOut = ranks.stream().mapToLong(own -> own.get(nth)[1]).min().orElseThrow();
+      assertTrue(firstOut > lastIn - 100, firstOut + " us is before " + lastIn);
+    }
+    assertContains(trace, "rank 3: late", "(OpenMP 1): parallel");
+    assertFalse(trace.contains("another clock"));
+    Map<String, Long> ofAll = new TreeMap<>();
+    for (SpanTotal total :
+        ProfileReader.read(
+                pages.shell("echo $PWD").strip() + "/hybrid.out/rank-1.jprof", none -> {})
+            .spans()
+            .totals()) {
+      if (total.site().kind() == SpanSite.Kind.CALL
+          && total.site().name().matches("MPI_(Allreduce|Barrier)")) {
+        ofAll.merge(total.site().name(), total.get(Amount.CALLS_OF_ALL_RANKS), Long::sum);
+      }
+    }
+    assertEquals(Map.of("MPI_Allreduce", 4L, "MPI_Barrier", 0L), ofAll);
+  }
+
+  @Test
+  void hardwareEventsOfOtherMachinesHaveATimeline() {
+    String data = Witnesses.shared("perf-data/");
+    pages.jprof(
+        "html " + data + "/aarch64-cache-3events.data -o counters.html",
+        "html " + data + "/skx-pebs-loadlat.data -o loads.html");
+    pages.shell("DATA=" + data + " " + BROWSE + "counters");
   }
 
   @Test
@@ -71,27 +143,6 @@ class HtmlIT extends Workbench {
         "clang++ -O2 -g -fsave-optimization-record -foptimization-record-file=k.yaml k.cpp -o k;"
             + " jcollect -engine simulate -event INST_RETIRED -remarks k.yaml ./k; jprof html");
     browse("copies");
-  }
-
-  @Test
-  void ranksAndTheGpuHaveTheirViews() {
-    output(
-        "mpicc.mpich -O2 -g $W/mpi_bytes.c -o program; jcollect -mpi -o ranks mpirun.mpich -n 3"
-            + " ./program");
-    output("gcc -O2 -g -fopenacc $W/acc_truth.c -o acc; jcollect -openacc ./acc");
-    output(
-        "jprof html ranks -o mpi.html; jprof html -o gpu.html; jprof mpi ranks -by peer -format"
-            + " json >peers.json");
-    browse("runtimes");
-  }
-
-  @Test
-  void arraysHaveTheirView() {
-    compile("transpose");
-    output(
-        "jcollect -arrays -engine simulate -cache L2=128K:8,LLC=1M:16 ./transpose 512 1; jprof"
-            + " html; jprof -by array -format json >arrays.json");
-    browse("memory");
   }
 
   @Test

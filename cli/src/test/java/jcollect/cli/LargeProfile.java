@@ -43,15 +43,16 @@ final class LargeProfile {
     write(Path.of(arguments[0]), Integer.parseInt(arguments[1]));
   }
 
-  static void write(Path file, int samples) throws IOException {
-    Host host = new Host("node", "6.1", "x86_64", "made up", "", THREADS, 128, List.of());
+  /** Begins a profile of sampled time. */
+  static ProfileWriter begin(OutputStream out, String hostName, long startEpochMillis) {
+    Host host = new Host(hostName, "6.1", "x86_64", "made up", "", THREADS, 128, List.of());
     Run run =
         new Run(
             "test",
             List.of("./large"),
             "/",
             "",
-            0,
+            startEpochMillis,
             host,
             List.of("time"),
             "CPU_TIME",
@@ -75,8 +76,12 @@ final class LargeProfile {
             Measure.NO_SKID,
             "",
             "");
+    return new ProfileWriter(out, run, List.of(time), List.of());
+  }
+
+  static void write(Path file, int samples) throws IOException {
     try (OutputStream out = Files.newOutputStream(file)) {
-      ProfileWriter writer = new ProfileWriter(out, run, List.of(time), List.of());
+      ProfileWriter writer = begin(out, "node", 0);
       int process = writer.add(new ProcessImage(1, "/made/up/large", true));
       for (int thread = 0; thread < THREADS; thread++) {
         writer.add(new Context(process, thread, 1 + thread));

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import com.google.gson.Gson;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -54,9 +55,11 @@ class TuneIT extends Workbench {
     String before = output("cd 'my work'; " + LISTING);
 
     Shell.Result result =
-        run("cd 'my work'; TMPDIR=$PWD/../tmp jcollect -tune -format csv -build 'sh build.sh'"
-                + " ./run.sh <size")
+        run("cd 'my work'; BROWSER=true TMPDIR=$PWD/../tmp jcollect -tune -format csv -open -build"
+                + " 'sh build.sh' ./run.sh <size")
             .expect(0);
+    write("candidates.json", new Gson().toJson(Csv.rows(result.out())));
+    output("mv 'my work/tune.html' .; node $ROOT/cli/src/test/js/scenarios.js tuning");
 
     Map<String, String> kept =
         Csv.rows(result.out()).stream()

@@ -40,9 +40,9 @@ public final class AdviceReport {
   /**
    * One piece of advice, in short.
    *
-   * @param line where the misses are, or 0
+   * @param place its line is where the misses are, or 0
    */
-  public record Piece(String heading, String file, int line) {}
+  public record Piece(String heading, Frame place) {}
 
   private final ProfileReport report;
   private final Dataset data;
@@ -308,7 +308,9 @@ public final class AdviceReport {
   /** The pieces of advice. Their tables open the report, in this order. */
   public List<Piece> pieces() {
     return entries.stream()
-        .map(entry -> new Piece(entry.heading(), entry.frame().file(), entry.line()))
+        .map(
+            entry ->
+                new Piece(entry.heading(), entry.frame().at(entry.frame().file(), entry.line())))
         .toList();
   }
 

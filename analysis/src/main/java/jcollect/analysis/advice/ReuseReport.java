@@ -14,6 +14,7 @@ import jcollect.analysis.bounds.Meter;
 import jcollect.analysis.render.Cell;
 import jcollect.analysis.render.Column;
 import jcollect.analysis.render.Numbers;
+import jcollect.analysis.render.Referent;
 import jcollect.analysis.render.Report;
 import jcollect.analysis.render.Table;
 import jcollect.analysis.report.ProfileReport;
@@ -124,7 +125,9 @@ public final class ReuseReport {
 
   private Table forPeople() {
     TableBuilder<Entry> table = new TableBuilder<>(true);
-    table.key("loop", entry -> entry.loop().map(HotLoop::where).orElse("(all)"));
+    table
+        .about(entry -> Referent.at(entry.frame()))
+        .key("loop", entry -> entry.loop().map(HotLoop::where).orElse("(all)"));
     table.figure(
         "working set",
         entry ->

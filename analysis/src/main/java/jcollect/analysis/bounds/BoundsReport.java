@@ -14,6 +14,7 @@ import jcollect.analysis.query.Row;
 import jcollect.analysis.query.Sorting;
 import jcollect.analysis.render.Cell;
 import jcollect.analysis.render.Column;
+import jcollect.analysis.render.Referent;
 import jcollect.analysis.render.Report;
 import jcollect.analysis.render.Table;
 import jcollect.analysis.report.Positions;
@@ -34,6 +35,10 @@ public final class BoundsReport {
   private static final double LEAST_SHARE = 0.01;
   private static final double LEAST_SHARE_OF_THE_KERNEL = 0.1;
   private static final int ROWS = 10;
+  private static final int BRIEF_ROWS = 6;
+  private static final String HEADROOM =
+      "headroom: how many times faster it could at best be, with all its data in L1D and all its"
+          + " arithmetic in the widest vectors.";
 
   private final ProfileReport report;
   private final Meter meter;
@@ -155,15 +160,40 @@ public final class BoundsReport {
         .detail("basis", line -> RunFacts.basis(report.data()));
   }
 
-  private Table forPeople(List<Line> sorted) {
+  private TableBuilder<Line> timed() {
     TableBuilder<Line> table =
-        new TableBuilder<Line>(true).key("routine", line -> line.frame.routine());
+        new TableBuilder<Line>(true)
+            .about(line -> Referent.at(line.frame))
+            .key("routine", line -> line.frame.routine());
     if (key == Key.LOOP) {
       table.key("loop", line -> line.frame.line() > 0 ? Positions.of(line.frame) : "");
     }
     return table
         .seconds(meter.isModelled() ? Measure.MODEL_TIME : "time", Line::time)
-        .share("share", line -> line.time / meter.runSeconds())
+        .share("share", line -> line.time / meter.runSeconds());
+  }
+
+  /** The slowest few, without their evidence. Absent if none has a known bound. */
+  public Optional<Table> brief() {
+    return lines.stream().allMatch(line -> line.bound.kind() == Bound.Kind.UNKNOWN)
+        ? Optional.empty()
+        : Optional.of(
+            timed()
+                .detail("held back by", line -> line.bound.phrase())
+                .figure("headroom", line -> times(line.of(Load::headroom)))
+                .build(
+                    "Hot loops (time: "
+                        + meter.timeBasis()
+                        + "; counts: "
+                        + RunFacts.basis(report.data())
+                        + ")",
+                    Sorting.first(lines, BRIEF_ROWS),
+                    0,
+                    HEADROOM));
+  }
+
+  private Table forPeople(List<Line> sorted) {
+    return timed()
         .figure("bound", line -> Cell.of(line.bound.kind().word()))
         .figure("level", line -> new Cell.Text(line.bound.level()))
         .figure("headroom", line -> times(line.of(Load::headroom)))
@@ -172,10 +202,7 @@ public final class BoundsReport {
             "What holds each " + key.word() + " back (" + RunFacts.basis(report.data()) + ")",
             sorted,
             0,
-            sorted.isEmpty()
-                ? "Nothing was recorded."
-                : "headroom: how many times faster it could at best be, with all its data in L1D"
-                    + " and all its arithmetic in the widest vectors.");
+            sorted.isEmpty() ? "Nothing was recorded." : HEADROOM);
   }
 
   private static Cell times(double factor) {

@@ -1,13 +1,18 @@
 package jcollect.analysis.bounds;
 
+import static jcollect.analysis.render.JsonForm.object;
+
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import jcollect.analysis.query.Key;
 import jcollect.analysis.query.MissCosts;
+import jcollect.analysis.query.Row;
 import jcollect.analysis.render.Cell;
 import jcollect.analysis.render.Numbers;
 import jcollect.analysis.render.Report;
@@ -35,7 +40,7 @@ public final class Roofline {
   private record Profiled(String name, ProfileReport report, Meter meter) {}
 
   /** One row of one profile, at one of {@link Speeds#LEVELS}. Rates are of one thread. */
-  record Point(int side, Frame frame, Load load, int level) {
+  record Point(int side, Row row, Frame frame, Load load, int level) {
     double intensity() {
       return load.flops() / load.bytes(level);
     }
@@ -100,7 +105,7 @@ public final class Roofline {
     Frame own = each.row().frame();
     Frame frame = key == Key.LOOP ? own : Frame.named(own.routine(), own.fullName());
     return IntStream.rangeClosed(0, MissCosts.MEMORY)
-        .mapToObj(level -> new Point(side, frame, each.load(), level))
+        .mapToObj(level -> new Point(side, each.row(), frame, each.load(), level))
         .filter(point -> point.load.bytes(point.level) > 0)
         .toList();
   }
@@ -139,21 +144,97 @@ public final class Roofline {
   }
 
   public String svg() {
-    return new RooflineDrawing(
-            roofs(),
-            points,
-            moves,
-            sides.stream()
-                .map(
-                    side ->
-                        side.name
-                            + " (time: "
-                            + side.meter.timeBasis()
-                            + "; counts: "
-                            + RunFacts.basis(side.report.data())
-                            + ")")
-                .toList())
-        .write();
+    return new RooflineDrawing(roofs(), points, moves, captions()).write();
+  }
+
+  private List<String> captions() {
+    return sides.stream()
+        .map(
+            side ->
+                side.name
+                    + " (time: "
+                    + side.meter.timeBasis()
+                    + "; counts: "
+                    + RunFacts.basis(side.report.data())
+                    + ")")
+        .toList();
+  }
+
+  /**
+   * The most that a level moves, in GB/s. L1D reads and writes at once, and an update moves a byte
+   * twice.
+   */
+  static double bandwidth(Roofs roofs, int level) {
+    Speeds.Level own = roofs.speeds().levels().get(level);
+    return level == 0 ? own.read() + own.update() : Math.max(own.read(), 2 * own.update());
+  }
+
+  static String legend(Roofs roofs) {
+    return "A loop has a dot for its traffic at each level. Roofs are "
+        + (roofs.measuredMillis() == 0
+            ? "typical of " + roofs.processor()
+            : roofs.isDoubtful() ? "doubtful: the machine was busy" : "measured")
+        + ".";
+  }
+
+  /** Whether a profile has roofs, and code with a time to set against them. */
+  public static boolean isPossible(ProfileReport report) {
+    return report.data().profile().run().roofs().isPresent()
+        && report.usualLead().time().isPresent();
+  }
+
+  /**
+   * Maps, lists, text and numbers for the page, unless no point can be drawn. Takes what gives the
+   * place of a side's row.
+   */
+  public Optional<Map<String, Object>> forDrawing(BiFunction<Integer, Row, Object> placeOf) {
+    List<Point> drawn = points.stream().filter(Point::canBeDrawn).toList();
+    boolean hasSingles = drawn.stream().anyMatch(point -> point.load.mix().isSingle());
+    List<Map<String, Object>> dots =
+        drawn.stream()
+            .map(
+                point ->
+                    object(
+                        "name", point.name(),
+                        "place", placeOf.apply(point.side, point.row),
+                        "level", point.level,
+                        "time", point.load.time(),
+                        "intensity", point.intensity(),
+                        "performance", point.performance(),
+                        "share", point.shareOfRoof(),
+                        "leads",
+                            nearest(
+                                    drawn.stream()
+                                        .filter(other -> other.load.equals(point.load))
+                                        .toList())
+                                .equals(Optional.of(point))))
+            .toList();
+    return drawn.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            object(
+                "levels",
+                    IntStream.rangeClosed(0, MissCosts.MEMORY)
+                        .mapToObj(
+                            level ->
+                                object(
+                                    "name",
+                                    Speeds.LEVELS.get(level),
+                                    "bandwidth",
+                                    1e9 * bandwidth(roofs(), level)))
+                        .toList(),
+                "peak", 1e9 * roofs().gigaflops(),
+                "hasSingles", hasSingles,
+                "points", dots,
+                "moves",
+                    moves.stream().map(move -> move.stream().map(drawn::indexOf).toList()).toList(),
+                "captions", captions(),
+                "legend", legend(roofs()),
+                "warnings",
+                    caveats.stream()
+                        .filter(caveat -> caveat.level() != Diagnostic.Level.NOTE)
+                        .map(Diagnostic::text)
+                        .toList()));
   }
 
   public Report full() {

@@ -74,13 +74,8 @@ final class RooflineDrawing {
     return new int[] {(int) Math.floor(range.getMin()), (int) Math.ceil(range.getMax())};
   }
 
-  /**
-   * The most that a level moves, in GB/s. L1D reads and writes at once, and an update moves a byte
-   * twice.
-   */
   private double bandwidth(int level) {
-    Speeds.Level own = roofs.speeds().levels().get(level);
-    return level == 0 ? own.read() + own.update() : Math.max(own.read(), 2 * own.update());
+    return Roofline.bandwidth(roofs, level);
   }
 
   private double x(double intensity) {
@@ -161,15 +156,7 @@ final class RooflineDrawing {
       label(mark + profiles.get(side), LEFT, BOTTOM + 55 + LINE_HEIGHT * side, "start", "#444");
     }
     label(
-        "A loop has a dot for its traffic at each level. Roofs are "
-            + (roofs.measuredMillis() == 0
-                ? "typical of " + roofs.processor()
-                : roofs.isDoubtful() ? "doubtful: the machine was busy" : "measured")
-            + ".",
-        LEFT,
-        BOTTOM + 55 + LINE_HEIGHT * profiles.size(),
-        "start",
-        "#444");
+        Roofline.legend(roofs), LEFT, BOTTOM + 55 + LINE_HEIGHT * profiles.size(), "start", "#444");
     return svg.close("svg") + "\n";
   }
 

@@ -6,15 +6,18 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import jcollect.analysis.match.Group;
 import jcollect.analysis.query.Key;
+import jcollect.analysis.query.Row;
 import jcollect.analysis.render.Cell;
 import jcollect.analysis.verdict.Change;
 import jcollect.analysis.verdict.Judge;
+import jcollect.events.base.Names;
 
 /** A comparison for drawing: every quantity's changes, with each run's value, and source diffs. */
 public final class ChangeSheet {
@@ -28,8 +31,26 @@ public final class ChangeSheet {
     this.diffs = diffs;
   }
 
-  /** Maps, lists, text and numbers. */
-  public Map<String, Object> fields() {
+  /** Routines, loops, and whatever else {@code -by} asked for. */
+  private List<List<Key>> groupings() {
+    return Stream.of(List.of(Key.ROUTINE), List.of(Key.LOOP), asked()).distinct().toList();
+  }
+
+  private List<Key> asked() {
+    List<Key> by = comparison.asked.view().by();
+    if (by.isEmpty() || by.contains(Key.TOTAL)) {
+      return List.of(
+          by.isEmpty() && !comparison.asked.view().routine().isEmpty() ? Key.LOOP : Key.ROUTINE);
+    }
+    return by;
+  }
+
+  private static String words(List<Key> keys) {
+    return Names.list(Key.words(keys), "and");
+  }
+
+  /** Maps, lists, text and numbers. Takes what gives the place of a side's row. */
+  public Map<String, Object> fields(BiFunction<Integer, Row, Object> placeOf) {
     List<Object> quantities = new ArrayList<>();
     for (Quantity<Group> quantity : comparison.quantities(comparison.totals())) {
       boolean hasRows =
@@ -40,17 +61,28 @@ public final class ChangeSheet {
               "basis", quantity.basis(),
               "total",
                   change(quantity.name(), quantity, comparison.total(), comparison.total(quantity)),
-              "routines", hasRows ? rows(Key.ROUTINE, quantity) : Optional.empty(),
-              "loops", hasRows ? rows(Key.LOOP, quantity) : Optional.empty()));
+              "changes",
+                  hasRows
+                      ? groupings().stream().map(keys -> rows(keys, quantity, placeOf)).toList()
+                      : List.of()));
     }
     return object(
-        "lead", comparison.lead().name(),
-        "quantities", quantities,
-        "diffs", diffs.stream().map(RoutineDiff::fields).toList());
+        "lead",
+        comparison.lead().name(),
+        "groupings",
+        groupings().stream().map(ChangeSheet::words).toList(),
+        "by",
+        words(asked()),
+        "quantities",
+        quantities,
+        "diffs",
+        diffs.stream().map(RoutineDiff::fields).toList());
   }
 
-  private Map<String, Object> rows(Key key, Quantity<Group> quantity) {
-    SampleRows matched = comparison.by(key);
+  private Map<String, Object> rows(
+      List<Key> keys, Quantity<Group> quantity, BiFunction<Integer, Row, Object> placeOf) {
+    SampleRows matched = comparison.by(keys);
+    boolean hasLines = keys.stream().anyMatch(Key::hasLine);
     List<Group> all = comparison.withValues(matched, quantity);
     Judge<Group> judge = comparison.judge(quantity, matched);
     List<Group> shown = comparison.shown(all, quantity, MOST_ROWS);
@@ -64,9 +96,28 @@ public final class ChangeSheet {
               .strip();
       Map<String, Object> row = change(name, quantity, group, judge.of(group));
       row.put("note", matched.note(group));
+      if (hasLines || keys.contains(Key.ROUTINE)) {
+        row.put(
+            "places",
+            IntStream.of(0, 1)
+                .mapToObj(
+                    side ->
+                        group
+                            .row(side)
+                            .map(
+                                own ->
+                                    placeOf.apply(
+                                        side, placed(own, hasLines ? group.firstLine(side) : 0))))
+                .toList());
+      }
       rows.add(row);
     }
     return object("rows", rows, "hidden", all.size() - shown.size());
+  }
+
+  private static Row placed(Row row, int line) {
+    return new Row(
+        row.frame().at(row.frame().file(), line), row.module(), row.context(), row.counts());
   }
 
   private static Map<String, Object> change(

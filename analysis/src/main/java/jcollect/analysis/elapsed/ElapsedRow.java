@@ -1,9 +1,12 @@
 package jcollect.analysis.elapsed;
 
+import java.util.Optional;
 import java.util.function.ToDoubleFunction;
 import jcollect.analysis.query.Counts;
+import jcollect.analysis.render.Referent;
 import jcollect.events.profile.Amount;
 import jcollect.events.profile.Context;
+import jcollect.events.profile.Frame;
 import jcollect.events.profile.SpanSite;
 import jcollect.events.profile.SpanTotal;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +36,11 @@ record ElapsedRow(
 
   boolean isPause() {
     return site.kind() == SpanSite.Kind.PAUSE;
+  }
+
+  Referent referent() {
+    Frame frame = site.kind() == SpanSite.Kind.ROUTINE ? site.place() : Frame.UNNAMED;
+    return Referent.of(site, frame).on(Optional.ofNullable(thread));
   }
 
   boolean isPartlyTimed() {

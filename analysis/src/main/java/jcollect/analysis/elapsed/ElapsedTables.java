@@ -190,7 +190,7 @@ final class ElapsedTables {
             new Paths.Routine(
                 row.site().name(), row.site().fullName(), row.site().file(), row.site().module());
     Labels labels = new Labels(rows.stream().map(routine).toList());
-    table.key("routine", row -> labels.of(routine.apply(row)));
+    table.about(ElapsedRow::referent).key("routine", row -> labels.of(routine.apply(row)));
     if (rows.stream().anyMatch(row -> row.site().kind() != SpanSite.Kind.ROUTINE)) {
       table.key("kind", row -> row.site().kind().word());
     }

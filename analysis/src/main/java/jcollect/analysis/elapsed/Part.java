@@ -150,7 +150,7 @@ public record Part(String region, long fromNanos, long toNanos) {
   BitSet sites(Profile profile, String name) {
     List<SpanSite> sites =
         profile.spans().sites().stream()
-            .filter(site -> site.kind() != SpanSite.Kind.PAUSE && !site.kind().isOnDevice())
+            .filter(site -> site.kind() != SpanSite.Kind.PAUSE && isPlace(site))
             .toList();
     BitSet found = named(profile.spans(), region);
     if (found.isEmpty() && !region.isEmpty()) {
@@ -165,19 +165,20 @@ public record Part(String region, long fromNanos, long toNanos) {
     return found;
   }
 
+  /** Whether samples can be said to fall within it. A wait only repeats its region's names. */
+  private static boolean isPlace(SpanSite site) {
+    return !site.kind().isOnDevice() && site.kind() != SpanSite.Kind.WAITING;
+  }
+
   static BitSet named(Spans spans, String name) {
     List<SpanSite> sites = spans.sites();
     Predicate<Frame> meant =
         new TypedName(name, List.of())
-            .among(
-                sites.stream()
-                    .filter(site -> !site.kind().isOnDevice())
-                    .map(SpanSite::frame)
-                    .toList())
+            .among(sites.stream().filter(Part::isPlace).map(SpanSite::frame).toList())
             .orElse(frame -> false);
     BitSet found = new BitSet();
     for (int i = 0; i < sites.size() && !name.isEmpty(); i++) {
-      found.set(i, !sites.get(i).kind().isOnDevice() && meant.test(sites.get(i).frame()));
+      found.set(i, isPlace(sites.get(i)) && meant.test(sites.get(i).frame()));
     }
     return found;
   }

@@ -106,6 +106,9 @@ public final class Trace implements Consumer<SampleBatch> {
     if (export.data.runs().of(lead).size() > 1 && lastMicros > 0) {
       notes.add("The trace is of the first run only.");
     }
+    if (!profile.spans().clockDoubt().isEmpty()) {
+      notes.add(profile.spans().clockDoubt());
+    }
     events.finish();
     return notes;
   }

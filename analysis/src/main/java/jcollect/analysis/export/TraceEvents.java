@@ -9,6 +9,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import jcollect.analysis.query.ThreadNames;
 import jcollect.analysis.render.Printable;
 import jcollect.analysis.report.RunFacts;
 import jcollect.events.base.OsText;
@@ -24,6 +26,7 @@ import jcollect.events.profile.SpanSite;
 final class TraceEvents {
   private final JsonWriter json;
   private final Export export;
+  private final ThreadNames names;
   private final Map<List<Object>, Integer> tracks = new HashMap<>();
   private final BitSet processes = new BitSet();
 
@@ -35,6 +38,7 @@ final class TraceEvents {
 
   TraceEvents(Export export, Writer out) throws IOException {
     this.export = export;
+    names = new ThreadNames(export.data);
     json = new JsonWriter(out);
     json.beginObject()
         .name("otherData")
@@ -43,7 +47,12 @@ final class TraceEvents {
         .value(export.command())
         .name("basis")
         .value(Printable.of(export.basis()));
-    String caveats = export.caveats.stream().map(Diagnostic::text).collect(Collectors.joining(" "));
+    String caveats =
+        Stream.concat(
+                export.caveats.stream().map(Diagnostic::text),
+                Stream.of(export.profile.spans().clockDoubt()))
+            .collect(Collectors.joining(" "))
+            .strip();
     json.name("caveats").value(Printable.of(caveats)).endObject();
     json.name("traceEvents").beginArray();
   }
@@ -54,7 +63,10 @@ final class TraceEvents {
     Integer known = tracks.putIfAbsent(List.of(context, what), tracks.size() + 1);
     Track track = new Track(process, known == null ? tracks.size() : known);
     if (known == null) {
-      describe("thread_name", track, export.threadName(context) + ": " + what);
+      describe(
+          "thread_name",
+          track,
+          names.inProcess(export.profile.contexts().get(context)) + ": " + what);
     }
     return track;
   }
@@ -108,7 +120,8 @@ final class TraceEvents {
       describe(
           "process_name",
           new Track(index + 1, 0),
-          OsText.baseName(process.program())
+          (process.rank() < 0 ? "" : "rank " + process.rank() + ": ")
+              + OsText.baseName(process.program())
               + (process.pid() < 0 ? "" : " " + process.pid())
               + " ("
               + RunFacts.basis(export.data)

@@ -34,6 +34,17 @@ enum GpuFigure {
     return name().toLowerCase(Locale.ROOT);
   }
 
+  /** Takes the unit that times are in. */
+  String unit(String ofTime) {
+    return switch (this) {
+      case CALLS -> "";
+      case SHARE -> "%";
+      case BYTES -> "B";
+      case BANDWIDTH -> "B/s";
+      default -> isPercentage() ? "%" : ofTime;
+    };
+  }
+
   static GpuFigure named(String name) {
     List<String> words = Stream.of(values()).map(GpuFigure::word).toList();
     int index = words.indexOf(name.toLowerCase(Locale.ROOT));

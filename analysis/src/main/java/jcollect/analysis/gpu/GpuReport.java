@@ -164,6 +164,11 @@ public final class GpuReport {
     return categories.get(0).rows.stream().findFirst().map(row -> GpuTotals.label(row.site()));
   }
 
+  /** The title of the table whose first row that is. */
+  public String kernelsTitle() {
+    return tables.title(categories.get(0));
+  }
+
   /** A sentence on whether launches cost more than their kernels, where that was measured. */
   public Optional<String> launchOverhead() {
     return Explanations.ofOverhead(categories.get(0));

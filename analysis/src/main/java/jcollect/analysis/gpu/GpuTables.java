@@ -12,6 +12,7 @@ import jcollect.analysis.query.Sorting;
 import jcollect.analysis.render.Cell;
 import jcollect.analysis.render.Column;
 import jcollect.analysis.render.Numbers;
+import jcollect.analysis.render.Referent;
 import jcollect.analysis.render.Table;
 import jcollect.analysis.report.TableBuilder;
 import jcollect.events.profile.Amount;
@@ -21,6 +22,9 @@ import jcollect.events.profile.SpanTotal;
 
 /** Lays the categories out, for people and for programs. */
 final class GpuTables {
+  /** The unit of the times that people are shown, whose cells have only their digits. */
+  private static final String MICROSECONDS = "us";
+
   private final GpuTotals gpu;
   private final List<Category> categories;
 
@@ -31,7 +35,8 @@ final class GpuTables {
 
   /** Takes how many rows are wanted; 0 for all. */
   Table forPeople(Category category, int most, List<String> footnotes) {
-    TableBuilder<SpanTotal> table = new TableBuilder<>(true);
+    TableBuilder<SpanTotal> table =
+        new TableBuilder<SpanTotal>(true).about(row -> referent(row.site()));
     boolean kernels = category.kind == SpanSite.Kind.KERNEL;
     String heading =
         switch (category.kind) {
@@ -86,7 +91,7 @@ final class GpuTables {
     if (category.kind == SpanSite.Kind.OPENACC && gpu.isTimingData()) {
       ToLongFunction<SpanTotal> listed = listedUnder();
       table.add(
-          figure("listed under it", "size"),
+          figure("listed under it", "size", MICROSECONDS),
           row ->
               listed.applyAsLong(row) < 0
                   ? Cell.MISSING
@@ -131,7 +136,8 @@ final class GpuTables {
         "launch");
     if (category.has(GpuFigure.ELAPSED)) {
       table.add(
-          figure("overhead", "launch"), row -> category.forPeople(GpuFigure.LAUNCH_OVERHEAD, row));
+          figure("overhead", "launch", MICROSECONDS),
+          row -> category.forPeople(GpuFigure.LAUNCH_OVERHEAD, row));
     }
     if (category.rows.stream().anyMatch(row -> row.grid().maxX() > 0)) {
       table.add(
@@ -171,8 +177,16 @@ final class GpuTables {
     return key;
   }
 
+  private static Referent referent(SpanSite site) {
+    return Referent.of(site, site.place());
+  }
+
   private static Column figure(String name, String topic) {
-    return new Column(name, Column.Role.FIGURE, topic, "", false);
+    return figure(name, topic, "");
+  }
+
+  private static Column figure(String name, String topic, String unit) {
+    return new Column(name, Column.Role.FIGURE, topic, unit, false);
   }
 
   private static void addFigure(
@@ -182,7 +196,8 @@ final class GpuTables {
       String name,
       String topic) {
     if (category.has(field)) {
-      table.add(figure(name, topic), row -> category.forPeople(field, row));
+      table.add(
+          figure(name, topic, field.unit(MICROSECONDS)), row -> category.forPeople(field, row));
     }
   }
 
@@ -205,7 +220,8 @@ final class GpuTables {
         new TableBuilder<Row>(false)
             .key("category", row -> row.site().kind().word())
             .key("name", row -> row.site().name())
-            .place(row -> row.site().place());
+            .place(row -> row.site().place())
+            .about(row -> referent(row.site()));
     addFigures(table, false);
     table
         .detail("grid", row -> row.total.grid().text())
@@ -228,7 +244,9 @@ final class GpuTables {
   private static void addFigures(TableBuilder<Row> table, boolean percentages) {
     for (GpuFigure field : GpuFigure.values()) {
       if (field.isPercentage() == percentages) {
-        table.add(figure(field.word(), ""), row -> row.category.forPrograms(field, row.total));
+        table.add(
+            figure(field.word(), "", field.unit("s")),
+            row -> row.category.forPrograms(field, row.total));
       }
     }
   }

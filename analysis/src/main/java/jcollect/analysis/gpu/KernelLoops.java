@@ -11,6 +11,7 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 import jcollect.analysis.render.Cell;
 import jcollect.analysis.render.Column;
+import jcollect.analysis.render.Referent;
 import jcollect.analysis.render.Table;
 import jcollect.analysis.source.Loop;
 import jcollect.analysis.source.Outline;
@@ -52,12 +53,14 @@ final class KernelLoops {
             .filter(site -> site.place().line() > 0 && !site.isReduction())
             .toList();
     List<List<Cell>> rows = new ArrayList<>();
+    List<Referent> referents = new ArrayList<>();
     boolean lacking = false;
     for (SpanSite site : sites) {
       List<Cell> row = row(site);
       lacking |= row.isEmpty();
       if (!row.isEmpty() && !rows.contains(row)) {
         rows.add(row);
+        referents.add(Referent.of(site, site.place()));
       }
     }
     List<String> notes = new ArrayList<>();
@@ -83,7 +86,8 @@ final class KernelLoops {
                     Column.of("loop", Column.Role.FIGURE),
                     Column.of("source and remarks", Column.Role.PROSE)),
                 rows,
-                notes));
+                notes,
+                referents));
   }
 
   private List<Cell> row(SpanSite site) {

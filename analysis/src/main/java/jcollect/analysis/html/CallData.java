@@ -2,22 +2,28 @@ package jcollect.analysis.html;
 
 import static jcollect.analysis.render.JsonForm.object;
 
+import com.carrotsearch.hppc.IntArrayList;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import jcollect.analysis.calls.CallReport;
 import jcollect.analysis.calls.CallTree;
 import jcollect.analysis.calls.Paths;
+import jcollect.analysis.parallel.RegionSheet;
 import jcollect.analysis.query.Counts;
 import jcollect.analysis.query.Dataset;
+import jcollect.analysis.query.SpanQuery;
 import jcollect.analysis.render.Numbers;
 import jcollect.analysis.report.ProfileReport;
 import jcollect.events.profile.Diagnostic;
 import jcollect.events.profile.Run;
+import jcollect.events.profile.SpanSite;
 import jcollect.events.profile.StackNode;
 
 /** The tree of calls, parents first, with the counts that end in each node. */
@@ -28,8 +34,8 @@ final class CallData {
 
   private final Paths paths;
   private final int[] keptAs;
-  private final Ints parents = new Ints();
-  private final Ints routines = new Ints();
+  private final IntArrayList parents = new IntArrayList();
+  private final IntArrayList routines = new IntArrayList();
   private final List<Counts> own = new ArrayList<>();
   private final List<String> cuts = new ArrayList<>();
   private final Dataset data;
@@ -114,7 +120,45 @@ final class CallData {
     return keptAs[paths.nodeOf(stack)];
   }
 
-  Map<String, Object> describe(FigureData figures) {
+  /**
+   * For each region, its work's counts by the node of its routine: 0 where the stack lacks that.
+   */
+  private Map<Integer, Object> regions(FigureData figures, Referents referents) {
+    Map<Integer, Map<Integer, Counts>> bySite = new TreeMap<>();
+    IdentityHashMap<SpanSite, Integer> numbers = new IdentityHashMap<>();
+    RegionSheet.forEachCellOfWork(
+        data,
+        (region, cell) -> {
+          int site = numbers.computeIfAbsent(region, referents::known);
+          if (site >= 0) {
+            int node = nodeOf(data.stack(cell));
+            while (node > 0 && routines.get(node) != referents.routineOfSite(site)) {
+              node = parents.get(node);
+            }
+            data.add(
+                cell,
+                bySite
+                    .computeIfAbsent(site, unseen -> new TreeMap<>())
+                    .computeIfAbsent(node, unseen -> data.newCounts()));
+          }
+        });
+    Map<Integer, Object> regions = new TreeMap<>();
+    bySite.forEach(
+        (site, byNode) ->
+            regions.put(
+                site,
+                object(
+                    "nodes", byNode.keySet(), "sums", figures.sums(List.copyOf(byNode.values())))));
+    return regions;
+  }
+
+  private static Ints packed(IntArrayList numbers) {
+    Ints column = new Ints();
+    Arrays.stream(numbers.toArray()).forEach(column::add);
+    return column;
+  }
+
+  Map<String, Object> describe(FigureData figures, Referents referents) {
     List<Diagnostic> caveats = new ArrayList<>();
     if (data.profile().run().hasEstimatedPaths()) {
       caveats.add(Run.ESTIMATED_PATHS);
@@ -124,9 +168,11 @@ final class CallData {
     }
     return object(
         "parent",
-        parents,
+        packed(parents),
         "routine",
-        routines,
+        packed(routines),
+        "regions",
+        SpanQuery.has(data, SpanSite.Kind.TEAM) ? regions(figures, referents) : Map.of(),
         "sums",
         figures.sums(own),
         "caveats",

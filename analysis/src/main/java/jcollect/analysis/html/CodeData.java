@@ -3,9 +3,11 @@ package jcollect.analysis.html;
 import static jcollect.analysis.render.JsonForm.object;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import jcollect.analysis.calls.Labels;
 import jcollect.analysis.calls.Paths;
 import jcollect.analysis.query.Counts;
@@ -17,6 +19,7 @@ import jcollect.analysis.report.ProfileReport;
 import jcollect.analysis.source.Loop;
 import jcollect.events.profile.Frame;
 import jcollect.events.profile.ModuleKind;
+import jcollect.events.profile.SystemPaths;
 
 /** The rows by routine, line and loop, numbered so that the other parts can refer to them. */
 final class CodeData {
@@ -24,6 +27,8 @@ final class CodeData {
   final Grouping.Placed loops;
   private final Dataset data;
   private final Map<Paths.Routine, Integer> routineNumbers = new LinkedHashMap<>();
+  private final Map<String, List<Paths.Routine>> namesakes = new HashMap<>();
+  private final int lead;
   private final List<Counts> routineCounts = new ArrayList<>();
   private final Map<String, Integer> fileNumbers = new LinkedHashMap<>();
   private final int[] routineOfLine;
@@ -31,6 +36,7 @@ final class CodeData {
 
   CodeData(ProfileReport report) {
     data = report.data();
+    lead = report.leadingEvent().index();
     for (Row row : report.rows(List.of(Key.ROUTINE))) {
       routineCounts.get(routine(row)).add(row.counts());
     }
@@ -46,8 +52,28 @@ final class CodeData {
   }
 
   int routine(Frame frame, String module) {
-    return routine(
-        new Paths.Routine(frame.routine(), frame.fullName(), frame.routineFile(), module));
+    return routine(identity(frame, module));
+  }
+
+  static Paths.Routine identity(Frame frame, String module) {
+    return new Paths.Routine(frame.routine(), frame.fullName(), frame.routineFile(), module);
+  }
+
+  /**
+   * The routine of a frame whose module is unknown: of its namesakes, the heaviest that is not in
+   * another file. One that has no counts is numbered only if the frame has a line to show.
+   */
+  OptionalInt routineNamed(Frame frame) {
+    for (Paths.Routine known : namesakes.getOrDefault(frame.fullName(), List.of())) {
+      if (known.file().isEmpty()
+          || frame.routineFile().isEmpty()
+          || known.file().equals(frame.routineFile())) {
+        return OptionalInt.of(routine(known));
+      }
+    }
+    return frame.routine().isEmpty() || frame.line() == 0 || frame.file().isEmpty()
+        ? OptionalInt.empty()
+        : OptionalInt.of(routine(frame, ""));
   }
 
   /** One that only calls others, or inlines them, gets a row with no counts. */
@@ -55,6 +81,7 @@ final class CodeData {
     return routineNumbers.computeIfAbsent(
         routine,
         unseen -> {
+          namesakes.computeIfAbsent(routine.fullName(), name -> new ArrayList<>()).add(routine);
           routineCounts.add(data.newCounts());
           return routineCounts.size() - 1;
         });
@@ -84,7 +111,13 @@ final class CodeData {
     Labels labels = new Labels(all);
     Ints files = new Ints();
     Ints modules = new Ints();
+    Map<Paths.Routine, Frame> calls = CallLines.hottest(data, lead);
+    Ints callFiles = new Ints();
+    Ints callLines = new Ints();
     for (Paths.Routine routine : all) {
+      Frame call = calls.getOrDefault(routine, Frame.UNNAMED);
+      callFiles.add(file(call.file()));
+      callLines.add(call.line());
       files.add(file(routine.file()));
       modules.add(file(routine.module()));
     }
@@ -99,6 +132,15 @@ final class CodeData {
                 .indexOf(ModuleKind.NOT_SAMPLED),
         "file", files,
         "module", modules,
+        "callFile", callFiles,
+        "callLine", callLines,
+        "system",
+            all.stream()
+                .map(Paths.Routine::module)
+                .distinct()
+                .filter(SystemPaths::isSystem)
+                .map(this::file)
+                .toList(),
         "sums", figures.sums(routineCounts));
   }
 

@@ -8,7 +8,9 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import jcollect.analysis.query.BoundMetric;
 import jcollect.analysis.query.Counts;
@@ -20,6 +22,7 @@ import jcollect.events.base.Names;
 import jcollect.events.formula.Constant;
 import jcollect.events.formula.FormulaParser;
 import jcollect.events.formula.MetricBook;
+import jcollect.events.profile.Cause;
 import jcollect.events.profile.Measure;
 import jcollect.events.profile.Metric;
 
@@ -27,6 +30,8 @@ import jcollect.events.profile.Metric;
 final class FigureData {
   /** An interval is slow to find, so in each table only so many rows get theirs. */
   private static final int ROWS_WITH_INTERVALS = 500;
+
+  private static final String EXPOSED = "_EXPOSED_MISSES";
 
   private final ProfileReport report;
   private final Dataset data;
@@ -43,14 +48,44 @@ final class FigureData {
       constants.put(constant.name(), constant.value(data.profile(), threads));
     }
     return object(
-        "columns", report.figures().stream().map(this::describe).toList(),
-        "lead", report.figures().indexOf(report.lead()),
-        "leadingEvent", report.leadingEvent().index(),
-        "constants", constants,
-        "formulas", FormulaData.of(book),
-        "aliases", aliases(),
-        "fewestSamples", BoundMetric.FEWEST_SAMPLES,
-        "total", sums(List.of(data.total())));
+        "columns",
+        report.figures().stream().map(this::describe).toList(),
+        "lead",
+        report.figures().indexOf(report.lead()),
+        "sort",
+        report.figure(report.view().sort()).isPresent() || report.view().sort().isEmpty()
+            ? report.lead().column().name()
+            : report.view().sort().toLowerCase(Locale.ROOT),
+        "askedEvent",
+        report.askedEvent().index(),
+        "leadingEvent",
+        report.leadingEvent().index(),
+        "constants",
+        constants,
+        "formulas",
+        FormulaData.of(book),
+        "aliases",
+        aliases(),
+        "fewestSamples",
+        BoundMetric.FEWEST_SAMPLES,
+        "total",
+        sums(List.of(data.total())));
+  }
+
+  /** Of a level's misses, those that no prefetch had covered. */
+  static Optional<Figure> exposedOf(ProfileReport report, Figure misses) {
+    return Cause.LEVELS.stream()
+        .filter(level -> means(misses, level + "_MISSES"))
+        .findFirst()
+        .flatMap(level -> report.figure(level + EXPOSED));
+  }
+
+  static boolean isExposed(Figure figure) {
+    return Cause.LEVELS.stream().anyMatch(level -> means(figure, level + EXPOSED));
+  }
+
+  private static boolean means(Figure figure, String standardName) {
+    return figure instanceof Figure.OfEvent event && event.measure().meaning().equals(standardName);
   }
 
   /** The names by which formulas know the events. */
@@ -83,6 +118,8 @@ final class FigureData {
       Measure measure = event.measure();
       fields.putAll(
           object(
+              "exposed",
+              exposedOf(report, event).map(exposed -> exposed.column().name()),
               "about",
               measure.about(),
               "basis",
@@ -103,7 +140,7 @@ final class FigureData {
     return fields;
   }
 
-  /** Unscaled weights and samples, row after row, and the metrics that have intervals. */
+  /** Unscaled weights and samples, row after row, and the figures that have intervals. */
   Map<String, Object> sums(List<Counts> rows) {
     Ints weights = new Ints();
     Ints samples = new Ints();
@@ -124,7 +161,9 @@ final class FigureData {
     sampled.sort(Comparator.comparingLong(row -> -rows.get(row).weight(lead)));
     Map<String, Object> estimates = new LinkedHashMap<>();
     for (Figure figure : report.figures()) {
-      if (figure instanceof Figure.OfMetric && figure.column().uncertain()) {
+      if (figure instanceof Figure.OfMetric
+          ? figure.column().uncertain()
+          : figure.column().hasIntervals()) {
         Map<Integer, Object> cells = new LinkedHashMap<>();
         for (int row : sampled.subList(0, Math.min(sampled.size(), ROWS_WITH_INTERVALS))) {
           cells.put(row, TableData.cell(figure.cell(rows.get(row))));

@@ -12,11 +12,13 @@ import java.security.NoSuchAlgorithmException;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
 import jcollect.analysis.compare.ChangeSheet;
 import jcollect.analysis.render.Markup;
 import jcollect.analysis.render.Printable;
 import jcollect.analysis.render.Report;
+import jcollect.analysis.render.Table;
 import jcollect.analysis.views.Section;
 import jcollect.analysis.views.Subject;
 
@@ -29,10 +31,7 @@ public final class Page {
 
   private Page(String title, List<Subject> subjects) {
     this.title = title;
-    profiles =
-        IntStream.range(0, subjects.size())
-            .mapToObj(i -> ProfileData.of(subjects.get(i), i))
-            .toList();
+    profiles = subjects.stream().map(ProfileData::of).toList();
     data =
         object(
             "title",
@@ -49,7 +48,21 @@ public final class Page {
   public static Page comparing(Report report, ChangeSheet changes, List<Subject> subjects) {
     Page page = new Page(subjects.get(0).name() + " and " + subjects.get(1).name(), subjects);
     page.open(report);
-    page.data.put("comparison", changes.fields());
+    List<Referents> referents = page.profiles.stream().map(ProfileData::referents).toList();
+    Map<String, Object> fields =
+        changes.fields((side, row) -> referents.get(side).of(row.frame(), row.module().path()));
+    fields.put("roofline", RooflineData.of(subjects, referents));
+    page.data.put("comparison", fields);
+    return page;
+  }
+
+  /** What {@code -tune} tried. Takes its patch, and what gives a file's original text. */
+  public static Page tuning(
+      String title, Report report, String patch, UnaryOperator<String> textOf) {
+    Page page = new Page(title, List.of());
+    List<Table> tables = report.tables().get();
+    page.open(tables.get(tables.size() - 1).footnotes(), report);
+    page.data.put("tuning", TuningData.of(report, patch, textOf));
     return page;
   }
 
@@ -59,15 +72,21 @@ public final class Page {
     page.open(report);
     List<Section.Panel> panels = Section.of("", "", report).panels();
     page.data.put(
-        "report", TableData.of(new Section("report", "Report", List.of(), panels, List.of())));
+        "report",
+        new TableData(Optional.empty())
+            .of(new Section("report", "Report", List.of(), panels, List.of())));
     return page;
   }
 
   private void open(Report report) {
+    open(report.summary(), report);
+  }
+
+  private void open(List<String> verdict, Report report) {
     opening.warnings(report.caveats().stream().filter(Summary::isWarning).toList());
-    if (!report.summary().isEmpty()) {
+    if (!verdict.isEmpty()) {
       opening.open("section", "class", "card verdict").text("h2", "Verdict");
-      report.summary().forEach(sentence -> opening.text("p", sentence));
+      verdict.forEach(sentence -> opening.text("p", sentence));
       opening.close("section");
     }
     opening.open("div", "class", "columns closing");

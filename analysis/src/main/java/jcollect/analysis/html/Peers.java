@@ -35,12 +35,7 @@ record Peers(String noun, List<String> names, List<Integer> numbers, List<Intege
     List<Integer> ofThread = new ArrayList<>();
     for (Row row : threads.rows) {
       Context thread = row.context();
-      String name =
-          ranks
-              ? threads.group(thread)
-              : (working.size() > 1 ? threads.group(thread) + ", " : "")
-                  + "thread "
-                  + thread.thread();
+      String name = ranks ? threads.names.ofProcess(thread) : threads.names.of(thread);
       boolean counts = ranks ? data.rankOf(thread) >= 0 : working.contains(thread.process());
       if (counts && indexes.putIfAbsent(name, numbers.size()) == null) {
         numbers.add(ranks ? data.rankOf(thread) : thread.thread());

@@ -12,6 +12,7 @@ import java.util.concurrent.ForkJoinTask;
 import jcollect.analysis.query.Dataset;
 import jcollect.analysis.query.Row;
 import jcollect.analysis.render.Report;
+import jcollect.analysis.render.Table;
 import jcollect.analysis.report.Finding;
 import jcollect.analysis.report.ProfileReport;
 import jcollect.analysis.report.RunFacts;
@@ -22,6 +23,7 @@ import jcollect.analysis.views.Views;
 import jcollect.events.profile.Measure;
 import jcollect.events.profile.ModuleKind;
 import jcollect.events.profile.Profile;
+import jcollect.events.profile.SpanSite;
 import jcollect.events.profile.SystemPaths;
 
 /** All that a page holds of one profile: its summary as HTML, and the data of its other views. */
@@ -30,18 +32,23 @@ record ProfileData(
     Map<String, Object> data,
     List<String> badges,
     List<String> limits,
-    List<String> sources) {
+    List<String> sources,
+    Referents referents) {
   /** Takes a subject that is kept to no routine. */
-  static ProfileData of(Subject shown, int side) {
+  static ProfileData of(Subject shown) {
     ProfileReport report = shown.report();
     // The page holds all the rows of every view.
     Subject subject = shown.selecting(shown.selection().whole("", OptionalInt.of(0)));
     Dataset data = report.data();
     List<Section> sections = new ArrayList<>();
     List<Finding> ofViews = new ArrayList<>();
-    for (ProfileView view : Views.Order.PAGE.applying(Views.ALL, data)) {
-      view.section(subject).ifPresent(sections::add);
-      ofViews.addAll(view.findings(subject));
+    Map<String, Table> headlines = new LinkedHashMap<>();
+    for (ProfileView view : Views.Order.PAGE.of(Views.ALL)) {
+      if (view.isOnPage(subject)) {
+        view.section(subject).ifPresent(sections::add);
+        view.headline(subject).ifPresent(table -> headlines.put(view.name(), table));
+        ofViews.addAll(view.findings(subject));
+      }
     }
     List<String> thinned = new ArrayList<>();
     FigureData figures = new FigureData(report);
@@ -49,6 +56,7 @@ record ProfileData(
     ThreadData threads = new ThreadData(report);
     Peers peers = Peers.among(threads, data, report.leadingEvent());
     Optional<CallData> calls = CallData.of(report, code, thinned);
+    Referents referents = new Referents(code, threads);
     TimelineData timeline = new TimelineData(data, code, threads, calls);
     // The second reading changes nothing that the rest uses.
     ForkJoinTask<?> reading =
@@ -78,8 +86,19 @@ record ProfileData(
             peers.describe(),
             "warnings",
             around.caveats().stream().filter(Summary::isWarning).count(),
-            "calls",
-            calls.map(tree -> tree.describe(figures)));
+            "skids",
+            data.measures().stream().anyMatch(Measure::mayLandLate),
+            "roofline",
+            RooflineData.of(List.of(subject), List.of(referents)));
+    // In this order, since each may number sites, routines and files that those after it need.
+    TableData tables = new TableData(Optional.of(referents));
+    fields.put(
+        "sections",
+        sections.stream()
+            .map(section -> tables.of(section.withoutCaveats(around.caveats())))
+            .toList());
+    fields.put("calls", calls.map(tree -> tree.describe(figures, referents)));
+    fields.put("routines", code.routines(figures));
     SourceData sources = SourceData.of(report, code);
     sources.leftOut().ifPresent(thinned::add);
     fields.putAll(
@@ -90,20 +109,15 @@ record ProfileData(
             sources.leftOut(),
             "symbols",
             new InstructionData(report, code, figures, subject.origin().disassembler())
-                .symbols(thinned),
-            "skids",
-            data.measures().stream().anyMatch(Measure::mayLandLate),
-            "sections",
-            sections.stream()
-                .map(section -> TableData.of(section.withoutCaveats(around.caveats())))
-                .toList()));
+                .symbols(thinned)));
     reading.join();
-    Optional<Map<String, Object>> times = timeline.describe(thinned);
+    Optional<Map<String, Object>> times = timeline.describe(referents, thinned);
     List<Finding> findings = new ArrayList<>(Findings.of(report, code, threads, peers));
     findings.addAll(ofViews);
     Map<String, String> missing = missing(data, code, calls.isPresent(), times.isPresent());
     String summary =
-        new Summary(report, code, side).write(around, findings, missing, thinned, sources.held());
+        new Summary(report, referents)
+            .write(around, headlines, findings, missing, thinned, sources.held());
     List<String> badges = RunFacts.basisWords(data);
     List<String> limits = new ArrayList<>();
     if (!data.profile().spans().limit().isEmpty()) {
@@ -115,8 +129,10 @@ record ProfileData(
         object(
             "timeline",
             times,
-            "routines",
-            code.routines(figures),
+            "sites",
+            referents.sites(),
+            "part",
+            data.profile().spans().limit().words(),
             "files",
             code.files(),
             "missing",
@@ -125,7 +141,7 @@ record ProfileData(
             badges,
             "limits",
             limits));
-    return new ProfileData(summary, fields, badges, limits, sources.held());
+    return new ProfileData(summary, fields, badges, limits, sources.held(), referents);
   }
 
   /** What the profile lacks, and how to record it. */
@@ -163,6 +179,13 @@ record ProfileData(
       missing.put(
           "Remarks",
           "Give the compiler's log with -remarks FILE, to see what it made of each loop.");
+    }
+    if (profile.run().roofs().isEmpty() && !profile.run().isImported()) {
+      missing.put("Bounds", "Record with jcollect -dcache, to see what holds each loop back.");
+    }
+    if (!profile.spans().limit().isEmpty() && profile.spans().hasTotals(SpanSite.Family.RUNTIME)) {
+      missing.put(
+          "OpenMP and MPI", "Their totals are of the whole run. Leave out -region, -from and -to.");
     }
     if (!calls) {
       missing.put("Calls", "Record with jcollect -stacks, for call trees and a flame graph.");

@@ -18,7 +18,7 @@ import jcollect.analysis.source.Commentary;
 import jcollect.events.profile.SourceText;
 
 /**
- * The text of the files that have counts, heaviest first, with the compiler's remarks.
+ * The text of the files that have been numbered, heaviest first, with the compiler's remarks.
  *
  * @param byFile by the number of the file
  * @param held the names of those files
@@ -36,7 +36,7 @@ record SourceData(Map<Integer, Object> byFile, List<String> held, Optional<Strin
     for (Row row : code.loops.rows()) {
       heat.merge(row.frame().file(), row.inclusive().weight(lead), Long::sum);
     }
-    code.lines.rows().forEach(row -> heat.putIfAbsent(row.frame().file(), 0L));
+    code.files().forEach(file -> heat.putIfAbsent(file, 0L));
     List<String> files = new ArrayList<>(heat.keySet());
     files.sort(Comparator.comparing(file -> -heat.getOrDefault(file, 0L)));
     Map<Integer, Object> sources = new LinkedHashMap<>();

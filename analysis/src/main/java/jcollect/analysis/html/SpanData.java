@@ -13,6 +13,7 @@ import java.util.stream.Stream;
 import jcollect.analysis.query.Dataset;
 import jcollect.analysis.render.Numbers;
 import jcollect.events.profile.Context;
+import jcollect.events.profile.Limit;
 import jcollect.events.profile.Span;
 import jcollect.events.profile.SpanSite;
 import jcollect.events.profile.SpanTotal;
@@ -20,6 +21,7 @@ import jcollect.events.profile.Spans;
 
 /** The timeline's spans of every kind, each in the lane of its thread or in one of its own. */
 final class SpanData {
+  private static final String WAIT = "OpenMP wait";
   private static final Comparator<Span> IN_ORDER =
       Comparator.comparingLong(Span::startNanos).thenComparingLong(span -> -span.endNanos());
 
@@ -42,7 +44,15 @@ final class SpanData {
             .sum();
     int recorded = kept.size();
     kept.sort(IN_ORDER);
-    kept.addAll(Waits.among(kept, data.profile(), all.sites().size()));
+    List<Span> atEnds = Waits.among(kept, data.profile(), all.sites().size());
+    kept = Waits.cutOut(kept, all.sites());
+    kept.addAll(atEnds);
+    Limit part = all.limit();
+    kept.removeIf(
+        span -> span.endNanos() < part.fromNanos() || span.startNanos() >= part.toNanos());
+    if (!all.clockDoubt().isEmpty()) {
+      notes.add(all.clockDoubt());
+    }
     if (kept.size() > most) {
       notes.add(
           "The timeline shows the longest "
@@ -92,35 +102,55 @@ final class SpanData {
     List<SpanSite> sites = data.profile().spans().sites();
     SpanSite site = sites.get(span.site() % sites.size());
     if (site.kind().isOnDevice()) {
-      return Optional.of((severalProcesses ? threads.group(context) + " " : "") + site.module());
+      return Optional.of(
+          (severalProcesses ? threads.names.ofProcess(context) + " " : "") + site.module());
     }
     return threads.rowOf(span.context()) >= 0
         ? Optional.empty()
-        : Optional.of(threads.group(context) + ", thread " + context.thread());
+        : Optional.of(threads.names.of(context));
   }
 
   /** Each site, and then each once more for the waits in it. */
-  private List<Map<String, Object>> sites() {
+  private List<Map<String, Object>> sites(Referents referents) {
     List<SpanSite> all = data.profile().spans().sites();
     return Stream.concat(
-            all.stream().map(site -> site(site, site.kind(), label(site))),
-            all.stream().map(site -> site(site, SpanSite.Kind.WAIT, "OpenMP wait")))
+            all.stream()
+                .map(
+                    site ->
+                        site(
+                            site,
+                            site.kind() == SpanSite.Kind.WAITING ? SpanSite.Kind.WAIT : site.kind(),
+                            label(site),
+                            referents)),
+            all.stream().map(site -> site(site, SpanSite.Kind.WAIT, WAIT, referents)))
         .toList();
   }
 
-  private static Map<String, Object> site(SpanSite site, SpanSite.Kind kind, String label) {
-    return object("kind", kind.word(), "label", label, "name", site.name(), "file", site.file());
+  private static Map<String, Object> site(
+      SpanSite site, SpanSite.Kind kind, String label, Referents referents) {
+    return object(
+        "kind",
+        kind.word(),
+        "label",
+        label,
+        "name",
+        site.name(),
+        "file",
+        site.file(),
+        "site",
+        referents.known(site));
   }
 
   private static String label(SpanSite site) {
     return switch (site.kind()) {
       case PARALLEL -> "OpenMP work";
+      case WAITING -> WAIT;
       case MPI -> "MPI call";
       default -> site.kind().word();
     };
   }
 
-  Map<String, Object> describe() {
+  Map<String, Object> describe(Referents referents) {
     Map<String, Integer> moreLanes = new LinkedHashMap<>();
     Ints sites = new Ints();
     Ints lanes = new Ints();
@@ -141,7 +171,7 @@ final class SpanData {
       last = span.startNanos();
     }
     return object(
-        "sites", sites(),
+        "sites", sites(referents),
         "moreLanes", moreLanes.keySet(),
         "site", sites,
         "lane", lanes,

@@ -1,23 +1,22 @@
 package jcollect.analysis.html;
 
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import jcollect.analysis.query.Counts;
 import jcollect.analysis.query.Dataset;
 import jcollect.analysis.query.Key;
 import jcollect.analysis.query.Row;
 import jcollect.analysis.render.Cell;
+import jcollect.analysis.render.Column;
 import jcollect.analysis.render.Markup;
 import jcollect.analysis.render.Numbers;
 import jcollect.analysis.render.Printable;
 import jcollect.analysis.render.Report;
+import jcollect.analysis.render.Table;
 import jcollect.analysis.report.Figure;
 import jcollect.analysis.report.Finding;
 import jcollect.analysis.report.ProfileReport;
@@ -28,30 +27,32 @@ import jcollect.events.profile.Measure;
 final class Summary {
   private static final int ROUTINES = 10;
   private static final double LEAST_OF_THE_HEAVIEST = 0.002;
-  private static final int TILES = 4;
 
   private final ProfileReport report;
   private final Dataset data;
-  private final CodeData code;
-  private final String side;
+  private final Referents referents;
   private final Markup html = new Markup();
+  private final Headlines headlines;
 
-  /** Takes the profile's number among those of the page. */
-  Summary(ProfileReport report, CodeData code, int side) {
+  Summary(ProfileReport report, Referents referents) {
     this.report = report;
-    this.code = code;
-    this.side = side == 0 ? "" : "side=" + side;
+    this.referents = referents;
     data = report.data();
+    headlines = new Headlines(report, html);
   }
 
+  /** Takes the tables that stand at its head, by the sections that have the rest of them. */
   String write(
       Report around,
+      Map<String, Table> leading,
       List<Finding> findings,
       Map<String, String> missing,
       List<String> thinned,
       List<String> sources) {
     html.warnings(around.caveats().stream().filter(Summary::isWarning).toList());
-    tiles();
+    headlines.tiles();
+    leading.forEach(this::lead);
+    headlines.topDown();
     html.open("div", "class", "columns").open("div");
     findings(findings);
     boolean totals = data.profile().hasOnlyTotals();
@@ -78,144 +79,85 @@ final class Summary {
     return caveat.level() == Diagnostic.Level.WARNING;
   }
 
-  private String link(String to) {
-    return "#" + to + (side.isEmpty() ? "" : (to.contains("?") ? "&" : "?") + side);
+  /** A link has no address until the script gives it one, from its view and what it names. */
+  private Markup link(String view, Map<String, Object> thing) {
+    List<String> attributes = new ArrayList<>(List.of("data-view", view));
+    thing.forEach(
+        (field, value) -> Collections.addAll(attributes, "data-" + field, value.toString()));
+    return html.open("a", attributes.toArray(String[]::new));
   }
 
-  /** The featured figures: the lead, those of its topic, and then the others. */
-  private List<Figure> featured() {
-    String topic = report.lead().column().topic();
-    return Stream.concat(
-            Stream.of(report.lead()),
-            report.figures().stream()
-                .filter(Figure::featured)
-                .sorted(Comparator.comparing(figure -> !figure.column().topic().equals(topic))))
-        .distinct()
-        .toList();
-  }
-
-  private String basis(Figure figure) {
-    return Arrays.stream(figure.measures())
-        .mapToObj(
-            i ->
-                data.measures().get(i).basisLabel()
-                    + (data.coverage(i).share() < 1 ? " in part, and scaled up" : ""))
-        .distinct()
-        .collect(Collectors.joining(", "));
-  }
-
-  private static String text(Figure figure, Counts counts) {
-    double value = figure.value(counts);
-    return Double.isNaN(value) ? "unknown" : figure.format(value);
-  }
-
-  /** With its interval, if it has one. */
-  private static String range(Figure figure, Counts counts) {
-    return figure.cell(counts) instanceof Cell.Range range
-        ? Numbers.range(range.value(), range.low(), range.high(), figure.column().unit())
-        : text(figure, counts);
-  }
-
-  /** The first metric of an event's topic, which is its rate. */
-  private Optional<Figure> rateOf(Figure event) {
-    return featured().stream()
-        .filter(
-            figure ->
-                figure instanceof Figure.OfMetric metric
-                    && figure.column().topic().equals(event.column().topic())
-                    && Arrays.stream(metric.bound().measures())
-                        .anyMatch(i -> report.figures().get(i).equals(event)))
-        .findFirst();
-  }
-
-  /** One event of each topic, so that every level of cache has its misses and their rate. */
-  private List<Figure> headlines() {
-    Map<String, Figure> byTopic = new LinkedHashMap<>();
-    for (Figure figure :
-        Stream.concat(Stream.of(report.leadingEvent()), report.figures().stream()).toList()) {
-      if (figure instanceof Figure.OfEvent && figure.featured()) {
-        String topic = rateOf(figure).isEmpty() ? figure.column().name() : figure.column().topic();
-        byTopic.merge(
-            topic,
-            figure,
-            (kept, other) ->
-                isMisses(other) && !isMisses(kept) && !kept.equals(report.leadingEvent())
-                    ? other
-                    : kept);
+  /** A row's names lead to its code, and its words to its row in the section. */
+  private void lead(String section, Table table) {
+    html.card(table.title())
+        .open("div", "class", "wide")
+        .open("table", "class", "plain leading")
+        .open("tr");
+    table.columns().forEach(column -> html.text("th", column.name(), "class", classOf(column)));
+    html.close("tr");
+    for (int row = 0; row < table.rows().size(); row++) {
+      Map<String, Object> thing = referents.of(table.referents().get(row));
+      html.open("tr");
+      for (int i = 0; i < table.columns().size(); i++) {
+        Column column = table.columns().get(i);
+        Cell cell = table.rows().get(row).get(i);
+        String text =
+            cell instanceof Cell.Amount amount
+                ? Numbers.seconds(amount.value())
+                : cell instanceof Cell.Text words ? Printable.brief(words.text()) : "";
+        html.open("td", "class", classOf(column));
+        if (column.role() == Column.Role.FIGURE || thing.isEmpty() || text.isEmpty()) {
+          html.text("span", text);
+        } else {
+          link(column.role() == Column.Role.KEY ? "" : section, thing)
+              .text("span", text)
+              .close("a");
+        }
+        html.close("td");
       }
+      html.close("tr");
     }
-    return byTopic.values().stream().limit(TILES).toList();
+    html.close("table", "div");
+    table.footnotes().forEach(note -> html.text("p", note, "class", "note"));
+    html.close("section");
   }
 
-  private static boolean isMisses(Figure figure) {
-    return figure.column().name().toUpperCase(Locale.ROOT).contains("MISSES");
-  }
-
-  private void tiles() {
-    html.open("div", "class", "tiles");
-    for (Figure event : headlines()) {
-      tile(
-          event.column().name(),
-          text(event, data.total()),
-          rateOf(event)
-              .map(rate -> rate.column().name() + " " + range(rate, data.total()))
-              .orElse(""),
-          basis(event));
-    }
-    data.profile()
-        .nativeEnding()
-        .filter(ending -> ending.wallNanos() > 0)
-        .ifPresent(
-            ending ->
-                tile(
-                    "Wall time",
-                    Numbers.seconds(ending.wallNanos() / 1e9),
-                    "the whole command",
-                    data.runs().nativeCount() > 1
-                        ? "measured, mean of " + data.runs().nativeCount()
-                        : "measured"));
-    if (data.ranks().cardinality() > 1) {
-      tile("Ranks", Numbers.whole(data.ranks().cardinality()), "", "");
-    } else if (data.profile().knowsThreads() && data.threadCount() > 1) {
-      tile(
-          "Threads",
-          Numbers.whole(data.threadCount()),
-          "in " + Numbers.of(data.processCount(), "process"),
-          "");
-    }
-    html.close("div");
-  }
-
-  private void tile(String name, String value, String detail, String basis) {
-    html.open("div", "class", "tile")
-        .text("span", name)
-        .text("strong", value, "style", "--digits:" + value.length());
-    html.text("span", detail, "class", "detail").text("small", basis).close("div");
+  private static String classOf(Column column) {
+    return column.role() == Column.Role.FIGURE ? "number" : "";
   }
 
   private void findings(List<Finding> findings) {
     if (!findings.isEmpty()) {
       html.card("Findings").open("ol", "class", "findings");
       for (Finding finding : findings) {
-        html.open("li").open("a", "href", link(address(finding.target())));
-        html.text("b", finding.topic()).prose(finding.text()).close("a", "li");
+        html.open("li");
+        link(finding.target()).text("b", finding.topic()).prose(finding.text()).close("a", "li");
       }
       html.close("ol", "section");
     }
   }
 
-  private String address(Finding.Target target) {
+  private Markup link(Finding.Target target) {
     if (target instanceof Finding.InRoutine at) {
-      return "routines?routine=" + code.routine(at.frame(), at.module());
+      return link("routines", referents.of(at.frame().at("", 0), at.module()));
     } else if (target instanceof Finding.AtLine at) {
-      return "source?routine="
-          + code.routine(at.frame(), at.module())
-          + "&file="
-          + code.file(at.frame().file())
-          + "&line="
-          + at.frame().line();
+      return link("source", referents.of(at.frame(), at.module()));
+    } else if (target instanceof Finding.InTable in) {
+      return link(in.id(), Map.of("table", in.title()));
     }
-    return ((Finding.InSection) target).id();
+    return link(((Finding.InSection) target).id(), Map.of());
+  }
+
+  /**
+   * Beside time, what the recording was made for; beside misses, the exposed ones and their rate.
+   */
+  private List<Figure> beside(Figure event) {
+    Figure asked = report.askedEvent();
+    return Stream.of(
+            Optional.of(asked), FigureData.exposedOf(report, asked), headlines.rateOf(asked))
+        .flatMap(Optional::stream)
+        .filter(figure -> !figure.equals(event))
+        .toList();
   }
 
   private void routines() {
@@ -229,25 +171,35 @@ final class Summary {
             .toList();
     double least = rows.isEmpty() ? 0 : LEAST_OF_THE_HEAVIEST * event.value(rows.get(0).counts());
     rows = rows.stream().filter(row -> event.value(row.counts()) >= least).toList();
-    html.card("Top routines (" + basis(event) + ")");
+    html.card("Top routines (" + headlines.basis(event) + ")");
     if (rows.isEmpty()) {
       html.text("p", "There are no samples.").close("section");
       return;
     }
-    List<Figure> rates = rateOf(event).stream().toList();
-    html.open("table", "class", "plain top").open("tr").text("th", "routine");
+    List<Figure> others = beside(event);
+    html.open("div", "class", "wide")
+        .open("table", "class", "plain top")
+        .open("tr")
+        .text("th", "routine");
     html.text("th", event.column().name(), "class", "number").text("th", "share");
-    rates.forEach(rate -> html.text("th", rate.column().name(), "class", "number"));
+    others.forEach(
+        other ->
+            html.text(
+                "th",
+                other.column().name()
+                    + (headlines.isSimulatedBeside(other, event) ? " (sim.)" : ""),
+                "class",
+                "number"));
     html.close("tr");
     for (Row row : rows) {
       double share = event.value(row.counts()) / total;
       html.open("tr").open("td");
-      html.text(
-          "a",
-          Printable.brief(row.frame().routine()),
-          "href",
-          link("source?routine=" + code.routine(row)));
-      html.close("td").text("td", text(event, row.counts()), "class", "number").open("td");
+      link("", referents.routineOf(row))
+          .text("span", Printable.brief(row.frame().routine()))
+          .close("a");
+      html.close("td")
+          .text("td", Headlines.text(event, row.counts()), "class", "number")
+          .open("td");
       html.open("span", "class", "meter").text("span", Numbers.percent(share));
       html.text(
               "i",
@@ -255,10 +207,19 @@ final class Summary {
               "style",
               "--part:" + (float) (share * total / event.value(rows.get(0).counts())))
           .close("span", "td");
-      rates.forEach(rate -> html.text("td", range(rate, row.counts()), "class", "number"));
+      for (Figure other : others) {
+        String text = Headlines.text(other, row.counts());
+        html.open("td", "class", "number").text("span", text);
+        html.text(
+                "small",
+                Headlines.range(other, row.counts()).substring(text.length()),
+                "class",
+                "faint")
+            .close("td");
+      }
       html.close("tr");
     }
-    html.close("table", "section");
+    html.close("table", "div", "section");
   }
 
   private void measures() {
@@ -270,7 +231,7 @@ final class Summary {
         long samples = data.total().samples(event.index());
         double share = data.coverage(event.index()).share();
         html.open("tr", "title", measure.about()).text("td", measure.name());
-        html.text("td", text(figure, data.total()), "class", "number");
+        html.text("td", Headlines.range(figure, data.total()), "class", "number");
         html.text(
             "td",
             measure.basisLabel()
@@ -287,14 +248,18 @@ final class Summary {
             .filter(figure -> figure instanceof Figure.OfMetric || !figure.featured())
             .toList();
     if (!others.isEmpty()) {
-      html.open("details", data.profile().hasOnlyTotals() ? "open" : "class", "");
+      html.open(
+          "details",
+          data.profile().hasOnlyTotals()
+              ? new String[] {"open", "", "class", "usually-open"}
+              : new String[0]);
       html.text("summary", Numbers.of(others.size(), "more figure"))
           .open("table", "class", "plain");
       for (Figure other : others) {
         html.open("tr")
             .text("td", other.column().name())
-            .text("td", range(other, data.total()), "class", "number")
-            .text("td", basis(other))
+            .text("td", Headlines.range(other, data.total()), "class", "number")
+            .text("td", headlines.basis(other))
             .close("tr");
       }
       html.close("table", "details");

@@ -3,49 +3,58 @@ package jcollect.analysis.html;
 import static jcollect.analysis.render.JsonForm.object;
 
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import jcollect.analysis.render.Cell;
 import jcollect.analysis.render.Numbers;
+import jcollect.analysis.render.Referent;
 import jcollect.analysis.render.Table;
 import jcollect.analysis.views.Section;
+import jcollect.events.base.OsText;
 import jcollect.events.profile.Diagnostic;
 
 /** Any report's typed tables, in the form that the script reads. */
 final class TableData {
   static final int MOST_ROWS = 20_000;
 
-  private TableData() {}
+  /** Absent on the page of a lone report, whose rows lead nowhere. */
+  private final Optional<Referents> referents;
 
-  static Map<String, Object> of(Section section) {
+  TableData(Optional<Referents> referents) {
+    this.referents = referents;
+  }
+
+  Map<String, Object> of(Section section) {
     return object(
         "id", section.id(),
         "title", section.title(),
         "summary", section.summary(),
         "caveats", section.caveats().stream().map(TableData::of).toList(),
-        "panels",
-            section.panels().stream()
-                .map(
-                    panel ->
-                        object(
-                            "shape",
-                            panel.shape().name().toLowerCase(Locale.ROOT),
-                            "table",
-                            of(panel.table()),
-                            "more",
-                            panel.more().map(TableData::of),
-                            "place",
-                            panel.place().map(at -> object("file", at.file(), "line", at.line()))))
-                .toList());
+        "panels", section.panels().stream().map(this::of).toList());
+  }
+
+  private Map<String, Object> of(Section.Panel panel) {
+    return object(
+        "shape", panel.shape().name().toLowerCase(Locale.ROOT),
+        "table", of(panel.table()),
+        "more", panel.more().map(this::of),
+        "place", referents.flatMap(known -> panel.place().map(Referent::at).map(known::of)),
+        "bytes", bytes(panel.text()));
+  }
+
+  /** In base64, since a patch must keep the bytes of a file that is not UTF-8. */
+  static String bytes(String text) {
+    return Base64.getEncoder().encodeToString(OsText.encode(text));
   }
 
   static Map<String, Object> of(Diagnostic caveat) {
     return object("level", caveat.level().name().toLowerCase(Locale.ROOT), "text", caveat.text());
   }
 
-  static Map<String, Object> of(Table table) {
+  private Map<String, Object> of(Table table) {
     List<String> footnotes = new ArrayList<>(table.footnotes());
     int count = table.rows().size();
     if (count > MOST_ROWS) {
@@ -72,6 +81,17 @@ final class TableData {
             table.rows().subList(0, Math.min(count, MOST_ROWS)).stream()
                 .map(row -> row.stream().map(TableData::cell).toList())
                 .toList(),
+        "things",
+            referents
+                .map(
+                    known ->
+                        table
+                            .referents()
+                            .subList(0, Math.min(table.referents().size(), MOST_ROWS))
+                            .stream()
+                            .map(known::of)
+                            .toList())
+                .orElse(List.of()),
         "footnotes", footnotes);
   }
 
@@ -88,7 +108,11 @@ final class TableData {
     } else if (cell instanceof Cell.Real real) {
       return object("value", real.value());
     } else if (cell instanceof Cell.Amount amount) {
-      return object("value", amount.value(), "share", amount.share());
+      Map<String, Object> fields = object("value", amount.value(), "share", amount.share());
+      if (amount.low() < amount.high()) {
+        fields.putAll(object("low", amount.low(), "high", amount.high()));
+      }
+      return fields;
     } else if (cell instanceof Cell.Range range) {
       return object("value", range.value(), "low", range.low(), "high", range.high());
     }

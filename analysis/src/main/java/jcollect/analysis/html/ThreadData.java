@@ -9,24 +9,24 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
+import java.util.stream.IntStream;
 import jcollect.analysis.query.Counts;
 import jcollect.analysis.query.Dataset;
 import jcollect.analysis.query.Key;
 import jcollect.analysis.query.Row;
+import jcollect.analysis.query.ThreadNames;
 import jcollect.analysis.render.Numbers;
 import jcollect.analysis.report.ProfileReport;
-import jcollect.events.base.OsText;
-import jcollect.events.profile.CodeModule;
 import jcollect.events.profile.Context;
-import jcollect.events.profile.ProcessImage;
 
 /** The rows by thread, in their order, and each routine's weights on each thread. */
 final class ThreadData {
   private static final int MOST_NUMBERS = 3_000_000;
 
   final List<Row> rows;
+  final ThreadNames names;
   private final Dataset data;
+  private final Map<Context, Integer> numbers = new HashMap<>();
 
   /** By context: its row, or -1 if it is not reported on. */
   private final int[] rowOfContext;
@@ -41,7 +41,7 @@ final class ThreadData {
                 Integer::compareUnsigned)
             .thenComparingInt(row -> row.context().process())
             .thenComparingInt(row -> row.context().thread()));
-    Map<Context, Integer> numbers = new HashMap<>();
+    names = new ThreadNames(data);
     rows.forEach(row -> numbers.putIfAbsent(row.context(), numbers.size()));
     rowOfContext = new int[contexts.size()];
     Arrays.setAll(
@@ -56,35 +56,29 @@ final class ThreadData {
     return context < rowOfContext.length ? rowOfContext[context] : -1;
   }
 
-  /** What a thread's process is called. */
-  String group(Context context) {
-    ProcessImage process = data.profile().processes().get(context.process());
-    return process.rank() >= 0
-        ? "rank " + process.rank()
-        : OsText.baseName(process.program()) + (process.isUnsampled() ? "" : " " + process.pid());
-  }
-
-  /** By row, what those are called that are no thread, but hold what was not sampled. */
-  private Map<Integer, String> unsampledNames() {
-    Map<Integer, String> names = new TreeMap<>();
-    for (int i = 0; i < rows.size(); i++) {
-      Context context = rows.get(i).context();
-      if (data.isUnsampled(context)) {
-        names.put(
-            i, (data.rankOf(context) < 0 ? "" : group(context) + ", ") + CodeModule.NOT_SAMPLED);
-      }
-    }
-    return names;
+  /** Of a thread of the first run, or -1. */
+  int rowOf(Context context) {
+    return numbers.getOrDefault(context, -1);
   }
 
   Map<String, Object> describe(CodeData code, FigureData figures, List<String> thinned) {
     Map<String, Object> fields =
         object(
-            "groups", rows.stream().map(row -> group(row.context())).toList(),
-            "numbers", rows.stream().map(row -> row.context().thread()).toList(),
-            "tids", rows.stream().map(row -> row.context().tid()).toList(),
-            "unsampled", unsampledNames(),
-            "sums", figures.sums(rows.stream().map(Row::counts).toList()));
+            "names",
+            rows.stream().map(row -> names.of(row.context())).toList(),
+            "groups",
+            rows.stream().map(row -> names.ofProcess(row.context())).toList(),
+            "numbers",
+            rows.stream().map(row -> row.context().thread()).toList(),
+            "tids",
+            rows.stream().map(row -> row.context().tid()).toList(),
+            "unsampled",
+            IntStream.range(0, rows.size())
+                .filter(row -> data.isUnsampled(rows.get(row).context()))
+                .boxed()
+                .toList(),
+            "sums",
+            figures.sums(rows.stream().map(Row::counts).toList()));
     fields.putAll(byRoutine(code, thinned));
     return fields;
   }

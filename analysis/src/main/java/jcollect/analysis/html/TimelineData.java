@@ -13,6 +13,7 @@ import java.util.stream.IntStream;
 import jcollect.analysis.query.Dataset;
 import jcollect.events.profile.Basis;
 import jcollect.events.profile.Context;
+import jcollect.events.profile.Limit;
 import jcollect.events.profile.SampleBatch;
 
 /**
@@ -168,7 +169,7 @@ final class TimelineData implements Consumer<SampleBatch> {
   }
 
   /** Absent if nothing has a time. */
-  Optional<Map<String, Object>> describe(List<String> thinned) {
+  Optional<Map<String, Object>> describe(Referents referents, List<String> thinned) {
     IntStream.range(0, held.length).forEach(this::release);
     SpanData spans = new SpanData(data, threads, this::isOfThisRun, MOST_SPANS);
     boolean hasSamples = endMicros > startMicros;
@@ -190,6 +191,7 @@ final class TimelineData implements Consumer<SampleBatch> {
     List<String> notes = new ArrayList<>(spans.notes());
     notes.addAll(rangeNotes);
     thinned.addAll(notes);
+    Limit part = data.profile().spans().limit();
     List<Double> scales = new ArrayList<>();
     for (int i = 0; i < measureCount; i++) {
       scales.add(
@@ -199,8 +201,10 @@ final class TimelineData implements Consumer<SampleBatch> {
     }
     return Optional.of(
         object(
+            "start",
+            part.fromNanos() / 1e9,
             "end",
-            Math.max(endMicros / 1e6, spans.endSeconds()),
+            Math.min(part.toNanos() / 1e9, Math.max(endMicros / 1e6, spans.endSeconds())),
             "scales",
             scales,
             "notes",
@@ -222,7 +226,7 @@ final class TimelineData implements Consumer<SampleBatch> {
             "observations",
             observations,
             "spans",
-            spans.describe()));
+            spans.describe(referents)));
   }
 
   /** The first run's total of a measure, less what was not sampled and so has no time. */

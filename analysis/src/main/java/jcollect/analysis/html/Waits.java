@@ -12,8 +12,8 @@ import jcollect.events.profile.Span;
 import jcollect.events.profile.SpanSite;
 
 /**
- * OpenMP's waits, which a profile does not list: the stretches in which a thread had no work in a
- * region while another of its team still had.
+ * OpenMP's waits. A profile lists those within a thread's work, as for a lock. It does not list the
+ * stretches in which a thread had no work in a region while another of its team still had.
  */
 final class Waits {
   private Waits() {}
@@ -32,6 +32,28 @@ final class Waits {
         .values()
         .forEach(region -> waits.addAll(inRegion(region, region.get(0).site() + offset)));
     return waits;
+  }
+
+  /** Takes spans in the order of their starts, and splits work around the waits within it. */
+  static List<Span> cutOut(List<Span> spans, List<SpanSite> sites) {
+    List<Span> cut = new ArrayList<>();
+    Map<Integer, Integer> latestWork = new HashMap<>();
+    for (Span span : spans) {
+      SpanSite.Kind kind = sites.get(span.site()).kind();
+      Integer at = latestWork.get(span.context());
+      cut.add(span);
+      if (kind == SpanSite.Kind.PARALLEL) {
+        latestWork.put(span.context(), cut.size() - 1);
+      } else if (kind == SpanSite.Kind.WAITING
+          && at != null
+          && cut.get(at).endNanos() >= span.endNanos()) {
+        Span work = cut.get(at);
+        cut.set(at, new Span(work.site(), work.context(), work.startNanos(), span.startNanos()));
+        cut.add(new Span(work.site(), work.context(), span.endNanos(), work.endNanos()));
+        latestWork.put(span.context(), cut.size() - 1);
+      }
+    }
+    return cut;
   }
 
   /** Takes one region's stretches of work, in the order of their starts. */

@@ -12,6 +12,7 @@ import jcollect.analysis.query.Key;
 import jcollect.analysis.query.SpanGroup;
 import jcollect.analysis.query.SpanQuery;
 import jcollect.analysis.render.Numbers;
+import jcollect.analysis.render.Referent;
 import jcollect.analysis.render.Report;
 import jcollect.analysis.render.Table;
 import jcollect.analysis.report.Positions;
@@ -21,6 +22,7 @@ import jcollect.analysis.report.View;
 import jcollect.events.base.UserError;
 import jcollect.events.profile.Amount;
 import jcollect.events.profile.Diagnostic;
+import jcollect.events.profile.Frame;
 import jcollect.events.profile.RankSet;
 import jcollect.events.profile.SpanSite;
 
@@ -167,6 +169,8 @@ public final class MpiReport {
     }
     if (keys.contains(Key.LINE)) {
       table.place(CallRow::frame);
+    } else if (keys.equals(Set.of(Key.CALL))) {
+      table.about(row -> Referent.of(SpanSite.named(SpanSite.Kind.MPI, row.call()), Frame.UNNAMED));
     }
     if (keys.contains(Key.RANK) || !forPeople) {
       table.number("rank", CallRow::rank);

@@ -87,6 +87,10 @@ public final class OpenMpReport {
     return whole;
   }
 
+  public RegionSheet sheet() {
+    return new RegionSheet(report, all, overview, events);
+  }
+
   /** Absent where there are no times. */
   public Optional<String> largestLoss() {
     return spans.hasTimes()
@@ -142,7 +146,7 @@ public final class OpenMpReport {
 
   private TableBuilder<RegionRow> keys(boolean forPeople) {
     TableBuilder<RegionRow> table = new TableBuilder<>(forPeople);
-    table.place(RegionRow::frame);
+    table.place(RegionRow::frame).about(RegionRow::referent);
     return by.contains(Key.RANK) ? table.number("rank", RegionRow::rank) : table;
   }
 
@@ -189,7 +193,10 @@ public final class OpenMpReport {
       report.figures().forEach(figure -> table.add(figure, row -> row.counts));
       table.detail("basis", row -> row.basis());
     }
-    return table.build("Ranks (" + overview.basis() + ")", table.sorted(rows, view.sort()), most);
+    return table.build(
+        (by.contains(Key.RANK) ? "Ranks (" : "Overview (") + overview.basis() + ")",
+        table.sorted(rows, view.sort()),
+        most);
   }
 
   private Table waitTable(boolean forPeople, int most) {

@@ -7,6 +7,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.ObjIntConsumer;
 import jcollect.analysis.elapsed.Marks;
 import jcollect.analysis.query.Counts;
 import jcollect.analysis.query.Dataset;
@@ -29,33 +30,19 @@ final class RegionEvents {
     waiting = data.newCounts();
     inMpi = data.newCounts();
     elsewhere = data.newCounts();
-    IdentityHashMap<Location, Boolean> inRuntime = new IdentityHashMap<>();
-    BitSet placed = new BitSet();
-    for (int cell = 0; cell < data.cells(); cell++) {
-      if (data.includes(data.context(cell))
-          && inRuntime.computeIfAbsent(data.location(cell), at -> isInRuntime(profile, at))) {
-        placed.set(cell);
-        data.add(cell, waiting);
-      }
-    }
-    Marks.forEach(
+    BitSet placed = inRuntime(data);
+    placed.stream().forEach(cell -> data.add(cell, waiting));
+    forEachOfWork(
         data,
-        (cell, site) -> {
-          if (profile.spans().sites().get(site).kind() == SpanSite.Kind.PARALLEL
-              && !placed.get(cell)) {
-            placed.set(cell);
-            int context = data.context(cell);
+        placed,
+        (site, cell) ->
             data.add(
                 cell,
                 byContext
                     .computeIfAbsent(
-                        List.of(
-                            profile.contexts().get(context).process(),
-                            profile.spans().sites().get(site)),
+                        List.of(profile.contexts().get(data.context(cell)).process(), site),
                         key -> new HashMap<>())
-                    .computeIfAbsent(context, key -> data.newCounts()));
-          }
-        });
+                    .computeIfAbsent(data.context(cell), key -> data.newCounts())));
     Marks.forEach(
         data,
         (cell, site) -> {
@@ -71,6 +58,36 @@ final class RegionEvents {
         data.add(cell, elsewhere);
       }
     }
+  }
+
+  private static BitSet inRuntime(Dataset data) {
+    IdentityHashMap<Location, Boolean> known = new IdentityHashMap<>();
+    BitSet cells = new BitSet();
+    for (int cell = 0; cell < data.cells(); cell++) {
+      if (data.includes(data.context(cell))
+          && known.computeIfAbsent(data.location(cell), at -> isInRuntime(data.profile(), at))) {
+        cells.set(cell);
+      }
+    }
+    return cells;
+  }
+
+  /** Gives each cell that is a region's work, with the innermost such region. */
+  static void forEachOfWork(Dataset data, ObjIntConsumer<SpanSite> visitor) {
+    forEachOfWork(data, inRuntime(data), visitor);
+  }
+
+  /** Passes over the cells that are placed already, and adds its own to them. */
+  private static void forEachOfWork(Dataset data, BitSet placed, ObjIntConsumer<SpanSite> visitor) {
+    Marks.forEach(
+        data,
+        (cell, index) -> {
+          SpanSite site = data.profile().spans().sites().get(index);
+          if (site.kind() == SpanSite.Kind.PARALLEL && !placed.get(cell)) {
+            placed.set(cell);
+            visitor.accept(site, cell);
+          }
+        });
   }
 
   static boolean isInRuntime(Profile profile, Location at) {

@@ -7,6 +7,7 @@ import java.util.DoubleSummaryStatistics;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
@@ -14,7 +15,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import jcollect.analysis.query.Sorting;
 import jcollect.analysis.query.SpanQuery;
+import jcollect.analysis.render.Referent;
 import jcollect.events.profile.Amount;
+import jcollect.events.profile.Context;
 import jcollect.events.profile.Frame;
 import jcollect.events.profile.SpanSite;
 
@@ -135,13 +138,24 @@ record RegionRow(SpanQuery spans, List<RegionTeams> allTeams, int rank, int thre
     return spread;
   }
 
-  /** The kernel's ID of this row's thread in the first run, or -1 if several took turns. */
-  int tid() {
+  /** This row's thread in the first run; absent if several took turns. */
+  Optional<Context> context() {
     List<Integer> contexts =
         allTeams.stream()
             .filter(teams -> teams.run == 0 && teams.members.containsKey(thread))
             .flatMap(teams -> requireNonNull(teams.members.get(thread)).contexts().stream())
             .toList();
-    return contexts.size() == 1 ? spans.profile().contexts().get(contexts.get(0)).tid() : -1;
+    return contexts.size() == 1
+        ? Optional.of(spans.profile().contexts().get(contexts.get(0)))
+        : Optional.empty();
+  }
+
+  /** The kernel's ID of that thread, or -1. */
+  int tid() {
+    return context().map(Context::tid).orElse(-1);
+  }
+
+  Referent referent() {
+    return Referent.of(allTeams.get(0).site, frame()).on(context());
   }
 }

@@ -10,12 +10,25 @@ import java.util.function.IntFunction;
  * Rows under columns.
  *
  * @param footnotes sentences that stand under it in the forms that people read
+ * @param referents what each row is about; or none at all
  */
 public record Table(
-    String title, List<Column> columns, List<List<Cell>> rows, List<String> footnotes) {
+    String title,
+    List<Column> columns,
+    List<List<Cell>> rows,
+    List<String> footnotes,
+    List<Referent> referents) {
 
   private static final List<Column> CONCLUSION =
       List.of(Column.of("conclusion", Column.Role.PROSE));
+
+  public Table(String title, List<Column> columns, List<List<Cell>> rows, List<String> footnotes) {
+    this(title, columns, rows, footnotes, List.of());
+  }
+
+  public Table titled(String other) {
+    return new Table(other, columns, rows, footnotes, referents);
+  }
 
   /** A title over sentences, with no rows. */
   public static Table saying(String title, String... sentences) {

@@ -15,6 +15,9 @@ public record Finding(String topic, String text, Target target) {
   /** A whole section of the page. */
   public record InSection(String id) implements Target {}
 
+  /** The first row of the table of that title, in a section. */
+  public record InTable(String id, String title) implements Target {}
+
   /** The routine of a frame, which is in the module of that path. */
   public record InRoutine(Frame frame, String module) implements Target {}
 

@@ -10,6 +10,7 @@ import jcollect.analysis.query.Row;
 import jcollect.analysis.render.Cell;
 import jcollect.analysis.render.Column;
 import jcollect.analysis.render.Numbers;
+import jcollect.analysis.render.Referent;
 import jcollect.analysis.source.Loop;
 import jcollect.events.base.OsText;
 import jcollect.events.profile.Context;
@@ -145,7 +146,7 @@ final class KeyColumns {
             row ->
                 row.array().bytes() == 0
                     ? Cell.BLANK
-                    : Cell.of(Numbers.bytes(row.array().bytes())));
+                    : Cell.of(Numbers.bytes(row.array().bytes()), (double) row.array().bytes()));
       }
       if (key == Key.RANK
           || ((key == Key.THREAD || key == Key.PROCESS) && data.ranks().cardinality() > 1)) {
@@ -158,6 +159,9 @@ final class KeyColumns {
       if (key == Key.THREAD) {
         made.key("thread", KeyColumns::thread);
       }
+    }
+    if (keys.contains(Key.ROUTINE)) {
+      made.table.about(row -> Referent.at(row.frame().at("", 0)));
     }
     if (keys.contains(Key.LOOP) && rows.stream().anyMatch(row -> !row.digest(data).isEmpty())) {
       made.add("remarks", Column.Role.PROSE, row -> Cell.of(row.digest(data)));

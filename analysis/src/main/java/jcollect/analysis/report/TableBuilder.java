@@ -2,6 +2,7 @@ package jcollect.analysis.report;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.function.ToIntFunction;
@@ -11,6 +12,7 @@ import jcollect.analysis.query.Sorting;
 import jcollect.analysis.render.Cell;
 import jcollect.analysis.render.Column;
 import jcollect.analysis.render.Numbers;
+import jcollect.analysis.render.Referent;
 import jcollect.analysis.render.Table;
 import jcollect.events.profile.Frame;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +25,8 @@ public final class TableBuilder<T> {
   private final boolean forPeople;
   private final List<Column> columns = new ArrayList<>();
   private final List<Function<T, Cell>> cells = new ArrayList<>();
+
+  private Optional<Function<T, Referent>> referent = Optional.empty();
 
   /** Takes whether the table is to be read, or else is for CSV and JSON. */
   public TableBuilder(boolean forPeople) {
@@ -69,8 +73,15 @@ public final class TableBuilder<T> {
     return add(name, Column.Role.KEY, row -> Cell.ofLine(line.applyAsInt(row)));
   }
 
-  /** The columns that say where in the source a row is. */
+  /** Says what each row is about. It makes no column. */
+  public TableBuilder<T> about(Function<T, Referent> what) {
+    referent = Optional.of(what);
+    return this;
+  }
+
+  /** The columns that say where in the source a row is, which it is then about. */
   public TableBuilder<T> place(Function<T, Frame> frame) {
+    about(row -> Referent.at(frame.apply(row)));
     key("routine", row -> frame.apply(row).routine());
     return forPeople
         ? key("line", row -> Positions.of(frame.apply(row)))
@@ -176,7 +187,11 @@ public final class TableBuilder<T> {
   /** A table for programs may be long and is read once, so its cells are made as they are read. */
   public Table build(String title, List<T> rows, List<String> footnotes) {
     List<List<Cell>> lazy = Table.lazyRows(rows.size(), i -> cellsOf(rows.get(i)));
-    return new Table(title, columns, forPeople ? List.copyOf(lazy) : lazy, footnotes);
+    List<Referent> referents =
+        referent
+            .map(what -> Table.lazyRows(rows.size(), i -> what.apply(rows.get(i))))
+            .orElse(List.of());
+    return new Table(title, columns, forPeople ? List.copyOf(lazy) : lazy, footnotes, referents);
   }
 
   public List<Cell> cellsOf(T row) {

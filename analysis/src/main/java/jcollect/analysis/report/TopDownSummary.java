@@ -41,6 +41,48 @@ public final class TopDownSummary {
 
   /** Its sentences by their heading: one for the run, or one for each kind of core; or none. */
   public static Map<String, String> of(Dataset data, List<Figure> figures) {
+    Map<String, String> lines = new LinkedHashMap<>();
+    for (Map.Entry<String, TopDownSummary> each : byKind(data, figures).entrySet()) {
+      TopDownSummary summary = each.getValue();
+      String kind = each.getKey();
+      String gap =
+          kind.isEmpty() && !summary.missedCores.isEmpty()
+              ? " This leaves out " + Names.list(summary.missedCores, "and") + "."
+              : "";
+      summary
+          .ofSlots()
+          .or(summary::ofCycles)
+          .ifPresent(text -> lines.put(heading(kind), text + gap));
+    }
+    return lines;
+  }
+
+  /** Likewise by heading, the shares that between them make up all slots. */
+  public static Map<String, Map<TopDownShare, Double>> slots(Dataset data, List<Figure> figures) {
+    Map<String, Map<TopDownShare, Double>> slots = new LinkedHashMap<>();
+    byKind(data, figures)
+        .forEach(
+            (kind, summary) -> {
+              if (summary.has(RETIRING, BAD_SPECULATION, FRONTEND_BOUND, BACKEND_BOUND)) {
+                Map<TopDownShare, Double> parts = new EnumMap<>(summary.shares);
+                parts.keySet().removeAll(List.of(FRONTEND_IDLE, BACKEND_IDLE, L2_MISS_IDLE));
+                parts
+                    .keySet()
+                    .removeAll(
+                        summary.has(MEMORY_BOUND, CORE_BOUND)
+                            ? List.of(BACKEND_BOUND)
+                            : List.of(MEMORY_BOUND, CORE_BOUND));
+                slots.put(heading(kind), parts);
+              }
+            });
+    return slots;
+  }
+
+  private static String heading(String kind) {
+    return kind.isEmpty() ? "Top-down" : "Top-down, " + kind;
+  }
+
+  private static Map<String, TopDownSummary> byKind(Dataset data, List<Figure> figures) {
     Map<String, TopDownSummary> byKind = new LinkedHashMap<>();
     for (Figure figure : figures) {
       if (figure instanceof Figure.OfMetric metric) {
@@ -54,21 +96,7 @@ public final class TopDownSummary {
         }
       }
     }
-    Map<String, String> lines = new LinkedHashMap<>();
-    for (Map.Entry<String, TopDownSummary> each : byKind.entrySet()) {
-      TopDownSummary summary = each.getValue();
-      String kind = each.getKey();
-      String gap =
-          kind.isEmpty() && !summary.missedCores.isEmpty()
-              ? " This leaves out " + Names.list(summary.missedCores, "and") + "."
-              : "";
-      summary
-          .ofSlots()
-          .or(summary::ofCycles)
-          .ifPresent(
-              text -> lines.put(kind.isEmpty() ? "Top-down" : "Top-down, " + kind, text + gap));
-    }
-    return lines;
+    return byKind;
   }
 
   /** Whether an event was recorded only for the shares' sake, and says little by itself. */

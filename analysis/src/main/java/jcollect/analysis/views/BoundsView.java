@@ -3,9 +3,11 @@ package jcollect.analysis.views;
 import java.util.List;
 import java.util.Optional;
 import jcollect.analysis.bounds.BoundsReport;
+import jcollect.analysis.bounds.Roofline;
 import jcollect.analysis.query.Dataset;
 import jcollect.analysis.query.Key;
 import jcollect.analysis.render.Report;
+import jcollect.analysis.render.Table;
 import jcollect.analysis.report.View;
 import jcollect.events.profile.Measure;
 
@@ -65,7 +67,23 @@ final class BoundsView implements ProfileView {
 
   @Override
   public Optional<Section> section(Subject subject) {
-    return Optional.of(Section.of(name(), "Bounds", report(subject.whole(""), Arguments.NONE)));
+    return Optional.of(Section.of(name(), "Bounds", ofHotLoops(subject).full("")));
+  }
+
+  /** Counters give bounds too, if there is a time to set them against. */
+  @Override
+  public boolean isOnPage(Subject subject) {
+    return appliesTo(subject.data()) || Roofline.isPossible(subject.report());
+  }
+
+  @Override
+  public Optional<Table> headline(Subject subject) {
+    return ofHotLoops(subject).brief();
+  }
+
+  private static BoundsReport ofHotLoops(Subject subject) {
+    return subject.once(
+        BoundsReport.class, () -> new BoundsReport(subject.withUsualRows().report(), Key.LOOP));
   }
 
   @Override

@@ -101,7 +101,10 @@ final class GpuView implements ProfileView {
             report
                 .firstKernel()
                 .map(kernel -> "The kernel with the most time is " + Printable.brief(kernel) + ".")
-                .map(text -> new Finding("GPU", text, here)),
+                .map(
+                    text ->
+                        new Finding(
+                            "GPU", text, new Finding.InTable(name(), report.kernelsTitle()))),
             report.launchOverhead().map(text -> new Finding("Launches", text, here)))
         .flatMap(Optional::stream)
         .toList();
@@ -116,8 +119,7 @@ final class GpuView implements ProfileView {
   @Override
   public Optional<Section> section(Subject subject) {
     Report report = ofAll(subject).report();
-    Table rows = report.data().get();
-    Table all = new Table("Every figure (traced)", rows.columns(), rows.rows(), List.of());
+    Table all = report.data().get().titled("Every figure (traced)");
     return Optional.of(
         Section.of(name(), "GPU details", report)
             .with(List.of(Section.Panel.of(Section.Shape.FOLDED, all))));

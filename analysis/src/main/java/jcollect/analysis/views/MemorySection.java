@@ -7,8 +7,10 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import jcollect.analysis.advice.AdvicePatch;
 import jcollect.analysis.advice.AdviceReport;
 import jcollect.analysis.advice.ReuseReport;
+import jcollect.analysis.parse.Project;
 import jcollect.analysis.query.Dataset;
 import jcollect.analysis.query.Key;
 import jcollect.analysis.query.Row;
@@ -20,12 +22,14 @@ import jcollect.analysis.report.Finding;
 import jcollect.analysis.report.ProfileReport;
 import jcollect.analysis.report.TableBuilder;
 import jcollect.analysis.report.View;
+import jcollect.events.base.UserError;
 import jcollect.events.profile.CacheLevel;
 import jcollect.events.profile.Cause;
 import jcollect.events.profile.Diagnostic;
+import jcollect.events.profile.Frame;
 import jcollect.events.profile.Run;
 
-/** The view of a profile with arrays: advice, the arrays, causes, and the curve of misses. */
+/** The view of a profile with arrays: advice and its patch, working sets, causes, and arrays. */
 final class MemorySection {
   private static final int ADVICE = 5;
   private static final int FINDINGS = 2;
@@ -50,10 +54,16 @@ final class MemorySection {
   }
 
   List<Finding> findings() {
-    return advice.map(AdviceReport::pieces).orElse(List.of()).stream()
-        .limit(FINDINGS)
-        .map(piece -> new Finding("Advice", piece.heading() + ".", new Finding.InSection(ID)))
-        .toList();
+    List<Finding> findings = new ArrayList<>();
+    advice.ifPresent(
+        report -> {
+          List<Table> tables = report.full().tables().get();
+          for (int i = 0; i < Math.min(FINDINGS, report.pieces().size()); i++) {
+            Finding.Target piece = new Finding.InTable(ID, tables.get(i).title());
+            findings.add(new Finding("Advice", report.pieces().get(i).heading() + ".", piece));
+          }
+        });
+    return findings;
   }
 
   private ProfileReport report(int top, Key... keys) {
@@ -72,38 +82,73 @@ final class MemorySection {
     Report arrays = byArray.full();
     List<Section.Panel> panels = new ArrayList<>();
     List<Diagnostic> caveats = new ArrayList<>(arrays.caveats());
+    advice.ifPresent(
+        report -> {
+          Report advised = report.full();
+          addAdvice(report, advised.tables().get(), panels);
+          caveats.addAll(advised.caveats());
+          ReuseReport reuse = new ReuseReport(report(CURVES), "");
+          panels.add(
+              new Section.Panel(
+                  Section.Shape.CURVE, curves(reuse, caveats), Optional.of(caches())));
+          panels.add(
+              own(Section.Shape.TABLE, new ReuseReport(subject.withUsualRows().report(), "").full())
+                  .titled(
+                      "Working sets, and misses by the size of the cache (simulated, estimated)"));
+          panels.add(Section.Panel.of(Section.Shape.CHOICE, causes(byArray)));
+        });
     panels.add(own(Section.Shape.TABLE, arrays));
-    if (advice.isPresent()) {
-
-      Report advised = advice.get().full();
-      List<Table> tables = advised.tables().get();
-      List<AdviceReport.Piece> pieces = advice.get().pieces();
-      List<Section.Panel> first = new ArrayList<>();
-      for (int i = 0; i < pieces.size(); i++) {
-        Section.Place place = new Section.Place(pieces.get(i).file(), pieces.get(i).line());
-        // The best piece of advice leads, and the others follow the evidence.
-        (i == 0 ? first : panels)
-            .add(
-                new Section.Panel(
-                    Section.Shape.ADVICE, tables.get(i), Optional.empty(), Optional.of(place)));
-      }
-      for (Table table : tables.subList(pieces.size(), tables.size())) {
-        boolean commands = advice.get().checkingCommands().equals(Optional.of(table));
-        Section.Shape shape = table.rows().isEmpty() ? Section.Shape.ADVICE : Section.Shape.TABLE;
-        panels.add(Section.Panel.of(commands ? Section.Shape.COMMANDS : shape, table));
-      }
-      first.add(new Section.Panel(Section.Shape.CURVE, curves(caveats), Optional.of(caches())));
-      first.add(Section.Panel.of(Section.Shape.CHOICE, causes(byArray)));
-      panels.addAll(0, first);
-      caveats.addAll(advised.caveats());
-    }
     panels.add(own(Section.Shape.FOLDED, report(PAIRS, Key.ROUTINE, Key.ARRAY).full()));
     return new Section(ID, "Memory", List.of(), panels, caveats.stream().distinct().toList());
   }
 
+  /** Its pieces, their patch, the commands that check it, and then the report's other tables. */
+  private void addAdvice(AdviceReport report, List<Table> tables, List<Section.Panel> panels) {
+    List<AdviceReport.Piece> pieces = report.pieces();
+    for (int i = 0; i < pieces.size(); i++) {
+      Optional<Frame> place = Optional.of(pieces.get(i).place());
+      panels.add(
+          new Section.Panel(Section.Shape.ADVICE, tables.get(i), Optional.empty(), place, ""));
+    }
+    if (!pieces.isEmpty()) {
+      panels.add(patch());
+    }
+    report
+        .checkingCommands()
+        .ifPresent(table -> panels.add(Section.Panel.of(Section.Shape.COMMANDS, table)));
+    for (Table table : tables.subList(pieces.size(), tables.size())) {
+      if (!report.checkingCommands().equals(Optional.of(table))) {
+        panels.add(
+            Section.Panel.of(
+                table.rows().isEmpty() ? Section.Shape.ADVICE : Section.Shape.TABLE, table));
+      }
+    }
+  }
+
+  /** What {@code jprof advise -patch} prints, or why there is none. */
+  private Section.Panel patch() {
+    List<String> notes = new ArrayList<>();
+    String text = "";
+    if (data.profile().sources().isEmpty()) {
+      notes.add("There is no patch, since the page holds no source.");
+    } else {
+      try {
+        Project project = subject.origin().project(data.profile().run().folder());
+        AdvicePatch patch = new AdvicePatch(report(ADVICE), subject.name(), project);
+        text = patch.text();
+        patch.notes().stream()
+            .filter(note -> note.level() == Diagnostic.Level.NOTE)
+            .forEach(note -> notes.add(note.text()));
+      } catch (UserError e) {
+        notes.add("There is no patch: " + e.observed() + ".");
+      }
+    }
+    Table table = Table.saying("The advice as a patch", notes.toArray(String[]::new));
+    return new Section.Panel(Section.Shape.PATCH, table, Optional.empty(), Optional.empty(), text);
+  }
+
   /** Takes the caveats that the section has already. */
-  private Table curves(List<Diagnostic> known) {
-    ReuseReport reuse = new ReuseReport(report(CURVES), "");
+  private static Table curves(ReuseReport reuse, List<Diagnostic> known) {
     List<String> notes = new ArrayList<>();
     notes.add(
         "The marks are the recording machine's caches, and the simulated ones where those differ.");

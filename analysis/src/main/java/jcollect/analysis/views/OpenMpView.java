@@ -4,10 +4,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import jcollect.analysis.parallel.OpenMpReport;
+import jcollect.analysis.parallel.RegionSheet;
 import jcollect.analysis.query.Key;
-import jcollect.analysis.render.Column;
 import jcollect.analysis.render.Report;
 import jcollect.analysis.render.Table;
 import jcollect.analysis.report.View;
@@ -15,11 +14,6 @@ import jcollect.events.profile.SpanSite;
 
 /** {@code jprof openmp}. */
 final class OpenMpView extends RuntimeView {
-  /** The columns of a thread's states. */
-  private static final List<String> PARTS =
-      List.of(
-          "work", "barrier", "lock", "other_sync", "reduction", "atomic", "other_overhead", "idle");
-
   @Override
   public String name() {
     return "openmp";
@@ -79,61 +73,20 @@ final class OpenMpView extends RuntimeView {
   @Override
   Section section(Subject whole, Optional<String> verdict) {
     Report regions = byRegion(whole).report();
-    Report total = report(whole, whole.selection(), Set.of(Key.TOTAL));
+    RegionSheet sheet = byRegion(whole).sheet();
+    List<Table> tables = regions.tables().get();
     List<Section.Panel> panels = new ArrayList<>();
-    if (verdict.isPresent()) {
-      List<Table> tables = regions.tables().get();
-      Table ofRegions = tables.get(0);
-      panels.add(
-          Section.Panel.of(
-              Section.Shape.WHOLE,
-              split(total.data().get(), "The threads' time in regions (traced)", List.of())));
-      panels.add(stacked(whole, regions.data().get(), ofRegions.title()));
-      panels.addAll(Section.panels(Section.Shape.TABLE, total));
-      panels.add(
-          Section.Panel.of(Section.Shape.FOLDED, ofRegions).titled("More figures of regions"));
-      panels.addAll(Section.panels(Section.Shape.FOLDED, tables.subList(1, tables.size())));
-      panels.addAll(panels(Section.Shape.FOLDED, whole, Key.WAIT));
-    } else {
-      panels.addAll(Section.panels(Section.Shape.TABLE, total));
-      panels.addAll(Section.panels(Section.Shape.TABLE, regions));
-      panels.addAll(panels(Section.Shape.FOLDED, whole, Key.REGION, Key.THREAD));
-    }
+    verdict.ifPresent(timed -> panels.add(Section.Panel.of(Section.Shape.WHOLE, sheet.whole())));
+    panels.add(
+        new Section.Panel(Section.Shape.STACKED, sheet.regions(), Optional.of(sheet.threads())));
+    panels.addAll(panels(Section.Shape.TABLE, whole, Key.TOTAL));
+    panels.add(
+        Section.Panel.of(Section.Shape.FOLDED, tables.get(0)).titled("More figures of regions"));
+    panels.addAll(
+        Section.panels(
+            verdict.isPresent() ? Section.Shape.FOLDED : Section.Shape.TABLE,
+            tables.subList(1, tables.size())));
+    verdict.ifPresent(timed -> panels.addAll(panels(Section.Shape.FOLDED, whole, Key.WAIT)));
     return new Section(name(), title(), verdict.stream().toList(), panels, regions.caveats());
-  }
-
-  /** Each region's time by state, which opens that of its threads. */
-  private Section.Panel stacked(Subject whole, Table regions, String title) {
-    Table rows =
-        split(
-            regions,
-            title,
-            List.of("routine", "file", "line", "instances", "elapsed", "saving"),
-            "Select a region to see its threads. saving: what perfect balance would save.");
-    Table threads =
-        split(
-            report(whole, whole.selection(), Set.of(Key.REGION, Key.THREAD)).data().get(),
-            "Threads of",
-            List.of("routine", "file", "line", "thread", "elapsed"));
-    return new Section.Panel(Section.Shape.STACKED, rows, Optional.of(threads));
-  }
-
-  /** Keeps the named columns, and marks those of a thread's states as parts of a whole. */
-  private static Table split(Table table, String title, List<String> kept, String... footnotes) {
-    List<String> names = table.columns().stream().map(Column::name).toList();
-    List<Integer> indexes =
-        Stream.concat(kept.stream(), PARTS.stream()).map(names::indexOf).toList();
-    return new Table(
-        title,
-        indexes.stream()
-            .map(table.columns()::get)
-            .map(
-                column ->
-                    PARTS.contains(column.name())
-                        ? new Column(column.name(), Column.Role.BAR, "", "s", false)
-                        : column)
-            .toList(),
-        table.rows().stream().map(row -> indexes.stream().map(row::get).toList()).toList(),
-        List.of(footnotes));
   }
 }

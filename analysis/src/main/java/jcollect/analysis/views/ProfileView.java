@@ -6,6 +6,7 @@ import java.util.Locale;
 import java.util.Optional;
 import jcollect.analysis.query.Dataset;
 import jcollect.analysis.render.Report;
+import jcollect.analysis.render.Table;
 import jcollect.analysis.report.Finding;
 
 /**
@@ -69,6 +70,16 @@ public interface ProfileView {
   /** What it adds to the closing summary. */
   default Brief brief(Subject subject) {
     return Brief.saying(findings(subject).stream().limit(1).map(Finding::text).toList(), name());
+  }
+
+  /** Whether the page has it. That may take longer to tell than {@link #appliesTo}. */
+  default boolean isOnPage(Subject subject) {
+    return appliesTo(subject.data());
+  }
+
+  /** A short table that stands at the head of the page's summary. */
+  default Optional<Table> headline(Subject subject) {
+    return Optional.empty();
   }
 
   /** What it adds to the page. */

@@ -6,6 +6,7 @@ import java.util.stream.Stream;
 import jcollect.analysis.render.Report;
 import jcollect.analysis.render.Table;
 import jcollect.events.profile.Diagnostic;
+import jcollect.events.profile.Frame;
 
 /**
  * A view as the page shows it: a tab that is made of reports' tables.
@@ -21,7 +22,7 @@ public record Section(
     TABLE,
     /** Closed until it is asked for. */
     FOLDED,
-    /** Its columns of seconds are parts of a whole. A row opens its rows in the second table. */
+    /** Its bars are parts of a whole. A row opens the rows of its site in the second table. */
     STACKED,
     /** One row, whose parts make one bar. */
     WHOLE,
@@ -29,7 +30,9 @@ public record Section(
     CHOICE,
     /** Lines of code, and footnotes that say what to do about them. */
     ADVICE,
-    /** Its footnotes are commands. */
+    /** The panel's text is a unified diff, and the footnotes say what it leaves out. */
+    PATCH,
+    /** Its footnotes are the lines of some commands. */
     COMMANDS,
     /** Sender, receiver, then what passed between them. */
     MATRIX,
@@ -37,13 +40,11 @@ public record Section(
     CURVE
   }
 
-  /** A line of a source file. */
-  public record Place(String file, int line) {}
-
-  /** A table, with the second one or the place in the source that its shape may want. */
-  public record Panel(Shape shape, Table table, Optional<Table> more, Optional<Place> place) {
+  /** A table, with the second one, the place in the source or the text that its shape may want. */
+  public record Panel(
+      Shape shape, Table table, Optional<Table> more, Optional<Frame> place, String text) {
     Panel(Shape shape, Table table, Optional<Table> more) {
-      this(shape, table, more, Optional.empty());
+      this(shape, table, more, Optional.empty(), "");
     }
 
     public static Panel of(Shape shape, Table table) {
@@ -51,8 +52,7 @@ public record Section(
     }
 
     Panel titled(String title) {
-      return new Panel(
-          shape, new Table(title, table.columns(), table.rows(), table.footnotes()), more, place);
+      return new Panel(shape, table.titled(title), more, place, text);
     }
   }
 

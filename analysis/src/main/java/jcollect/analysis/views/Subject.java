@@ -4,13 +4,16 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.HashMap;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import jcollect.analysis.elapsed.Part;
 import jcollect.analysis.listing.Disassembler;
+import jcollect.analysis.parse.Project;
 import jcollect.analysis.query.Dataset;
 import jcollect.analysis.report.ProfileReport;
 import jcollect.analysis.report.View;
+import jcollect.events.base.UserError;
 import jcollect.events.formula.MetricBook;
 import jcollect.events.profile.SampleBatch;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +33,12 @@ public final class Subject {
 
     /** For the instructions of processors other than x86. */
     Disassembler disassembler();
+
+    /** The sources in the folder of the recording. Throws a {@code UserError} if it is not here. */
+    default Project project(String folder) {
+      throw new UserError(
+          "cannot write a patch", "the sources were not read", "use jprof advise -patch");
+    }
   }
 
   private final Origin origin;
@@ -88,6 +97,11 @@ public final class Subject {
     return selection.routine().isEmpty() && selection.sort().equals(sort)
         ? this
         : selecting(selection.whole(sort, selection.top()));
+  }
+
+  /** The same, with as many rows as each report has when the user has not said. */
+  public Subject withUsualRows() {
+    return selecting(selection.whole("", OptionalInt.empty()));
   }
 
   /** Computes a result of this type once, where a view's findings and its section both need it. */

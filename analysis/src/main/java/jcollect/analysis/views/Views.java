@@ -51,7 +51,7 @@ public final class Views {
       return applying;
     }
 
-    List<ProfileView> of(List<ProfileView> views) {
+    public List<ProfileView> of(List<ProfileView> views) {
       List<ProfileView> ordered = new ArrayList<>();
       for (String name : first) {
         for (ProfileView view : views) {

@@ -1,34 +1,21 @@
 // Before and after: changes with their intervals, each run as a dot, and the source diffs.
 
-import { go, link, parameter } from "./address.js";
+import { go, link, oneOf, segments } from "./address.js";
 import { diffCard } from "./diff.js";
-import { choice, h, indexes, largest, note, segments, svg } from "./dom.js";
+import { choice, h, indexes, largest, note, svg } from "./dom.js";
 import { Grid } from "./grid.js";
+import { Keys } from "./keys.js";
+import { isLinkable, open, rowLink } from "./links.js";
+import { intervalMark, reachOf } from "./marks.js";
 import { counted } from "./numbers.js";
+import { rooflineCard } from "./roofline.js";
+import { select, selected } from "./things.js";
 
 /** @import {GridColumn} from "./grid.js" */
-/** @import {Change, Compared, Comparison, ProfileData} from "./types.js" */
+/** @import {Profile} from "./profile.js" */
+/** @import {Change, Compared, Comparison} from "./types.js" */
 
-const WIDEST_CHANGE = 1;
 const MOST_HEADLINES = 5;
-
-/** A change and its interval, about a line at none. @param {Change} row @param {number} reach */
-function intervalMark({ change, low, high, verdict }, reach) {
-  const x = (/** @type {number} */ value) => `${50 + 46 * Math.max(-1, Math.min(1, value / reach))}%`;
-  return svg(
-    "svg",
-    { class: `mark ${verdict}`, "aria-hidden": "true" },
-    svg("line", { class: "zero", x1: "50%", x2: "50%", y1: 0, y2: "100%" }),
-    change !== null && svg("line", { class: "reach", x1: "50%", x2: x(change), y1: "50%", y2: "50%" }),
-    low !== null &&
-      high !== null &&
-      svg("line", { class: "whisker", x1: x(low), x2: x(high), y1: "50%", y2: "50%" }),
-    change !== null &&
-      (Math.abs(change) > reach
-        ? svg("text", { x: x(change), y: "50%" }, change > 0 ? "▶" : "◀")
-        : svg("circle", { cx: x(change), cy: "50%", r: 4 })),
-  );
-}
 
 /** The least and the most of both sides' runs. @param {Change} row */
 function extent({ runs }) {
@@ -82,33 +69,42 @@ function headline({ total, basis }) {
   );
 }
 
-/** A routine's source on each side that has it. @param {ProfileData[]} profiles @param {string} name */
-function sourceLinks(profiles, name) {
+/** @param {Change} row @param {number} side */
+function placeOf({ places }, side) {
+  return places?.[side] ?? undefined;
+}
+
+/**
+ * @typedef {object} Leading where a grid's rows lead
+ * @property {Profile} profile the one that the other views are of
+ * @property {(side: number) => Profile} profileOf
+ * @property {string} measure
+ */
+
+/** To a side's code, with the event that the table is of. @param {Leading} leading @param {number} side */
+function wayTo({ profileOf, measure }, side) {
+  const { figures } = profileOf(side);
+  const event = figures.events[figures.all.find(({ name }) => name === measure)?.formula.events[0] ?? -1];
+  return { changes: { event: event?.name ?? null, from: null, to: null } };
+}
+
+/** @param {Change} row @param {Leading} leading */
+function sideLinks(row, leading) {
   return h(
     "span",
     "sides",
-    profiles.map(({ routines, sources }, side) => {
-      const routine = routines.names.indexOf(name);
-      return (
-        routine >= 0 &&
-        Object.keys(sources).length > 0 &&
-        h("a", { href: link("source", { side, routine, from: null, to: null }) }, side ? "after" : "before")
-      );
+    ["before", "after"].map((words, side) => {
+      const place = placeOf(row, side);
+      return place ? rowLink(leading.profileOf(side), place, words, wayTo(leading, side)) : h("span");
     }),
   );
 }
 
-/** @param {string} name @param {Change[]} rows @param {(row: number) => string} last @param {ProfileData[]} profiles @param {Node[]} tools */
-function changeGrid(name, rows, last, profiles = [], tools = []) {
-  const reach = Math.min(
-    WIDEST_CHANGE,
-    Math.max(
-      0.05,
-      largest(rows, (row) =>
-        Math.max(...[row.change, row.low, row.high].map((value) => Math.abs(value ?? 0))),
-      ),
-    ),
-  );
+/** @param {string} by @param {Change[]} rows @param {(row: number) => string} last @param {Leading} leading @param {Node[]} tools */
+function changeGrid(by, rows, last, leading, tools = []) {
+  const name = `comparison-${by.replace(/\W+/g, "-")}`;
+  const keys = new Keys(rows.length, (row) => rows[row].name);
+  const reach = reachOf(rows);
   const side = (/** @type {number} */ i) => ({
     name: i ? "after" : "before",
     width:
@@ -124,12 +120,14 @@ function changeGrid(name, rows, last, profiles = [], tools = []) {
   const change = (/** @type {number} */ row) => rows[row].change ?? NaN;
   /** @type {GridColumn[]} */
   const columns = [
-    { name, width: name === "measure" ? 150 : 240, grow: 1.2, text: (row) => rows[row].name },
+    { name: by, width: by === "measure" ? 150 : 240, grow: 1.2, text: (row) => rows[row].name },
     side(0),
     side(1),
     { name: "change", width: 84, text: (row) => rows[row].percent, value: change },
     {
-      name: `within ±${Math.round(100 * reach)}%`,
+      name: "mark",
+      spare: 0.2,
+      label: `within ±${Math.round(100 * reach)}%`,
       width: 130,
       grow: 1,
       text: (row) => rows[row].interval,
@@ -146,6 +144,7 @@ function changeGrid(name, rows, last, profiles = [], tools = []) {
     {
       name: "verdict",
       width: 86,
+      spare: 0.1,
       text: (row) => rows[row].verdict,
       draw: (row) => h("span", rows[row].verdict && `badge ${rows[row].verdict}`, rows[row].verdict),
     },
@@ -154,12 +153,13 @@ function changeGrid(name, rows, last, profiles = [], tools = []) {
       about: "A dot for each run, from the least to the most: before above, after below",
       width: 130,
       grow: 1,
+      spare: 0.7,
       hidden: !rows.some((row) => row.runs[0].length > 1),
       text: () => "",
       draw: (row) => runDots(rows[row]),
     },
     {
-      name: name === "measure" ? "evidence" : "note",
+      name: by === "measure" ? "evidence" : "note",
       width: 140,
       grow: 1,
       spare: 1,
@@ -167,25 +167,40 @@ function changeGrid(name, rows, last, profiles = [], tools = []) {
       text: last,
     },
   ];
-  if (name === "routine")
-    columns.push({
-      name: "source",
-      width: 110,
-      spare: 2,
-      text: () => "",
-      draw: (row) => sourceLinks(profiles, rows[row].name),
-    });
-  return new Grid({ name: `changes by ${name}`, rowHeight: 30, rows: indexes(rows.length), columns, tools })
-    .element;
+  if (rows.some(({ places }) => places))
+    columns.push({ name: "code", width: 110, text: () => "", draw: (row) => sideLinks(rows[row], leading) });
+  const { profile, profileOf } = leading;
+  return new Grid({
+    name,
+    label: by,
+    rowHeight: 30,
+    rows: indexes(rows.length),
+    columns,
+    tools,
+    wanted() {
+      const { row = "" } = selected(profile);
+      const found = row.startsWith(`${name}:`) ? keys.find(row.slice(name.length + 1)) : -1;
+      return found < 0 ? undefined : found;
+    },
+    onPick: (row) => select(profile, { ...placeOf(rows[row], profile.side), row: `${name}:${keys.of(row)}` }),
+    onOpen(row) {
+      const latest = placeOf(rows[row], 1) ? 1 : 0;
+      const place = placeOf(rows[row], latest);
+      if (place && isLinkable(profileOf(latest), place))
+        open(profileOf(latest), place, wayTo(leading, latest));
+    },
+  }).element;
 }
 
-/** @param {Comparison} comparison @param {Element[]} opening warnings and the verdict, then the notes @param {ProfileData[]} profiles */
-export function comparisonView({ lead, quantities, diffs }, opening, profiles) {
-  const withRows = quantities.filter((quantity) => quantity.routines);
-  const chosen =
-    withRows.find((quantity) => quantity.total.name === (parameter("measure") || lead)) ?? withRows[0];
-  const by = parameter("by") === "loop" ? "loop" : "routine";
-  const changes = by === "loop" ? chosen?.loops : chosen?.routines;
+/** @param {Comparison} comparison @param {Element[]} opening warnings and the verdict, then the notes @param {Profile} profile @param {(side: number) => Profile} profileOf */
+export function comparisonView(comparison, opening, profile, profileOf) {
+  const { lead, quantities, diffs, groupings, roofline } = comparison;
+  const withRows = quantities.filter((quantity) => quantity.changes.length);
+  const names = withRows.map(({ total }) => total.name);
+  const chosen = withRows[Math.max(0, names.indexOf(oneOf("comparison.measure", names) || lead))];
+  const by = oneOf("comparison.by", groupings) || comparison.by;
+  const changes = chosen?.changes[groupings.indexOf(by)];
+  const leading = { profile, profileOf, measure: chosen?.total.name };
   const totals = quantities.filter((quantity) => quantity.featured);
   const rank = (/** @type {Compared} */ { total: { name } }) =>
     [name === "WALL_TIME", name === "CPU_TIME", name === lead, /misses$/i.test(name), true].indexOf(true);
@@ -203,12 +218,12 @@ export function comparisonView({ lead, quantities, diffs }, opening, profiles) {
       repeated && "A dot is a run, on a scale from the least of them to the most.",
     );
   const tools = [
-    segments(["routine", "loop"].map((key) => [`By ${key}`, link("", { by: key }), key === by])),
+    segments(groupings.map((key) => [`By ${key}`, () => link("", { "comparison.by": key }), key === by])),
     choice(
       "Measure",
       withRows.map(({ total }) => [total.name, total.name]),
       chosen?.total.name,
-      (measure) => go("", { measure }),
+      (measure) => go("", { "comparison.measure": measure }),
     ),
   ];
   return h(
@@ -225,13 +240,14 @@ export function comparisonView({ lead, quantities, diffs }, opening, profiles) {
         h(
           "div",
           {},
-          changeGrid(by, changes.rows, (row) => changes.rows[row].note ?? "", profiles, tools),
+          changeGrid(by, changes.rows, (row) => changes.rows[row].note ?? "", leading, tools),
         ),
         changes.hidden > 0 &&
           note(
             `${counted(changes.hidden, "lighter row")} left out; the totals count them, and jprof compare -top 0 shows them.`,
           ),
       ),
+    roofline && rooflineCard(roofline, "comparison", profileOf, () => undefined),
     diffs.map(diffCard),
     h(
       "section",
@@ -241,6 +257,7 @@ export function comparisonView({ lead, quantities, diffs }, opening, profiles) {
         "measure",
         totals.map((quantity) => quantity.total),
         (row) => `${totals[row].basis}, ${totals[row].total.evidence}`,
+        leading,
       ),
       repeated && legend(),
     ),

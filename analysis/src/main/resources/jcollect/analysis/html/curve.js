@@ -1,9 +1,10 @@
 // Misses against the size of the cache.
 
+import { parameter, remember, watch } from "./address.js";
+import { cellText, cellValue } from "./cells.js";
 import { PALETTE } from "./colours.js";
 import { h, indexes, largest, note, svg, whenResized } from "./dom.js";
 import { brief, bytes, measured, roundStep } from "./numbers.js";
-import { cellText, cellValue } from "./tables.js";
 
 /** @import {Table} from "./types.js" */
 
@@ -83,28 +84,32 @@ function plot(table, marks, series, width) {
   );
 }
 
-/** The first column is a size, on a scale of powers of two. @param {Table} table @param {Table | null} marks */
-export function curveChart(table, marks) {
+/** The first column is a size, on a scale of powers of two. @param {string} owner @param {Table} table @param {Table | null} marks */
+export function curveChart(owner, table, marks) {
+  const name = `${owner}.hidden`;
   const columns = indexes(table.columns.length).slice(1);
-  const shown = new Set(columns);
+  const hidden = () => parameter(name).split("\n").filter(Boolean);
+  const isShown = (/** @type {number} */ column) => !hidden().includes(table.columns[column].name);
   const frame = h("div");
-  const draw = () => frame.replaceChildren(plot(table, marks, [...shown], Math.max(400, frame.clientWidth)));
+  const draw = () =>
+    frame.replaceChildren(plot(table, marks, columns.filter(isShown), Math.max(400, frame.clientWidth)));
   const toggle = (/** @type {number} */ column) =>
     h(
       "label",
       "legend",
       h("input", {
         type: "checkbox",
-        checked: true,
+        checked: isShown(column),
         onchange() {
-          if (!shown.delete(column)) shown.add(column);
-          draw();
+          const own = table.columns[column].name;
+          const others = hidden().filter((each) => each !== own);
+          remember({ [name]: (isShown(column) ? [...others, own] : others).join("\n") });
         },
       }),
       svg("svg", { width: 24, height: 8 }, svg("line", { x1: 0, x2: 24, y1: 4, y2: 4, ...stroke(column) })),
       brief(table.columns[column].name, 40),
     );
   whenResized(frame, draw);
-  draw();
+  watch(frame, [name], draw);
   return [h("div", "tools", columns.map(toggle)), frame, ...table.footnotes.map(note)];
 }

@@ -83,15 +83,6 @@ export function choice(label, options, chosen, choose) {
   return h("label", "choice", label, select);
 }
 
-/** Links of which one is the present view. @param {[string, string, boolean][]} links text, address, present */
-export function segments(links) {
-  return h(
-    "div",
-    "segments",
-    links.map(([text, href, present]) => h("a", { href, "aria-current": present && "page" }, text)),
-  );
-}
-
 /** A colour of the style sheet. @param {string} name */
 export function colour(name) {
   return getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
@@ -138,10 +129,26 @@ export function notice(text) {
   return h("p", "notice", text);
 }
 
-/** Calls back when an element's size changes, for as long as it is shown. @param {Element} element @param {() => void} draw */
+/** @type {(() => void)[]} */
+const unmeasured = [];
+
+/** Calls back once an element has a size, and whenever that changes. @param {Element} element @param {() => void} draw */
 export function whenResized(element, draw) {
-  const observer = new ResizeObserver(() => (element.isConnected ? draw() : observer.disconnect()));
+  let last = "0 0";
+  const check = () => {
+    const size = `${element.clientWidth} ${element.clientHeight}`;
+    if (size === last || !element.isConnected) return;
+    last = size;
+    draw();
+  };
+  const observer = new ResizeObserver(() => (element.isConnected ? check() : observer.disconnect()));
   observer.observe(element);
+  unmeasured.push(check);
+}
+
+/** Lets new elements take their sizes now, and not at the next frame. */
+export function measure() {
+  while (unmeasured.length) unmeasured.shift()?.();
 }
 
 /** Sizes a canvas for this screen. @param {HTMLCanvasElement} canvas @param {number} width @param {number} height */

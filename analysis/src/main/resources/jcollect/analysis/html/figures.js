@@ -9,6 +9,17 @@ import { numbers } from "./payload.js";
 
 /** What a formula asks for in place of an event's index, to get the seconds that its counts cover. */
 const WALL_TIME = -1;
+/** The tables' own columns, whose names a metric cannot have. */
+const COLUMNS = /^(routine|loop|share|samples|self|file|module|depth|compiler|thread|tid)$/i;
+
+/** @typedef {{name: string, text: string, formula: string}} Definition */
+
+/** @param {string} typed NAME=FORMULA, or a formula that is its own name @returns {Definition} */
+export function definitionOf(typed) {
+  const [, name, rest] = /^\s*(?:([\w.]+)\s*=)?([^]*)$/.exec(typed) ?? [];
+  const formula = rest.trim();
+  return { name: name ?? formula, text: name ? `${name}=${formula}` : formula, formula };
+}
 
 /** Each measure's weight and samples, row after row. */
 export class Sums {
@@ -109,7 +120,10 @@ export class Figure {
   /** In brackets, or empty if it has none. @param {Sums} sums @param {number} row */
   interval(sums, row) {
     const { low, high } = sums.estimates[this.name]?.[row] ?? {};
-    return typeof low === "number" && typeof high === "number" ? interval(low, high, this.facts.unit) : "";
+    if (typeof low !== "number" || typeof high !== "number") return "";
+    return this.isEvent
+      ? ` (${this.format(low)}–${this.format(high)})`
+      : interval(low, high, this.facts.unit);
   }
 
   /** @param {Sums} sums @param {number} row */
@@ -123,19 +137,22 @@ export class Figures {
   /** @param {ProfileData["figures"]} data */
   constructor(data) {
     this.data = data;
-    this.all = data.columns.flatMap((facts, index) => {
+    this.recorded = data.columns.flatMap((facts, index) => {
       try {
         return [
           new Figure(
             this,
             facts,
-            facts.formula === undefined ? this.event(index) : this.named(facts.name, []),
+            facts.formula === undefined ? this.event(index) : this.named(facts.name, [], []),
           ),
         ];
       } catch {
         return []; // It rests on an event under a name that only jprof can resolve.
       }
     });
+    this.all = this.recorded;
+    /** The user's, in order, each with what is wrong with it or empty text. @type {ReturnType<Figures["compile"]>} */
+    this.typed = [];
     this.events = this.all.filter((figure) => figure.isEvent);
     this.scales = this.events.map((event) => event.facts.scale ?? NaN);
     this.rangeSeconds = NaN;
@@ -146,57 +163,45 @@ export class Figures {
     return sums.scales === this.scales ? (this.data.constants.WALL_TIME ?? NaN) : this.rangeSeconds;
   }
 
-  /** The definitions of the user's metrics, as the address holds them. */
-  typed() {
-    return this.all
-      .filter(({ facts }) => facts.topic === "typed")
-      .map(({ name, facts }) => (name === facts.formula ? name : `${name}=${facts.formula}`));
-  }
-
-  /** Defines those of a link that are new, and that this profile has the events for. @param {string[]} texts */
+  /** Makes these the user's metrics. @param {string[]} texts */
   adopt(texts) {
-    for (const text of texts.filter((each) => each && !this.typed().includes(each))) {
+    this.typed = this.compile(texts);
+    this.all = [...this.recorded, ...this.typed.flatMap(({ figure }) => figure ?? [])];
+  }
+
+  /** All are bound together, so that each follows the present meaning of the names in it. @param {string[]} texts */
+  compile(texts) {
+    const definitions = texts.map(definitionOf);
+    return definitions.map((definition) => {
       try {
-        this.define(text);
-      } catch {
-        continue;
+        return { ...definition, figure: this.figureOf(definition, definitions), problem: "" };
+      } catch (error) {
+        return {
+          ...definition,
+          figure: null,
+          problem: error instanceof Error ? error.message : String(error),
+        };
       }
-    }
+    });
   }
 
-  /** @param {number} index @returns {Formula} */
-  event(index) {
-    return { value: (event) => event(index), events: [index], divisors: [] };
-  }
-
-  /** @param {string} name @param {string[]} within @returns {Formula} */
-  named(name, within) {
+  /** Throws an Error that says what is wrong. @param {Definition} definition @param {Definition[]} among */
+  figureOf(definition, among) {
+    const { name, formula: text } = definition;
     const key = name.toUpperCase();
-    const { aliases, constants, formulas, columns } = this.data;
-    if (key in aliases) return this.event(aliases[key]);
-    if (key === "WALL_TIME") return { value: (event) => event(WALL_TIME), events: [], divisors: [] };
-    if (key in constants) return constant(constants[key] ?? NaN);
-    if (within.includes(key)) throw new Error(`${name} rests on itself.`);
-    if (key in formulas) return bind(formulas[key], (inner) => this.named(inner, [...within, key]));
-    const events = columns.filter((facts) => facts.formula === undefined).map((facts) => facts.name);
-    throw new Error(`The profile has no ${name}. Its events are ${events.join(", ")}.`);
-  }
-
-  /** Adds or replaces a metric of the user's, or throws an Error. @param {string} text NAME=FORMULA, or a formula */
-  define(text) {
-    const [, given, formulaText] = /^\s*(?:([\w.]+)\s*=)?([^]*)$/.exec(text) ?? [];
-    const name = given ?? formulaText.trim();
-    const tree = parse(formulaText);
-    const formula = bind(tree, (inner) => this.named(inner, [name.toUpperCase()].slice(given ? 0 : 1)));
-    const old = this.all.findIndex((figure) => figure.name.toUpperCase() === name.toUpperCase());
-    const taken = [this.data.constants, this.data.aliases].some((names) => name.toUpperCase() in names);
-    if (old >= 0 ? this.all[old].facts.topic !== "typed" : taken)
-      throw new Error(`There is a ${name} already; choose another name.`);
+    const taken =
+      COLUMNS.test(name) ||
+      [this.data.constants, this.data.aliases].some((names) => key in names) ||
+      [...this.recorded, ...among.slice(0, among.indexOf(definition))].some(
+        (other) => other.name.toUpperCase() === key,
+      );
+    if (taken) throw new Error(`There is a ${name} already; choose another name.`);
+    const formula = bind(parse(text), (inner) => this.named(inner, name === text ? [] : [key], among));
     const uncertain = formula.events.some((i) => this.data.columns[i].uncertain);
     const about = `Typed on this page${uncertain ? "; jprof -metric gives its interval too" : ""}`;
     const facts = {
       name,
-      formula: formulaText.trim(),
+      formula: text,
       unit: "",
       topic: "typed",
       about,
@@ -204,14 +209,48 @@ export class Figures {
       featured: true,
       known: true,
     };
-    this.data.formulas[name.toUpperCase()] = tree;
-    this.all.splice(old >= 0 ? old : this.all.length, 1, new Figure(this, facts, formula));
-    return name;
+    return new Figure(this, facts, formula);
+  }
+
+  /** @param {number} index @returns {Formula} */
+  event(index) {
+    return { value: (event) => event(index), events: [index], divisors: [], size: 1 };
+  }
+
+  /** @param {string} name @param {string[]} within the metrics that are being bound @param {Definition[]} typed @returns {Formula} */
+  named(name, within, typed) {
+    const key = name.toUpperCase();
+    const { aliases, constants, formulas, columns } = this.data;
+    if (key in aliases) return this.event(aliases[key]);
+    if (key === "WALL_TIME") return { value: (event) => event(WALL_TIME), events: [], divisors: [], size: 1 };
+    if (key in constants) return constant(constants[key] ?? NaN);
+    if (within.includes(key)) throw new Error(`${name} rests on itself.`);
+    const own = typed.find((each) => each.name !== each.formula && each.name.toUpperCase() === key);
+    const tree = own ? parse(own.formula) : formulas[key];
+    if (tree !== undefined)
+      return bind(tree, (inner) => this.named(inner, [...within, key], own ? typed : []));
+    const events = columns.filter((facts) => facts.formula === undefined).map((facts) => facts.name);
+    throw new Error(`The profile has no ${name}. Its events are ${events.join(", ")}.`);
   }
 
   /** The event of that name, or else the one that the recording was made for. @param {string} name */
   eventNamed(name) {
     return this.events.find((event) => event.name === name) ?? this.events[this.data.leadingEvent];
+  }
+
+  /** Of a level's misses: those that no prefetch had covered. @param {Figure} event */
+  exposedOf(event) {
+    return this.events.filter(({ name }) => name === event.facts.exposed);
+  }
+
+  /** Some figures, with exposed misses moved to the side of all misses. @param {Figure[]} some */
+  paired(some) {
+    const moved = some.flatMap((figure) => this.exposedOf(figure));
+    return [
+      ...new Set(
+        some.flatMap((figure) => (moved.includes(figure) ? [] : [figure, ...this.exposedOf(figure)])),
+      ),
+    ];
   }
 
   /** The metrics that belong beside an event: the user's own, and its rate. @param {Figure} event */

@@ -1,7 +1,7 @@
 // The call tree as a flame graph, callers on top: width is an event, and colour may be any rate.
 
-import { go, indexParameter, parameter, remember } from "./address.js";
-import { metricBox } from "./columns.js";
+import { go, keepScroll, oneOf, parameter, SELECTION, watch } from "./address.js";
+import { searchBox } from "./controls.js";
 import {
   button,
   choice,
@@ -16,7 +16,9 @@ import {
   whenResized,
   withTools,
 } from "./dom.js";
+import { metricTools } from "./metrics.js";
 import { baseName, brief, percent } from "./numbers.js";
+import { select, selected, selecting } from "./things.js";
 import { withTips } from "./tip.js";
 
 /** @import {Figure} from "./figures.js" */
@@ -113,8 +115,9 @@ function byFigure(tree, boxes, rate) {
 export function flameGraph(tree, modes, describeBranch) {
   const { profile } = tree;
   const rates = profile.figures.all.filter((figure) => !figure.isEvent);
-  const rate = parameter("colour")
-    ? rates.find((figure) => figure.name === parameter("colour"))
+  const asked = oneOf("calls.colour", ["module", "self", ...rates.map(({ name }) => name)]);
+  const rate = asked
+    ? rates.find((figure) => figure.name === asked)
     : profile.figures.ratesOf(profile.event)[0];
   const canvas = h("canvas", {
     tabindex: 0,
@@ -123,26 +126,27 @@ export function flameGraph(tree, modes, describeBranch) {
   });
   const frame = h("div", "canvas", canvas);
   const legend = h("div", "tools");
-  const scheme = rate?.name ?? (parameter("colour") === "self" ? "self" : "module");
+  const scheme = rate?.name ?? (asked === "self" ? "self" : "module");
   const modules = byModule(tree);
-  const search = h("input", {
-    type: "search",
-    placeholder: "Highlight  /",
-    "aria-label": "Highlight routines",
-    oninput: () => draw(),
+  const search = searchBox("calls-flame", "Highlight", "Highlight routines", () => {
+    const wanted = search.value.toLowerCase();
+    canvas.focus();
+    pick(
+      boxes.find(({ branch }) => branch && tree.name(branch).toLowerCase().includes(wanted))?.branch,
+      false,
+    );
   });
   /** @type {Box[]} */
   let boxes = [];
-  let root = Math.max(0, indexParameter("zoom", tree.branches.length));
-  if (!(tree.heat(root) > 0)) root = 0;
-  let selected = root;
+  const root = parameter("calls.zoom") ? tree.follow(parameter("calls.zoom"), "calls.zoom") : 0;
+  let chosenBranch = root;
 
   function draw() {
     boxes = layOut(tree, root, frame.clientWidth);
     const pen = surface(canvas, frame.clientWidth, (largest(boxes, (box) => box.level) + 1) * LEVEL_HEIGHT);
     const colouring = scheme === "module" ? modules : byFigure(tree, boxes, rate);
     const ink = colour("ink");
-    const wanted = search.value.toLowerCase();
+    const wanted = parameter("calls-flame.search").toLowerCase();
     for (const box of boxes) {
       const [paint, text] = colouring.of(box.branch);
       const y = box.level * LEVEL_HEIGHT;
@@ -158,26 +162,25 @@ export function flameGraph(tree, modes, describeBranch) {
         label(pen, tree.name(box.branch) + figure, box.x + 5, y + LEVEL_HEIGHT / 2, box.width - 6);
       pen.strokeStyle = ink;
       pen.lineWidth = 2;
-      if (box.branch === selected && selected)
+      if (box.branch === chosenBranch && chosenBranch)
         pen.strokeRect(box.x + 1, y + 1, Math.max(box.width - 3, 1), LEVEL_HEIGHT - 3);
     }
     legend.replaceChildren(...colouring.legend);
   }
 
   /** @param {number | undefined} branch @param {boolean} zoom */
-  function select(branch, zoom) {
+  function pick(branch, zoom) {
     if (branch === undefined) return;
-    selected = branch;
-    if (zoom && root !== branch && tree.heat(branch) > 0) remember({ zoom: (root = branch) || null }, true);
-    draw();
-    describeBranch(branch);
+    if (!zoom) select(profile, tree.thing(branch));
+    else
+      go("", { ...selecting(profile, tree.thing(branch)), "calls.zoom": branch ? tree.route(branch) : null });
   }
 
   const boxAt = (/** @type {number} */ x, /** @type {number} */ y) =>
     boxes.find((box) => box.level === Math.floor(y / LEVEL_HEIGHT) && x >= box.x && x < box.x + box.width)
       ?.branch;
-  canvas.addEventListener("click", (event) => select(boxAt(event.offsetX, event.offsetY), false));
-  canvas.addEventListener("dblclick", (event) => select(boxAt(event.offsetX, event.offsetY), true));
+  canvas.addEventListener("click", (event) => pick(boxAt(event.offsetX, event.offsetY), false));
+  canvas.addEventListener("dblclick", (event) => pick(boxAt(event.offsetX, event.offsetY), true));
   withTips(canvas, (x, y) => {
     const branch = boxAt(x, y);
     if (branch === undefined) return null;
@@ -189,15 +192,23 @@ export function flameGraph(tree, modes, describeBranch) {
     ];
   });
   canvas.addEventListener("keydown", (event) => {
-    if (event.key.startsWith("Arrow") && !event.altKey) select(neighbour(tree, selected, event.key), false);
+    if (event.key.startsWith("Arrow") && !event.altKey) pick(neighbour(tree, chosenBranch, event.key), false);
     else if (event.key === "Enter" || event.key === "Backspace")
-      select(event.key === "Enter" ? selected : 0, true);
+      pick(event.key === "Enter" ? chosenBranch : 0, true);
     else return;
     event.preventDefault();
   });
   canvas.addEventListener("printing", draw);
-  whenResized(frame, draw);
-  describeBranch(root);
+  whenResized(frame, () => {
+    const isFirst = !boxes.length;
+    draw();
+    if (isFirst) keepScroll("calls-flame", frame, () => {});
+  });
+  watch(frame, ["calls-flame.search", ...SELECTION], () => {
+    chosenBranch = tree.branchOf(selected(profile)) || (parameter("path") ? 0 : root);
+    describeBranch(chosenBranch);
+    if (frame.isConnected) draw();
+  });
   const colours = choice(
     "Colour",
     [
@@ -206,10 +217,10 @@ export function flameGraph(tree, modes, describeBranch) {
       ...rates.map((each) => /** @type {[string, string]} */ ([each.name, each.label])),
     ],
     scheme,
-    (chosen) => go("", { colour: chosen }),
+    (chosen) => go("", { "calls.colour": chosen }),
   );
   return withTools(
-    [modes, search, colours, button("Zoom out", () => select(0, true)), metricBox(profile)],
+    [modes, search, colours, button("Zoom out", () => pick(0, true)), metricTools(profile)],
     legend,
     frame,
     h(

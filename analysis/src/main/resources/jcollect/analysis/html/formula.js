@@ -1,7 +1,7 @@
 // Metrics' formulas. Those of the profile come as trees from Java, and only what the user types is parsed here.
 
 /** @import {FormulaTree} from "./types.js" */
-/** @typedef {{value: (event: (index: number) => number) => number, events: number[], divisors: number[][]}} Formula */
+/** @typedef {{value: (event: (index: number) => number) => number, events: number[], divisors: number[][], size: number}} Formula its size is how many operands it has */
 
 const TOKEN =
   /\s*(?:((?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)|([\p{L}_][\p{L}\w.]*)|'([^']+)'|"([^"]+)"|(\S))/guy;
@@ -20,13 +20,16 @@ const OPERATORS = {
 
 /** @param {number} value @returns {Formula} */
 export function constant(value) {
-  return { value: () => value, events: [], divisors: [] };
+  return { value: () => value, events: [], divisors: [], size: 1 };
 }
 
 /** @param {string} sign @param {Formula} left @param {Formula} right @returns {Formula} */
 function combine(sign, left, right) {
   const operator = OPERATORS[sign];
+  // Metrics that each use the one before twice would otherwise take for ever.
+  if (left.size + right.size > MOST_TOKENS) throw new Error("The formula is too long.");
   return {
+    size: left.size + right.size,
     value(event) {
       const result = operator(left.value(event), right.value(event));
       return Number.isFinite(result) ? result : NaN;

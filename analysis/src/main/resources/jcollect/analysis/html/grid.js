@@ -1,6 +1,8 @@
 // A table that can be sorted and searched, with a choice of columns. Its rows are numbers.
 
-import { button, h, indexes, whenResized, withTools } from "./dom.js";
+import { oneOf, parameter, remember, SELECTION, watch } from "./address.js";
+import { searchBox } from "./controls.js";
+import { button, h, indexes, withTools } from "./dom.js";
 import { List } from "./list.js";
 import { brief, counted, whole } from "./numbers.js";
 
@@ -16,27 +18,29 @@ import { brief, counted, whole } from "./numbers.js";
  * @property {boolean} [hidden] until it is chosen
  * @property {number} [spare] shown only if there is room; the lowest has the first claim
  * @property {number} [digits] the length of the figures beside its bars
- * @property {boolean} [ascending] whether its small numbers come first
+ * @property {boolean} [ascending] whether its numbers name the rows, so that the small come first and all can be searched
  * @property {string} [about]
  */
 
 /**
  * @typedef {object} GridOptions
- * @property {string} name under which the user's choices are kept
+ * @property {string} name under which the address has the user's choices
+ * @property {string} [label] in place of that
  * @property {GridColumn[]} columns
- * @property {number[]} rows
+ * @property {number[] | {names: string[], all: () => number[]}} rows or, where the owner orders and searches them,
+ *   the parameters that they rest on and what makes them
  * @property {string} [sort] a column's name
- * @property {boolean} [ordered] true if the rows may not be sorted or searched here
- * @property {number} [selected] a row
- * @property {Node[]} [tools]
- * @property {(row: number) => void} [onSelect]
+ * @property {() => number | undefined} wanted the selected row; if that is not in sight, the first. Undefined for none
+ * @property {(row: number) => void} onPick is to change the selection
+ * @property {(row: number) => void} [onShow] with the row that is shown as selected, or -1 if no row is left
  * @property {(row: number) => void} [onOpen]
  * @property {(row: number, key: string) => boolean} [onKey]
+ * @property {Node[]} [tools]
  * @property {number} [rowHeight]
  */
 
-/** @type {Map<string, {sort: string, reversed: boolean, search: string, shown: Map<string, boolean>}>} */
-const choices = new Map();
+const FEWEST_TO_SEARCH = 9;
+const NARROWEST_TEXT = 96;
 
 /** Rows in order of their keys, largest first, with what is unknown last. @param {number[]} rows @param {(row: number) => number} key */
 function byNumber(rows, key) {
@@ -58,168 +62,190 @@ function byText(rows, key, sign) {
     .map((i) => rows[i]);
 }
 
-/** The least that it needs. @param {GridColumn} column */
+/** What it should have. @param {GridColumn} column */
 function widthOf(column) {
   return Math.max(column.width, Math.min((column.label ?? column.name).length, 30) * 7.2 + 28);
+}
+
+/** What it can do with, in a narrow window: figures stay whole, and text and bars give way. @param {GridColumn} column */
+function leastWidthOf(column) {
+  if (column.value && !column.draw) return column.width;
+  return Math.min(widthOf(column), column.value ? (column.digits ?? 6) * 7.6 + 34 : NARROWEST_TEXT);
+}
+
+/** @param {number[]} numbers */
+function sum(numbers) {
+  return numbers.reduce((total, each) => total + each, 0);
 }
 
 export class Grid {
   /** @param {GridOptions} options */
   constructor(options) {
     this.options = options;
-    this.choice = choices.get(options.name) ?? { sort: "", reversed: false, search: "", shown: new Map() };
-    choices.set(options.name, this.choice);
+    const own = (/** @type {string} */ field) => `${options.name}.${field}`;
+    this.names = { sort: own("sort"), order: own("order"), search: own("search"), columns: own("columns") };
     /** @type {number[]} */
     this.sorted = [];
     /** @type {number[]} */
     this.rows = [];
     /** @type {GridColumn[]} */
     this.columns = [];
-    /** Those that have room. @type {Set<GridColumn>} */
-    this.fitting = new Set();
-    this.boxes = h("div");
+    this.boxes = options.columns.slice(1).map((column) => this.box(column));
     this.menu = h("summary");
     this.head = h("div", { class: "head", role: "row" });
     this.status = h("span", { class: "status", role: "status" });
+    /** @type {List} */
     this.list = new List({
-      label: options.name,
+      name: options.name,
+      label: options.label ?? options.name,
       head: this.head,
       rowHeight: options.rowHeight,
       row: (index) => this.row(this.rows[index]),
-      onSelect: (index) => options.onSelect?.(this.rows[index]),
+      onPick: (index) => options.onPick(this.rows[index]),
       onOpen: (index) => options.onOpen?.(this.rows[index]),
       onKey: (index, key) => options.onKey?.(this.rows[index], key) ?? false,
+      onResize: () => this.layOut(),
+    });
+    const boxes = this.boxes.map((box, i) => {
+      const { about, label, name } = options.columns[i + 1];
+      return h("label", { title: about }, box, label ?? name);
     });
     this.element = withTools(
-      [this.search(), options.tools ?? [], this.status, h("details", "menu", this.menu, this.boxes)],
+      [this.search(), options.tools ?? [], this.status, h("details", "menu", this.menu, h("div", {}, boxes))],
       this.list.element,
     );
-    this.fit();
-    this.layOut();
-    this.setRows(options.rows, options.selected);
-    this.list.reveal(this.list.selected, true);
-    whenResized(this.list.element, () => {
-      const before = this.fitting.size;
-      this.fit();
-      if (this.fitting.size === before) return;
-      this.layOut();
-      this.list.draw();
-    });
+    this.follow();
   }
 
-  fit() {
-    const usual = this.options.columns.filter((column) => !column.hidden);
-    let room = this.list.element.clientWidth;
-    this.fitting = new Set(
-      usual
-        .sort((a, b) => (a.spare ?? 0) - (b.spare ?? 0))
-        .filter((column) => (room -= widthOf(column)) >= 0 || !column.spare),
-    );
+  /** Each step runs after those that it rests on. */
+  follow() {
+    const { element, list, options } = this;
+    const { sort, order, search, columns } = this.names;
+    const arranging = [sort, order, ...(Array.isArray(options.rows) ? [] : options.rows.names)];
+    watch(element, arranging, () => this.arrange());
+    watch(element, [...arranging, search], () => this.filter());
+    watch(element, [sort, order, search], () => list.hasSize && list.element.scrollTo({ top: 0 }));
+    watch(element, [sort, order, columns], () => list.hasSize && this.layOut());
+    let before = options.wanted();
+    watch(element, [...arranging, search, columns, ...SELECTION], () => {
+      const wanted = options.wanted();
+      const index = wanted === undefined || !this.rows.length ? -1 : Math.max(0, this.rows.indexOf(wanted));
+      list.show(index, wanted !== before);
+      before = wanted;
+      if (wanted !== undefined) options.onShow?.(this.rows[index] ?? -1);
+    });
   }
 
   search() {
-    const input = h("input", {
-      type: "search",
-      placeholder: "Search  /",
-      "aria-label": `Search ${this.options.name}`,
-      value: this.choice.search,
-    });
-    input.addEventListener("input", () => {
-      this.choice.search = input.value;
-      this.list.element.scrollTop = 0;
-      this.filter(this.rows[this.list.selected]);
-    });
-    input.addEventListener("keydown", (event) => {
-      if (event.key !== "Enter" && event.key !== "ArrowDown") return;
+    const { name, label, rows } = this.options;
+    const wanted = Array.isArray(rows) && (rows.length >= FEWEST_TO_SEARCH || parameter(this.names.search));
+    const first = () => {
       this.list.element.focus();
-      this.list.select(0);
-    });
-    return !this.options.ordered && (this.options.rows.length > 8 || this.choice.search) ? input : null;
+      this.list.pick(0);
+    };
+    const box = searchBox(name, "Search", `Search ${label ?? name}`, first);
+    return wanted ? box : null;
+  }
+
+  /** The columns that the user has shown or hidden, each with a sign in front. */
+  chosenColumns() {
+    return parameter(this.names.columns).split("\n").filter(Boolean);
   }
 
   /** @param {GridColumn} column */
-  box(column) {
-    const box = h("input", { type: "checkbox", name: column.name, checked: this.isShown(column) });
+  box({ name }) {
+    const box = h("input", { type: "checkbox", name });
     box.addEventListener("change", () => {
-      this.choice.shown.set(column.name, box.checked);
-      this.placeColumns();
-      this.list.draw();
+      const others = this.chosenColumns().filter((each) => each.slice(1) !== name);
+      remember({ [this.names.columns]: [...others, (box.checked ? "+" : "-") + name].join("\n") });
     });
-    return h("label", { title: column.about }, box, column.label ?? column.name);
-  }
-
-  /** @param {GridColumn} column */
-  isShown(column) {
-    return this.choice.shown.get(column.name) ?? this.fitting.has(column);
+    return box;
   }
 
   sortColumn() {
-    const named = (/** @type {string | undefined} */ name) =>
-      this.options.columns.find((column) => column.name === name);
-    return named(this.choice.sort) ?? named(this.options.sort);
-  }
-
-  layOut() {
-    this.boxes.replaceChildren(...this.options.columns.slice(1).map((column) => this.box(column)));
-    this.placeColumns();
-  }
-
-  placeColumns() {
-    this.columns = this.options.columns.filter((column) => this.isShown(column));
-    const more = this.options.columns.length - this.columns.length;
-    this.menu.textContent = more ? `Columns +${more}` : "Columns";
-    const widths = this.columns.map(widthOf);
-    const tracks = this.columns.map((column, i) =>
-      column.grow ? `minmax(${widths[i]}px,${column.grow}fr)` : `${widths[i]}px`,
+    const { columns, rows, sort } = this.options;
+    const chosen = oneOf(
+      this.names.sort,
+      columns.map((column) => column.name),
     );
-    this.list.element.style.setProperty("--tracks", tracks.join(" "));
-    this.list.element.style.setProperty("--printed", widths.map((width) => `minmax(0,${width}fr)`).join(" "));
-    this.list.element.style.setProperty("--least", `${widths.reduce((sum, width) => sum + width, 0)}px`);
-    this.head.replaceChildren(...this.columns.map((column) => this.heading(column)));
+    return Array.isArray(rows) ? columns.find((column) => column.name === (chosen || sort)) : undefined;
   }
 
-  /** @param {GridColumn} column */
-  heading(column) {
-    const sorted = column === this.sortColumn() && !this.options.ordered;
-    const ascending = Boolean(!column.value || column.ascending) !== this.choice.reversed;
+  isReversed() {
+    return oneOf(this.names.order, ["reversed"]) !== "";
+  }
+
+  /** Shows the columns that were chosen, and of the usual ones as many as have room. */
+  layOut() {
+    const { columns } = this.options;
+    const { style, clientWidth } = this.list.element;
+    const chosen = this.chosenColumns();
+    const sorted = this.sortColumn();
+    const claim = (/** @type {GridColumn} */ column) => (column === sorted ? 0 : (column.spare ?? 0));
+    let room = clientWidth;
+    const fitting = columns
+      .filter((column) => !column.hidden || column === sorted)
+      .sort((a, b) => claim(a) - claim(b))
+      .filter((column) => (room -= widthOf(column)) >= 0 || !claim(column));
+    this.columns = columns.filter(
+      (column, i) =>
+        !i ||
+        chosen.includes(`+${column.name}`) ||
+        (fitting.includes(column) && !chosen.includes(`-${column.name}`)),
+    );
+    this.boxes.forEach((box, i) => (box.checked = this.columns.includes(columns[i + 1])));
+    const more = columns.length - this.columns.length;
+    this.menu.textContent = more ? `Columns +${more}` : "Columns";
+    const [full, least] = [this.columns.map(widthOf), this.columns.map(leastWidthOf)];
+    const squeeze = Math.max(0, Math.min(1, (sum(full) - clientWidth) / (sum(full) - sum(least) || 1)));
+    const widths = full.map((width, i) => Math.floor(width - squeeze * (width - least[i])));
+    const tracks = this.columns.map(({ grow }, i) =>
+      grow ? `minmax(${widths[i]}px,${grow}fr)` : `${widths[i]}px`,
+    );
+    style.setProperty("--tracks", tracks.join(" "));
+    style.setProperty("--printed", full.map((width) => `minmax(0,${width}fr)`).join(" "));
+    style.setProperty("--least", `${sum(widths)}px`);
+    this.head.replaceChildren(...this.columns.map((column) => this.heading(column, column === sorted)));
+  }
+
+  /** @param {GridColumn} column @param {boolean} sorted */
+  heading(column, sorted) {
+    const ascending = Boolean(!column.value || column.ascending) !== this.isReversed();
     const sort = () => {
-      this.choice.reversed = sorted && !this.choice.reversed;
-      this.choice.sort = column.name;
-      this.placeColumns();
-      this.list.element.scrollTop = 0;
-      this.setRows(this.options.rows, this.rows[this.list.selected]);
-      this.head.querySelectorAll("button")[this.columns.indexOf(column)].focus();
+      const order = sorted && !this.isReversed() ? "reversed" : null;
+      remember({ [this.names.sort]: column.name, [this.names.order]: order });
+      this.head.querySelectorAll("button")[this.columns.indexOf(column)]?.focus();
     };
+    const label = column.label ?? column.name;
     return h(
       "div",
       {
         role: "columnheader",
         class: column.value && !column.draw && "number",
-        title: column.about,
+        title: column.about ?? label,
         "aria-sort": sorted && (ascending ? "ascending" : "descending"),
       },
-      this.options.ordered ? (column.label ?? column.name) : button(column.label ?? column.name, sort),
+      Array.isArray(this.options.rows) ? button(label, sort) : label,
     );
   }
 
-  /** @param {number[]} rows @param {number} [selected] */
-  setRows(rows, selected) {
-    this.options.rows = rows;
-    const column = this.options.ordered ? undefined : this.sortColumn();
-    const sign = this.choice.reversed !== Boolean(column?.ascending) ? -1 : 1;
+  arrange() {
+    const { rows } = this.options;
+    const all = Array.isArray(rows) ? rows : rows.all();
+    const column = this.sortColumn();
+    const sign = this.isReversed() !== Boolean(column?.ascending) ? -1 : 1;
     const value = column?.value;
     this.sorted = value
-      ? byNumber(rows, (row) => sign * value(row))
+      ? byNumber(all, (row) => sign * value(row))
       : column
-        ? byText(rows, column.text, sign)
-        : rows;
-    this.filter(selected);
+        ? byText(all, column.text, sign)
+        : all;
   }
 
-  /** @param {number} [selected] */
-  filter(selected) {
-    const words = this.choice.search.toLowerCase().split(/\s+/).filter(Boolean);
-    const texts = this.options.columns.filter((column) => !column.value);
+  filter() {
+    const typed = Array.isArray(this.options.rows) ? parameter(this.names.search) : "";
+    const words = typed.toLowerCase().split(/\s+/).filter(Boolean);
+    const texts = this.options.columns.filter((column) => !column.value || column.ascending);
     this.rows = words.length
       ? this.sorted.filter((row) =>
           words.every((word) => texts.some((column) => column.text(row).toLowerCase().includes(word))),
@@ -227,13 +253,7 @@ export class Grid {
       : this.sorted;
     this.status.textContent =
       (words.length ? `${whole(this.rows.length)} of ` : "") + counted(this.sorted.length, "row");
-    this.list.reset(this.rows.length, selected === undefined ? -1 : this.rows.indexOf(selected));
-  }
-
-  /** Selects the first row unless one is selected, and tells the owner of it. */
-  announce() {
-    this.list.select(Math.max(0, this.list.selected), true);
-    return this;
+    this.list.setCount(this.rows.length);
   }
 
   /** @param {number} row */

@@ -1,39 +1,69 @@
 // A symbol's instructions, each beside the source line that it comes from.
 
-import { go, indexParameter, link, parameter } from "./address.js";
+import { reject, SELECTION, watch } from "./address.js";
 import { choice, h, indexes, lacking, largest, note, withTools } from "./dom.js";
-import { Sums } from "./figures.js";
+import { linksOf, obstacle, open } from "./links.js";
 import { List } from "./list.js";
 import { CODE_HEIGHT, finder, heatStrip, Margin } from "./listing.js";
 import { brief, percent } from "./numbers.js";
-import { smallNumbers } from "./payload.js";
 import { describe, describeRoutine, figuresOf, part } from "./properties.js";
+import { instructionOf, select, selected, symbolOf } from "./things.js";
 
 /** @import {Profile} from "./profile.js" */
-/** @import {Listing} from "./types.js" */
+/** @import {Thing} from "./types.js" */
 
-/** @param {Profile} profile @param {Listing} symbol @param {Node} chooser */
-function listing(profile, symbol, chooser) {
-  const [offset, target, file, line] = [symbol.offset, symbol.target, symbol.file, symbol.line].map(
-    smallNumbers,
+/** The selected instruction, or else the hottest of what is selected. @param {Profile} profile */
+function target(profile) {
+  const thing = selected(profile);
+  const [, key, offset] = /^([^]*)\+([\da-f]+)$/.exec(thing.instruction ?? "") ?? [];
+  const symbol = key ? profile.keys.symbol.find(key) : -1;
+  const index = symbol < 0 ? -1 : symbolOf(profile, symbol).offset.indexOf(parseInt(offset, 16));
+  if (index >= 0) return { symbol, index };
+  reject("instruction", "is not in this page");
+  return instructionOf(profile, thing);
+}
+
+/** @param {Profile} profile @param {number} symbol @param {number} index @returns {Thing} */
+function thingAt(profile, symbol, index) {
+  const { offset, file, line, routines } = symbolOf(profile, symbol);
+  const { lines } = profile;
+  // Inlined code counts toward its own routine, which is one of the symbol's.
+  const row = lines.line.findIndex(
+    (each, i) => each === line[index] && lines.file[i] === file[index] && routines.includes(lines.routine[i]),
   );
-  const sums = Sums.unpack(symbol.sums, profile.figures.scales);
+  return {
+    routine: lines.routine[row] ?? routines[0],
+    ...(line[index] > 0 && { file: file[index], line: line[index] }),
+    instruction: `${profile.keys.symbol.of(symbol)}+${offset[index].toString(16)}`,
+  };
+}
+
+/** @param {Profile} profile @param {number} chosen a symbol @param {Node} chooser */
+function listing(profile, chosen, chooser) {
+  const symbol = symbolOf(profile, chosen);
+  const { offset, target: jumps, file, line, sums, texts } = symbol;
   const margin = new Margin(profile, sums, profile.whole.total);
-  const steps = indexes(offset.length);
   const address = (/** @type {number} */ i) =>
     (BigInt(`0x${symbol.address}`) + BigInt(offset[i])).toString(16);
   const source = (/** @type {number} */ i) =>
     `${profile.place(file[i], line[i])}  ${profile.data.sources[file[i]]?.lines[line[i] - 1]?.trim() ?? ""}`;
-  const backwards = steps.filter((i) => target[i] >= 0 && target[i] <= offset[i]);
+  const backwards = indexes(offset.length).filter((i) => jumps[i] >= 0 && jumps[i] <= offset[i]);
   /** The shortest jump back over the selected instruction, or -1. */
   let closing = -1;
+  const width = Math.min(
+    40,
+    largest(texts, (each) => each.length),
+  );
+  const tracks = `${Math.max(6, symbol.address.length) * 7.3 + 26}px ${width * 7.3 + 20}px minmax(0,1fr)`;
+  /** @type {List} */
   const list = new List({
+    name: "instructions",
     label: "Instructions",
     rowHeight: CODE_HEIGHT,
-    head: margin.head(["address", "instruction", "source"]),
+    head: h("div", { class: "head", role: "row" }),
     row(i) {
-      const [, name, operands] = /^(\S*)(.*)$/.exec(symbol.texts[i]) ?? [];
-      const inLoop = closing >= 0 && target[closing] <= offset[i] && i <= closing;
+      const [, name, operands] = /^(\S*)(.*)$/.exec(texts[i]) ?? [];
+      const inLoop = closing >= 0 && jumps[closing] <= offset[i] && i <= closing;
       const placed =
         line[i] > 0 && (line[i] !== line[i - 1] || file[i] !== file[i - 1] || margin.heat(i) > 0.05);
       return margin.row(
@@ -41,7 +71,7 @@ function listing(profile, symbol, chooser) {
         h("div", `number line${inLoop ? " in-loop" : ""}`, address(i)),
         h(
           "div",
-          { class: "text", title: symbol.texts[i] },
+          { class: "text", title: texts[i] },
           h("span", "word", name),
           operands,
           backwards.includes(i) && h("span", "loop-share", "↑ back"),
@@ -49,56 +79,38 @@ function listing(profile, symbol, chooser) {
         h("div", "text faint", placed && brief(source(i))),
       );
     },
-    onSelect(i) {
-      const reach = (/** @type {number} */ jump) => offset[jump] - target[jump];
-      closing =
-        backwards
-          .filter((jump) => target[jump] <= offset[i] && i <= jump)
-          .sort((a, b) => reach(a) - reach(b))[0] ?? -1;
-      list.draw();
-      describe(
-        "Instruction",
-        `${address(i)}  ${symbol.texts[i]}`,
-        line[i] > 0 &&
-          h(
-            "p",
-            "links",
-            h(
-              "a",
-              { href: link("source", { file: file[i], line: line[i] }) },
-              profile.place(file[i], line[i]),
-            ),
-          ),
-        profile.data.skids &&
-          note("A sample usually lands on the instruction after the one that was slow, or a few later."),
-        part("On this instruction", figuresOf(profile, sums, i, profile.whole.total)),
-        part("Symbol", note(brief(symbol.name, 2000))),
-      );
-    },
+    onPick: (i) => select(profile, thingAt(profile, chosen, i)),
     onOpen(i) {
-      if (target[i] >= 0) list.select(offset.indexOf(target[i]), true);
-      else if (line[i]) go("source", { file: file[i], line: line[i] });
+      if (jumps[i] >= 0) list.pick(offset.indexOf(jumps[i]));
+      else if (line[i]) open(profile, { ...thingAt(profile, chosen, i), instruction: undefined });
     },
+    onResize: () => margin.layOut(list, ["address", "instruction", "source"], tracks, width + 20),
   });
-  const width = Math.min(
-    40,
-    largest(symbol.texts, (each) => each.length),
-  );
-  margin.layOut(
-    list,
-    `${Math.max(6, symbol.address.length) * 7.3 + 26}px ${width * 7.3 + 20}px minmax(0,1fr)`,
-    width + 20,
-  );
-  list.reset(steps.length);
-  const onLine = steps.filter(
-    (i) => String(line[i]) === parameter("line") && String(file[i]) === parameter("file"),
-  );
-  const hottest = (onLine.length ? onLine : steps).reduce((best, i) =>
-    margin.heat(i) > margin.heat(best) ? i : best,
-  );
-  list.select(hottest, true);
+  list.setCount(offset.length);
+  watch(list.element, SELECTION, () => {
+    const i = target(profile)?.index ?? 0;
+    const reach = (/** @type {number} */ jump) => offset[jump] - jumps[jump];
+    closing =
+      backwards
+        .filter((jump) => jumps[jump] <= offset[i] && i <= jump)
+        .sort((a, b) => reach(a) - reach(b))[0] ?? -1;
+    list.show(i);
+    const thing = thingAt(profile, chosen, i);
+    describe(
+      "Instruction",
+      `${address(i)}  ${texts[i]}`,
+      note(
+        `in ${brief(profile.names[thing.routine ?? 0])}${line[i] ? `, at ${profile.place(file[i], line[i])}` : ""}`,
+      ),
+      linksOf(profile, thing),
+      profile.data.skids &&
+        note("A sample usually lands on the instruction after the one that was slow, or a few later."),
+      part("On this instruction", figuresOf(profile, sums, i, profile.whole.total)),
+      part("Symbol", note(brief(symbol.name, 2000))),
+    );
+  });
   return withTools(
-    [finder(list, (i) => `${symbol.texts[i]} ${source(i)}`), chooser],
+    [finder(list, (i) => `${texts[i]} ${source(i)}`), chooser],
     h(
       "div",
       "with-strip",
@@ -108,41 +120,40 @@ function listing(profile, symbol, chooser) {
   );
 }
 
-/** @param {Profile} profile */
-export function instructionsView(profile) {
+/** @param {Profile} profile @param {number} chosen or -1 */
+function symbolChoice(profile, chosen) {
   const { symbols } = profile.data;
-  const routine = indexParameter("routine", profile.names.length);
-  const heat = (/** @type {number} */ index) => {
-    const sums = Sums.unpack(symbols[index].sums, profile.figures.scales);
-    return indexes(sums.count).reduce((sum, row) => sum + profile.event.value(sums, row), 0);
-  };
+  const total = profile.event.value(profile.whole.total, 0);
+  const heats = (/** @type {number} */ symbol) => symbolOf(profile, symbol).heats;
   const all = profile.once("symbols", () =>
     indexes(symbols.length)
-      .map((index) => [index, heat(index)])
+      .map((symbol) => [symbol, heats(symbol).reduce((sum, heat) => sum + heat, 0)])
       .sort((a, b) => b[1] - a[1]),
   );
-  const own = all.filter(([index]) => routine < 0 || symbols[index].routines.includes(routine));
-  const total = profile.event.value(profile.whole.total, 0);
-  const asked = indexParameter("symbol", symbols.length);
-  const chosen = asked >= 0 ? asked : own[0]?.[0];
-  if (chosen === undefined) {
-    describeRoutine(profile, routine);
-    return lacking(
-      `No instructions for ${brief(profile.names[routine], 80)}`,
-      "The page holds those of the hottest symbols only. jprof source -asm -routine NAME shows any that the profile has.",
-    );
-  }
-  return listing(
-    profile,
-    symbols[chosen],
-    choice(
-      "Symbol",
-      all.map(([index, sum]) => [
-        String(index),
-        `${brief(symbols[index].title, 60)}: ${percent(sum / total)}`,
-      ]),
-      String(chosen),
-      (symbol) => go("instructions", { symbol, routine: symbols[Number(symbol)].routines[0] }),
+  /** @type {[string, string][]} */
+  const options = all.map(([symbol, sum]) => [
+    String(symbol),
+    `${brief(symbols[symbol].title, 60)}: ${percent(sum / total)}`,
+  ]);
+  return choice("Symbol", chosen < 0 ? [["-1", "none"], ...options] : options, String(chosen), (value) => {
+    const symbol = Number(value);
+    const hottest = heats(symbol).indexOf(largest(heats(symbol), (heat) => heat));
+    open(profile, thingAt(profile, symbol, hottest), { view: "instructions" });
+  });
+}
+
+/** @param {Profile} profile */
+export function instructionsView(profile) {
+  const found = target(profile);
+  if (found) return listing(profile, found.symbol, symbolChoice(profile, found.symbol));
+  const thing = selected(profile);
+  const { routine = -1, file = -1, line } = thing;
+  if (routine >= 0) describeRoutine(profile, routine);
+  return withTools(
+    [symbolChoice(profile, -1)],
+    lacking(
+      `No instructions for ${line ? profile.place(file, line) : brief(profile.names[routine], 80)}`,
+      obstacle(profile, thing, "instructions"),
     ),
   );
 }

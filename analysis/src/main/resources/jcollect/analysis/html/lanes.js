@@ -18,10 +18,7 @@ export class Lanes {
     this.profile = profile;
     this.samples = samples;
     this.threads = profile.whole.threads.count;
-    this.names = [
-      ...indexes(this.threads).map((thread) => profile.threadName(thread)),
-      ...data.spans.moreLanes,
-    ];
+    this.names = [...profile.data.threads.names, ...data.spans.moreLanes];
     this.sites = data.spans.sites;
     this.captions = this.sites.map((site) => (site.kind === "wait" ? "wait" : site.name));
     this.site = smallNumbers(data.spans.site);

@@ -1,5 +1,7 @@
-// A list of any length, of which only the rows in sight exist. One row is selected.
+// A list of any length, of which only the rows in sight exist. It tells its owner which row the user
+// picks, and the owner tells it which to show as selected.
 
+import { keepScroll, visit } from "./address.js";
 import { h, whenResized } from "./dom.js";
 
 export const ROW_HEIGHT = 26;
@@ -9,12 +11,14 @@ const SPARE_ROWS = 4;
 export class List {
   /**
    * @param {object} options
+   * @param {string} options.name under which the address has its scrolling
    * @param {string} options.label
    * @param {HTMLElement} options.head
    * @param {(index: number) => HTMLElement} options.row
-   * @param {(index: number) => void} [options.onSelect]
+   * @param {(index: number) => void} options.onPick
    * @param {(index: number) => void} [options.onOpen]
    * @param {(index: number, key: string) => boolean} [options.onKey] true if it used the key
+   * @param {() => void} [options.onResize] before its rows are drawn
    * @param {number} [options.rowHeight]
    */
   constructor(options) {
@@ -22,6 +26,7 @@ export class List {
     this.rowHeight = options.rowHeight ?? ROW_HEIGHT;
     this.count = 0;
     this.selected = -1;
+    this.hasSize = false;
     this.body = h("div", { class: "rows", role: "rowgroup", onclick: (event) => this.click(event) });
     this.more = h("p", "note printed");
     this.element = h(
@@ -37,26 +42,41 @@ export class List {
       this.body,
       this.more,
     );
-    this.element.addEventListener("scroll", () => this.draw());
+    /** The first row that was drawn. */
+    this.first = -1;
+    this.element.addEventListener("scroll", () => this.firstInSight() !== this.first && this.draw());
     this.element.addEventListener("keydown", (event) => this.press(event));
     this.element.addEventListener("printing", () => this.drawForPrint());
-    /** The row to bring into sight once the list has a size. */
-    this.wanted = -1;
-    whenResized(this.element, () => this.reveal(this.wanted, true));
+    whenResized(this.element, () => {
+      options.onResize?.();
+      if (!this.hasSize) keepScroll(options.name, this.element, () => this.reveal(true));
+      this.hasSize = true;
+      this.draw();
+    });
   }
 
-  /** @param {number} count @param {number} selected */
-  reset(count, selected = -1) {
+  /** @param {number} count */
+  setCount(count) {
     this.count = count;
-    this.selected = selected;
     this.body.style.height = `${count * this.rowHeight}px`;
     this.element.setAttribute("aria-rowcount", String(count));
+  }
+
+  /** @param {number} index or -1 for none @param {boolean} reveal whether to scroll to it */
+  show(index, reveal = true) {
+    this.selected = index;
+    if (reveal && this.hasSize) this.reveal(false);
     this.draw();
   }
 
+  firstInSight() {
+    return Math.max(0, Math.floor(this.element.scrollTop / this.rowHeight) - SPARE_ROWS);
+  }
+
   draw() {
-    const first = Math.max(0, Math.floor(this.element.scrollTop / this.rowHeight) - SPARE_ROWS);
-    this.drawRows(first, Math.ceil(this.element.clientHeight / this.rowHeight) + 2 * SPARE_ROWS);
+    if (!this.hasSize) return;
+    this.first = this.firstInSight();
+    this.drawRows(this.first, Math.ceil(this.element.clientHeight / this.rowHeight) + 2 * SPARE_ROWS);
   }
 
   drawForPrint() {
@@ -80,36 +100,44 @@ export class List {
     this.body.replaceChildren(...rows);
   }
 
-  /** @param {number} index @param {boolean} centred */
-  reveal(index, centred) {
+  /** Scrolls to the selected row: just far enough if it is near, and else until it is in the middle. @param {boolean} centred */
+  reveal(centred) {
     const { element, rowHeight } = this;
+    if (this.selected < 0) return;
     const room = element.clientHeight - this.options.head.offsetHeight;
-    this.wanted = room > 0 ? -1 : index;
-    const top = index * rowHeight;
-    if (index >= 0 && room > 0) {
-      element.scrollTop = centred
-        ? Math.round((top - room * 0.45) / rowHeight) * rowHeight
-        : Math.max(Math.min(element.scrollTop, top), top + rowHeight - room);
-    }
-    this.draw();
+    const top = this.selected * rowHeight;
+    const near = Math.max(Math.min(element.scrollTop, top), top + rowHeight - room);
+    element.scrollTop =
+      centred || Math.abs(near - element.scrollTop) > room
+        ? Math.round((top - Math.max(0, room - rowHeight) * 0.45) / rowHeight) * rowHeight
+        : near;
   }
 
-  /** @param {number} index @param {boolean} centred */
-  select(index, centred = false) {
+  /** As the user does. @param {number} index */
+  pick(index) {
     if (index < 0 || index >= this.count) return;
-    this.selected = index;
-    this.reveal(index, centred);
-    this.options.onSelect?.(index);
+    this.options.onPick(index);
+    if (index === this.selected) this.reveal(false);
   }
 
   /** @param {MouseEvent} event */
   click(event) {
     const target = /** @type {Element} */ (event.target);
     const index = Number(target.closest("[role=row]")?.getAttribute("aria-rowindex")) - 1;
-    if (!(index >= 0) || target.closest("a") || (event.detail === 1 && String(getSelection()))) return;
-    if (target.closest(".twist")) this.options.onKey?.(index, " ");
+    if (!(index >= 0) || (event.detail === 1 && String(getSelection()) && !target.closest("a"))) return;
+    if (target.closest("a")) this.leaveBy(index, event);
+    else if (target.closest(".twist")) this.options.onKey?.(index, " ");
     else if (event.detail === 2) this.options.onOpen?.(index);
-    else this.select(index);
+    else this.pick(index);
+  }
+
+  /** Selects the row whose link is followed, so that Back returns to it. @param {number} index @param {MouseEvent} event */
+  leaveBy(index, event) {
+    const href = /** @type {Element} */ (event.target).closest("a")?.getAttribute("href") ?? "";
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    this.pick(index);
+    visit(() => href);
   }
 
   /** @param {KeyboardEvent} event */
@@ -128,7 +156,7 @@ export class List {
       Home: -Infinity,
     };
     if (event.key in steps)
-      this.select(Math.max(0, Math.min(this.count - 1, this.selected + steps[event.key])));
+      this.pick(Math.max(0, Math.min(this.count - 1, this.selected + steps[event.key])));
     else if (this.selected < 0) return;
     else if (event.key === "Enter") this.options.onOpen?.(this.selected);
     else if (!this.options.onKey?.(this.selected, event.key)) return;

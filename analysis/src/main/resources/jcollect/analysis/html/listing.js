@@ -1,5 +1,7 @@
 // What source and instructions share: a margin of figures, a finder, and a map of the heat.
 
+import { parameter } from "./address.js";
+import { searchBox } from "./controls.js";
 import { h, ramp } from "./dom.js";
 import { brief, percent } from "./numbers.js";
 
@@ -9,6 +11,7 @@ import { brief, percent } from "./numbers.js";
 /** @import {Profile} from "./profile.js" */
 
 export const CODE_HEIGHT = 21;
+const LEAST_ROOM_FOR_CODE = 480;
 
 /** @param {{digest: string, missed: boolean}} remarks what the compiler said, in short */
 export function remarkChip({ digest, missed }) {
@@ -20,7 +23,9 @@ export class Margin {
   constructor(profile, sums, total) {
     this.sums = sums;
     this.event = profile.event;
-    this.rates = profile.figures.ratesOf(profile.event);
+    this.rates = [...profile.figures.exposedOf(profile.event), ...profile.figures.ratesOf(profile.event)];
+    /** Which of its columns have room. @type {boolean[]} */
+    this.shown = [];
     this.total = this.event.value(total, 0);
     this.values = sums.column(this.event.formula.events[0]);
     this.most = 0;
@@ -32,32 +37,36 @@ export class Margin {
     return this.values[row] / this.most;
   }
 
-  /** @param {string[]} more the headings that follow */
-  head(more) {
-    const names = [this.event.label, "share", ...this.rates.map((rate) => rate.label), ...more];
-    return h(
-      "div",
-      { class: "head", role: "row" },
-      names.map((name, i) =>
-        h("div", { role: "columnheader", class: i < 3 + this.rates.length && "number" }, name),
-      ),
-    );
-  }
-
-  /** @param {List} list @param {string} tracks those that follow the margin's @param {number} longest characters of code */
-  layOut(list, tracks, longest) {
+  /**
+   * Shows as many of its columns as leave the code some room: the share, then the event, then the rest.
+   *
+   * @param {List} list
+   * @param {string[]} headings those that follow the margin's
+   * @param {string} tracks likewise
+   * @param {number} longest characters of code
+   */
+  layOut(list, headings, tracks, longest) {
+    const names = [this.event.label, "share", ...this.rates.map((rate) => rate.label)];
     const widths = [
       Math.max(this.event.format(this.most).length * 7.3 + 18, this.event.label.length * 6.8 + 16),
       56,
       ...this.rates.map((rate) => Math.max(64, rate.label.length * 6.8 + 14)),
     ];
-    const all = `${widths.map((width) => `${width}px`).join(" ")} ${tracks}`;
+    let room = list.element.clientWidth - LEAST_ROOM_FOR_CODE - widths[1];
+    this.shown = widths.map((width, i) => i === 1 || (room -= width) >= 0);
+    const kept = widths.filter((_, i) => this.shown[i]);
+    const all = `${kept.map((width) => `${width}px`).join(" ")} ${tracks}`;
+    list.options.head.replaceChildren(
+      ...[...names.filter((_, i) => this.shown[i]), ...headings].map((name, i) =>
+        h("div", { role: "columnheader", class: i <= kept.length && "number" }, name),
+      ),
+    );
     list.element.classList.add("code");
     list.element.style.setProperty("--tracks", all);
     list.element.style.setProperty("--printed", all);
     list.element.style.setProperty(
       "--least",
-      `${widths.reduce((sum, width) => sum + width, 90) + 7.3 * longest}px`,
+      `${kept.reduce((sum, width) => sum + width, 90) + 7.3 * longest}px`,
     );
   }
 
@@ -70,11 +79,13 @@ export class Margin {
     return h(
       "div",
       { class: heat > 0.1 ? "row" : "row cool", style: `--heat:${heat}` },
-      cell(this.event.format(value), { "data-value": value }),
-      cell(percent(value / this.total), {
-        style: heat > 0.1 && `background:${ramp(heat)};color:${heat > 0.7 ? "#fff" : "#222"}`,
-      }),
-      this.rates.map((rate) => cell(value > 0 ? rate.format(rate.value(this.sums, row)) : "")),
+      [
+        cell(this.event.format(value), { "data-value": value }),
+        cell(percent(value / this.total), {
+          style: heat > 0.1 && `background:${ramp(heat)};color:${heat > 0.7 ? "#fff" : "#222"}`,
+        }),
+        ...this.rates.map((rate) => cell(value > 0 ? rate.format(rate.value(this.sums, row)) : "")),
+      ].filter((_, i) => this.shown[i]),
       more,
     );
   }
@@ -98,7 +109,7 @@ export function heatStrip(list, heat) {
         most[slot] > 0.01 &&
         h("i", {
           style: `top:${(100 * slot) / slots}%;background:${ramp(Math.sqrt(most[slot]))}`,
-          onclick: () => list.select(index, true),
+          onclick: () => list.pick(index),
         }),
     ),
   );
@@ -106,25 +117,25 @@ export function heatStrip(list, heat) {
 
 /** Goes to the next row that holds some text. @param {List} list @param {(index: number) => string} text */
 export function finder(list, text) {
-  const input = h("input", {
-    type: "search",
-    placeholder: "Find  /",
-    "aria-label": "Find; Enter goes to the next",
-  });
-  const find = (/** @type {number} */ first) => {
-    const wanted = input.value.toLowerCase();
-    let step = 0;
-    while (
-      step < list.count &&
-      !text((first + step) % list.count)
-        .toLowerCase()
-        .includes(wanted)
-    )
-      step++;
-    input.setAttribute("aria-invalid", String(step === list.count));
-    if (step < list.count) list.select((first + step) % list.count, true);
+  const { name } = list.options;
+  const next = (/** @type {number} */ first) => {
+    const wanted = parameter(`${name}.search`).toLowerCase();
+    for (let step = 0; step < list.count; step++)
+      if (
+        text((first + step) % list.count)
+          .toLowerCase()
+          .includes(wanted)
+      )
+        return (first + step) % list.count;
+    return -1;
   };
+  const find = (/** @type {number} */ first) => {
+    const found = next(first);
+    input.setAttribute("aria-invalid", String(found < 0));
+    list.pick(found);
+  };
+  const input = searchBox(name, "Find", "Find; Enter goes to the next", () => find(list.selected + 1));
   input.addEventListener("input", () => find(Math.max(0, list.selected)));
-  input.addEventListener("keydown", (event) => event.key === "Enter" && find(list.selected + 1));
+  input.setAttribute("aria-invalid", String(next(0) < 0));
   return input;
 }

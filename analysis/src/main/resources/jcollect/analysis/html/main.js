@@ -1,14 +1,29 @@
 // The frame around the views: the header, the tabs, the keys, and which view the address asks for.
 
-import { go, indexParameter, link, parameter, viewName } from "./address.js";
-import { button, choice, facts, h, notice, segments } from "./dom.js";
-import { baseName, brief, counted, seconds } from "./numbers.js";
+import {
+  anchor,
+  catchUp,
+  go,
+  indexParameter,
+  keepScroll,
+  link,
+  oneOf,
+  parameter,
+  readAddress,
+  reject,
+  settleOn,
+  takeProblems,
+  viewName,
+} from "./address.js";
+import { button, facts, h, measure, notice } from "./dom.js";
+import { headerOf, openHotSpot } from "./header.js";
+import { brief, seconds } from "./numbers.js";
 import { unpack } from "./payload.js";
 import { Profile } from "./profile.js";
 import { pane } from "./properties.js";
-import { spotLink } from "./spots.js";
+import { selected } from "./things.js";
 import { tip } from "./tip.js";
-import { viewsOf } from "./views.js";
+import { nearestView, viewsOf } from "./views.js";
 
 /** @import {PageData} from "./types.js" */
 /** @import {View} from "./views.js" */
@@ -30,6 +45,18 @@ const KEYS = [
   ["?", "These keys"],
 ];
 
+const MOST_METRICS = 100;
+const MOST_PROBLEMS = 5;
+
+/** Scrolls a view of several tables to the row that a link has named. @param {Element} view */
+function revealSelection(view) {
+  const row = view.querySelector("[data-reveal] [aria-selected=true], [data-reveal][aria-selected=true]");
+  if (!row) return;
+  const [own, frame] = [row, view].map((each) => each.getBoundingClientRect());
+  if (own.bottom > frame.bottom)
+    view.scrollTop += own.top - frame.top - Math.max(12, (frame.height - own.height) / 2);
+}
+
 class Frame {
   /** @param {PageData} page */
   constructor(page) {
@@ -47,119 +74,63 @@ class Frame {
       facts(KEYS),
       button("Close", () => this.help.close()),
     );
-    this.shown = "";
-    this.withPane = true;
+    /** @type {View[]} */
+    this.views = [];
+    /** The one that the address names. @type {Profile | undefined} */
+    this.profile = undefined;
   }
 
-  side() {
-    return Math.max(0, indexParameter("side", this.page.profiles.length));
+  /** @param {number} side */
+  profileOf(side) {
+    return (this.profiles[side] ??= new Profile(this.page.profiles[side], side));
   }
 
-  /** The profile that the address names, set to its event and range. */
-  profile() {
-    const data = this.page.profiles.at(this.side());
-    const profile = data && (this.profiles[this.side()] ??= new Profile(data));
-    profile?.figures.adopt(parameter("metrics").split("\n"));
-    profile?.choose(parameter("event"), Number(parameter("from")), Number(parameter("to")));
+  /** Sets the profile that the address names to its metrics, event and range. */
+  chooseProfile() {
+    const side = Math.max(0, indexParameter("side", this.page.profiles.length));
+    const profile = this.page.profiles.length ? this.profileOf(side) : undefined;
+    const range = ["from", "to"].map((name) =>
+      Number(parameter(name) || (name === "to" ? profile?.data.timeline?.end : 0)),
+    );
+    const event = oneOf("event", profile?.figures.events.map(({ name }) => name) ?? []);
+    profile?.figures.adopt(parameter("metrics").split("\n").filter(Boolean).slice(0, MOST_METRICS));
+    profile?.choose(event, parameter("from") || parameter("to") ? range[0] : NaN, range[1]);
+    if (!profile?.range)
+      for (const name of ["from", "to"]) reject(name, "is no stretch of this profile's time");
+    selected(profile);
     return profile;
   }
 
-  views() {
-    const all = viewsOf(this.page, this.profile(), this.side());
-    return { all, present: all.find((view) => view.id === viewName()) ?? all[0] };
+  /** The view that the address names, or else the nearest. */
+  chooseView() {
+    const asked = viewName();
+    const view = this.views.find(({ id }) => id === asked) ?? nearestView(this.views, asked);
+    settleOn(
+      view.id,
+      asked && asked !== view.id ? `This page has no view “${brief(asked, 40)}”.` : undefined,
+    );
+    return view;
   }
 
-  /** @param {number} step 0 for the hottest */
-  hotSpot(step) {
-    const profile = this.profile();
-    if (profile?.hasLines) location.hash = spotLink(profile, step && indexParameter("spot", Infinity) + step);
-  }
-
-  /** @param {Profile} profile @param {View} view */
-  controls(profile, view) {
-    const { range, data } = profile;
-    const sides =
-      this.page.profiles.length > 1 &&
-      segments(
-        ["Before", "After"].map((text, side) => [
-          text,
-          link(viewName(), { side, routine: null, from: null, to: null }),
-          side === this.side(),
-        ]),
-      );
+  /** @param {View} view */
+  buttons(view) {
     return [
-      range &&
-        button(`${seconds(range[0])} to ${seconds(range[1])} ✕`, () => go("", { from: null, to: null }), {
-          class: "range",
-          title: "Back to the whole run (Esc)",
+      !view.wide &&
+        button("◨", () => this.switchPane(), {
+          title: "Properties (I)",
+          "aria-label": "Properties",
+          "aria-pressed": String(!parameter("pane")),
         }),
-      sides,
-      !view.fixed &&
-        profile.events().length > 1 &&
-        choice(
-          "Event",
-          profile.events().map(({ name, label }) => [name, label]),
-          profile.event.name,
-          (event) => go("", { event, spot: null }),
-        ),
-      Object.keys(data.sources).length > 0 &&
-        h(
-          "span",
-          "joined",
-          button("Hottest spot", () => this.hotSpot(0), { class: "hot", title: "H" }),
-          button("Next", () => this.hotSpot(1), { title: "The next hottest (N)" }),
-        ),
+      button("◐", () => this.switchTheme(), { title: "Light or dark (T)", "aria-label": "Light or dark" }),
+      button("?", () => this.help.showModal(), { title: "Keys", "aria-label": "Keys" }),
     ];
-  }
-
-  drawHeader() {
-    const { all, present } = this.views();
-    const profile = present.id === "comparison" ? undefined : this.profile();
-    const shown = profile ? [profile.data] : this.page.profiles;
-    const title = shown.map((data) => data.name).join(" → ") || this.page.title;
-    const names = this.page.profiles.map((data) => baseName(data.name));
-    const apart = new Set(names).size === names.length && names.every(Boolean);
-    const warnings = profile?.data.warnings ?? 0;
-    const badges = [
-      ...[...new Set(shown.flatMap((data) => data.badges))].map((badge) =>
-        h("span", `badge ${badge}`, badge),
-      ),
-      ...[...new Set(shown.flatMap((data) => data.limits))].map((limit) => h("span", "badge only", limit)),
-    ];
-    this.header.replaceChildren(
-      h(
-        "div",
-        {},
-        h("span", "brand", "jprof"),
-        h("h1", { title }, (apart && shown.map((data) => baseName(data.name)).join(" → ")) || title),
-        badges,
-        warnings > 0 &&
-          h("a", { class: "badge warning", href: link("summary") }, counted(warnings, "warning")),
-        h("code", { title: brief(profile?.data.command ?? "", 2000) }, brief(profile?.data.command ?? "")),
-        profile && this.controls(profile, present),
-        !present.wide &&
-          button("◨", () => this.switchPane(), {
-            title: "Properties (I)",
-            "aria-label": "Properties",
-            "aria-pressed": String(this.withPane),
-          }),
-        button("◐", () => this.switchTheme(), { title: "Light or dark (T)", "aria-label": "Light or dark" }),
-        button("?", () => this.help.showModal(), { title: "Keys", "aria-label": "Keys" }),
-      ),
-    );
-    document.body.dataset.address = location.hash; // What has been drawn.
-    this.tabs.replaceChildren(
-      ...all.map((view) =>
-        h("a", { href: link(view.id), "aria-current": view === present && "page" }, view.title),
-      ),
-    );
   }
 
   /** What a range means for a view, so that no part passes for the whole. @param {View} view */
   rangeNotice(view) {
-    const profile = this.profile();
+    const { profile } = this;
     if (!profile?.range || ["timeline", "comparison"].includes(view.id)) return null;
-    if (view.whole) return notice("This view is of the whole run, and not of the range.");
+    if (view.whole) return notice(`This view is of ${profile.extent()}, and not of the range.`);
     const [from, to] = profile.range.map(seconds);
     const notes = profile.data.timeline?.rangeNotes ?? [];
     return h(
@@ -169,21 +140,42 @@ class Frame {
     );
   }
 
+  /** Draws all from the address alone. */
   draw() {
-    const { present } = this.views();
-    const again = this.shown === present.id;
-    const scrolled = this.main.lastElementChild?.scrollTop ?? 0;
     const chosenFrom = document.activeElement?.closest("select")?.name;
+    readAddress();
+    this.profile = this.chooseProfile();
+    this.views = viewsOf(this.page, this.profile, (side) => this.profileOf(side));
+    const view = this.chooseView();
     pane.replaceChildren();
-    pane.hidden = Boolean(present.wide) || !this.withPane;
+    pane.hidden = Boolean(oneOf("pane", ["hidden"]) || view.wide);
     tip.hidden = true;
-    this.main.replaceChildren(this.rangeNotice(present) ?? "", present.draw());
-    this.main.dataset.view = this.shown = present.id;
-    this.drawHeader();
-    if (again) this.main.lastElementChild?.scrollTo(0, scrolled);
+    this.main.replaceChildren();
+    const drawn = view.draw();
+    const problems = takeProblems();
+    const stale =
+      problems.length > 0 &&
+      h(
+        "p",
+        { class: "notice stale", role: "alert" },
+        [...problems.slice(0, MOST_PROBLEMS), "This is the nearest view."].join(" "),
+      );
+    this.main.replaceChildren(stale || "", this.rangeNotice(view) ?? "", drawn);
+    this.main.dataset.view = view.id;
+    this.header.replaceChildren(
+      headerOf(this.page, view.id === "comparison" ? undefined : this.profile, view, this.buttons(view)),
+    );
+    this.tabs.replaceChildren(
+      ...this.views.map(({ id, title }) =>
+        anchor(() => link(id), { "aria-current": id === view.id && "page" }, title),
+      ),
+    );
+    this.tabs.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    measure();
+    if (drawn.matches(".scrolling")) keepScroll("page", drawn, () => revealSelection(drawn));
     const target =
-      (again && chosenFrom && document.getElementsByName(chosenFrom)[0]) ||
-      this.main.querySelector("[data-view=threads] .list") ||
+      (chosenFrom && document.getElementsByName(chosenFrom)[0]) ||
+      this.main.querySelector("[data-reveal] .list, [data-view=threads] .list") ||
       this.main.querySelector(".scrolling, .list, canvas");
     if (target instanceof HTMLElement) {
       if (target.matches(".scrolling")) target.tabIndex = -1;
@@ -192,7 +184,12 @@ class Frame {
   }
 
   switchPane() {
-    this.withPane = !this.withPane;
+    go("", { pane: parameter("pane") ? null : "hidden" });
+  }
+
+  /** For what is no part of the state, such as the theme. */
+  redraw() {
+    catchUp();
     this.draw();
   }
 
@@ -202,7 +199,7 @@ class Frame {
       ? root.dataset.theme === "dark"
       : matchMedia("(prefers-color-scheme: dark)").matches;
     root.dataset.theme = dark ? "light" : "dark";
-    this.draw();
+    this.redraw();
   }
 
   /** Paper is light, and has room for the rows that are out of sight. */
@@ -214,7 +211,7 @@ class Frame {
     const restore = () => {
       if (theme) dataset.theme = theme;
       else delete dataset.theme;
-      this.draw();
+      this.redraw();
     };
     addEventListener("afterprint", restore, { once: true });
   }
@@ -229,20 +226,22 @@ class Frame {
       /** @type {HTMLElement | null} */ (this.main.querySelector(".list, canvas"))?.focus();
       return;
     }
-    const { all, present } = this.views();
+    const { views: all, profile } = this;
+    const present = all.findIndex(({ id }) => id === viewName());
+    const spot = (/** @type {number} */ step) => () => profile && openHotSpot(profile, step);
     const open = (/** @type {number} */ index) => all[index] && go(all[index].id);
     /** @type {Record<string, () => unknown>} */
     const keys = {
-      h: () => this.hotSpot(0),
-      n: () => this.hotSpot(1),
-      p: () => this.hotSpot(-1),
+      h: spot(0),
+      n: spot(1),
+      p: spot(-1),
       t: () => this.switchTheme(),
       i: () => this.switchPane(),
-      "[": () => open(all.indexOf(present) - 1),
-      "]": () => open(all.indexOf(present) + 1),
+      "[": () => open(present - 1),
+      "]": () => open(present + 1),
       "/": () => /** @type {HTMLElement | null} */ (this.main.querySelector("input[type=search]"))?.focus(),
       "?": () => this.help.showModal(),
-      escape: () => go("", { from: null, to: null }),
+      escape: () => profile?.range && go("", { from: null, to: null }),
     };
     if (/^[1-9]$/.test(event.key)) open(Number(event.key) - 1);
     else if (event.key.toLowerCase() in keys) keys[event.key.toLowerCase()]();
@@ -259,8 +258,7 @@ class Frame {
       tip,
     );
     document.body.className = "live";
-    for (const name of ["hashchange", "redraw"]) addEventListener(name, () => this.draw());
-    addEventListener("remembered", () => this.drawHeader());
+    addEventListener("hashchange", () => this.draw());
     addEventListener("keydown", (event) => this.press(event));
     addEventListener("beforeprint", () => this.print());
     addEventListener("click", (event) =>
@@ -268,7 +266,7 @@ class Frame {
         .querySelectorAll(".menu[open]")
         .forEach((menu) => event.composedPath().includes(menu) || menu.removeAttribute("open")),
     );
-    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.draw());
+    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.redraw());
     this.draw();
   }
 }

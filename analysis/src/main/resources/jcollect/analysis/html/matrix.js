@@ -1,17 +1,28 @@
 // Who sends to whom.
 
-import { choice, colour, facts, h, largest, note, ramp, rampLegend, surface } from "./dom.js";
+import { oneOf, remember, SELECTION, watch } from "./address.js";
+import { cellText, cellValue } from "./cells.js";
+import { choice, colour, h, largest, note, ramp, rampLegend, surface } from "./dom.js";
 import { amount, bytes, roundStep } from "./numbers.js";
 import { describe } from "./properties.js";
-import { anyTable, cellText, cellValue } from "./tables.js";
+import { RANKS_IN_A_ROW } from "./sheet.js";
+import { anyTable } from "./tables.js";
 import { withTips } from "./tip.js";
 
-/** @import {Table} from "./types.js" */
+/** @import {Sheet} from "./sheet.js" */
+/** @import {Panel} from "./types.js" */
 
-/** Senders down, receivers across. @param {Table} table */
-export function matrixChart(table) {
+/** Senders down, receivers across. @param {Sheet} sheet @param {Panel} panel */
+export function matrixChart(sheet, panel) {
+  const { table } = panel;
+  const [pairs, cells] = [sheet.of(table), sheet.of(panel)];
+  const names = table.columns.map(({ name }) => name);
+  const colouring = `${pairs.name}.colour`;
   const size = 1 + largest(table.rows, (row) => Math.max(cellValue(row[0]), cellValue(row[1])));
-  const cell = Math.max(1, Math.min(72, Math.floor(Math.max(480, innerWidth / 3) / size)));
+  const cell = Math.max(
+    1,
+    Math.min(72, Math.floor(Math.max(Math.min(480, innerWidth - 120), innerWidth / 3) / size)),
+  );
   const edge = 46;
   const byPair = new Map(
     table.rows.map((row, index) => [cellValue(row[0]) * size + cellValue(row[1]), index]),
@@ -22,14 +33,7 @@ export function matrixChart(table) {
     "aria-label": `${table.title}. Arrows move.`,
   });
   const legend = h("span");
-  let [shown, from, to] = [
-    Math.max(
-      2,
-      table.columns.findIndex(({ name }) => name === "bytes"),
-    ),
-    -1,
-    -1,
-  ];
+  let [shown, from, to] = [2, -1, -1];
   const short = (/** @type {number} */ value) =>
     table.columns[shown].name === "bytes" ? bytes(value, 3) : amount(value, "", true);
 
@@ -68,19 +72,24 @@ export function matrixChart(table) {
     legend.replaceChildren(rampLegend("0", short(most)));
   }
 
-  /** @param {number} sender @param {number} receiver */
+  /** A cell with messages is its row of the table. @param {number} sender @param {number} receiver */
   function select(sender, receiver) {
-    [from, to] = [sender, receiver].map((rank) => Math.max(0, Math.min(size - 1, rank)));
-    const row = table.rows[byPair.get(from * size + to) ?? -1];
-    describe(
-      "Messages",
-      `rank ${from} to rank ${to}`,
-      row
-        ? facts(table.columns.slice(2).map((heading, i) => [heading.name, cellText(heading, row[i + 2])]))
-        : note("None were seen."),
-    );
-    draw();
+    const [one, other] = [sender, receiver].map((rank) => Math.max(0, Math.min(size - 1, rank)));
+    const row = byPair.get(one * size + other);
+    if (row === undefined) sheet.pick(cells, one * RANKS_IN_A_ROW + other);
+    else sheet.pick(pairs, row);
   }
+
+  watch(canvas, [colouring, ...SELECTION], () => {
+    const { rows, row } = sheet.chosen();
+    shown = Math.max(2, names.indexOf(oneOf(colouring, names.slice(2)) || "bytes"));
+    [from, to] = rows === pairs ? table.rows[row].map(cellValue) : [-1, -1];
+    if (rows === cells) {
+      [from, to] = [Math.floor(row / RANKS_IN_A_ROW), row % RANKS_IN_A_ROW];
+      describe("Messages", `rank ${from} to rank ${to}`, note("None were seen."));
+    }
+    draw();
+  });
 
   /** @type {Record<string, number[]>} */
   const moves = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
@@ -105,18 +114,14 @@ export function matrixChart(table) {
       ...figures.map((text, i) => `${text} ${table.columns[i + 2].name}`),
     ];
   });
-  draw();
   const columns = choice(
     "Colour",
-    table.columns.slice(2).map((heading, i) => [String(i + 2), heading.name]),
-    String(shown),
-    (chosen) => {
-      shown = Number(chosen);
-      draw();
-    },
+    names.slice(2).map((name) => [name, name]),
+    names[shown],
+    (name) => remember({ [colouring]: name }),
   );
   return [
     h("div", "tools", columns, legend),
-    h("div", "beside matrix", canvas, h("div", {}, anyTable(undefined, table))),
+    h("div", "beside matrix", canvas, h("div", {}, anyTable(sheet, table))),
   ];
 }

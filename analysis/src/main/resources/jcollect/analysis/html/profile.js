@@ -2,6 +2,7 @@
 
 import { indexes } from "./dom.js";
 import { Figures, Sums } from "./figures.js";
+import { Keys } from "./keys.js";
 import { baseName } from "./numbers.js";
 import { numbers, smallNumbers } from "./payload.js";
 import { Samples } from "./samples.js";
@@ -18,10 +19,22 @@ function places(packed) {
   };
 }
 
+/** @type {WeakMap<ProfileData, Keys>} */
+const keysOfRoutines = new WeakMap();
+
+/** They can be had without unpacking the profile. @param {ProfileData} data */
+export function routineKeys(data) {
+  const { names } = data.routines;
+  const keys = keysOfRoutines.get(data) ?? new Keys(names.length, (row) => names[row]);
+  keysOfRoutines.set(data, keys);
+  return keys;
+}
+
 export class Profile {
-  /** @param {ProfileData} data */
-  constructor(data) {
+  /** @param {ProfileData} data @param {number} side its number among those of the page */
+  constructor(data, side) {
     this.data = data;
+    this.side = side;
     this.figures = new Figures(data.figures);
     const sums = (/** @type {PackedSums} */ packed) => Sums.unpack(packed, this.figures.scales);
     /** @type {Tables} */
@@ -41,7 +54,24 @@ export class Profile {
     /** What makes code hot. */
     this.event = this.figures.eventNamed("");
     this.names = data.routines.names;
-    this.routines = { file: smallNumbers(data.routines.file), module: smallNumbers(data.routines.module) };
+    this.routines = {
+      file: smallNumbers(data.routines.file),
+      module: smallNumbers(data.routines.module),
+      callFile: smallNumbers(data.routines.callFile),
+      callLine: smallNumbers(data.routines.callLine),
+    };
+    this.calls = {
+      parent: smallNumbers(data.calls?.parent ?? [0, 0]),
+      routine: smallNumbers(data.calls?.routine ?? [0, 0]),
+    };
+    /** What the address calls them. */
+    this.keys = {
+      routine: routineKeys(data),
+      file: new Keys(data.files.length, (row) => baseName(data.files[row])),
+      site: new Keys(data.sites.length, (row) => data.sites[row].name),
+      thread: new Keys(data.threads.names.length, (row) => data.threads.names[row]),
+      symbol: new Keys(data.symbols.length, (row) => data.symbols[row].name),
+    };
     this.lines = places(data.lines);
     this.loops = {
       ...places(data.loops),
@@ -56,11 +86,17 @@ export class Profile {
     this.samples = data.timeline && new Samples(this, data.timeline);
     /** The row among the routines for what was counted but not sampled, or -1. It has no code and no thread. */
     this.unsampled = data.routines.unsampled;
-    this.threadCount = this.whole.threads.count - Object.keys(data.threads.unsampled).length;
-    this.hasGroups = new Set(data.threads.groups.filter((_, row) => !data.threads.unsampled[row])).size > 1;
+    this.threadCount = this.whole.threads.count - data.threads.unsampled.length;
+    this.hasGroups =
+      new Set(data.threads.groups.filter((_, row) => !data.threads.unsampled.includes(row))).size > 1;
     this.hasTeams = data.threads.numbers.some((number) => number > 0);
     this.hasCode = !data.missing.Samples;
-    this.hasLines = this.hasCode && this.lines.line.some(Boolean);
+    this.hasLines =
+      (this.hasCode && this.lines.line.some(Boolean)) ||
+      Object.keys(data.sources).length > 0 ||
+      data.sites.some(({ line }) => line);
+    this.hasThreads = this.hasCode && this.threadCount > 1;
+    this.threadsTitle = data.peers.noun === "rank" ? "Ranks" : "Threads";
     this.hasLoops = this.hasCode && this.loops.line.some(Boolean);
     /** What was worked out for this event and range. @type {Map<string, any>} */
     this.known = new Map();
@@ -76,7 +112,8 @@ export class Profile {
     } else {
       if (this.range?.[0] !== from || this.range[1] !== to) this.tables = samples.tables(from, to);
       this.range = [from, to];
-      figures.rangeSeconds = Math.min(to, this.data.timeline?.end ?? to) - Math.max(from, 0);
+      figures.rangeSeconds =
+        Math.min(to, this.data.timeline?.end ?? to) - Math.max(from, this.data.timeline?.start ?? 0);
       if (!this.events().includes(this.event)) this.event = this.events()[0] ?? this.event;
     }
     if (event !== this.event || tables !== this.tables) this.known.clear();
@@ -143,16 +180,6 @@ export class Profile {
     return sums;
   }
 
-  /** @param {number} thread */
-  threadName(thread) {
-    const { groups, numbers: within, unsampled } = this.data.threads;
-    if (unsampled[thread]) return unsampled[thread];
-    if (!this.hasGroups) return `thread ${within[thread]}`;
-    return groups[thread - 1] === groups[thread] || groups[thread + 1] === groups[thread]
-      ? `${groups[thread]}, thread ${within[thread]}`
-      : groups[thread];
-  }
-
   /** @param {number} file @param {number} line */
   place(file, line) {
     return baseName(this.data.files[file] ?? "") + (line ? `:${line}` : "");
@@ -160,7 +187,12 @@ export class Profile {
 
   /** What the tables cover, to follow "in". */
   scope() {
-    return this.range ? "the range" : "the whole run";
+    return this.range ? "the range" : this.extent();
+  }
+
+  /** What the page covers. */
+  extent() {
+    return this.data.part ? `the part ${this.data.part}` : "the whole run";
   }
 
   /** The innermost, or -1. @param {number} routine or -1 for any @param {number} file @param {number} line */

@@ -1,9 +1,10 @@
 // The pane that describes whatever is selected.
 
-import { link, viewName } from "./address.js";
 import { Balance } from "./balance.js";
 import { facts, h, meter, note } from "./dom.js";
+import { linksOf } from "./links.js";
 import { baseName, brief, counted, percent } from "./numbers.js";
+import { loopThing } from "./things.js";
 
 /** @import {Child} from "./dom.js" */
 /** @import {Sums} from "./figures.js" */
@@ -40,25 +41,27 @@ export function figuresOf(profile, sums, row, total = profile.tables.total) {
   return h(
     "table",
     "plain figures",
-    [...new Set([event, ...figures.ratesOf(event), ...known])].map((figure) =>
-      h(
-        "tr",
-        { title: `${figure.name}: ${figure.facts.about}` },
-        h("th", {}, figure.label),
+    figures
+      .paired([event, ...figures.ratesOf(event), ...known])
+      .map((figure) =>
         h(
-          "td",
-          "number",
-          figure.format(figure.value(sums, row)),
-          h("small", "faint", figure.interval(sums, row)),
-        ),
-        sums !== total &&
+          "tr",
+          { title: `${figure.name}: ${figure.facts.about}` },
+          h("th", {}, figure.label),
           h(
             "td",
-            "number faint",
-            figure.isEvent && percent(figure.value(sums, row) / figure.value(total, 0)),
+            "number",
+            figure.format(figure.value(sums, row)),
+            h("small", "faint", figure.interval(sums, row)),
           ),
+          sums !== total &&
+            h(
+              "td",
+              "number faint",
+              figure.isEvent && percent(figure.value(sums, row) / figure.value(total, 0)),
+            ),
+        ),
       ),
-    ),
   );
 }
 
@@ -80,24 +83,8 @@ function threadsPart(profile, routine) {
   );
 }
 
-export const UNSAMPLED =
-  "This was counted but not sampled, so it has no place in the code, no thread and no time.";
-
-/** To the other views that have something on a routine. @param {Profile} profile @param {number} routine */
-export function routineLinks(profile, routine) {
-  if (routine === profile.unsampled) return note(UNSAMPLED);
-  const { loops, data } = profile;
-  const to = (/** @type {string} */ view, /** @type {string} */ text) =>
-    view !== viewName() && h("a", { href: link(view, { routine, only: view === "loops" ? 1 : null }) }, text);
-  return h(
-    "p",
-    "links",
-    loops.line.some((line, row) => line && loops.routine[row] === routine) && to("loops", "Loops"),
-    profile.hasLines && to("source", "Source"),
-    data.symbols.some((symbol) => symbol.routines.includes(routine)) && to("instructions", "Instructions"),
-    profile.threadCount > 1 && to("threads", data.peers.noun === "rank" ? "Ranks" : "Threads"),
-    data.calls && h("a", { href: link("calls", { routine, mode: "bottom-up" }) }, "Callers"),
-  );
+export function describeNoMatch() {
+  describe("Search", "No row matches");
 }
 
 /** @param {Profile} profile @param {number} routine */
@@ -106,7 +93,7 @@ export function describeRoutine(profile, routine) {
   describe(
     "Routine",
     profile.names[routine],
-    routineLinks(profile, routine),
+    linksOf(profile, { routine }),
     threadsPart(profile, routine),
     part("In its own code", figuresOf(profile, profile.tables.routines, routine)),
     part(
@@ -149,7 +136,7 @@ export function describeLoop(profile, loop) {
     line[loop] ? `Loop, depth ${depth[loop]}` : "Outside any known loop",
     line[loop] ? `${name}:${line[loop]}–${last[loop]}` : profile.names[routine[loop]],
     line[loop] > 0 && note(`in ${brief(profile.names[routine[loop]])}`),
-    routineLinks(profile, routine[loop]),
+    linksOf(profile, loopThing(profile, loop)),
     remarksPart("The compiler", profile.data.loops.remarks[loop]),
     part("With the loops inside it", figuresOf(profile, profile.tables.inLoops, loop)),
   );

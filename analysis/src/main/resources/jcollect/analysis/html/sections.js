@@ -1,21 +1,29 @@
-// A view that is made of other reports' tables: elapsed time, OpenMP, MPI, the GPU and memory.
+// A view that is made of other reports' tables: bounds, elapsed time, OpenMP, MPI, the GPU and memory.
 
+import { SELECTION, settle, watch } from "./address.js";
+import { cellText, cellValue } from "./cells.js";
+import { folding } from "./controls.js";
 import { curveChart } from "./curve.js";
 import { card, h, prose } from "./dom.js";
 import { highlighter, indentOf } from "./highlight.js";
+import { isLinkable, linksOf, linkTo } from "./links.js";
 import { matrixChart } from "./matrix.js";
+import { commandsCard, patchCard } from "./patch.js";
 import { describe } from "./properties.js";
 import { choiceOfStacks, stackedTable, wholeBar } from "./stacks.js";
-import { anyTable, cellText, cellValue, describeRow } from "./tables.js";
+import { anyTable } from "./tables.js";
 
-/** @import {Profile} from "./profile.js" */
-/** @import {Panel, Section, Table} from "./types.js" */
+/** @import {Child} from "./dom.js" */
+/** @import {Sheet} from "./sheet.js" */
+/** @import {Panel, Section} from "./types.js" */
 
-/** Why a loop misses and what to try, above its source. @param {Table} table @param {Panel["place"]} place */
-function adviceCard({ title, columns, rows, footnotes }, place) {
+/** Why a loop misses and what to try, above its source. @param {Sheet} sheet @param {Panel} panel */
+function adviceCard(sheet, { table, place }) {
+  const { title, columns, rows, footnotes } = table;
+  const { profile } = sheet;
   const texts = rows.map((row) => row.map((cell, i) => cellText(columns[i], cell)));
   const code = texts.map((row) => row[1] ?? "");
-  const highlight = highlighter(place?.file ?? "", code, indentOf(code));
+  const highlight = highlighter(profile?.data.files[place?.file ?? -1] ?? "", code, indentOf(code));
   const line = (/** @type {string[]} */ [number], /** @type {number} */ i) =>
     h(
       "div",
@@ -23,34 +31,49 @@ function adviceCard({ title, columns, rows, footnotes }, place) {
       h("span", "number line", number),
       h("span", "text", highlight(i)),
     );
-  return h(
+  const source =
+    profile &&
+    place?.line &&
+    isLinkable(profile, place) &&
+    linkTo(profile, place, profile.place(place.file ?? -1, place.line));
+  const element = h(
     "section",
-    `card${rows.length ? " verdict" : ""}`,
+    `card${place ? " verdict advice" : ""}`,
+    source ? h("p", "links", source) : null,
     h("h2", {}, prose(title)),
     footnotes.map((text) => h("p", "sentence", prose(text))),
     rows.length > 0 && h("div", "excerpt bare", texts.map(line)),
   );
+  if (!profile || !place) return element;
+  element.addEventListener("click", () => sheet.pick(sheet.of(table), 0));
+  watch(element, SELECTION, () => {
+    const chosen = sheet.chosen();
+    const isChosen = chosen.rows === sheet.of(table);
+    element.setAttribute("aria-selected", String(isChosen));
+    element.toggleAttribute("data-reveal", isChosen && Boolean(chosen.isNamed));
+    if (isChosen) describe("Advice", title.replaceAll("`", ""), linksOf(profile, place));
+  });
+  return element;
 }
 
-/** @param {Profile | undefined} profile @param {Panel} panel */
-function panelCard(profile, { shape, table, more, place }) {
-  if (shape === "stacked") return card(table.title, stackedTable(profile, table, more));
+/** @param {Sheet} sheet @param {Panel} panel */
+function panelCard(sheet, panel) {
+  const { shape, table, more } = panel;
+  const { name } = sheet.of(table);
+  if (shape === "stacked") return card(table.title, stackedTable(sheet, table, more));
   if (shape === "whole") return card(table.title, wholeBar(table));
-  if (shape === "choice") return card(table.title, choiceOfStacks(profile, table));
-  if (shape === "advice") return adviceCard(table, place);
-  if (shape === "commands")
-    return card(
-      table.title,
-      table.footnotes.map((text) => h("p", "sentence", h("code", {}, text))),
-    );
-  if (shape === "matrix") return card(table.title, matrixChart(table));
-  if (shape === "curve") return card(table.title, curveChart(table, more));
-  if (shape !== "folded") return card(table.title, anyTable(profile, table));
-  const folded = h("details", "card", h("summary", {}, table.title));
-  folded.addEventListener("toggle", () => folded.append(h("div", {}, anyTable(profile, table))), {
-    once: true,
-  });
-  return folded;
+  if (shape === "choice") return card(table.title, choiceOfStacks(sheet, table));
+  if (shape === "advice") return adviceCard(sheet, panel);
+  if (shape === "patch") return patchCard(table.title, panel.bytes, "advice.patch", table.footnotes);
+  if (shape === "commands") return commandsCard(table.title, table.footnotes);
+  if (shape === "matrix") return card(table.title, matrixChart(sheet, panel));
+  if (shape === "curve") return card(table.title, curveChart(name, table, more));
+  if (shape !== "folded") return card(table.title, anyTable(sheet, table));
+  const isChosen = sheet.chosen().rows === sheet.of(table);
+  if (isChosen) settle({ [`${name}.open`]: "yes" });
+  return folding(name, h("details", "card", h("summary", {}, table.title)), false, () =>
+    anyTable(sheet, table),
+  );
 }
 
 /** @param {Section["caveats"]} caveats */
@@ -62,13 +85,13 @@ function caveatList(caveats) {
   );
 }
 
-/** @param {Profile | undefined} profile @param {Section} section */
-export function sectionView(profile, section) {
-  const first = section.panels.find(({ shape, table }) => shape === "table" && table.rows.length > 0);
-  if (first) describeRow(profile, first.table, 0);
-  else describe(section.title, "Nothing is selected");
+/** @param {Sheet} sheet @param {Child} [drawing] stands after the first table */
+export function sectionView(sheet, drawing) {
+  const { section } = sheet;
+  describe(section.title, "Nothing is selected");
   const warnings = section.caveats.filter(({ level }) => level === "warning");
   const notes = section.caveats.filter(({ level }) => level !== "warning");
+  const panels = section.panels.map((panel) => panelCard(sheet, panel));
   return h(
     "div",
     "scrolling",
@@ -79,7 +102,9 @@ export function sectionView(profile, section) {
         "card verdict",
         section.summary.map((sentence) => h("p", {}, prose(sentence))),
       ),
-    section.panels.map((panel) => panelCard(profile, panel)),
+    panels[0],
+    drawing,
+    panels.slice(1),
     notes.length > 0 && card("Before you trust it", caveatList(notes)),
   );
 }

@@ -1,10 +1,11 @@
 // What the properties say of the timeline's range, of a span and of a sample.
 
-import { link } from "./address.js";
 import { PALETTE } from "./colours.js";
 import { facts, h, indexes, meter } from "./dom.js";
+import { linksOf, linkTo } from "./links.js";
 import { brief, counted, percent, seconds } from "./numbers.js";
-import { describe, figuresOf, part, routineLinks } from "./properties.js";
+import { describe, figuresOf, part } from "./properties.js";
+import { siteThing } from "./things.js";
 
 /** @import {Child} from "./dom.js" */
 /** @import {Sums} from "./figures.js" */
@@ -21,8 +22,8 @@ export function heaviest(sums, measure, count) {
     .slice(0, count);
 }
 
-/** @param {Profile} profile @param {number} measure @param {number[]} coloured routines @param {number} end @param {Child[]} buttons */
-export function describeRange(profile, measure, coloured, end, buttons) {
+/** @param {Profile} profile @param {number} measure @param {number[]} coloured routines @param {number} length in seconds @param {Child[]} buttons */
+export function describeRange(profile, measure, coloured, length, buttons) {
   const { tables, range } = profile;
   const share = (/** @type {number} */ routine) =>
     tables.routines.value(routine, measure) / tables.total.value(0, measure);
@@ -31,7 +32,7 @@ export function describeRange(profile, measure, coloured, end, buttons) {
     h(
       "tr",
       { title: brief(profile.names[routine]) },
-      h("th", {}, h("a", { href: link("routines", { routine }) }, brief(profile.names[routine], 60))),
+      h("th", {}, linkTo(profile, { routine }, brief(profile.names[routine], 60), { view: "routines" })),
       h(
         "td",
         {},
@@ -44,8 +45,8 @@ export function describeRange(profile, measure, coloured, end, buttons) {
     ),
   );
   describe(
-    range ? "Range" : "The whole run",
-    range ? `${seconds(range[0])} to ${seconds(range[1])}` : seconds(end),
+    range ? "Range" : `T${profile.extent().slice(1)}`,
+    range ? `${seconds(range[0])} to ${seconds(range[1])}` : seconds(length),
     range && h("p", "links", buttons),
     rows.length > 0 && [
       part(`Routines, by ${profile.figures.events[measure].label}`, h("table", "plain bars named", rows)),
@@ -54,18 +55,24 @@ export function describeRange(profile, measure, coloured, end, buttons) {
   );
 }
 
+/** @param {Lanes} lanes @param {number} lane */
+function laneLink({ profile, names, threads }, lane) {
+  return lane < threads && profile.hasThreads ? linkTo(profile, { thread: lane }, names[lane]) : names[lane];
+}
+
 /** @param {Lanes} lanes @param {number} span @param {Child[]} buttons */
 export function describeSpan(lanes, span, buttons) {
   const { site, lane, start, end } = lanes;
   const like = indexes(site.length).filter((i) => site[i] === site[span] && lane[i] === lane[span]);
   const sum = like.reduce((total, i) => total + end[i] - start[i], 0);
-  const { label, name, file } = lanes.sites[site[span]];
+  const { label, name, file, site: known } = lanes.sites[site[span]];
   describe(
     label,
     name,
     h("p", "links", buttons),
+    known >= 0 && linksOf(lanes.profile, siteThing(lanes.profile, known)),
     facts([
-      ["Lane", lanes.names[lane[span]]],
+      ["Lane", laneLink(lanes, lane[span])],
       ["Start", `${start[span].toFixed(6)} s`],
       ["Length", seconds(end[span] - start[span])],
       ["File", file],
@@ -96,15 +103,12 @@ export function describeSample(lanes, sample) {
   describe(
     "Sample",
     profile.names[routine],
-    routineLinks(profile, routine),
+    linksOf(profile, { routine, file, line }),
     facts([
-      ["Lane", lanes.names[samples.lane[sample]]],
+      ["Lane", laneLink(lanes, samples.lane[sample])],
       ["Time", `${samples.time[sample].toFixed(6)} s`],
       ["Stands for", `${event.format(samples.weight[sample] * samples.scales[measure])} of ${event.name}`],
-      [
-        "Line",
-        line > 0 && h("a", { href: link("source", { routine, file, line }) }, profile.place(file, line)),
-      ],
+      ["Line", line > 0 && linkTo(profile, { routine, file, line }, profile.place(file, line))],
     ]),
   );
 }

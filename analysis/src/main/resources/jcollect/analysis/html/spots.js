@@ -1,6 +1,6 @@
 // The hot spots: the hottest line of each loop, and the lines outside loops. Only those with source.
 
-import { link } from "./address.js";
+import { lineThing, selected } from "./things.js";
 
 /** @import {Profile} from "./profile.js" */
 
@@ -36,11 +36,17 @@ export function hotSpots(profile) {
   });
 }
 
-/** The address of the nth hottest spot. @param {Profile} profile @param {number} rank from 0 */
-export function spotLink(profile, rank) {
+/** Which of them is selected, from 0; or -1. @param {Profile} profile */
+export function selectedSpot(profile) {
+  const { lines } = profile;
+  const { routine, file, line } = selected(profile);
+  return hotSpots(profile).findIndex(
+    (row) => lines.line[row] === line && lines.file[row] === file && lines.routine[row] === routine,
+  );
+}
+
+/** The nth hottest; nothing if there is none. @param {Profile} profile @param {number} rank from 0 */
+export function spotThing(profile, rank) {
   const spots = hotSpots(profile);
-  const spot = spots.length ? (rank + spots.length) % spots.length : -1;
-  const { routine, file, line } = profile.lines;
-  const row = spots[spot];
-  return link("source", spot < 0 ? {} : { routine: routine[row], file: file[row], line: line[row], spot });
+  return spots.length ? lineThing(profile, spots[(rank + spots.length) % spots.length]) : {};
 }

@@ -1,12 +1,16 @@
 // Tables whose columns are parts of a whole, drawn as bars.
 
+import { go, oneOf } from "./address.js";
+import { cellText, cellValue } from "./cells.js";
 import { PARTS } from "./colours.js";
 import { button, h, indexes, largest, note, swatch } from "./dom.js";
-import { baseName, percent } from "./numbers.js";
-import { cellText, cellValue, describeRow, tableColumns, tableGrid } from "./tables.js";
+import { percent } from "./numbers.js";
+import { describeRow, tableColumns, tableGrid } from "./tables.js";
+import { selected } from "./things.js";
 
-/** @import {GridColumn} from "./grid.js" */
+/** @import {GridColumn, GridOptions} from "./grid.js" */
 /** @import {Profile} from "./profile.js" */
+/** @import {Sheet} from "./sheet.js" */
 /** @import {Table} from "./types.js" */
 
 /** The columns that are parts of a whole. @param {Table} table */
@@ -14,14 +18,15 @@ function partsOf(table) {
   return indexes(table.columns.length).filter((i) => table.columns[i].role === "bar");
 }
 
-/** Its keys and figures, with one bar of all the parts. @param {Table} table @returns {GridColumn[]} */
-function stackedColumns(table) {
+/** Its keys and figures, with one bar of all the parts. @param {Profile | undefined} profile @param {Table} table @param {number[]} rows those that are shown @returns {GridColumn[]} */
+function stackedColumns(profile, table, rows) {
   const parts = partsOf(table);
   const value = (/** @type {number} */ row, /** @type {number} */ i) =>
     Math.max(0, cellValue(table.rows[row][i]) || 0);
   const sum = (/** @type {number} */ row) => parts.reduce((total, i) => total + value(row, i), 0);
-  const most = largest(indexes(table.rows.length), sum) || 1;
-  const columns = tableColumns(asFigures(table));
+  const most = largest(rows, sum) || 1;
+  const columns = tableColumns(profile, asFigures(table));
+  if (!parts.length) return columns;
   const draw = (/** @type {number} */ row) =>
     h(
       "span",
@@ -33,18 +38,18 @@ function stackedColumns(table) {
         }),
       ),
     );
-  const peak = (/** @type {number} */ i) => largest(indexes(table.rows.length), (row) => value(row, i));
+  const peak = (/** @type {number} */ i) => largest(rows, (row) => value(row, i));
   return [
     ...columns
       .filter((_, i) => !parts.includes(i))
       .map((column) =>
-        column.value
+        column.value && !column.ascending
           ? {
               ...column,
               draw: undefined,
-              width: Math.min(column.width, 84),
+              width: column.digits ? column.digits * 7.6 + 22 : column.width,
               grow: 0,
-              spare: column.spare && 1,
+              spare: column.spare && (column.spare < 2 ? 3.5 : 1),
             }
           : column,
       ),
@@ -69,69 +74,80 @@ function asFigures(table) {
   };
 }
 
-/** Selecting a row shows the rows of the second table that have its keys. @param {Profile | undefined} profile @param {Table} table @param {Table | null} more */
-export function stackedTable(profile, table, more) {
-  const detail = h("div", "detail");
-  const keys = table.columns.filter((heading) => heading.role === "key").map((heading) => heading.name);
-  const keyOf = (/** @type {Table} */ own, /** @type {number} */ row) =>
-    own.columns.flatMap((heading, i) =>
-      keys.includes(heading.name) ? [cellText(heading, own.rows[row][i])] : [],
-    );
-  const title = (/** @type {number} */ row) =>
-    keyOf(table, row)
-      .map((key, i) => (keys[i] === "file" ? baseName(key) : key))
-      .join(", ")
-      .slice(0, 200);
-  const grid = tableGrid(profile, table, {
-    columns: stackedColumns(table),
-    sort: more ? undefined : "split",
-    onSelect(row) {
-      describeRow(profile, asFigures(table), row);
-      if (!more) return;
-      const wanted = keyOf(table, row).join();
-      const kept = indexes(more.columns.length).filter((i) => !keys.includes(more.columns[i].name));
-      const rows = more.rows
-        .filter((_, each) => keyOf(more, each).join() === wanted)
-        .map((cells) => kept.map((i) => cells[i]));
-      const own = { ...more, columns: kept.map((i) => more.columns[i]), rows };
-      detail.replaceChildren(
-        h("h2", {}, `${more.title} ${title(row)}`),
-        tableGrid(profile, own, {
-          columns: stackedColumns(own),
-          onSelect: (each) => describeRow(profile, asFigures(own), each),
-        }).element,
-        ...more.footnotes.map(note),
-      );
-    },
-  });
-  grid.element.classList.add("short");
-  if (more) grid.announce();
-  const legend = partsOf(table).map(
-    (i, order) =>
-      table.rows.some((row) => cellValue(row[i]) > 0) &&
-      swatch(PARTS[order % PARTS.length], table.columns[i].name.replaceAll("_", " ")),
+/** @param {Table} table @param {number[]} rows */
+function legendOf(table, rows) {
+  return h(
+    "p",
+    "note legends",
+    partsOf(table).map(
+      (i, order) =>
+        rows.some((row) => cellValue(table.rows[row][i]) > 0) &&
+        swatch(PARTS[order % PARTS.length], table.columns[i].name.replaceAll("_", " ")),
+    ),
   );
-
-  return [grid.element, h("p", "note legends", legend), ...table.footnotes.map(note), detail];
 }
 
-/** A stacked table for each value of the first column, of which one is shown. @param {Profile | undefined} profile @param {Table} table */
-export function choiceOfStacks(profile, table) {
+/** Some of a table's rows. @param {Sheet} sheet @param {Table} table @param {number[]} rows @param {Partial<GridOptions>} more */
+function stackedGrid(sheet, table, rows, more) {
+  return tableGrid(sheet, table, { columns: stackedColumns(sheet.profile, table, rows), rows, ...more });
+}
+
+/** The rows that a table has for one site. @param {Sheet} sheet @param {Table} table @param {number} site @param {Partial<GridOptions>} more */
+export function rowsOfSite(sheet, table, site, more = {}) {
+  const rows = indexes(table.rows.length).filter((row) => table.things[row].site === site);
+  const title = `${table.title} ${sheet.profile?.data.sites[site].name}`;
+  const onShow = (/** @type {number} */ row) => describeRow(sheet.profile, asFigures(table), row, title);
+  return [
+    h("h2", {}, title),
+    stackedGrid(sheet, table, rows, { label: title, onShow, ...more }),
+    legendOf(table, rows),
+    ...table.footnotes.map(note),
+  ];
+}
+
+/** The site of the selected row has its rows of the second table below. @param {Sheet} sheet @param {Table} table @param {Table | null} more */
+export function stackedTable(sheet, table, more) {
+  const detail = h("div", "detail");
+  const all = indexes(table.rows.length);
+  let shown = -2;
+  const grid = stackedGrid(sheet, table, all, {
+    wanted() {
+      const { site } = selected(sheet.profile);
+      return sheet.wanted(sheet.of(table)) ?? table.things.findIndex((thing) => thing.site === site);
+    },
+    onShow(row) {
+      if (sheet.wanted(sheet.of(table)) !== undefined) describeRow(sheet.profile, asFigures(table), row);
+      const site = table.things[row]?.site ?? -1;
+      if (site === shown) return;
+      shown = site;
+      detail.replaceChildren(...(more && site >= 0 ? rowsOfSite(sheet, more, site) : []));
+    },
+  });
+  grid.classList.add("short");
+  return [grid, legendOf(table, all), ...table.footnotes.map(note), detail];
+}
+
+/** A stacked table for each value of the first column, of which one is shown. @param {Sheet} sheet @param {Table} table */
+export function choiceOfStacks(sheet, table) {
   const values = [...new Set(table.rows.map((row) => String(row[0])))];
-  const body = h("div");
-  const buttons = values.map((value) => button(value, () => show(value)));
-  /** @param {string} chosen */
-  function show(chosen) {
-    buttons.forEach((each, i) => each.setAttribute("aria-pressed", String(values[i] === chosen)));
-    const rows = table.rows.filter((row) => row[0] === chosen).map((row) => row.slice(1));
-    const own = { ...table, title: `${table.title}: ${chosen}`, columns: table.columns.slice(1), rows };
-    body.replaceChildren(...stackedTable(profile, own, null));
-    body.querySelector(".tools")?.prepend(switcher);
-    buttons[values.indexOf(chosen)]?.focus({ preventScroll: true });
-  }
-  const switcher = h("div", "segments", buttons);
-  show(values[Math.min(1, values.length - 1)]);
-  return body;
+  const own = sheet.of(table);
+  const name = `${own.name}.level`;
+  const chosen = oneOf(name, values) || values[Math.min(1, values.length - 1)];
+  const choose = (/** @type {string} */ value) => () =>
+    go("", { [name]: value, ...(sheet.wanted(own) !== undefined && { row: null }) });
+  const buttons = values.map((value) =>
+    button(value, choose(value), { "aria-pressed": String(value === chosen) }),
+  );
+  const rows = indexes(table.rows.length).filter((row) => table.rows[row][0] === chosen);
+  const grid = tableGrid(sheet, table, {
+    rows,
+    columns: stackedColumns(sheet.profile, table, rows).slice(1),
+    sort: "split",
+    tools: [h("div", "segments", buttons)],
+    onShow: (row) => describeRow(sheet.profile, asFigures(table), row),
+  });
+  grid.classList.add("short");
+  return h("div", {}, grid, legendOf(table, rows), table.footnotes.map(note));
 }
 
 /** The parts of the only row, as one wide bar. @param {Table} table */

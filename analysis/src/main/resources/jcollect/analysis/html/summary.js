@@ -1,12 +1,18 @@
 // The summary, which Java wrote as plain HTML, and the hottest spot's source to go in it.
 
+import { follow } from "./address.js";
+import { folding } from "./controls.js";
 import { h, indexes, ramp } from "./dom.js";
 import { highlighter, indentOf } from "./highlight.js";
+import { addressOf, linkTo } from "./links.js";
 import { remarkChip } from "./listing.js";
 import { brief, percent } from "./numbers.js";
-import { hotSpots, spotLink } from "./spots.js";
+import { Sheet } from "./sheet.js";
+import { hotSpots } from "./spots.js";
+import { lineThing } from "./things.js";
 
 /** @import {Profile} from "./profile.js" */
+/** @import {Thing} from "./types.js" */
 
 const MOST_LINES = 11;
 
@@ -55,9 +61,9 @@ function excerpt(profile, spot) {
       "h2",
       {},
       "Hottest spot: ",
-      h(
-        "a",
-        { href: spotLink(profile, 0) },
+      linkTo(
+        profile,
+        lineThing(profile, spot),
         `${brief(profile.names[routine], 60)}, ${profile.place(file, line)}`,
       ),
     ),
@@ -67,8 +73,29 @@ function excerpt(profile, spot) {
   );
 }
 
+/** Java names a view, and the thing or the table that a link is to. @param {Profile} profile @param {DOMStringMap} names */
+function addressFrom(profile, { view, table: title, ...numbers }) {
+  /** @type {Thing} */
+  let thing = Object.fromEntries(Object.entries(numbers).map(([field, value]) => [field, Number(value)]));
+  const section = profile.data.sections.find(({ id }) => id === view);
+  const table = section?.panels.find((panel) => panel.table.title === title)?.table;
+  if (section && table) {
+    const sheet = Sheet.of(profile, section);
+    thing = sheet.thing(sheet.of(table), 0);
+  }
+  // The summary is of the whole run and of its own event, and so is its evidence.
+  return addressOf(profile, thing, {
+    view: view || undefined,
+    changes: { event: null, from: null, to: null },
+  });
+}
+
 /** @param {Profile} profile @param {Element} written */
 export function summaryView(profile, written) {
+  for (const each of written.querySelectorAll("a"))
+    if ("view" in each.dataset) follow(each, () => addressFrom(profile, each.dataset));
+  const details = written.querySelector("details");
+  if (details) folding("summary", details, details.classList.contains("usually-open"));
   const spot = profile.range ? undefined : hotSpots(profile)[0];
   written.querySelector(".spot")?.replaceChildren(spot === undefined ? "" : excerpt(profile, spot));
   return h("div", "scrolling", written);

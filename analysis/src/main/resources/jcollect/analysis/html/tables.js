@@ -1,51 +1,58 @@
 // Any report's typed table, sortable and searchable, with bars.
 
-import { go } from "./address.js";
+import { SELECTION, watch } from "./address.js";
+import { cellText, cellValue } from "./cells.js";
 import { facts, h, indexes, largest, meter, note, prose } from "./dom.js";
 import { Grid } from "./grid.js";
-import { amount, baseName, interval, measured, percent, UNKNOWN, whole } from "./numbers.js";
-import { describe, routineLinks } from "./properties.js";
+import { isLinkable, linksOf, open, rowLink } from "./links.js";
+import { baseName, percent } from "./numbers.js";
+import { describe, describeNoMatch } from "./properties.js";
 
 /** @import {GridColumn, GridOptions} from "./grid.js" */
 /** @import {Profile} from "./profile.js" */
-/** @import {Cell, Heading, Table} from "./types.js" */
+/** @import {Sheet} from "./sheet.js" */
+/** @import {Heading, Table} from "./types.js" */
 
 const SAMPLED_ROWS = 200;
-
-/** @param {Heading} heading @param {Cell} cell */
-export function cellText({ role, unit, uncertain }, cell) {
-  if (typeof cell === "string") return cell;
-  if (cell === null) return role === "prose" || role === "excerpt" ? "" : UNKNOWN;
-  if (cell.text !== undefined) return cell.text;
-  if (cell.whole) return role === "figure" ? whole(cell.value) : String(cell.value);
-  if (role === "bar") return "";
-  if (cell.share !== undefined) return amount(cell.value, unit, uncertain);
-  return (
-    measured(cell.value, unit) +
-    (cell.low === undefined || cell.high === undefined ? "" : interval(cell.low, cell.high, unit))
-  );
-}
-
-/** @param {Cell} cell */
-export function cellValue(cell) {
-  return typeof cell === "string" ? NaN : (cell?.value ?? NaN);
-}
+const MOST_PLAIN_ROWS = 30;
 
 /**
- * Who gets the room, lowest first: misses, other figures in their order, and last what is long or follows from others.
+ * Who gets the room, lowest first: misses and a launch's overhead, other figures in their order, and last what is long or follows from others.
  *
  * @param {Heading} heading
  * @param {number} i
  * @param {number} longest
  */
 function claim({ name }, i, longest) {
-  return /_MISSES$/.test(name) ? 1 : longest > 24 ? 3 : /_(REFS|MPKI|RETIRED)$/.test(name) ? 4 : 2 + i / 100;
+  return /_MISSES$|^(launch_)?overhead$/.test(name)
+    ? 1
+    : longest > 24
+      ? 3
+      : /_(REFS|MPKI|RETIRED)$/.test(name)
+        ? 4
+        : 2 + i / 100;
 }
 
-/** @param {Table} table @returns {GridColumn[]} */
-export function tableColumns(table) {
+/** The column whose text is the link to what a row is about: its place, or else its name. @param {Table} table */
+function linkColumn({ columns, things }) {
+  const names = columns.map(({ name }) => name);
+  const found = ["where", "loop", "line", "kernel", "routine"].map((name) => names.indexOf(name));
+  return things.length ? (found.find((i) => i >= 0 && columns[i].role !== "figure") ?? -1) : -1;
+}
+
+/** Where the row's text is not the thread's one name, that takes its place. @param {Profile | undefined} profile @param {Table} table @param {number} row @param {number} i */
+function textOf(profile, { columns, rows, things }, row, i) {
+  const thread =
+    columns[i].name === "thread" ? profile?.data.threads.names[things[row]?.thread ?? -1] : undefined;
+  return thread ?? cellText(columns[i], rows[row][i]);
+}
+
+/** @param {Profile | undefined} profile @param {Table} table @returns {GridColumn[]} */
+export function tableColumns(profile, table) {
   const first = table.rows.slice(0, SAMPLED_ROWS);
+  const linked = linkColumn(table);
   const isNumeric = (/** @type {number} */ i) =>
+    !(table.columns[i].name === "thread" && table.things.length) &&
     first.some((row) => typeof row[i] === "object" && row[i] !== null);
   const barred = table.columns.findIndex(
     (heading, i) =>
@@ -56,7 +63,7 @@ export function tableColumns(table) {
   const seen = new Set();
   return table.columns.map((heading, i) => {
     const path = /^(file|module)$/.test(heading.name);
-    const plain = (/** @type {number} */ row) => cellText(heading, table.rows[row][i]);
+    const plain = (/** @type {number} */ row) => textOf(profile, table, row, i);
     const text = (/** @type {number} */ row) => (path ? baseName(plain(row)) : plain(row));
     const share = (/** @type {number} */ row) => {
       const cell = table.rows[row][i];
@@ -70,11 +77,17 @@ export function tableColumns(table) {
     const spare = i === 0 || i === barred || heading.role === "key" ? 0 : claim(heading, i, longest);
     const hidden =
       i > 0 && table.rows.length > 0 && table.rows.every((row) => row[i] === null || row[i] === "");
-    const common = { name, text, spare, hidden };
+    const link = profile &&
+      i === linked && {
+        draw: (/** @type {number} */ row) => rowLink(profile, table.things[row], text(row)),
+        spare: 0,
+      };
+    const common = { name, text, spare, hidden, ...link };
     if (!isNumeric(i))
       return {
         ...common,
-        width: Math.min(longest, /^(where|line|loop)$/.test(heading.name) ? 36 : i ? 22 : 28) * 7.2 + 22,
+        width:
+          Math.min(longest, /^(where|line|loop|thread)$/.test(heading.name) ? 36 : i ? 22 : 28) * 7.2 + 22,
         grow: Math.min(longest, 80) / 20 + 0.2,
       };
     const column = {
@@ -100,75 +113,87 @@ export function tableColumns(table) {
   });
 }
 
-/** The routine that a row names, or -1. @param {Profile | undefined} profile @param {Table} table @param {number} row */
-function routineOf(profile, table, row) {
-  const name = table.rows[row][table.columns.findIndex((heading) => heading.name === "routine")];
-  return typeof name === "string" ? (profile?.names.indexOf(name.trim()) ?? -1) : -1;
-}
-
-/** @param {Profile | undefined} profile @param {Table} table @param {number} row */
-export function describeRow(profile, table, row) {
-  const texts = table.columns.map((heading, i) => cellText(heading, table.rows[row][i]));
-  const routine = routineOf(profile, table, row);
+/** @param {Profile | undefined} profile @param {Table} table @param {number} row or -1 */
+export function describeRow(profile, table, row, title = table.title) {
+  if (row < 0) return describeNoMatch();
+  const texts = table.columns.map((_, i) => textOf(profile, table, row, i));
+  const thing = table.things[row];
   describe(
-    table.title || "Row",
+    title || "Row",
     typeof table.rows[row][0] === "string" ? texts[0] : `${table.columns[0].name} ${texts[0]}`,
-    profile && routine >= 0 && routineLinks(profile, routine),
+    profile && thing && linksOf(profile, thing),
     facts(table.columns.slice(1).map((heading, i) => [heading.name, texts[i + 1]])),
   );
 }
 
-/** @param {Profile | undefined} profile @param {Table} table @param {Partial<GridOptions>} more */
-export function tableGrid(profile, table, more = {}) {
-  return new Grid({
-    name: table.title,
-    columns: tableColumns(table),
+/** @param {Sheet} sheet @param {Table} table @param {Partial<GridOptions>} more */
+export function tableGrid(sheet, table, more = {}) {
+  const { profile } = sheet;
+  const rows = sheet.of(table);
+  const { element } = new Grid({
+    name: rows.name,
+    label: table.title,
+    columns: more.columns ?? tableColumns(profile, table),
     rows: indexes(table.rows.length),
-    onSelect: (row) => describeRow(profile, table, row),
+    wanted: () => sheet.wanted(rows),
+    onPick: (row) => sheet.pick(rows, row),
+    onShow: (row) => describeRow(profile, table, row),
     onOpen: (row) =>
-      profile?.hasLines &&
-      routineOf(profile, table, row) >= 0 &&
-      go("source", { routine: routineOf(profile, table, row) }),
+      profile && isLinkable(profile, table.things[row] ?? {}) && open(profile, table.things[row]),
     ...more,
   });
+  const chosen = sheet.chosen();
+  element.toggleAttribute("data-reveal", chosen.rows === rows && Boolean(chosen.isNamed));
+  return element;
 }
 
-/** @param {Profile | undefined} profile @param {Table} table */
-export function anyTable(profile, table) {
+/** One whose rows are as high as their sentences need. @param {Sheet} sheet @param {Table} table */
+function plainTable(sheet, table) {
+  const { profile } = sheet;
+  const { columns, things } = table;
+  const own = sheet.of(table);
+  const linked = linkColumn(table);
+  const last = columns.length - 1;
+  const cell = (/** @type {number} */ row, /** @type {number} */ i) => {
+    const text = textOf(profile, table, row, i);
+    const kind = i === last ? `${columns[i].role}-cell` : columns[i].role === "key" ? "key-cell" : "number";
+    const link = profile && i === linked && text && rowLink(profile, things[row], text);
+    if (link) link.removeAttribute("tabindex");
+    return h(
+      "td",
+      { class: kind, "data-column": columns[i].name, "data-value": cellValue(table.rows[row][i]) },
+      link || (columns[i].role === "prose" ? prose(text) : text),
+    );
+  };
+  const rows = indexes(table.rows.length).map((row) =>
+    h(
+      "tr",
+      { onclick: () => sheet.pick(own, row) },
+      indexes(columns.length).map((i) => cell(row, i)),
+    ),
+  );
+  const head = columns.map(({ name, role }, i) =>
+    h("th", role === "key" || i === last ? "" : "number", name),
+  );
+  const element = h("div", "wide", h("table", "plain", h("tr", {}, head), rows));
+  watch(element, SELECTION, () => {
+    const chosen = sheet.chosen();
+    const row = chosen.rows === own ? Math.max(0, chosen.row) : -1;
+    rows.forEach((each, i) => each.setAttribute("aria-selected", String(i === row)));
+    element.toggleAttribute("data-reveal", row >= 0 && chosen.row >= 0);
+    if (row >= 0) describeRow(profile, table, row);
+  });
+  return element;
+}
+
+/** @param {Sheet} sheet @param {Table} table */
+export function anyTable(sheet, table) {
+  if (!table.rows.length) return table.footnotes.map((text) => h("p", "sentence", prose(text)));
   const last = table.columns.at(-1)?.role;
   // Code and sentences are to be read in order, and whole.
   const plain =
     last === "code" ||
-    ((last === "prose" || (last === "excerpt" && !table.columns[0].name)) && table.rows.length <= 30);
-  const cell = (/** @type {Cell} */ each, /** @type {number} */ i) =>
-    h(
-      "td",
-      i === table.columns.length - 1
-        ? `${last}-cell`
-        : table.columns[i].role === "key"
-          ? "key-cell"
-          : "number",
-      cellText(table.columns[i], each),
-    );
-  const body = plain
-    ? h(
-        "div",
-        "wide",
-        h(
-          "table",
-          "plain",
-          h(
-            "tr",
-            {},
-            table.columns.map((heading, i) =>
-              h("th", heading.role === "key" || i === table.columns.length - 1 ? "" : "number", heading.name),
-            ),
-          ),
-          table.rows.map((row) => h("tr", {}, row.map(cell))),
-        ),
-      )
-    : tableGrid(profile, table).element;
-  return table.rows.length
-    ? [body, ...table.footnotes.map(note)]
-    : table.footnotes.map((text) => h("p", "sentence", prose(text)));
+    ((last === "prose" || (last === "excerpt" && !table.columns[0].name)) &&
+      table.rows.length <= MOST_PLAIN_ROWS);
+  return [plain ? plainTable(sheet, table) : tableGrid(sheet, table), ...table.footnotes.map(note)];
 }

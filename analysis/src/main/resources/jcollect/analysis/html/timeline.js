@@ -1,6 +1,16 @@
 // The timeline: event rates above a lane for each thread, rank and stream.
 
-import { parameter, remember } from "./address.js";
+import {
+  go,
+  indexParameter,
+  keepScroll,
+  oneOf,
+  parameter,
+  reject,
+  remember,
+  SELECTION,
+  watch,
+} from "./address.js";
 import { PALETTE, spanColour, SPANS } from "./colours.js";
 import {
   button,
@@ -20,6 +30,7 @@ import { Lanes } from "./lanes.js";
 import { brief, counted, measured, roundStep, seconds } from "./numbers.js";
 import { gather, paintLanes, paintRate } from "./painter.js";
 import { describeRange, describeSample, describeSpan, heaviest, placeOf } from "./selections.js";
+import { select, siteThing } from "./things.js";
 import { withTips } from "./tip.js";
 
 /** @import {Profile} from "./profile.js" */
@@ -33,6 +44,8 @@ const SHORTEST_SIGHT = 1e-6;
 const MOST_THICK_LANES = 48;
 const HELP = "Drag to filter the tables by a range. Ctrl+wheel zooms, and Shift+drag pans.";
 
+/** The last sums by column, which a new range or selection leaves as they are. @type {WeakMap<Lanes, {key: string} & ReturnType<typeof gather>>} */
+const gatheredOf = new WeakMap();
 /** @type {WeakMap<Profile, Lanes>} */
 const lanesOf = new WeakMap();
 
@@ -41,6 +54,7 @@ class TimelineView {
   constructor(profile, samples, data) {
     this.profile = profile;
     this.samples = samples;
+    this.start = data.start;
     this.end = data.end;
     this.lanes = lanesOf.get(profile) ?? new Lanes(profile, samples, data);
     lanesOf.set(profile, this.lanes);
@@ -54,19 +68,19 @@ class TimelineView {
     const colours = new Uint8Array(profile.names.length).fill(PALETTE.length - 1);
     this.coloured.forEach((routine, i) => (colours[routine] = i));
     this.colourOf = Uint8Array.from(samples.routineOfSite.map((routine) => colours[routine]));
-    this.from = 0;
+    this.from = this.start;
     this.to = this.end;
     this.left = Math.min(
-      200,
+      innerWidth < 700 ? 110 : 230,
       Math.max(150, 24 + 7 * largest(this.lanes.busy, (lane) => this.lanes.names[lane].length)),
     );
     this.top = AXIS_HEIGHT + this.rates.length * RATE_HEIGHT + 8;
     this.span = -1;
-    this.compact = this.lanes.busy.length > MOST_THICK_LANES;
+    this.compact =
+      (oneOf("timeline.thin", ["yes", "no"]) ||
+        (this.lanes.busy.length > MOST_THICK_LANES ? "yes" : "no")) === "yes";
     /** @type {[number, number] | null} */
     this.dragged = null;
-    /** @type {{key: string} & ReturnType<typeof gather> | null} */
-    this.gathered = null;
     this.canvas = h("canvas", { tabindex: 0, role: "application", "aria-label": `Timeline. ${HELP}` });
     this.spacer = h("div", "spacer");
     this.frame = h(
@@ -76,10 +90,46 @@ class TimelineView {
       this.spacer,
     );
     this.listen();
-    this.describeRange();
-    const [from, to] = parameter("sight").split("~").map(Number);
-    if (from < to) [this.from, this.to] = [from, to];
-    whenResized(this.frame, () => this.draw());
+    watch(this.frame, ["timeline.sight"], () => this.readSight());
+    watch(this.frame, SELECTION, () => this.describe());
+    watch(this.frame, ["timeline.sight", ...SELECTION], () => this.draw());
+    let isFirst = true;
+    whenResized(this.frame, () => {
+      this.draw();
+      if (isFirst) keepScroll("timeline", this.frame, () => {});
+      if (isFirst && this.frame.scrollTop) this.draw();
+      isFirst = false;
+    });
+  }
+
+  readSight() {
+    const [from, to] = parameter("timeline.sight").split("~").map(Number);
+    const isSound =
+      to - from >= SHORTEST_SIGHT / 2 &&
+      from >= this.start - SHORTEST_SIGHT &&
+      to <= this.end + SHORTEST_SIGHT;
+    if (!isSound) reject("timeline.sight", "is no stretch of this profile's time");
+    [this.from, this.to] = isSound ? [from, to] : [this.start, this.end];
+  }
+
+  describe() {
+    const { profile, lanes } = this;
+    const sample = indexParameter("sample", this.samples.time.length);
+    this.span = indexParameter("span", lanes.site.length);
+    if (this.span >= 0) {
+      const [start, end] = [lanes.start[this.span], lanes.end[this.span]];
+      describeSpan(lanes, this.span, [
+        button("Zoom to it", () => this.look(start - (end - start) / 10, 1.2 * (end - start))),
+        this.rates.length > 0 && button("Use as the range", () => this.chooseRange(start, end)),
+      ]);
+    } else if (sample >= 0) describeSample(lanes, sample);
+    else {
+      const [from, to] = profile.range ?? [0, 0];
+      describeRange(profile, this.measure, this.coloured, this.end - this.start, [
+        button("Zoom to it", () => this.look(from, to - from)),
+        button("Clear", () => this.chooseRange(0, 0)),
+      ]);
+    }
   }
 
   sight() {
@@ -111,11 +161,11 @@ class TimelineView {
 
   /** @param {number} from @param {number} length */
   look(from, length) {
-    const kept = Math.min(this.end, Math.max(SHORTEST_SIGHT, length));
-    this.from = Math.min(Math.max(0, from), this.end - kept);
-    this.to = this.from + kept;
-    remember({ sight: kept < this.end ? `${this.from}~${this.to}` : null });
-    this.draw();
+    const whole = this.end - this.start;
+    const kept = Math.min(whole, Math.max(SHORTEST_SIGHT, length));
+    const first = Math.min(Math.max(this.start, from), this.end - kept);
+    const ends = [first, first + kept].map((time) => Number(time.toFixed(9)));
+    remember({ "timeline.sight": kept < whole ? ends.join("~") : null });
   }
 
   /** @param {number} factor @param {number} around */
@@ -131,10 +181,12 @@ class TimelineView {
   /** @param {number} from @param {number} to */
   chooseRange(from, to) {
     const [low, high] = [from, to].map((time) => Number(time.toFixed(6)));
-    remember(low < high ? { from: low, to: high } : { from: null, to: null }, true);
-    this.span = -1;
-    this.describeRange();
-    this.draw();
+    go("", {
+      ...(low < high ? { from: low, to: high } : { from: null, to: null }),
+      site: null,
+      span: null,
+      sample: null,
+    });
   }
 
   draw() {
@@ -142,15 +194,17 @@ class TimelineView {
     this.spacer.style.height = `${Math.max(0, this.top + this.lanes.layOut(this.compact, this.frame.clientHeight - this.top) - this.frame.clientHeight)}px`;
     const sight = this.sight();
     const pen = surface(this.canvas, this.frame.clientWidth, sight.height);
-    const key = `${this.from} ${this.to} ${sight.width}`;
-    if (this.gathered?.key !== key)
-      this.gathered = { key, ...gather(this.lanes, sight, this.measure, this.colourOf) };
-    paintLanes(pen, this.lanes, sight, this.gathered, this.span);
+    const key = `${this.from} ${this.to} ${sight.width} ${this.measure}`;
+    const known = gatheredOf.get(this.lanes);
+    const gathered =
+      known?.key === key ? known : { key, ...gather(this.lanes, sight, this.measure, this.colourOf) };
+    gatheredOf.set(this.lanes, gathered);
+    paintLanes(pen, this.lanes, sight, gathered, this.span);
     pen.fillStyle = colour("card");
     pen.fillRect(0, 0, this.frame.clientWidth, this.top - 2);
     this.drawAxis(pen, sight.width);
     for (const [row, measure] of this.rates.entries())
-      this.drawRate(pen, measure, this.gathered.rates[measure], AXIS_HEIGHT + (row + 1) * RATE_HEIGHT);
+      this.drawRate(pen, measure, gathered.rates[measure], AXIS_HEIGHT + (row + 1) * RATE_HEIGHT);
     const range = this.dragged ?? this.profile.range;
     if (range) {
       const [x, end] = range.map((time) => this.xOf(time));
@@ -193,23 +247,10 @@ class TimelineView {
     );
   }
 
-  describeRange() {
-    const [from, to] = this.profile.range ?? [0, 0];
-    describeRange(this.profile, this.measure, this.coloured, this.end, [
-      button("Zoom to it", () => this.look(from, to - from)),
-      button("Clear", () => this.chooseRange(0, 0)),
-    ]);
-  }
-
   /** @param {number} span */
   selectSpan(span) {
-    const [start, end] = [this.lanes.start[span], this.lanes.end[span]];
-    this.span = span;
-    describeSpan(this.lanes, span, [
-      button("Zoom to it", () => this.look(start - (end - start) / 10, 1.2 * (end - start))),
-      this.rates.length > 0 && button("Use as the range", () => this.chooseRange(start, end)),
-    ]);
-    this.draw();
+    const { site } = this.lanes.sites[this.lanes.site[span]];
+    select(this.profile, { ...(site >= 0 && siteThing(this.profile, site)), span });
   }
 
   /** What is at a point; -1 for what is not. @param {number} x @param {number} y */
@@ -230,11 +271,8 @@ class TimelineView {
   /** @param {number} x @param {number} y */
   pick(x, y) {
     const { span, sample } = this.at(x, y);
-    if (span >= 0) return this.selectSpan(span);
-    this.span = -1;
-    this.draw();
-    if (sample < 0) this.describeRange();
-    else describeSample(this.lanes, sample);
+    if (span >= 0) this.selectSpan(span);
+    else select(this.profile, sample < 0 ? {} : { ...placeOf(this.lanes, sample), sample });
   }
 
   /** @param {number} x @param {number} y */
@@ -318,7 +356,7 @@ class TimelineView {
       "+": () => this.zoom(0.5),
       "=": () => this.zoom(0.5),
       "-": () => this.zoom(2),
-      Home: () => this.look(0, this.end),
+      Home: () => this.look(0, Infinity),
       ArrowLeft: () => this.pan(-0.2),
       ArrowRight: () => this.pan(0.2),
       r: () => this.chooseRange(this.from, this.to),
@@ -343,15 +381,12 @@ export function timelineView(profile, samples, data) {
   );
   const idle = profile.threadCount + data.spans.moreLanes.length - view.lanes.busy.length;
   const compact = h("input", { type: "checkbox", checked: view.compact });
-  compact.addEventListener("change", () => {
-    view.compact = compact.checked;
-    view.draw();
-  });
+  compact.addEventListener("change", () => go("", { "timeline.thin": compact.checked ? "yes" : "no" }));
   return withTools(
     [
       button("Zoom in", () => view.zoom(0.5)),
       button("Zoom out", () => view.zoom(2)),
-      button("Whole run", () => view.look(0, data.end)),
+      button(profile.data.part ? "Whole part" : "Whole run", () => view.look(0, Infinity)),
       h("label", "choice", compact, "Thin lanes"),
       h("span", "status hint", HELP),
     ],

@@ -50,16 +50,17 @@ class FindingsTest {
             .map(target -> new Finding("Topic", "The same words.", target))
             .toList();
     String html =
-        new Summary(report, code, 1).write(report.full(), findings, Map.of(), List.of(), List.of());
+        new Summary(report, new Referents(code, new ThreadData(report)))
+            .write(report.full(), Map.of(), findings, Map.of(), List.of(), List.of());
     assertEquals(
         List.of(
-            "#routines?routine=0&amp;side=1",
-            "#source?routine=0&amp;file=0&amp;line=" + loop.frame().line() + "&amp;side=1",
-            "#gpu?side=1"),
-        Pattern.compile("<li><a href=\"([^\"]*)")
+            "view=routines routine=0",
+            "view=source routine=0 file=0 line=" + loop.frame().line(),
+            "view=gpu"),
+        Pattern.compile("<li><a ([^>]*)")
             .matcher(html)
             .results()
-            .map(found -> found.group(1))
+            .map(found -> found.group(1).replaceAll("data-|\"", ""))
             .toList());
   }
 }

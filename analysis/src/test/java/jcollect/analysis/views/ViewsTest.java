@@ -158,8 +158,14 @@ class ViewsTest {
       Subject subject = profile.subject();
       for (ProfileView view : Views.Order.PAGE.applying(Views.ALL, subject.data())) {
         for (Finding finding : view.findings(subject)) {
-          assertEquals(
-              new Finding.InSection(view.section(subject).orElseThrow().id()), finding.target());
+          Section section = view.section(subject).orElseThrow();
+          List<Finding.Target> within =
+              new ArrayList<>(List.of(new Finding.InSection(section.id())));
+          section
+              .panels()
+              .forEach(
+                  panel -> within.add(new Finding.InTable(section.id(), panel.table().title())));
+          assertTrue(within.contains(finding.target()), finding::toString);
           topics.add(finding.topic());
         }
       }

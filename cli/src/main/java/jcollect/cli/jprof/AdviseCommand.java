@@ -85,7 +85,7 @@ final class AdviseCommand implements Subcommand {
     return 0;
   }
 
-  private static SourceTree sources(String folder, Environment environment) {
+  static SourceTree sources(String folder, Environment environment) {
     String problem = "cannot write a patch";
     if (folder.isEmpty() || !Files.isDirectory(OsText.path(folder))) {
       throw new UserError(

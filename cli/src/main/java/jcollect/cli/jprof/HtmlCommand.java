@@ -103,6 +103,13 @@ public final class HtmlCommand implements Subcommand {
     }
   }
 
+  /** For {@code jcollect -tune}: its page goes to standard output, unless it is to be opened. */
+  public static void saveTuning(Page page, boolean open, Console console, Environment environment) {
+    OutputName file =
+        open ? OutputName.chosen("tune.html") : OutputName.given(SavedFile.STANDARD_OUTPUT);
+    save(page, file, List.of(), open, console, environment);
+  }
+
   /** For {@code jcollect -open}: the page goes beside the profile, or the last of two. */
   public static void openRecorded(List<String> files, Console console, Environment environment) {
     HtmlCommand html = new HtmlCommand(files.get(files.size() - 1) + ".html");

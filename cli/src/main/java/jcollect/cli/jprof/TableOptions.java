@@ -8,6 +8,7 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import jcollect.analysis.elapsed.Part;
 import jcollect.analysis.listing.Disassembler;
+import jcollect.analysis.parse.Project;
 import jcollect.analysis.query.Dataset;
 import jcollect.analysis.query.Inlining;
 import jcollect.analysis.query.Key;
@@ -15,6 +16,7 @@ import jcollect.analysis.query.Tally;
 import jcollect.analysis.report.MissingWork;
 import jcollect.analysis.report.View;
 import jcollect.analysis.views.Subject;
+import jcollect.cli.options.FolderProject;
 import jcollect.cli.options.ForeignOptions;
 import jcollect.cli.options.Options;
 import jcollect.cli.options.Seconds;
@@ -262,6 +264,11 @@ final class TableOptions {
           @Override
           public Disassembler disassembler() {
             return new Objdump(environment);
+          }
+
+          @Override
+          public Project project(String folder) {
+            return new FolderProject(AdviseCommand.sources(folder, environment), environment);
           }
         };
     return new Subject(origin, data, metrics(data), view);

@@ -6,10 +6,13 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import jcollect.analysis.html.Page;
 import jcollect.analysis.parse.Project;
 import jcollect.analysis.query.Dataset;
+import jcollect.analysis.render.Report;
 import jcollect.analysis.tune.Search;
 import jcollect.analysis.tune.Trials;
+import jcollect.cli.jprof.HtmlCommand;
 import jcollect.cli.options.FolderProject;
 import jcollect.cli.options.Options;
 import jcollect.cli.options.Seconds;
@@ -24,11 +27,14 @@ import jcollect.events.output.FileKind;
 import jcollect.events.output.OutputName;
 import jcollect.events.profile.Diagnostic;
 import jcollect.events.profile.Ending;
+import jcollect.events.profile.Secrets;
+import jcollect.events.text.TextFile;
 
 /** {@code -tune}: joins the search to the copy of the user's folder. */
 final class TuneCommand implements Trials {
+  private static final int LARGEST_SOURCE_BYTES = 64 << 20;
   private static final Set<String> OPTIONS =
-      Set.of("tune", "build", "patch", "budget", "check", "format", "quiet", "exe");
+      Set.of("tune", "build", "patch", "budget", "check", "format", "quiet", "exe", "open");
 
   /** A step that works on the copy. */
   private interface Step<T> {
@@ -41,6 +47,7 @@ final class TuneCommand implements Trials {
   private final Workshop workshop;
   private final long start;
   private OutputName patch;
+  private String patchText = "";
 
   private TuneCommand(
       Options.Given given, RecordCommand command, Console console, Workshop workshop, long start) {
@@ -109,7 +116,7 @@ final class TuneCommand implements Trials {
         TuneCommand trials = new TuneCommand(given, command, console, workshop, start);
         trials.tell("building in a copy of this folder");
         workshop.buildOriginal();
-        console.print(
+        trials.show(
             new Search(trials, !commands.check().isEmpty(), budget).run(() -> trials.patch.text()),
             format);
       } catch (Workshop.Interrupted early) {
@@ -121,6 +128,27 @@ final class TuneCommand implements Trials {
           "cannot work on a copy of this folder", e, "set TMPDIR to a folder with room");
     }
     return RecordCommand.endAs(new Ending(0, signal, 0, 0, 0));
+  }
+
+  private void show(Report report, Format format) {
+    if (format != Format.HTML) {
+      console.print(report, format);
+    }
+    if (format == Format.HTML || given.has("open")) {
+      String title = String.join(" ", Secrets.masked(given.words()));
+      Page page = Page.tuning(title, report, patchText, TuneCommand::original);
+      HtmlCommand.saveTuning(
+          page, given.has("open"), console, workshop.inheritance().environment());
+    }
+  }
+
+  /** The user's own file, which the search leaves as it is. */
+  private static String original(String file) {
+    try {
+      return TextFile.read(OsText.path(file), LARGEST_SOURCE_BYTES);
+    } catch (IOException | UserError unreadable) {
+      return "";
+    }
   }
 
   private <T> T inCopy(Step<T> step) {
@@ -204,6 +232,7 @@ final class TuneCommand implements Trials {
   public void save(String text) {
     String name =
         SavedFile.write(patch, FileKind.PATCH, List.of(), out -> out.write(OsText.encode(text)));
+    patchText = text;
     patch = new OutputName(name, OutputName.Origin.REDRAFTED);
   }
 
