@@ -109,7 +109,7 @@ export const figures = {
       assertNear(value, bounds[i].headroom ?? NaN, "headroom"),
     );
     await assertDots(tab, rows("roofline.json"));
-    const [name] = await tab.texts(".roofline .name");
+    const name = (await tab.texts(".roofline .name")).find((text) => text.startsWith("resid")) ?? "resid";
     await tab.click(".roofline .name", name);
     await tab.shows("aside h2", new RegExp(`^${name.replace(/.*, /, "")}$`));
     await tab.shows(`${SELECTED} .text`, /^\s*do /);

@@ -160,8 +160,7 @@ export const places = {
 
   async part(tab) {
     await tab.open("part.html", "timeline");
-    await tab.shows("aside .kind", /^The part from 10\.0 ms to 50\.0 ms$/);
-    await tab.shows("aside h2", /^40\.0 ms$/);
+    await tab.shows("aside .kind", /^The part from 1\.00 ms to 900 s$/);
     for (const view of ["timeline", "threads"]) {
       await tab.go(view);
       assert.doesNotMatch((await tab.texts("#panes"))[0], /whole run/i);

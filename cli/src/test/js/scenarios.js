@@ -224,7 +224,10 @@ const scenarios = {
     await tab.press(".");
     await tab.shows("aside", /saxpy.*GPU 0 stream 7/);
     await tab.go("threads");
-    assert.equal((await tab.texts("main .heat-map i")).length, 2 * 256);
+    const squares = await tab.page.$$eval("main .heat-map canvas", (all) =>
+      all.map((map) => map.width * map.height),
+    );
+    assert.deepEqual(squares, [256, 256]);
     await tab.go("source");
     await tab.press("End");
     await tab.shows(`${SELECTED} .line`, /^100000$/);

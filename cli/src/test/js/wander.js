@@ -59,7 +59,7 @@ function act(dice) {
     ["nav a", 3, click],
     ["main a[href]:not([download]), aside a[href]", 3, click],
     [".segments > *, header .joined button, header button.range, .chip button", 2, click],
-    ["main .row, main tr[aria-selected], .advice, .peers div, .strip i", 3, click],
+    ["main .row, main tbody[aria-selected], .advice, .peers div, .strip i", 3, click],
     [".head button", 2, click],
     ["main .twist", 3, click],
     ["main input[type=checkbox], main details:not(.menu) > summary", 2, (box) => box.click()],

@@ -101,7 +101,7 @@ final class Pages {
               "echo 127 6 | jcollect -o timed.out -stacks -elapsed -openmp -trace resid ./before");
           jprof(
               "html timed.out -o timed.html",
-              "html timed.out -from 0.01 -to 0.05 -o part.html",
+              "html timed.out -from 0.001 -to 900 -o part.html",
               "timed.out -format json >whole.json",
               "openmp timed.out -by region,thread -format json >regions.json");
         });

@@ -181,15 +181,12 @@ final class Summary {
         .open("table", "class", "plain top")
         .open("tr")
         .text("th", "routine");
-    html.text("th", event.column().name(), "class", "number").text("th", "share");
+    heading(event.column().name()).text("th", "share");
     others.forEach(
         other ->
-            html.text(
-                "th",
+            heading(
                 other.column().name()
-                    + (headlines.isSimulatedBeside(other, event) ? " (sim.)" : ""),
-                "class",
-                "number"));
+                    + (headlines.isSimulatedBeside(other, event) ? " (sim.)" : "")));
     html.close("tr");
     for (Row row : rows) {
       double share = event.value(row.counts()) / total;
@@ -220,6 +217,13 @@ final class Summary {
       html.close("tr");
     }
     html.close("table", "div", "section");
+  }
+
+  /** A long name may be broken after an underscore. */
+  private Markup heading(String name) {
+    html.open("th", "class", "number");
+    Stream.of(name.split("(?<=_)")).forEach(piece -> html.text("span", piece).open("wbr"));
+    return html.close("th");
   }
 
   private void measures() {

@@ -1,6 +1,6 @@
 // How evenly ranks, or threads, share an event: in a sentence, as columns, and as a map of heat.
 
-import { h, largest } from "./dom.js";
+import { h, indexes, largest } from "./dom.js";
 import { counted, measured } from "./numbers.js";
 import { withTips } from "./tip.js";
 
@@ -10,6 +10,8 @@ import { withTips } from "./tip.js";
 /** With fewer samples for each, chance alone makes the busiest stand out. */
 const FEWEST_SAMPLES = 100;
 const FEWEST_SAMPLES_TO_LIST = 3;
+/** How opaque the grey under a picture is. */
+const GREY = 0.28;
 
 /** Clear at the mean, blue below it and orange above, so that only what is uneven has a colour. @param {number} times the mean */
 function channels(times) {
@@ -69,20 +71,45 @@ export class Balance {
     return `${this.names[peer]}: ${this.event.format(this.values[peer])}`;
   }
 
-  /** A square for each. @param {(peer: number) => void} [pick] */
+  /** A square for each. They are the pixels of one picture, since there may be thousands. @param {(peer: number) => void} [pick] */
   map(pick) {
+    const count = this.values.length;
+    const across = Math.min(count, count > 512 ? 64 : 32);
+    const down = Math.ceil(count / across);
     const map = h(
       "div",
-      { class: "heat-map", role: "img", "aria-label": this.sentence() },
-      this.values.map((value) =>
-        h("i", { style: this.mean > 0 && `background:${shade(value / this.mean)}` }),
-      ),
+      {
+        class: "heat-map",
+        role: "img",
+        "aria-label": this.sentence(),
+        style: `--across:${across};--down:${down}`,
+      },
+      this.picture(this.values, across),
     );
-    const peerOf = (/** @type {Event} */ { target }) =>
-      [...map.children].findIndex((square) => square === target);
-    map.addEventListener("click", (event) => peerOf(event) >= 0 && pick?.(peerOf(event)));
-    withTips(map, (_x, _y, event) => (peerOf(event) < 0 ? null : [this.caption(peerOf(event))]));
+    const peerAt = (/** @type {number} */ x, /** @type {number} */ y) =>
+      Math.floor((across * x) / map.clientWidth) + across * Math.floor((down * y) / map.clientHeight);
+    map.addEventListener(
+      "click",
+      ({ offsetX, offsetY }) => peerAt(offsetX, offsetY) < count && pick?.(peerAt(offsetX, offsetY)),
+    );
+    withTips(map, (x, y) => (peerAt(x, y) < count ? [this.caption(peerAt(x, y))] : null));
     return map;
+  }
+
+  /** A pixel for each value, over a grey that shows where it is at the mean. @param {number[]} values @param {number} across */
+  picture(values, across) {
+    const image = new ImageData(across, Math.ceil(values.length / across));
+    values.forEach((value, i) => {
+      const [red, green, blue, alpha] = channels(this.mean > 0 ? value / this.mean : 1);
+      const weight = alpha / 255;
+      const mixed = [red, green, blue].map(
+        (own) => (weight * own + (1 - weight) * GREY * 140) / (weight + (1 - weight) * GREY),
+      );
+      image.data.set([...mixed, 255 * (weight + (1 - weight) * GREY)], 4 * i);
+    });
+    const canvas = h("canvas", { class: "heat-strip", width: image.width, height: image.height });
+    canvas.getContext("2d", { willReadFrequently: true })?.putImageData(image, 0, 0);
+    return canvas;
   }
 
   /** A column for each, behind a line at the mean. @param {(peer: number) => void} pick */
@@ -110,13 +137,8 @@ export class Balance {
   strip() {
     const cells = Math.min(this.values.length, 256);
     const each = this.values.length / cells;
-    const canvas = h("canvas", { class: "heat-strip", width: cells, height: 1 });
-    const image = new ImageData(cells, 1);
-    for (let cell = 0; cell < cells && this.mean > 0; cell++) {
-      const value = Math.max(...this.values.slice(Math.floor(cell * each), Math.ceil((cell + 1) * each)));
-      image.data.set(channels(value / this.mean), 4 * cell);
-    }
-    canvas.getContext("2d", { willReadFrequently: true })?.putImageData(image, 0, 0);
-    return canvas;
+    const busiest = (/** @type {number} */ cell) =>
+      Math.max(...this.values.slice(Math.floor(cell * each), Math.ceil((cell + 1) * each)));
+    return this.picture(indexes(cells).map(busiest), cells);
   }
 }

@@ -96,6 +96,7 @@ function listing(profile, chosen, chooser) {
         .sort((a, b) => reach(a) - reach(b))[0] ?? -1;
     list.show(i);
     const thing = thingAt(profile, chosen, i);
+    thing.routine = selected(profile).routine ?? thing.routine;
     describe(
       "Instruction",
       `${address(i)}  ${texts[i]}`,

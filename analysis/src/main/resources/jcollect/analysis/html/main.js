@@ -170,9 +170,9 @@ class Frame {
         anchor(() => link(id), { "aria-current": id === view.id && "page" }, title),
       ),
     );
-    this.tabs.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest", inline: "nearest" });
     measure();
     if (drawn.matches(".scrolling")) keepScroll("page", drawn, () => revealSelection(drawn));
+    this.tabs.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest", inline: "nearest" });
     const target =
       (chosenFrom && document.getElementsByName(chosenFrom)[0]) ||
       this.main.querySelector("[data-reveal] .list, [data-view=threads] .list") ||

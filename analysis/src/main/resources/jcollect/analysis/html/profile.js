@@ -160,7 +160,7 @@ export class Profile {
       wanted.forEach((routine, group) => (groupOf[routine] = group));
       this.samples
         .sum(...this.range, groupOf, wanted.length)
-        .byThread.forEach((sums, i) => known.set(wanted[i], sums));
+        .forEach((sums, i) => known.set(wanted[i], sums));
     }
     return routines.map((routine) => known.get(routine) ?? null);
   }

@@ -12,12 +12,15 @@ import { loopThing } from "./things.js";
 /** @import {Remarks} from "./types.js" */
 
 const MOST_BARS = 16;
+const LONGEST_NAME = 600;
 
 export const pane = h("aside", { id: "properties", "aria-label": "Properties" });
 
 /** @param {string} kind @param {string} name @param {...(Child | Child[])} parts */
 export function describe(kind, name, ...parts) {
-  pane.replaceChildren(h("div", {}, h("p", "kind", kind), h("h2", {}, name), ...parts));
+  pane.replaceChildren(
+    h("div", {}, h("p", "kind", kind), h("h2", { title: name }, brief(name, LONGEST_NAME)), ...parts),
+  );
 }
 
 /** @param {string} title @param {...(Child | Child[])} parts */

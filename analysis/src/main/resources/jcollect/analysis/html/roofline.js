@@ -27,7 +27,7 @@ function extent(values, below, above) {
 
 /** Round values, of which there are more where the axis is short. @param {number[]} extent @param {number} pixels */
 function ticks([low, high], pixels) {
-  const digits = pixels / (high - low) > 150 ? [1, 2, 5] : [1];
+  const digits = pixels / (high - low) > 110 ? [1, 2, 5] : [1];
   return indexes(Math.ceil(high) - Math.floor(low) + 1)
     .flatMap((i) => digits.map((digit) => Number(`${digit}e${Math.floor(low) + i}`)))
     .filter((value) => Math.log10(value) >= low && Math.log10(value) <= high);

@@ -15,6 +15,7 @@ import { describe, describeNoMatch } from "./properties.js";
 
 const SAMPLED_ROWS = 200;
 const MOST_PLAIN_ROWS = 30;
+const MOST_BEFORE_PROSE = 4;
 
 /**
  * Who gets the room, lowest first: misses and a launch's overhead, other figures in their order, and last what is long or follows from others.
@@ -79,7 +80,8 @@ export function tableColumns(profile, table) {
       i > 0 && table.rows.length > 0 && table.rows.every((row) => row[i] === null || row[i] === "");
     const link = profile &&
       i === linked && {
-        draw: (/** @type {number} */ row) => rowLink(profile, table.things[row], text(row)),
+        draw: (/** @type {number} */ row) =>
+          rowLink(profile, table.rows[row][i] ? table.things[row] : {}, text(row)),
         spare: 0,
       };
     const common = { name, text, spare, hidden, ...link };
@@ -157,7 +159,7 @@ function plainTable(sheet, table) {
   const cell = (/** @type {number} */ row, /** @type {number} */ i) => {
     const text = textOf(profile, table, row, i);
     const kind = i === last ? `${columns[i].role}-cell` : columns[i].role === "key" ? "key-cell" : "number";
-    const link = profile && i === linked && text && rowLink(profile, things[row], text);
+    const link = profile && i === linked && table.rows[row][i] && rowLink(profile, things[row], text);
     if (link) link.removeAttribute("tabindex");
     return h(
       "td",
@@ -165,17 +167,26 @@ function plainTable(sheet, table) {
       link || (columns[i].role === "prose" ? prose(text) : text),
     );
   };
+  // After many columns there is no room for a sentence, so it goes under them.
+  const across = indexes(columns[last].role === "prose" && last > MOST_BEFORE_PROSE ? last : columns.length);
+  const under = (/** @type {number} */ row) =>
+    h("tr", "under", h("td", { colspan: last }, prose(textOf(profile, table, row, last))));
   const rows = indexes(table.rows.length).map((row) =>
     h(
-      "tr",
+      "tbody",
       { onclick: () => sheet.pick(own, row) },
-      indexes(columns.length).map((i) => cell(row, i)),
+      h(
+        "tr",
+        {},
+        across.map((i) => cell(row, i)),
+      ),
+      across.length === last && under(row),
     ),
   );
-  const head = columns.map(({ name, role }, i) =>
-    h("th", role === "key" || i === last ? "" : "number", name),
+  const head = across.map((i) =>
+    h("th", columns[i].role === "key" || i === last ? "" : "number", columns[i].name),
   );
-  const element = h("div", "wide", h("table", "plain", h("tr", {}, head), rows));
+  const element = h("div", "wide", h("table", "plain", h("thead", {}, h("tr", {}, head)), rows));
   watch(element, SELECTION, () => {
     const chosen = sheet.chosen();
     const row = chosen.rows === own ? Math.max(0, chosen.row) : -1;

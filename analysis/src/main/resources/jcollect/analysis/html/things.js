@@ -158,13 +158,24 @@ export function instructionOf(profile, thing) {
   const { symbols } = profile.data;
   const loop = thing.loop ? loopOf(profile, thing) : -1;
   const [first, last] = [thing.line ?? 0, profile.loops.last[loop] ?? thing.line ?? 0];
-  let best = { symbol: -1, index: -1, heat: -1 };
+  const { lines } = profile;
+  // A symbol may hold several routines, of which all but one are inlined.
+  const own = new Set();
+  for (
+    let row = lines.routine.indexOf(thing.routine ?? -1);
+    row >= 0;
+    row = lines.routine.indexOf(lines.routine[row], row + 1)
+  )
+    own.add(lines.file[row] * 2 ** 31 + lines.line[row]);
+  let best = { symbol: -1, index: -1, heat: -1, isOwn: false };
   for (const symbol of indexes(symbols.length)) {
     if (thing.routine !== undefined && !symbols[symbol].routines.includes(thing.routine)) continue;
     const { file, line, heats } = symbolOf(profile, symbol);
     for (let index = 0; index < heats.length; index++) {
-      const suits = !first || (file[index] === thing.file && line[index] >= first && line[index] <= last);
-      if (suits && heats[index] > best.heat) best = { symbol, index, heat: heats[index] };
+      if (first && (file[index] !== thing.file || line[index] < first || line[index] > last)) continue;
+      const isOwn = own.has(file[index] * 2 ** 31 + line[index]);
+      if (isOwn === best.isOwn ? heats[index] > best.heat : isOwn)
+        best = { symbol, index, heat: heats[index], isOwn };
     }
   }
   return best.symbol < 0 ? undefined : best;

@@ -14,6 +14,7 @@ import { hash } from "./keys.js";
  * @property {number} parent
  * @property {number[]} members upwards, pairs: a row of the counts, and the node on its stack that this branch stands for
  * @property {number[]} [children]
+ * @property {number[]} [ranked] a tree is of one event, so their order stays
  * @property {string} [key]
  */
 
@@ -138,8 +139,10 @@ export class Tree {
 
   /** Those that have the chosen event, heaviest first. @param {number} index */
   children(index) {
-    const children = (this.branches[index].children ??= this.growUp(index));
-    return children.filter((child) => this.heat(child) > 0).sort((a, b) => this.heat(b) - this.heat(a));
+    const branch = this.branches[index];
+    return (branch.ranked ??= (branch.children ?? this.growUp(index))
+      .filter((child) => this.heat(child) > 0)
+      .sort((a, b) => this.heat(b) - this.heat(a)));
   }
 
   /** @param {number} index */
