@@ -50,3 +50,17 @@ bench_alarms() {
   report "  CPU time" "about 2" rounds '$2'
   report "  any routine" "about 2" rounds '$3'
 }
+
+# Fifty copies each of two profiles like those above.
+bench_sweep() {
+  local side copy
+  wide before 0
+  wide after 7
+  for side in before after; do
+    jcollect -quiet -interval 0.02 -o "$side.out" "./$side" 2>output
+    for copy in $(seq 50); do ln "$side.out" "sweep-$copy-$side.out"; done
+  done
+  /usr/bin/time -o rounds -f '%M %U %S' jprof compare sweep-*.out >output
+  report "sweep of 100 profiles by routine: peak memory, MB" "< 1000" rounds '$1 / 1024'
+  report "  CPU seconds for each" "" rounds '($2 + $3) / 100'
+}

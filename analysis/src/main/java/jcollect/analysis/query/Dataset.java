@@ -128,6 +128,11 @@ public final class Dataset {
     return new Dataset(profile, tally, program, thread, rank, calls);
   }
 
+  /** The same samples in a profile of fewer stacks, given the new number of each. */
+  Dataset merging(Profile smaller, int[] stackNumbers) {
+    return new Dataset(smaller, tally.merging(stackNumbers), program, thread, rank, divisor);
+  }
+
   /** What its amounts have been divided by, and so what the run's own times must be. */
   public double divisor() {
     return divisor;

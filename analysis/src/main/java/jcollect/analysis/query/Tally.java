@@ -32,16 +32,43 @@ public final class Tally implements Consumer<SampleBatch> {
     double @Nullable [][] deviations;
 
     void addDeviations(int cell, long[] more) {
+      double[] own = deviationsOf(cell, more.length);
+      for (int i = 0; i < more.length; i++) {
+        own[i] += (double) more[i];
+      }
+    }
+
+    private double[] deviationsOf(int cell, int kinds) {
       if (deviations == null || cell >= deviations.length) {
         deviations =
             Arrays.copyOf(deviations == null ? new double[0][] : deviations, sums.length / 3);
       }
       if (deviations[cell] == null) {
-        deviations[cell] = new double[more.length];
+        deviations[cell] = new double[kinds];
       }
-      for (int i = 0; i < more.length; i++) {
-        deviations[cell][i] += (double) more[i];
+      return deviations[cell];
+    }
+
+    /** Adds a cell of another column. */
+    void take(int cell, Column other, int from) {
+      if (3 * from >= other.sums.length) {
+        return;
       }
+      add(cell, other.sums[3 * from], 0);
+      sums[3 * cell + 1] += other.sums[3 * from + 1];
+      addSquares(cell, Double.longBitsToDouble(other.sums[3 * from + 2]));
+      if (other.deviations != null
+          && from < other.deviations.length
+          && other.deviations[from] != null) {
+        double[] more = other.deviations[from];
+        double[] own = deviationsOf(cell, more.length);
+        Arrays.setAll(own, i -> own[i] + more[i]);
+      }
+    }
+
+    private void addSquares(int cell, double more) {
+      sums[3 * cell + 2] =
+          Double.doubleToRawLongBits(Double.longBitsToDouble(sums[3 * cell + 2]) + more);
     }
 
     void add(int cell, long weight, int observations) {
@@ -52,9 +79,7 @@ public final class Tally implements Consumer<SampleBatch> {
       sums[at] += weight;
       sums[at + 1] += observations;
       if (observations > 0) { // A weight without any is a count, and has no sampling error.
-        sums[at + 2] =
-            Double.doubleToRawLongBits(
-                Double.longBitsToDouble(sums[at + 2]) + (double) weight * weight / observations);
+        addSquares(cell, (double) weight * weight / observations);
       }
     }
   }
@@ -94,6 +119,19 @@ public final class Tally implements Consumer<SampleBatch> {
     }
     lastCell[stack] = cell + 1;
     return cell;
+  }
+
+  /** The same sums, given a new number for each stack. Those that share one are added up. */
+  Tally merging(int[] stackNumbers) {
+    Tally merged = new Tally();
+    byMeasure.forEach(column -> merged.byMeasure.add(new Column()));
+    for (int from = 0; from < cells(); from++) {
+      int to = merged.cell(context(from), stackNumbers[stack(from)]);
+      for (int measure = 0; measure < byMeasure.size(); measure++) {
+        merged.byMeasure.get(measure).take(to, byMeasure.get(measure), from);
+      }
+    }
+    return merged;
   }
 
   int cells() {

@@ -1,10 +1,12 @@
 package jcollect.cli.jprof;
 
 import java.nio.file.Files;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import jcollect.analysis.compare.CompareReport;
 import jcollect.analysis.compare.CompareView;
@@ -16,6 +18,7 @@ import jcollect.analysis.compare.SpanKind;
 import jcollect.analysis.compare.Sweep;
 import jcollect.analysis.html.Page;
 import jcollect.analysis.match.Rename;
+import jcollect.analysis.query.Condenser;
 import jcollect.analysis.query.Dataset;
 import jcollect.analysis.query.Key;
 import jcollect.analysis.render.Numbers;
@@ -35,6 +38,9 @@ import jcollect.events.base.UserError;
 final class CompareCommand implements Subcommand {
   private static final int GATE_FAILED = 1;
   private static final int MAX_PROFILES = 100;
+
+  /** A profile is whole in memory while it is read, however many cores there are. */
+  private static final int READ_AT_ONCE = 3;
 
   private final HtmlCommand html;
 
@@ -118,11 +124,7 @@ final class CompareCommand implements Subcommand {
           "only samples have lines",
           "leave out one of them");
     }
-    List<Dataset> datasets =
-        IntStream.range(0, names.size())
-            .parallel()
-            .mapToObj(i -> table.read(names.get(i), i, names.size()))
-            .toList();
+    List<Dataset> datasets = read(names, table, sweep ? new Condenser(by)::condense : data -> data);
     // A routine or a column may be on one side only, so the comparison alone looks for them.
     View whole = table.view().whole("", OptionalInt.empty());
     List<Subject> subjects =
@@ -158,6 +160,18 @@ final class CompareCommand implements Subcommand {
       case FAILED -> GATE_FAILED;
       case UNDECIDED -> Jprof.BAD_USAGE_OR_INPUT;
     };
+  }
+
+  private static List<Dataset> read(
+      List<String> names, TableOptions table, UnaryOperator<Dataset> keep) {
+    List<Dataset> datasets = new ArrayList<>();
+    for (int first = 0; first < names.size(); first += READ_AT_ONCE) {
+      IntStream.range(first, Math.min(names.size(), first + READ_AT_ONCE))
+          .parallel()
+          .mapToObj(i -> keep.apply(table.read(names.get(i), i, names.size())))
+          .forEachOrdered(datasets::add);
+    }
+    return datasets;
   }
 
   private static Side sideOf(Subject subject, Options.Given given) {

@@ -101,6 +101,28 @@ public record Profile(
     return with(sources, build, diagnostics, spans.limitedTo(part));
   }
 
+  /** The same, with its instructions numbered anew. */
+  public Profile withCode(List<Location> newLocations, List<StackNode> newStacks, Spans newSpans) {
+    return new Profile(
+        run,
+        measures,
+        metrics,
+        processes,
+        contexts,
+        modules,
+        newLocations,
+        newStacks,
+        totals,
+        sources,
+        build,
+        repetitions,
+        diagnostics,
+        ending,
+        newSpans,
+        memory,
+        jobRank);
+  }
+
   private Profile with(
       Map<String, SourceText> newSources, Build newBuild, List<Diagnostic> all, Spans newSpans) {
     return new Profile(
