@@ -16,7 +16,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class CondensedSweepTest {
-  private static Side side(String name, int scale) {
+  private static Side side(String name, long scale) {
     Made made = Made.sampled(name, 0);
     for (int line = 1; line <= 10; line++) {
       for (int column = 1; column <= 3; column++) {

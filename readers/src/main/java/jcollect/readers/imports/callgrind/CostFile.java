@@ -1,8 +1,8 @@
 package jcollect.readers.imports.callgrind;
 
-import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -33,7 +33,6 @@ final class CostFile {
   private static final int MAX_CELLS = 40_000_000;
   private static final int SAFE_DIGITS = 18;
   private static final int CELLS_OF_A_ROW = 12;
-  private static final Set<String> FILE_KEYS = Set.of("fl", "fi", "fe", "cfi", "cfl", "jfi");
 
   final Map<List<String>, Procedure> functions = new LinkedHashMap<>();
   final Map<String, String> header = new HashMap<>();
@@ -45,8 +44,15 @@ final class CostFile {
 
   private final String name;
   private final TextLines lines;
-  private final Map<String, String> compressed = new HashMap<>();
+
+  /** By kind, as {@code fl}, and then by number, as {@code (12)}. */
+  private final Map<String, Map<String, String>> compressed = new HashMap<>();
+
   private final Map<String, String> state = new HashMap<>();
+
+  /** By the low bits of a line's number: a line's instructions come in many rows. */
+  private final @Nullable Recent[] recent = new Recent[4096];
+
   private long[] sums = new long[0];
   private long[] unlisted = new long[0];
   private long @Nullable [] summary;
@@ -58,19 +64,29 @@ final class CostFile {
   private boolean closed;
   private long cells;
   private int parts;
-  private String text = "";
+  private String lineFile = "";
 
-  /** A byte for each character of the text. */
+  /** The current line, of which numbers are read where they lie, from {@code at} to {@code end}. */
   private byte[] bytes = {};
 
   private int at;
+  private int end;
+
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  private record Recent(Procedure in, String file, int line, long[] row) {}
 
   CostFile(Input input) throws IOException {
     name = input.name();
     lines = input.lines();
-    for (String line = lines.next(); line != null; line = lines.next()) {
-      text = line;
-      bytes = Figures.bytes(line);
+    while (lines.advance()) {
+      bytes = lines.bytes();
+      at = lines.start();
+      end = lines.end();
+      if (at < end && startsCosts(bytes[at]) && !lines.wasUnended()) {
+        costs();
+        continue;
+      }
+      String line = lines.text(at, end);
       boolean closing = line.startsWith("totals:") || line.startsWith("summary:");
       if (lines.wasUnended() && !closing) {
         closed = false;
@@ -112,24 +128,26 @@ final class CostFile {
         .matches("(?:call|cache)grind.*|calltree.*");
   }
 
+  private static boolean startsCosts(byte first) {
+    return (first >= '0' && first <= '9') || first == '+' || first == '-' || first == '*';
+  }
+
   private void accept(String line) {
     char first = line.charAt(0);
-    if ((first >= '0' && first <= '9') || first == '+' || first == '-' || first == '*') {
-      costs();
-    } else if (line.startsWith(OWN + "routine: ") && function != null) {
+    if (first == '#' && line.startsWith(OWN + "routine: ") && function != null) {
       function.routine = line.substring(line.indexOf(':') + 2);
-    } else if (line.startsWith(OWN)) {
+    } else if (first == '#' && line.startsWith(OWN)) {
       keep(ownLines, line.substring(OWN.length()));
     } else if (first != '#') {
-      int end = 0;
-      while (end < line.length() && Character.isLetter(line.charAt(end))) {
-        end++;
+      int key = 0;
+      while (key < line.length() && Character.isLetter(line.charAt(key))) {
+        key++;
       }
-      if (end > 0 && line.startsWith("=", end)) {
-        specification(line.substring(0, end), line.substring(end + 1).strip());
-      } else if (end > 0 && line.startsWith(":", end)) {
-        at = end + 1;
-        headerLine(line.substring(0, end), line.substring(end + 1).strip());
+      if (key > 0 && line.startsWith("=", key)) {
+        specification(line.substring(0, key), line.substring(key + 1).strip());
+      } else if (key > 0 && line.startsWith(":", key)) {
+        at += key + 1;
+        headerLine(line.substring(0, key), line.substring(key + 1).strip());
       } else if (!header.containsKey("cmd") || !events.isEmpty()) {
         // Only the command can hold a line break.
         if (!line.startsWith("====")) {
@@ -225,9 +243,10 @@ final class CostFile {
         callee =
             function(
                 state.getOrDefault("cob", state.getOrDefault("ob", "")),
-                state.getOrDefault("cfi", state.getOrDefault("fi", "")),
+                state.getOrDefault("cfi", lineFile),
                 state.getOrDefault("cfn", ""));
-        state.keySet().removeAll(Set.of("cob", "cfi"));
+        state.remove("cob");
+        state.remove("cfi");
       }
       case "jump", "jcnd" -> jumping = true;
       case "fn" -> {
@@ -236,10 +255,10 @@ final class CostFile {
                 state.getOrDefault("ob", ""), state.getOrDefault("fl", ""), expand("fn", value));
       }
       case "fl" -> {
-        state.put("fl", expand(key, value));
-        state.put("fi", requireNonNull(state.get("fl")));
+        lineFile = expand(key, value);
+        state.put("fl", lineFile);
       }
-      case "fi", "fe" -> state.put("fi", expand(key, value));
+      case "fi", "fe" -> lineFile = expand(key, value);
       case "cfl", "cfi" -> state.put("cfi", expand(key, value));
       case "ob", "cob", "cfn", "jfi", "jfn", "frfn" -> state.put(key, expand(key, value));
       case "rec" -> {}
@@ -253,15 +272,16 @@ final class CostFile {
     if (close < 2 || value.charAt(0) != '(' || !isNumber(value, 1, close)) {
       return value;
     }
-    String id =
-        (FILE_KEYS.contains(key) ? "fl" : key.substring(key.length() - 2))
-            + value.substring(1, close);
+    Map<String, String> names =
+        compressed.computeIfAbsent(
+            key.endsWith("fn") ? "fn" : key.endsWith("ob") ? "ob" : "fl", kind -> new HashMap<>());
+    String id = value.substring(0, close + 1);
     String given = value.substring(close + 1).strip();
     if (!given.isEmpty()) {
       charge(given.length() / 8);
-      compressed.put(id, given);
+      names.put(id, given);
     }
-    String known = compressed.get(id);
+    String known = names.get(id);
     // Early versions of callgrind leave some objects undefined.
     if (known == null && !key.endsWith("ob")) {
       throw damaged("it uses the name " + value + " before defining it");
@@ -291,10 +311,8 @@ final class CostFile {
     if (in == null || events.isEmpty()) {
       throw damaged("costs come before any 'events:' and 'fn=' lines");
     }
-    at = 0;
     for (int i = 0; i < position.length; i++) {
-      skipBlanks();
-      char sign = at < text.length() ? text.charAt(at) : ' ';
+      int sign = skipBlanks() ? bytes[at] : ' ';
       at += sign == '*' || sign == '+' || sign == '-' ? 1 : 0;
       position[i] =
           sign == '*'
@@ -304,20 +322,32 @@ final class CostFile {
                   : sign == '-' ? position[i] - number() : number();
     }
     long number = lineColumn < 0 ? 0 : position[lineColumn];
-    Procedure.Line line =
-        new Procedure.Line(
-            state.getOrDefault("fi", ""),
-            number < 0 || number > Integer.MAX_VALUE ? 0 : (int) number);
+    int line = number < 0 || number > Integer.MAX_VALUE ? 0 : (int) number;
     if (callee != null) {
       readCosts(
-          in.calls.computeIfAbsent(new Procedure.Call(line, callee), key -> newRow()),
+          in.calls.computeIfAbsent(
+              new Procedure.Call(new Procedure.Line(lineFile, line), callee), key -> newRow()),
           new long[events.size()]);
-    } else if (!jumping || !text.substring(at).isBlank()) {
-      readCosts(in.own.computeIfAbsent(line, key -> newRow()), sums);
+    } else if (!jumping || skipBlanks()) {
+      readCosts(ownRow(in, line), sums);
     }
     callee = null;
     jumping = false;
     closed = false;
+  }
+
+  private long[] ownRow(Procedure in, int line) {
+    int slot = line & (recent.length - 1);
+    Recent known = recent[slot];
+    if (known == null
+        || known.line != line
+        || !known.in.equals(in)
+        || !known.file.equals(lineFile)) {
+      long[] row = in.own.computeIfAbsent(new Procedure.Line(lineFile, line), key -> newRow());
+      known = new Recent(in, lineFile, line, row);
+      recent[slot] = known;
+    }
+    return known.row;
   }
 
   private long[] newRow() {
@@ -349,7 +379,7 @@ final class CostFile {
       // Old cachegrind writes a dot for 0, and PHP's profiler negative amounts of memory.
       boolean none = bytes[at] == '.' || bytes[at] == '-';
       at += none ? 1 : 0;
-      long value = (none && text.charAt(at - 1) == '.') ? 0 : number();
+      long value = (none && bytes[at - 1] == '.') ? 0 : number();
       if (none && value != 0 && diagnostics.isEmpty()) {
         diagnostics.add(
             Diagnostic.warning("Negative amounts of " + events.get(i) + " are left out."));
@@ -360,39 +390,42 @@ final class CostFile {
   }
 
   private boolean skipBlanks() {
-    while (at < bytes.length && (bytes[at] & 0xff) <= ' ') {
-      at++;
+    int next = at;
+    while (next < end && (bytes[next] & 0xff) <= ' ') {
+      next++;
     }
-    return at < bytes.length;
+    at = next;
+    return next < end;
   }
 
   private long number() {
     long value = 0;
-    int end = at;
-    for (; end < bytes.length && bytes[end] >= '0' && bytes[end] <= '9'; end++) {
-      value = 10 * value + bytes[end] - '0';
+    int next = at;
+    for (; next < end && bytes[next] >= '0' && bytes[next] <= '9'; next++) {
+      value = 10 * value + bytes[next] - '0';
     }
-    if (end == at || end - at > SAFE_DIGITS || (end < bytes.length && bytes[end] != ' ')) {
+    if (next == at || next - at > SAFE_DIGITS || (next < end && bytes[next] != ' ')) {
       return anyNumber();
     }
-    at = end;
+    at = next;
     return value;
   }
 
   private long anyNumber() {
-    boolean hex = text.startsWith("0x", at);
-    int start = at + (hex ? 2 : 0);
-    at = start;
-    while (at < text.length() && text.charAt(at) > ' ') {
+    int from = at;
+    while (at < end && (bytes[at] & 0xff) > ' ') {
       at++;
     }
+    String text = new String(bytes, from, at - from, StandardCharsets.ISO_8859_1);
+    boolean hex = text.startsWith("0x");
+    int start = hex ? 2 : 0;
     try {
-      if (start == at || Character.digit(text.charAt(start), 16) < 0) {
+      if (start == text.length() || Character.digit(text.charAt(start), 16) < 0) {
         throw damaged("a number is missing");
       }
       return hex
-          ? Long.parseUnsignedLong(text, start, at, 16)
-          : Long.parseLong(text, start, at, 10);
+          ? Long.parseUnsignedLong(text, start, text.length(), 16)
+          : Long.parseLong(text, start, text.length(), 10);
     } catch (NumberFormatException e) {
       throw damaged("a number is malformed, or passes 63 bits");
     }
@@ -409,6 +442,6 @@ final class CostFile {
             observed,
             "copy it again, or record again; the lines before it (head -n) open as a partial"
                 + " profile")
-        .at(text, 0);
+        .at(lines.text(lines.start(), end), 0);
   }
 }

@@ -21,7 +21,17 @@ final class Procedure {
   }
 
   /** All the calls of one function from one line. */
-  record Call(Line from, Procedure callee) {}
+  record Call(Line from, Procedure callee) {
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Call call && callee.equals(call.callee) && from.equals(call.from);
+    }
+
+    @Override
+    public int hashCode() {
+      return 31 * from.hashCode() + callee.name.hashCode();
+    }
+  }
 
   final String object;
   final String file;
