@@ -115,8 +115,7 @@ ALWAYS_INLINE void access_lines(Thread *thread, const Segment *segment, unsigned
                           shift, threads_alive > 1);
         if (!fetch.missed) continue;
         model_traffic.first++;
-        model_traffic.last += fetch.missed > L2;
-        model_traffic.memory += fetch.missed > LLC;
+        if (RARELY(has_stale_lines) && fetch.missed > L2) counts[UNSURE] += note_outer_use(at >> shift);
         Cover cover = cover_of(&thread->prefetchers, slot, address, previous, at >> shift, shift);
         add_miss(&cost, &thread->timing, source_of(&fetch), cover);
         thread->is_missing_far = (cover.is_apart || cover.level == MEMORY) && fetch.missed > L2;

@@ -1,6 +1,8 @@
 /* The caches' beginning and end, and what they seldom do. */
 #include "cache.h"
 
+#include <string.h>
+
 #include "host.h"
 
 Way no_way = {.line = NO_LINE, .dirty_line = NO_LINE};
@@ -22,14 +24,26 @@ void begin_caches(Caches *caches) {
     if (!last_level) host_prefer_huge_pages(last_level = new_sets(LLC), table_bytes(LLC));
 }
 
-/* A core outlives its thread, and other threads would still find their data in its L2. */
-void end_caches(Caches *caches) {
+static void give_up_victims(Caches *caches) {
     WriteBacks uncounted = {(uint64_t[DATA_LEVELS]){0}, 0};
     for (uint64_t set = 0; geometry_of(LLC)->inclusion == VICTIM && set < geometry_of(L2)->sets; set++)
         for (unsigned way = 0; way < geometry_of(L2)->ways; way++) {
             const uint64_t word = words_in(L2, set_at(L2, caches->middle, set))[way];
             if (word) give_to_last_level(caches, word, &uncounted);
         }
+}
+
+void empty_caches(Caches *caches) {
+    WriteBacks uncounted = {(uint64_t[DATA_LEVELS]){0}, 0};
+    for (const Way *way = caches->first_level; way < caches->first_level + lines_of(L1D); way++)
+        if (way->line != NO_LINE) drop_from_first(caches, way->line, &uncounted);
+    give_up_victims(caches);
+    if (has_level(L2)) memset(caches->middle, 0, table_bytes(L2));
+}
+
+/* A core outlives its thread, and other threads would still find their data in its L2. */
+void end_caches(Caches *caches) {
+    give_up_victims(caches);
     if (caches->peer) end_peer(caches);
     host_free(caches->first_level);
     free_sets(caches->middle, L2);

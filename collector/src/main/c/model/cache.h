@@ -64,6 +64,8 @@ extern void (*before_drop)(Caches *caches, Way *way);
 
 /* cache.c */
 void begin_caches(Caches *caches);
+/* Leaves a thread's own levels without a line. */
+void empty_caches(Caches *caches);
 void end_caches(Caches *caches);
 enum { HAD_IT = 2 };
 /* Take a line out of a thread's own levels, or make it clean there. They return HAD_IT and DIRTY. */

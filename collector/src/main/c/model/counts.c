@@ -9,16 +9,23 @@
 /* As in Estimates.java. */
 enum { FEWEST_MEASURED = 256 };
 
-bool is_warming;
+Fidelity fidelity;
 
 static Segment *newest_code;
 static uint64_t words_needed;
+
+/* An address without a register is a local or static scalar's, which is nearly always at hand. */
+static bool may_bring_line(const Access *access, const Work *work) {
+    if (is_prefetch(access->kind) || (access->kind == STREAMING_WRITE && SHAPE.has_streaming_writes)) return false;
+    return is_string(access->kind) || work->address[0] || work->address[1];
+}
 
 static Segment *new_segment(SegmentKind kind, const Instruction *instruction, unsigned instructions,
                             const Access *access, unsigned accesses) {
     Segment *segment = host_allocate(sizeof *segment + accesses * (sizeof(HitTest) + sizeof(Rate) + sizeof *access) +
                                      instructions * sizeof *instruction);
     segment->kind = kind;
+    segment->best_fidelity = kind == CODE ? SKIMS : MEASURES;
     segment->accesses = accesses;
     segment->instructions = instructions;
     segment->waiting = (Rate *)(segment->test + accesses);
@@ -31,6 +38,7 @@ static Segment *new_segment(SegmentKind kind, const Instruction *instruction, un
         segment->test[i] = (HitTest){.reach = access[i].kind <= UPDATE ? access[i].last_byte : INT32_MAX,
                                      .slot = (is_second ? segment->test[i - 1].slot + 1u : instruction[access[i].instruction].address) % STRIDE_SLOTS,
                                      .writes = writes(access[i].kind)};
+        if (may_bring_line(&access[i], &instruction[access[i].instruction].work)) segment->test[segment->skimmed_accesses++].skimmed = i;
     }
     estimate_rates(segment);
     return segment;
@@ -54,7 +62,7 @@ const Segment *model_add_beginning(const Segment *code, unsigned instructions) {
 
 unsigned model_words_of(const Segment *code) { return code->accesses; }
 
-bool model_has_measured(const Segment *code) { return code->is_measured; }
+Fidelity model_best_fidelity(const Segment *code) { return code->best_fidelity; }
 
 const Segment *model_add_transfer(Transfer transfer, const Instruction *instruction) {
     Segment *segment = new_segment(TRANSFER, instruction, 1, NULL, 0);
@@ -134,14 +142,14 @@ static Row row_of(const Instruction *instruction, uint64_t executions) {
     return row;
 }
 
-static void log_untraced(unsigned thread, const Segment *segment, uint64_t *counts) {
-    for (unsigned i = 0, access = 0; i < segment->instructions; i++) {
-        Row row = row_of(&segment->instruction[i], counts[UNTRACED]);
+static void log_unplayed(RecordKind kind, unsigned thread, const Segment *segment, uint64_t *executions) {
+    for (unsigned i = 0, access = 0; *executions && i < segment->instructions; i++) {
+        Row row = row_of(&segment->instruction[i], *executions);
         for (; access < segment->accesses && segment->access[access].instruction == i; access++)
             row.references += is_prefetch(segment->access[access].kind) ? 0 : row.turns;
-        log_as(UNTRACED_RECORD, thread, &segment->instruction[i], -1, &row);
+        log_as(kind, thread, &segment->instruction[i], -1, &row);
     }
-    counts[UNTRACED] = 0;
+    *executions = 0;
 }
 
 /* The instructions of a segment share its time in the core equally. */
@@ -171,9 +179,10 @@ static void log_segment(unsigned thread, const Segment *segment, uint64_t *count
 
 void take_segment_counts(unsigned thread, Segment *segment, uint64_t *counts, bool log) {
     if (!log) memset(counts, 0, count_words(segment) * sizeof *counts);
-    if (counts[UNTRACED]) log_untraced(thread, segment, counts);
+    log_unplayed(UNTRACED_RECORD, thread, segment, &counts[UNTRACED]);
+    log_unplayed(SKIMMED_RECORD, thread, segment, &counts[SKIMMED]);
     if (!counts[EXECUTIONS]) return;
-    segment->is_measured |= !is_warming && counts[EXECUTIONS] >= FEWEST_MEASURED;
+    if (counts[EXECUTIONS] >= FEWEST_MEASURED) segment->best_fidelity = least(segment->best_fidelity, least(fidelity, WARMS));
     log_segment(thread, segment, counts);
 }
 

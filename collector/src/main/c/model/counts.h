@@ -10,12 +10,13 @@
 
 /* The counters of the data levels stand side by side, in the levels' order. A miss is counted in the
  * outermost level that it missed, and log_row adds it to those before. MODEL_TIME is counted in
- * picoseconds, and logged in nanoseconds. */
+ * picoseconds, and logged in nanoseconds. UNSURE is for windows: accesses whose fate in the last level was
+ * settled before theirs began. */
 #define ACCESS_COUNTERS(X)                                            \
     X(MODEL_TIME) X(L1D_MISSES) X(L2_MISSES) X(LLC_MISSES)            \
     X(L1D_EXPOSED_MISSES) X(L2_EXPOSED_MISSES) X(LLC_EXPOSED_MISSES)  \
     X(L1D_WRITEBACKS) X(L2_WRITEBACKS) X(LLC_WRITEBACKS)            \
-    X(L2_REFS) X(DTLB_MISSES) X(SHARING_MISSES)
+    X(L2_REFS) X(DTLB_MISSES) X(SHARING_MISSES) X(UNSURE)
 #define FETCH_COUNTERS(X) X(L1I_MISSES) X(ITLB_MISSES)
 #define ARITHMETIC_COUNTERS(X) X(FP_OPS) X(FP_INST_X1) X(FP_INST_X2) X(FP_INST_X4) X(FP_INST_X8) X(FP_INST_X16)
 
@@ -42,6 +43,7 @@ typedef struct {
     uint32_t reach; /* its last byte; or beyond any line, for a kind that always has more to do */
     uint16_t slot;  /* of the stride prefetcher */
     bool writes;
+    uint8_t skimmed; /* not of this access: the segment's first tests list those that skimming looks at */
 } HitTest;
 
 typedef enum { CODE, TRANSFER, ALLOCATION } SegmentKind;
@@ -49,8 +51,9 @@ typedef enum { CODE, TRANSFER, ALLOCATION } SegmentKind;
 struct Segment {
     uint32_t first_count; /* in a thread's counts */
     uint16_t accesses, instructions;
+    uint16_t skimmed_accesses;
     SegmentKind kind : 8;
-    bool is_measured;
+    Fidelity best_fidelity : 8;
     union {
         Transfer transfer;
         Allocator allocator;
@@ -82,9 +85,9 @@ static inline bool writes(AccessKind kind) { return only_writes(kind) || kind ==
 
 /* A segment's counts are these, then ACCESS_COUNTS for each access and, if fetches are simulated,
  * FETCH_COUNTS for each instruction. The functions give their indexes. */
-enum { EXECUTIONS, CORE_TIME, IDEAL_TIME, UNTRACED, SEGMENT_COUNTS };
+enum { EXECUTIONS, CORE_TIME, IDEAL_TIME, UNTRACED, SKIMMED, SEGMENT_COUNTS };
 
-static inline bool has_run(const uint64_t *counts) { return counts[EXECUTIONS] | counts[UNTRACED]; }
+static inline bool has_run(const uint64_t *counts) { return counts[EXECUTIONS] | counts[UNTRACED] | counts[SKIMMED]; }
 
 static inline unsigned counts_of_access(unsigned access) { return SEGMENT_COUNTS + ACCESS_COUNTS * access; }
 
@@ -100,7 +103,26 @@ static inline unsigned count_words(const Segment *segment) {
 void reserve_counts(Counts *counts);
 void free_counts(Counts *counts);
 
-extern bool is_warming;
+extern Fidelity fidelity;
+
+/* Of the lines that a window has met, a bit stands for one in so many. */
+enum { MET_SAMPLE_SHIFT = 5, MET_BITS = 1 << 20 };
+extern uint64_t *lines_met;
+void forget_lines_met(void);
+
+/* Whether the last level may still have lines from before the window. */
+extern bool has_stale_lines;
+
+/* For a line that a thread's own caches lack. Returns for how many new lines it stands. */
+ALWAYS_INLINE unsigned note_outer_use(uint64_t line) {
+    if (USUALLY(mixed(line) >> (64 - MET_SAMPLE_SHIFT))) return 0;
+    const uint64_t bit = (mixed(line) >> 39) % MET_BITS;
+    const unsigned lines = (~lines_met[bit / 64] >> bit % 64 & 1) << MET_SAMPLE_SHIFT;
+    lines_met[bit / 64] |= 1ULL << bit % 64;
+    model_traffic.met += lines;
+    has_stale_lines = 2 * model_traffic.met < 3 * (lines_of(LLC) + lines_of(L2));
+    return lines;
+}
 
 void log_columns(void);
 

@@ -26,8 +26,10 @@ typedef enum {
     SITE_RECORD,
     ILLEGAL_RECORD,          /* from a front end: the place of an instruction that it cannot run, and its bytes */
     LONG_DOUBLE_RECORD,      /* from a front end: a module whose arithmetic it changes */
-    WINDOW_RECORD,           /* the weight of the counts that follow; 0 if they only warm the caches */
+    WINDOW_RECORD,           /* one begins: whether it is long */
+    WEIGHT_RECORD,           /* the Weights of the counts that follow; 0 for levels that are not warm */
     UNTRACED_RECORD,         /* as COUNTS_RECORD, for executions between windows */
+    SKIMMED_RECORD,          /* the same, for those that were skimmed */
 } RecordKind;
 
 /* Counts the logs that have been begun. What one log was told, the next must be told again. */

@@ -6,6 +6,7 @@
  *   settings.h   the processor to model
  *   play.h       plays a trace: the loop, and all that hits. access.h has the rest of an access
  *   cache.h      the data caches, built of sets.h: what hits, what is evicted and what is written back
+ *   skim.h       warms the last level quickly, for windows
  *   coherence.c  keeps the threads' own caches in step
  *   paging.h     the TLBs, page sizes, and where pages lie in physical memory
  *   memory.c     follows the program's system calls on its memory
@@ -125,21 +126,35 @@ void model_finish(void);
 
 /* ---- Windows, for a front end that traces only parts of the run ---- */
 
-/* The lines that all threads have fetched into the first level, sought in the last, and fetched from memory;
- * and their sharing misses. */
+/* The lines that all threads have fetched into the first level, and their sharing misses. Also about how many
+ * different lines have been sought in the last level since the window began, until it is filled. */
 extern struct Traffic {
-    uint64_t first, last, memory, shared;
+    uint64_t first, shared, met;
 } model_traffic;
 
 /* Counts executions that were not traced. They have no call path. */
 void model_count(Thread *thread, const Segment *code, uint64_t executions);
 
-/* Logs all counts so far. Those that follow stand for `weight` times as much of the run; with 0, they
- * only warm the caches. */
-void model_begin_window(uint64_t weight);
+/* What playing does. With a cold last level, only the counts of the nearer ones are right. Warming is the whole
+ * model, with counts that are not to be trusted. Skimming warms the last level and the TLBs, and counts only
+ * executions; misses cannot be explained after it. */
+typedef enum { MEASURES, MEASURES_NEAR, WARMS, SKIMS } Fidelity;
 
-/* Whether some code has been played often, other than to warm the caches. */
-bool model_has_measured(const Segment *code);
+/* For how many times as much of the run some counts stand: those of the nearer levels, and of the last. */
+typedef struct {
+    uint64_t near, far;
+} Weights;
+
+/* The caches have missed a part of the run. Takes whether the last level is to be warmed. */
+void model_begin_window(bool is_long);
+
+/* Whether so many lines have been met that the last level has none left from before the window. */
+bool model_is_filled(void);
+
+void model_set_fidelity(Fidelity next, Weights weights);
+
+/* The best with which a segment has been played often, as of the latest report. */
+Fidelity model_best_fidelity(const Segment *code);
 
 /* ---- Memory ---- */
 

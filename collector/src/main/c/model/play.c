@@ -1,5 +1,5 @@
 /* The copies of play.h's loop, the choice among them, and what only the general ones do. */
-#include "play.h"
+#include "skim.h"
 
 struct Traffic model_traffic;
 
@@ -56,6 +56,10 @@ const uint64_t *model_play(Thread *thread, const uint64_t *trace, const uint64_t
     if (!thread->paths) reserve_counts(&thread->counts);
     thread->has_counts = true;
     whose_turn = thread->number;
+    if (fidelity == SKIMS) {
+        if (!thread->sieve) begin_sieve(thread);
+        return (thread->is_tuned ? skim_tuned : skim_any)(thread, trace, stop, end);
+    }
     if (model.explains) keep_room_in_first(&thread->observer->ideals.first, thread->caches.now);
     while (trace < stop) {
         const uint64_t *next = copy_for(thread)(thread, trace, trace + least(stop - trace, timing->words_left), end);

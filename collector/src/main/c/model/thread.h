@@ -23,6 +23,7 @@ struct Thread {
     Timing timing;
     Counts counts;
     bool is_tuned;                 /* whether tuned.c serves it */
+    struct Sieve *sieve;           /* while it skims */
     struct Calls *calls;           /* when calls are followed or misses explained */
     struct Paths *paths;           /* when calls or regions are followed */
     struct Regions *regions;       /* likewise */

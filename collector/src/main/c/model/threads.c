@@ -5,7 +5,7 @@
 
 #include "host.h"
 #include "log.h"
-#include "play.h"
+#include "skim.h"
 
 enum { TURN_BLOCKS = 50000 };
 
@@ -59,6 +59,7 @@ static void free_thread(Thread *thread) {
         if (other->creator == thread) other->creator = NULL;
     if (thread->observer) end_observer(thread);
     if (thread->paths) end_paths(thread);
+    end_sieve(thread);
     end_caches(&thread->caches);
     end_tlbs(&thread->tlbs);
     free_sets(thread->code.sets, L1I);
@@ -142,11 +143,19 @@ static void settle(void) {
     settle_last_level();
 }
 
-void model_begin_window(uint64_t weight) {
-    settle();
-    model_report();
-    log_record(WINDOW_RECORD, &weight, 1, NULL);
-    is_warming = !weight;
+void model_begin_window(bool is_long) {
+    forget_lines_met();
+    log_record(WINDOW_RECORD, &(uint64_t){is_long}, 1, NULL);
+}
+
+void model_set_fidelity(Fidelity next, Weights weights) {
+    for (Thread *thread = threads; thread; thread = thread->next) end_sieve(thread);
+    if (next < WARMS || fidelity < WARMS) {
+        settle();
+        model_report();
+    }
+    log_record(WEIGHT_RECORD, (uint64_t[]){next < WARMS ? weights.near : 0, next == MEASURES ? weights.far : 0}, 2, NULL);
+    fidelity = next;
 }
 
 void model_keep_only(Thread *survivor) {

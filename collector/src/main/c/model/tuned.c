@@ -1,11 +1,11 @@
-/* Copies of access.h and play.h that are compiled for one shape, whose numbers the build gives as
+/* Copies of access.h, play.h and skim.h that are compiled for one shape, whose numbers the build gives as
  * TUNED_SHAPE. They give the same counts as the others, and a miss takes half the instructions. */
 #define SHAPE (*tuned_shape())
 #include "bits.h"
 ALWAYS_INLINE const struct Shape *tuned_shape(void);
 
 #include "access.h"
-#include "play.h"
+#include "skim.h"
 
 #pragma GCC diagnostic ignored "-Wmissing-braces"
 
@@ -47,4 +47,9 @@ ALWAYS_INLINE void finish(Thread *thread, Segment *segment, unsigned index, cons
 
 const uint64_t *play_tuned(Thread *thread, const uint64_t *trace, const uint64_t *stop, const uint64_t *end) {
     return play(thread, trace, stop, end, 0, finish);
+}
+
+const uint64_t *skim_tuned(Thread *thread, const uint64_t *trace, const uint64_t *stop, const uint64_t *end) {
+    (void)end;
+    return skim(thread, trace, stop);
 }

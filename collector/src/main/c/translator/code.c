@@ -313,7 +313,7 @@ bool recover(Task *task, Context *context) {
 
 void note_measured_code(void) {
     for (Block *block = blocks + 1; block < blocks + block_count; block++) {
-        if (block->copy != TRACING || block->is_measured || !block->code || !model_has_measured(block->code)) continue;
+        if (block->copy != TRACING || block->is_measured || !block->code || model_best_fidelity(block->code) >= WARMS) continue;
         block->is_measured = true;
         CodePage *page = page_of(block->address);
         for (uint64_t at = block->address; at < block->address + block->bytes; at++) {

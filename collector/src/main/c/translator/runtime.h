@@ -246,13 +246,16 @@ void take_own(Task *task);
 void take_everything(void);
 
 void report_if_due(Task *task);
+void report_counts(void);
 
 /* ---- windows.c ---- */
 
 bool set_windows(const char *setting);
 void begin_windows(void);
 CopyKind copy_due(void);
-void after_playing(uint64_t words);
+
+/* Takes one of the segments that were played, or NULL. */
+void after_playing(uint64_t words, const Segment *sample);
 
 /* Takes the instructions that a block has run since it was last heard of. */
 void after_counting(Task *task, Block *block, uint64_t instructions);

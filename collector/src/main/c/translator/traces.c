@@ -12,14 +12,14 @@ enum { PLAYS_A_TURN = 16, BLOCKS_A_TURN = 1 << 20 };
 
 enum { ALLOCATOR_WORDS = 5, MANY_SHARED = 64, CALM_TRACES = 4 };
 enum { FIRST_GRANT = 64, MOST_GRANTED_INSTRUCTIONS = 1 << 19, MOST_UNTAKEN = 1 << 30, MOST_TOGETHER = 256, TAKINGS_A_DROP = 1021 };
-enum { REPORT_NANOS = 1000000000, REPORT_NANOS_A_BYTE = 500 };
+enum { REPORT_NANOS = 1000000000, REPORT_NANOS_A_BYTE = 500, TRACES_A_LOOK_AT_THE_CLOCK = 8 };
 
 typedef struct {
     Link link; /* the block, and how many of its instructions */
     const Segment *code;
 } Beginning;
 
-static uint64_t running[MAX_TASKS / 64], turns, next_report;
+static uint64_t running[MAX_TASKS / 64], turns, next_report, full_traces;
 static Table beginnings;
 static const Task *resumed;
 
@@ -60,6 +60,7 @@ static void play_together(Task *self) {
     const uint64_t *const end = self->slots.trace, slice = model.explains ? SLICE_WITH_CAUSES : SLICE;
     uint64_t words = 0;
     const bool has_work = self->played < end;
+    const Segment *const first = has_work ? (const Segment *)*self->played : NULL;
     if (has_work) stop_clock();
     if (!self->is_resumed || self->plays++ % PLAYS_A_TURN == 0) give_turn(self);
     while (count && self->played < end) {
@@ -69,7 +70,7 @@ static void play_together(Task *self) {
     }
     words += play_all(self);
     self->played = self->slots.trace = self->trace;
-    after_playing(words);
+    after_playing(words, first);
     if (has_work) restart_clock();
 }
 
@@ -109,7 +110,7 @@ void play_full_trace(Task *task, const Block *next) {
                        : model_awaits_result(task->thread) ? next->words + (next->allocator ? ALLOCATOR_WORDS : 0)
                        : task_count == 1                   ? ROOM_ALONE
                                                            : TRACE_WORDS;
-    report_if_due(task);
+    if (full_traces++ % TRACES_A_LOOK_AT_THE_CLOCK == 0) report_if_due(task);
 }
 
 /* Returns where some words may go. The runtime's own take room as a copy's do. */
@@ -255,7 +256,11 @@ void report_if_due(Task *task) {
     if (now < next_report) return;
     lock(task);
     if (departure || now < next_report) return;
-    const uint64_t before = bytes_logged;
+    report_counts();
+}
+
+void report_counts(void) {
+    const uint64_t now = host_now_nanos(), before = bytes_logged;
     next_report = UINT64_MAX;
     stop_clock();
     EACH_TASK(other) take_tallies(other, true);

@@ -49,6 +49,42 @@ class WindowsIT extends Workbench {
         "-engine simulate");
   }
 
+  /**
+   * So few accesses reach a new line that the last level takes long to warm, and most windows are
+   * short. One routine's data fits that level, until the run's last third.
+   */
+  @Test
+  void onlyAWarmLastLevelIsBelieved() {
+    write(
+        "dwell.c",
+        """
+        volatile char bytes[4 << 20];
+        static inline void dwell(int size) {
+          for (int line = 0; line < size; line += 64)
+            for (int i = 0; i < 200; i++) bytes[line + i % 64];
+        }
+        __attribute__((noipa)) void small(int size) { dwell(size); }
+        __attribute__((noipa)) void growing(int size) { dwell(size); }
+        int main(void) {
+          for (int round = 0; round < 200; round++) small(400 << 10);
+          for (int round = 0; round < 640; round++) growing(400 << 10);
+          for (int round = 0; round < 32; round++) growing(4000 << 10);
+        }
+        """);
+    output(
+        "gcc -O2 -g dwell.c -o dwell; JCOLLECT_WINDOWS=0,7,100000000 jcollect -quiet -engine"
+            + " windows"
+            + SMALL
+            + "./dwell");
+    List<Map<String, String>> rows = table("-inline outermost");
+    Map<String, String> small = row(rows, "routine", "small");
+    assertEquals(200 * 6400, number(small, "L2_MISSES"), 0.03 * 200 * 6400);
+    assertEquals(0, number(small, "LLC_MISSES"), 0.03 * 200 * 6400);
+    Map<String, String> growing = row(rows, "routine", "growing");
+    assertEquals(960 * 6400, number(growing, "L2_MISSES"), 0.03 * 960 * 6400);
+    assertEquals(32 * 64000, number(growing, "LLC_MISSES"), 0.15 * 32 * 64000);
+  }
+
   @Test
   void aShortRunIsSimulatedWhole() {
     compile("seasons");

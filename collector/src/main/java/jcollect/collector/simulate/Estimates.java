@@ -4,27 +4,27 @@ import com.carrotsearch.hppc.LongObjectHashMap;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import jcollect.collector.simulate.SeenInstruction.Level;
+import jcollect.events.profile.Measure;
 import jcollect.events.profile.SampleBatch;
 
 /**
  * Works out what one process image did between its windows. Executions are known exactly there, so
  * each instruction's counts are those that it had for each execution in the windows, times those.
+ * All windows measure the nearer levels, and only the long ones the last.
  *
- * <p>The windows fall into groups. Leaving out each group in turn gives an estimate's deviations
- * (the jackknife), which add up over instructions as their errors do.
+ * <p>Leaving out each group of windows in turn gives an estimate's deviations, which add up over
+ * instructions as their errors do.
  */
 final class Estimates {
-  /** Then come the deviations for the model's own error, and for code that no window saw. */
-  private static final int GROUPS = SampleBatch.DEVIATIONS - 2;
+  private static final int BIAS = Sight.GROUPS;
+  private static final int UNSEEN = Sight.GROUPS + 1;
 
-  private static final int BIAS = GROUPS;
-  private static final int UNSEEN = GROUPS + 1;
-
-  /** What warming has seen stands after the groups, and is never left out. */
-  private static final int WARMING = GROUPS;
-
-  /** It then counts only where nothing else is known. So does an earlier part of the run. */
+  /** What cold caches have seen counts only where nothing else is known. */
   private static final double NEXT_TO_NOTHING = 1e-4;
+
+  /** So does an earlier part of the run. */
+  private static final double FADING = 1e-2;
 
   /** The start of a run may be unlike the rest, and counts mostly where the windows saw little. */
   private static final double WEIGHT_OF_THE_START = 0.1;
@@ -32,14 +32,23 @@ final class Estimates {
   /** What ran less often in a report of the start is not kept, as counts.c knows. */
   private static final int FEWEST_MEASURED = 256;
 
-  /** The jackknife's factor for eight groups, and Student's t for them over the normal's. */
-  private static final double WIDENING = Math.sqrt(7.0 / 8) * 2.365 / 1.96;
+  /** Estimates are written after so many long windows, so that a kill loses no more. */
+  private static final int WINDOWS_AT_ONCE = 32;
 
   /** For caches that warming has left a little unlike those of a whole simulation. */
   private static final double BIAS_SHARE = 0.02;
 
   /** Of an instruction in some thread and set of regions; and perhaps on a path and an object. */
   record Cell(int context, long regions, long calls, long module, long offset, long object) {}
+
+  /**
+   * What a row has, whichever measures are wanted.
+   *
+   * @param outer its misses of L2
+   * @param unsure those of them whose lines the window had not met, in a last level not yet
+   *     refilled
+   */
+  record Work(long executions, long references, long turns, long outer, long unsure) {}
 
   /** Takes an estimate for each measure, with its deviations. */
   interface Sink {
@@ -52,58 +61,67 @@ final class Estimates {
     OF_EXECUTIONS,
     /** Exactly, unless masks switch accesses off. */
     REFERENCES,
-    ESTIMATED;
+    NEAR,
+    LAST_LEVEL,
+    /** It needs all levels to be warm. */
+    TIME;
 
     /** Takes the name of the model's counter. */
     static Rule of(String counter) {
-      return counter.equals("INST_RETIRED") || counter.startsWith("FP_")
-          ? OF_EXECUTIONS
-          : counter.equals("L1D_REFS") ? REFERENCES : ESTIMATED;
+      if (counter.equals("INST_RETIRED") || counter.startsWith("FP_")) {
+        return OF_EXECUTIONS;
+      }
+      return counter.equals("L1D_REFS")
+          ? REFERENCES
+          : counter.startsWith("LLC_")
+              ? LAST_LEVEL
+              : counter.equals(Measure.MODEL_TIME) ? TIME : NEAR;
+    }
+
+    boolean isEstimated() {
+      return this != OF_EXECUTIONS && this != REFERENCES;
+    }
+
+    boolean isFar() {
+      return this == LAST_LEVEL || this == TIME;
     }
   }
 
-  /** What windows have seen in one cell: by measure, null or a weighted count for each group. */
-  @SuppressWarnings("ArrayRecordComponent") // It is never compared.
-  private record Seen(long calls, long object, double[][] counts) {}
+  /** The windows of the nearer levels, or those of the last. */
+  private static final class Series {
+    double weight = WEIGHT_OF_THE_START;
+    int latest;
 
-  /** One instruction in one thread and set of regions. */
-  private static final class Site {
-    final Cell cell;
-    final List<Seen> seen = new ArrayList<>(1);
-    final double[] seenTurns = new double[GROUPS + 1];
-    double seenExecutions;
+    /** Of all that they have seen, for code that they have not. */
+    double references;
 
-    /** Since the last estimate, and not measured. The counts are those that need no window. */
-    long turns;
-
-    long executions;
-    final long[] counts;
-
-    Site(Cell cell, int measures) {
-      this.cell = cell;
-      counts = new long[measures];
+    int group() {
+      return weight > 0 ? latest % Sight.GROUPS : Sight.COLD;
     }
 
-    double measuredTurns() {
-      return sum(seenTurns) - seenTurns[WARMING];
+    double factor() {
+      return weight > 0 ? weight : NEXT_TO_NOTHING;
     }
   }
 
   private final Rule[] rules;
   private final Sink sink;
-  private final LongObjectHashMap<List<Site>> sitesByPlace = new LongObjectHashMap<>();
+  private final LongObjectHashMap<List<SeenInstruction>> sitesByPlace = new LongObjectHashMap<>();
 
   /** By a context above a set of regions, and then by place. */
-  private final LongObjectHashMap<LongObjectHashMap<Site>> sitesByOwner = new LongObjectHashMap<>();
+  private final LongObjectHashMap<LongObjectHashMap<SeenInstruction>> sitesByOwner =
+      new LongObjectHashMap<>();
 
-  /** Of all that windows have seen, for code that they have not. */
+  private final Series near = new Series();
+  private final Series far = new Series();
   private final double[] totals;
 
-  private double totalReferences;
-  private double weight = WEIGHT_OF_THE_START;
+  /** The same, of short windows alone. */
+  private final double[] coldTotals;
+
+  private double coldReferences;
   private boolean hasSkipped;
-  private int latestGroup;
-  private int windows;
+  private int longWindows;
   private long instructions;
   private long unseenInstructions;
 
@@ -111,32 +129,45 @@ final class Estimates {
     this.rules = rules.toArray(Rule[]::new);
     this.sink = sink;
     totals = new double[rules.size()];
+    coldTotals = new double[rules.size()];
   }
 
   /** Each report of the run's start, which is simulated whole, stands in for a window. */
   void beginReport() {
-    latestGroup += hasSkipped ? 0 : 1;
+    near.latest += hasSkipped ? 0 : 1;
+    far.latest += hasSkipped ? 0 : 1;
   }
 
   boolean hasSkipped() {
     return hasSkipped;
   }
 
-  /** The rows that follow stand for so many times as much of the run; with 0, they only warm. */
-  void beginWindow(long newWeight) {
+  void beginWindow(boolean isLong) {
+    near.latest++;
+    far.latest += isLong ? 1 : 0;
+    if (isLong && ++longWindows % WINDOWS_AT_ONCE == 0) {
+      settle(false);
+    }
+  }
+
+  /** The rows that follow stand for so many times as much of the run; with 0, levels are cold. */
+  void setWeights(long ofNear, long ofFar) {
     hasSkipped = true;
-    weight = (double) newWeight;
-    windows += isMeasuring() ? 1 : 0;
-    latestGroup += isMeasuring() ? 1 : 0;
+    near.weight = (double) ofNear;
+    far.weight = (double) ofFar;
   }
 
-  /** Whether the rows that come now are counts of the profile as they are. */
+  /** Whether the rows that come now have any counts of the profile as they are. */
   boolean isMeasuring() {
-    return weight > 0;
+    return near.weight > 0;
   }
 
-  int windows() {
-    return windows;
+  boolean isMeasuring(int measure) {
+    return seriesOf(measure).weight > 0;
+  }
+
+  private Series seriesOf(int measure) {
+    return rules[measure].isFar() ? far : near;
   }
 
   /** The share of the estimated instructions that were never traced. */
@@ -144,17 +175,17 @@ final class Estimates {
     return unseenInstructions / (double) Math.max(1, instructions + measuredInstructions);
   }
 
-  private Site siteOf(Cell cell) {
+  private SeenInstruction siteOf(Cell cell) {
     long place = cell.offset ^ (cell.module << 48);
     long owner = ((long) cell.context << 32) | cell.regions;
     if (!sitesByOwner.containsKey(owner)) {
       sitesByOwner.put(owner, new LongObjectHashMap<>());
     }
-    LongObjectHashMap<Site> own = sitesByOwner.get(owner);
-    Site site = own.get(place);
+    LongObjectHashMap<SeenInstruction> own = sitesByOwner.get(owner);
+    SeenInstruction site = own.get(place);
     if (site == null) {
       site =
-          new Site(
+          new SeenInstruction(
               new Cell(cell.context, cell.regions, 0, cell.module, cell.offset, -1), rules.length);
       own.put(place, site);
       if (!sitesByPlace.containsKey(place)) {
@@ -165,46 +196,47 @@ final class Estimates {
     return site;
   }
 
-  void addUntraced(Cell cell, long executions, long turns, long[] counts) {
-    Site site = siteOf(cell);
-    site.executions += executions;
-    site.turns += turns;
+  void addUntraced(Cell cell, Work work, long[] counts) {
+    SeenInstruction site = siteOf(cell);
+    site.executions += work.executions;
+    site.near.unmeasuredTurns += work.turns;
+    site.far.unmeasuredTurns += work.turns;
     for (int measure = 0; measure < rules.length; measure++) {
-      site.counts[measure] += rules[measure] == Rule.ESTIMATED ? 0 : counts[measure];
+      site.counts[measure] += rules[measure].isEstimated() ? 0 : counts[measure];
     }
   }
 
-  void addTraced(Cell cell, long executions, long references, long turns, long[] counts) {
-    if (!hasSkipped && Math.max(turns, references) < FEWEST_MEASURED) {
+  void addTraced(Cell cell, Work work, long[] counts) {
+    if (!hasSkipped && Math.max(work.turns, work.references) < FEWEST_MEASURED) {
       return;
     }
+    SeenInstruction site = siteOf(cell);
+    boolean isShort = isMeasuring() && far.weight == 0;
     if (!isMeasuring()) {
-      addUntraced(cell, executions, turns, counts);
+      addUntraced(cell, work, counts);
+    } else if (isShort) {
+      site.far.unmeasuredTurns += work.turns;
+      coldReferences += near.weight * (double) work.references;
     }
-    Site site = siteOf(cell);
-    int into = isMeasuring() ? latestGroup % GROUPS : WARMING;
-    double factor = isMeasuring() ? weight : NEXT_TO_NOTHING;
-    site.seenTurns[into] += factor * (double) turns;
-    site.seenExecutions += factor * (double) executions;
-    totalReferences += factor * (double) references;
-    double[][] own = seenIn(site, cell).counts;
+    see(site.near, near, work);
+    see(site.far, far, work);
+    site.unsure += far.weight * (double) work.unsure;
+    site.seenExecutions += near.factor() * (double) work.executions;
     for (int measure = 0; measure < rules.length; measure++) {
       if (counts[measure] != 0) {
-        own[measure] = own[measure] == null ? new double[GROUPS + 1] : own[measure];
-        own[measure][into] += factor * (double) counts[measure];
-        totals[measure] += factor * (double) counts[measure];
+        Series series = seriesOf(measure);
+        site.countOf(cell, measure).add(series.group(), series.factor() * (double) counts[measure]);
+        totals[measure] += series.factor() * (double) counts[measure];
+        coldTotals[measure] += isShort ? near.weight * (double) counts[measure] : 0;
       }
     }
   }
 
-  private Seen seenIn(Site site, Cell cell) {
-    for (Seen seen : site.seen) {
-      if (seen.calls == cell.calls && seen.object == cell.object) {
-        return seen;
-      }
-    }
-    site.seen.add(new Seen(cell.calls, cell.object, new double[rules.length][]));
-    return site.seen.get(site.seen.size() - 1);
+  private static void see(Level level, Series series, Work work) {
+    level.turns.add(series.group(), series.factor() * (double) work.turns);
+    level.outer.add(series.group(), series.factor() * (double) work.outer);
+    level.measuredOuter += series.weight >= 1 ? work.outer : 0;
+    series.references += series.factor() * (double) work.references;
   }
 
   /**
@@ -213,129 +245,127 @@ final class Estimates {
    */
   void settle(boolean isLast) {
     for (var place : sitesByPlace.values()) {
-      Site best = place.value.get(0);
-      for (Site site : place.value) {
-        best = sum(site.seenTurns) > sum(best.seenTurns) ? site : best;
-      }
-      for (Site site : place.value) {
-        Site witness = site.measuredTurns() > 0 ? site : best;
-        if (site.turns > 0 && (isLast || witness.measuredTurns() > 0)) {
-          estimate(site, witness);
+      settle(place.value, Rule.NEAR, isLast);
+      settle(place.value, Rule.LAST_LEVEL, isLast);
+      for (SeenInstruction site : isLast ? List.<SeenInstruction>of() : place.value) {
+        for (Level level : List.of(site.near, site.far)) {
+          if (level.turns.measured() >= FADING) {
+            site.fade(level, rules, FADING);
+          }
         }
-      }
-      if (!isLast) {
-        place.value.forEach(Estimates::fade);
       }
     }
   }
 
-  private static void fade(Site site) {
-    if (site.measuredTurns() < Math.sqrt(NEXT_TO_NOTHING)) {
-      return;
+  /** For the rules of one level. A thread that no window saw at an instruction goes by another. */
+  private void settle(List<SeenInstruction> sites, Rule kind, boolean isLast) {
+    SeenInstruction best = sites.get(0);
+    for (SeenInstruction site : sites) {
+      best = site.levelOf(kind).turns.sum() > best.levelOf(kind).turns.sum() ? site : best;
     }
-    List<double[]> all = new ArrayList<>(List.of(site.seenTurns));
-    for (Seen seen : site.seen) {
-      for (double[] counts : seen.counts) {
-        if (counts != null) {
-          all.add(counts);
-        }
-      }
-    }
-    double factor = Math.sqrt(NEXT_TO_NOTHING);
-    site.seenExecutions *= factor;
-    for (double[] counts : all) {
-      for (int group = 0; group < counts.length; group++) {
-        counts[group] *= factor;
+    for (SeenInstruction site : sites) {
+      SeenInstruction witness = site.levelOf(kind).turns.measured() > 0 ? site : best;
+      if (site.levelOf(kind).unmeasuredTurns > 0
+          && (isLast || witness.levelOf(kind).turns.measured() > 0)) {
+        estimate(site, witness, kind);
       }
     }
   }
 
-  private void estimate(Site site, Site witness) {
-    instructions += site.executions;
-    boolean isSeen = sum(witness.seenTurns) > 0;
-    unseenInstructions += isSeen ? 0 : site.executions;
+  private void estimate(SeenInstruction site, SeenInstruction witness, Rule kind) {
+    boolean isSeen = witness.levelOf(kind).turns.sum() > 0;
     for (int measure = 0; measure < rules.length; measure++) {
+      if (rules[measure].isFar() != kind.isFar()) {
+        continue;
+      }
       if (rules[measure] == Rule.OF_EXECUTIONS ? witness.seenExecutions > 0 : isSeen) {
         spread(site, witness, measure);
       } else {
         addUnseen(site, measure);
       }
     }
-    site.turns = site.executions = 0;
-    Arrays.fill(site.counts, 0);
+    site.levelOf(kind).unmeasuredTurns = 0;
+    if (!kind.isFar()) {
+      instructions += site.executions;
+      unseenInstructions += isSeen ? 0 : site.executions;
+      site.executions = 0;
+      if (isSeen) { // Else the last level needs them yet, and this is the last time.
+        Arrays.fill(site.counts, 0);
+      }
+    }
   }
 
   /** It has no misses, and an interval that reaches to those of average code. */
-  private void addUnseen(Site site, int measure) {
+  private void addUnseen(SeenInstruction site, int measure) {
     long[] deviations = new long[SampleBatch.DEVIATIONS];
-    for (int other = 0; rules[measure] == Rule.ESTIMATED && other < rules.length; other++) {
+    for (int other = 0; rules[measure].isEstimated() && other < rules.length; other++) {
       if (rules[other] == Rule.REFERENCES) {
-        double each = totalReferences > 0 ? totals[measure] / totalReferences : 1;
-        deviations[UNSEEN] = Math.round(each * (double) site.counts[other]);
+        deviations[UNSEEN] = Math.round(usual(measure) * (double) site.counts[other]);
       }
     }
     sink.add(site.cell, measure, site.counts[measure], deviations);
   }
 
+  /** For each reference. */
+  private double usual(int measure) {
+    return seriesOf(measure).references > 0 ? totals[measure] / seriesOf(measure).references : 1;
+  }
+
+  /**
+   * What a cold last level has counted in code that runs again and again is taken to be too high by
+   * as much as in other code.
+   */
+  private double warmShare(int measure) {
+    return rules[measure].isFar() && coldTotals[measure] > 0
+        ? Math.min(1, usual(measure) * coldReferences / coldTotals[measure])
+        : 1;
+  }
+
   /** Rounding is carried from cell to cell, so that an exact count stays exact. */
-  private void spread(Site site, Site witness, int measure) {
-    boolean isExact = rules[measure] == Rule.OF_EXECUTIONS;
-    double seen = isExact ? witness.seenExecutions : sum(witness.seenTurns);
-    double times = (double) (isExact ? site.executions : site.turns) / seen;
+  private void spread(SeenInstruction site, SeenInstruction witness, int measure) {
+    Rule rule = rules[measure];
+    double turns = (double) site.levelOf(rule).unmeasuredTurns;
+    boolean isMeasured = witness.levelOf(rule).turns.measured() > 0;
     double soFar = 0;
-    for (Seen part : witness.seen) {
-      double[] counts = part.counts[measure];
-      if (counts != null) {
-        double estimate = times * sum(counts);
-        Cell cell = site.cell;
-        sink.add(
-            new Cell(cell.context, cell.regions, part.calls, cell.module, cell.offset, part.object),
-            measure,
-            Math.round(soFar + estimate) - Math.round(soFar),
-            deviations(site, witness, counts, estimate, rules[measure]));
-        soFar += estimate;
+    for (SeenInstruction.Part part : witness.parts) {
+      Sight count = part.counts()[measure];
+      if (count == null) {
+        continue;
       }
+      double seen =
+          rule == Rule.OF_EXECUTIONS
+              ? count.sum() * (double) site.executions / witness.seenExecutions
+              : witness.rate(count, rule, Sight.NONE) * turns;
+      double estimate =
+          isMeasured || witness.near.turns.groups() < 2 ? seen : seen * warmShare(measure);
+      long[] deviations =
+          rule == Rule.OF_EXECUTIONS && !witness.hasPaths()
+              ? new long[SampleBatch.DEVIATIONS]
+              : deviations(witness, count, rule, turns);
+      if (rule.isEstimated()) {
+        deviations[BIAS] = Math.round(BIAS_SHARE * estimate);
+        deviations[UNSEEN] = isMeasured ? 0 : Math.round(Math.max(estimate, seen - estimate) / 2);
+      }
+      sink.add(
+          site.cellOf(part), measure, Math.round(soFar + estimate) - Math.round(soFar), deviations);
+      soFar += estimate;
+    }
+    if (rule == Rule.LAST_LEVEL && witness.unsure > 0) {
+      long[] deviations = new long[SampleBatch.DEVIATIONS];
+      deviations[BIAS] = Math.round(witness.unsure / witness.far.turns.sum() * turns / 2);
+      sink.add(site.cellOf(witness.parts.get(0)), measure, 0, deviations);
     }
   }
 
-  private static long[] deviations(
-      Site site, Site witness, double[] counts, double estimate, Rule rule) {
+  private static long[] deviations(SeenInstruction witness, Sight count, Rule rule, double turns) {
     long[] deviations = new long[SampleBatch.DEVIATIONS];
-    if (rule == Rule.OF_EXECUTIONS && !hasPaths(witness)) {
-      return deviations;
-    }
-    double allTurns = sum(witness.seenTurns);
-    double all = sum(counts);
-    for (int group = 0; group < GROUPS; group++) {
-      double otherTurns = allTurns - witness.seenTurns[group];
-      double without =
-          otherTurns > allTurns * 1e-12
-              ? (all - counts[group]) / otherTurns * (double) site.turns
-              : rule == Rule.ESTIMATED ? estimate / 2 : all / allTurns * (double) site.turns;
-      deviations[group] = Math.round(WIDENING * (without - all / allTurns * (double) site.turns));
-    }
-    if (rule == Rule.ESTIMATED) {
-      deviations[BIAS] = Math.round(BIAS_SHARE * estimate);
-      deviations[UNSEEN] = witness.measuredTurns() > 0 ? 0 : Math.round(estimate / 2);
+    double rate = witness.rate(count, rule, Sight.NONE);
+    double widening = witness.baseOf(rule).widening();
+    for (int group = 0; group < Sight.GROUPS; group++) {
+      double without = witness.rate(count, rule, group);
+      double change = !Double.isNaN(without) ? without - rate : rule.isEstimated() ? -rate / 2 : 0;
+      deviations[group] = Math.round(widening * change * turns);
     }
     return deviations;
-  }
-
-  /** How executions divide among call paths is only seen in the windows. */
-  private static boolean hasPaths(Site site) {
-    for (Seen seen : site.seen) {
-      if (seen.calls != site.seen.get(0).calls) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  private static double sum(double[] values) {
-    double sum = 0;
-    for (double value : values) {
-      sum += value;
-    }
-    return sum;
   }
 }

@@ -29,7 +29,9 @@ record LogRecord(ByteBuffer bytes, int start) {
     ILLEGAL,
     LONG_DOUBLE,
     WINDOW,
-    UNTRACED
+    WEIGHT,
+    UNTRACED,
+    SKIMMED
   }
 
   /** Passes on each whole record in a buffer, and returns how many bytes those are. */

@@ -26,8 +26,8 @@ public final class SimulatorBuild {
               + " counts.c counts.h host.h ideal.c ideal.h log.c log.h memory.c model.h objects.c"
               + " objects.h open_regions.c owners.c paging.c paging.h paths.c paths.h play.c play.h"
               + " prefetch.h reuse.c reuse.h sets.h settings.c settings.h shadow.c shadow.h"
-              + " sharing.c sharing.h sites.c sites.h table.c table.h thread.h threads.c timing.c"
-              + " timing.h tuned.c");
+              + " sharing.c sharing.h sites.c sites.h skim.c skim.h table.c table.h thread.h"
+              + " threads.c timing.c timing.h tuned.c");
 
   private static final List<String> TRANSLATOR_SOURCES =
       inFolder(

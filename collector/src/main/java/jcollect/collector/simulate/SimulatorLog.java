@@ -30,9 +30,6 @@ final class SimulatorLog {
   private static final int REFERENCES = FIRST_COLUMN + 1;
   private static final int TURNS = FIRST_COLUMN + 2;
 
-  /** Estimates are written after so many windows, so that a kill loses no more. */
-  private static final int WINDOWS_AT_ONCE = 64;
-
   private static final long[] NO_DEVIATIONS = new long[SampleBatch.DEVIATIONS];
   private static final double NOTABLE_SHARE = 0.01;
 
@@ -51,6 +48,8 @@ final class SimulatorLog {
   private final SimulatedPaths paths;
   private int nextField = FIRST_COLUMN;
   private int timeField;
+  private int outerField;
+  private int unsureField;
   private long instructions;
   private int pid;
   private int process;
@@ -123,7 +122,9 @@ final class SimulatorLog {
   private void take(LogRecord record) {
     ended = record.kind() == LogRecord.Kind.END;
     boolean isRow =
-        record.kind() == LogRecord.Kind.COUNTS || record.kind() == LogRecord.Kind.UNTRACED;
+        record.kind() == LogRecord.Kind.COUNTS
+            || record.kind() == LogRecord.Kind.UNTRACED
+            || record.kind() == LogRecord.Kind.SKIMMED;
     if (isRow && hasAgent && ProbeLibrary.isOne(module(record.field(1)).path())) {
       return;
     }
@@ -173,11 +174,14 @@ final class SimulatorLog {
               "The program has over 24,576 variables and chains of calls that allocate, so"
                   + " later blocks are told apart by their last 3 calls only. Beyond 32,767"
                   + " they count as unexplained.");
-      case WINDOW -> beginWindow(record.field(0));
-      case UNTRACED -> {
-        noteExecutions(record, false);
+      case WINDOW -> estimates.beginWindow(record.field(0) != 0);
+      case WEIGHT -> estimates.setWeights(record.field(0), record.field(1));
+      case UNTRACED, SKIMMED -> {
+        noteExecutions(record);
         estimates.addUntraced(
-            cellOf(record), record.field(FIRST_COLUMN), record.field(TURNS), columns(record));
+            cellOf(record),
+            new Estimates.Work(record.field(FIRST_COLUMN), 0, record.field(TURNS), 0, 0),
+            columns(record));
       }
       case END -> {}
     }
@@ -190,16 +194,18 @@ final class SimulatorLog {
       }
     }
     timeField = name.equals(Measure.MODEL_TIME) ? nextField : timeField;
+    outerField = name.equals("L2_MISSES") ? nextField : outerField;
+    unsureField = name.equals("UNSURE") ? nextField : unsureField;
     nextField++;
   }
 
-  private void noteExecutions(LogRecord row, boolean isTraced) {
+  private void noteExecutions(LogRecord row) {
     instructions += row.field(FIRST_COLUMN);
     if (time != null) {
       time.ran(
           recording.location(module(row.field(1)), row.field(2)),
           row.field(TURNS),
-          isTraced,
+          row.kind(),
           row.field(timeField));
     }
   }
@@ -217,30 +223,26 @@ final class SimulatorLog {
 
   private void counts(LogRecord row) {
     long executions = row.field(FIRST_COLUMN);
-    noteExecutions(row, true);
+    noteExecutions(row);
     long[] counts = columns(row);
     if (hasWindows) {
-      estimates.addTraced(cellOf(row), executions, row.field(REFERENCES), row.field(TURNS), counts);
-      if (!estimates.isMeasuring()) {
-        return;
-      }
+      estimates.addTraced(
+          cellOf(row),
+          new Estimates.Work(
+              executions,
+              row.field(REFERENCES),
+              row.field(TURNS),
+              row.field(outerField),
+              row.field(unsureField)),
+          counts);
     }
-    measuredInstructions += executions;
+    measuredInstructions += estimates.isMeasuring() ? executions : 0;
     for (int measure = 0, stack = -1; measure < counts.length; measure++) {
-      if (counts[measure] != 0) {
+      if (counts[measure] != 0 && estimates.isMeasuring(measure)) {
         stack = stack < 0 ? stack(row) : stack;
         recording.writer().addCount(measure, context(row), stack, timeMicros, counts[measure]);
       }
     }
-  }
-
-  private void beginWindow(long weight) {
-    if (estimates.windows() > 0
-        && estimates.isMeasuring()
-        && estimates.windows() % WINDOWS_AT_ONCE == 0) {
-      estimates.settle(false);
-    }
-    estimates.beginWindow(weight);
   }
 
   private Estimates.Cell cellOf(LogRecord row) {
@@ -252,8 +254,7 @@ final class SimulatorLog {
   private void add(Estimates.Cell cell, int measure, long count, long[] deviations) {
     boolean deviates =
         !Arrays.equals(deviations, NO_DEVIATIONS)
-            || (!marked.get(measure)
-                && Estimates.Rule.of(counters.get(measure)) == Estimates.Rule.ESTIMATED);
+            || (!marked.get(measure) && Estimates.Rule.of(counters.get(measure)).isEstimated());
     if (count == 0 && !deviates) {
       return;
     }

@@ -48,14 +48,17 @@ public final class TimeBetweenWindows implements Relocation {
   private boolean isWanted;
   private boolean hasNews;
 
-  /** Of one instruction. The model's time is that of the traced ones. */
+  /**
+   * Of one instruction. The model's time is that of the played ones, which are among the traced.
+   */
   private static final class Turns {
     double traced;
+    double played;
     double counted;
     double modelNanos;
 
     double modelNanosOf(double turns) {
-      return traced == 0 ? 0 : modelNanos * turns / traced;
+      return played == 0 ? 0 : modelNanos * turns / played;
     }
   }
 
@@ -139,12 +142,14 @@ public final class TimeBetweenWindows implements Relocation {
     locationByStack.put(stack, location);
   }
 
-  void ran(int location, long turns, boolean isTraced, long modelNanos) {
+  void ran(int location, long turns, LogRecord.Kind kind, long modelNanos) {
+    boolean isTraced = kind != LogRecord.Kind.UNTRACED;
     if (!turnsByLocation.containsKey(location)) {
       turnsByLocation.put(location, new Turns());
     }
     Turns own = turnsByLocation.get(location);
     own.traced += isTraced ? (double) turns : 0;
+    own.played += kind == LogRecord.Kind.COUNTS ? (double) turns : 0;
     own.counted += isTraced ? 0 : (double) turns;
     own.modelNanos += (double) modelNanos;
     hasNews |= !isTraced;

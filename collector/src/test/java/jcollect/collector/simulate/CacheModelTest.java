@@ -87,7 +87,7 @@ class CacheModelTest {
             .filter(record -> record.kind() == LogRecord.Kind.COLUMN)
             .map(record -> record.textAfter(0))
             .toList();
-    List<String> wanted = new ArrayList<>(List.of("TURNS"));
+    List<String> wanted = new ArrayList<>(List.of("TURNS", "UNSURE"));
     Cause.LEVELS.forEach(level -> wanted.addAll(Cause.columns(level)));
     StandardEvent.all().stream()
         .filter(StandardEvent::canBeSimulated)
