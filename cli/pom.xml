@@ -90,9 +90,6 @@
                     <exclude>aix/**</exclude>
                     <exclude>freebsd/**</exclude>
                     <exclude>win/x86/**</exclude>
-                    <!-- Sources are parsed only where they are built and recorded. -->
-                    <exclude>lib/*-macos-*</exclude>
-                    <exclude>lib/*-windows-*</exclude>
                   </excludes>
                 </filter>
               </filters>

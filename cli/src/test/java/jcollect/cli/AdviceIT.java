@@ -190,8 +190,10 @@ class AdviceIT extends Workbench {
   void withoutCausesOrSourceItSaysWhatItCan() {
     compile("transpose");
     output(RECORD.replace("-arrays", "-dcache") + "./transpose 1024 1");
-    assertEquals(
-        List.of("", ""), fields(row(advice(""), "routine", "transpose"), "cause", "avoidable"));
+    // Some processors' TLBs also earn it a remedy.
+    List<Map<String, String>> plain =
+        advice("").stream().filter(each -> !each.get("remedy").equals("hugepages")).toList();
+    assertEquals(List.of("", ""), fields(row(plain, "routine", "transpose"), "cause", "avoidable"));
     assertContains(output("COLUMNS=1000 jprof advise"), "jcollect -arrays -engine simulate");
     output(RECORD + "-no-source ./transpose 1024 1");
     assertEquals(

@@ -21,7 +21,7 @@ final class Parsed {
 
   static Project project(Path folder) {
     try {
-      return new FolderProject(new SourceTree(folder, ENVIRONMENT), ENVIRONMENT);
+      return new FolderProject(new SourceTree(folder, ENVIRONMENT));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

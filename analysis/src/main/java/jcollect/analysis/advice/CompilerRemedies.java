@@ -4,9 +4,9 @@ import java.util.Optional;
 import jcollect.analysis.bounds.Bound;
 import jcollect.analysis.bounds.Load;
 import jcollect.analysis.code.Mix;
-import jcollect.analysis.naming.Syntax;
 import jcollect.analysis.nest.Orders;
 import jcollect.analysis.query.Dataset;
+import jcollect.analysis.source.Syntax;
 import jcollect.events.profile.Gist;
 
 /**

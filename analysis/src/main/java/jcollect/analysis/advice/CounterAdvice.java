@@ -8,7 +8,6 @@ import jcollect.analysis.bounds.Bound;
 import jcollect.analysis.bounds.Load;
 import jcollect.analysis.bounds.Meter;
 import jcollect.analysis.naming.DataArray;
-import jcollect.analysis.naming.Syntax;
 import jcollect.analysis.query.BoundMetric;
 import jcollect.analysis.query.Counts;
 import jcollect.analysis.query.Dataset;
@@ -18,6 +17,7 @@ import jcollect.analysis.query.Sorting;
 import jcollect.analysis.render.Numbers;
 import jcollect.analysis.report.Figure;
 import jcollect.analysis.report.ProfileReport;
+import jcollect.analysis.source.Syntax;
 import jcollect.events.profile.SystemPaths;
 
 /**

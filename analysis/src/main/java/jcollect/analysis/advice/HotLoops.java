@@ -113,10 +113,16 @@ final class HotLoops {
     }
     return data.profile().sources().keySet().stream()
         .filter(file -> !SystemPaths.isSystem(file))
-        .flatMap(file -> data.outlines().of(file).stream())
         .flatMap(
-            caller ->
-                Fusion.across(first, called(leader), second, called(follower), caller).stream())
+            file ->
+                data
+                    .outlines()
+                    .of(file)
+                    .flatMap(
+                        caller ->
+                            Fusion.across(
+                                first, called(leader), second, called(follower), caller, file))
+                    .stream())
         .findFirst();
   }
 

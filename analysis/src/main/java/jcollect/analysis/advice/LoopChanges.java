@@ -4,10 +4,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.SortedSet;
-import jcollect.analysis.naming.Syntax;
 import jcollect.analysis.nest.Crossing;
 import jcollect.analysis.nest.Fusion;
 import jcollect.analysis.nest.Header;
+import jcollect.analysis.source.Syntax;
 import jcollect.events.base.Names;
 
 /** Says how to interchange, tile or fuse one nest: in its own code, where that can be read. */

@@ -8,12 +8,12 @@ import jcollect.analysis.bounds.Bound;
 import jcollect.analysis.bounds.Waits;
 import jcollect.analysis.code.Mix;
 import jcollect.analysis.naming.DataArray;
-import jcollect.analysis.naming.Syntax;
 import jcollect.analysis.nest.Header;
 import jcollect.analysis.nest.Nest;
 import jcollect.analysis.nest.Reference;
 import jcollect.analysis.query.MissCosts;
 import jcollect.analysis.render.Numbers;
+import jcollect.analysis.source.Syntax;
 import jcollect.events.profile.Speeds;
 
 /** The remedies that leave a loop's order and its data's layout as they are. */

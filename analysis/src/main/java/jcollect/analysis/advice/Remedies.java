@@ -2,10 +2,10 @@ package jcollect.analysis.advice;
 
 import java.util.List;
 import java.util.OptionalInt;
-import jcollect.analysis.naming.Syntax;
 import jcollect.analysis.nest.Reference;
 import jcollect.analysis.render.Numbers;
 import jcollect.analysis.render.Printable;
+import jcollect.analysis.source.Syntax;
 import jcollect.events.base.Names;
 import jcollect.events.profile.Cause;
 

@@ -96,13 +96,13 @@ public record Poly(Map<List<String>, Long> terms) {
 
   /** The same in another iteration, whose indexes have a mark. */
   Poly marked(Set<String> indexes, String mark) {
+    return renamed(symbol -> indexes.contains(symbol) ? symbol + mark : symbol);
+  }
+
+  public Poly renamed(UnaryOperator<String> name) {
     Poly all = ZERO;
     for (Map.Entry<List<String>, Long> each : terms.entrySet()) {
-      List<String> symbols =
-          each.getKey().stream()
-              .map(symbol -> indexes.contains(symbol) ? symbol + mark : symbol)
-              .sorted()
-              .toList();
+      List<String> symbols = each.getKey().stream().map(name).sorted().toList();
       all = all.plus(term(symbols, each.getValue()));
     }
     return all;

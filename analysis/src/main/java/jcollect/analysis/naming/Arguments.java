@@ -1,15 +1,15 @@
 package jcollect.analysis.naming;
 
 import java.util.List;
-import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import jcollect.analysis.parse.Designator;
+import jcollect.analysis.parse.Node;
+import jcollect.analysis.source.Syntax;
 
 /** Turns a routine's names for its parameters into its caller's: {@code m->v} into {@code p.v}. */
 final class Arguments {
   private static final Pattern ROOT = Pattern.compile("\\w++");
-  private static final Pattern VARIABLE =
-      Pattern.compile("([&*]?)\\s*+([A-Za-z_]\\w*+(?:(?:\\.|->|%)\\w++)*+)");
 
   private Arguments() {}
 
@@ -24,42 +24,48 @@ final class Arguments {
     return roots.size() == 1 ? roots.get(0) : "";
   }
 
+  /** A routine's name without its scopes, its object and its template's arguments. */
+  static String shortName(String routine) {
+    return routine.replaceAll("<.*>", "").replaceFirst(".*(::|\\.|->)", "");
+  }
+
   /**
    * What a call makes of its callee's targets. Empty unless the statement calls it once, and with a
-   * variable in that place.
+   * variable in that place. A type-bound call has an argument that its list does not show, and so
+   * does not count.
    */
   static List<String> renamed(Allocation callee, String routine, Allocation caller, Syntax syntax) {
-    String name = routine.replaceAll("<.*>", "").replaceFirst(".*::", "");
-    List<MatchResult> calls =
-        Pattern.compile(
-                "(?<!\\w)" + Pattern.quote(name) + "\\s*+(?:<[^;()]*>)?\\(",
-                syntax == Syntax.FORTRAN ? Pattern.CASE_INSENSITIVE : 0)
-            .matcher(caller.text())
-            .results()
+    String name = syntax.key(shortName(routine));
+    List<Node> calls =
+        caller
+            .nodes()
+            .filter(
+                each -> each.is("call_expression", "subroutine_call") && each.parts().size() == 2)
+            .filter(call -> syntax.key(shortName(call.part(0).bare())).equals(name))
             .toList();
-    // A type-bound call has an argument that its list does not show.
-    if (calls.size() != 1
-        || caller.text().substring(0, calls.get(0).start()).stripTrailing().endsWith("%")) {
+    if (calls.size() != 1 || callee.parameter() >= calls.get(0).part(1).parts().size()) {
       return List.of();
     }
-    List<String> actuals = Brackets.split(caller.text().substring(calls.get(0).end()), ',');
-    String actual = callee.parameter() < actuals.size() ? actuals.get(callee.parameter()) : "";
-    Matcher variable =
-        VARIABLE.matcher(
-            syntax == Syntax.FORTRAN ? Allocation.withoutGroups(actual, '(', ')') : actual);
-    if (!variable.matches()) {
-      return List.of();
-    }
-    return callee.targets().stream()
-        .map(target -> target.substring(root(target).length()))
-        .map(
-            rest ->
-                switch (variable.group(1)) {
-                  case "&" -> callee.isPointerToPointer() ? rest : rest.replaceFirst("^->", ".");
-                  case "*" -> rest.replaceFirst("^\\.", "->");
-                  default -> rest;
-                })
-        .map(rest -> variable.group(2) + rest)
+    Node actual = calls.get(0).part(1).part(callee.parameter());
+    String sign = actual.is("pointer_expression") ? actual.get("operator").text() : "";
+    return Designator.of(sign.isEmpty() ? actual : actual.part(0), syntax)
+        .filter(place -> !place.isCalled())
+        .stream()
+        .flatMap(
+            place ->
+                callee.targets().stream()
+                    .map(target -> target.substring(root(target).length()))
+                    .map(
+                        rest ->
+                            switch (sign) {
+                              case "&" ->
+                                  callee.isPointerToPointer()
+                                      ? rest
+                                      : rest.replaceFirst("^->", ".");
+                              case "*" -> rest.replaceFirst("^\\.", "->");
+                              default -> rest;
+                            })
+                    .map(rest -> place.path() + rest))
         .toList();
   }
 }

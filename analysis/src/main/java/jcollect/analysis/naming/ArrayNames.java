@@ -9,7 +9,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import jcollect.analysis.loops.Unsupported;
 import jcollect.analysis.source.Outlines;
+import jcollect.analysis.source.Syntax;
 import jcollect.events.base.OsText;
 import jcollect.events.profile.DataObject;
 import jcollect.events.profile.Frame;
@@ -25,12 +28,13 @@ import jcollect.events.profile.SystemPaths;
 public final class ArrayNames {
   private final Profile profile;
   private final Outlines outlines;
+  private final Map<String, Optional<Allocations>> readers = new HashMap<>();
   private final List<DataArray> byObject = new ArrayList<>();
 
   /** A call of the user's own, and what its statement gives the result to. */
   private record Naming(Frame frame, Allocation statement, int location) {
     List<Object> place() {
-      return List.of(frame.file(), statement.line(), statement.text());
+      return List.of(frame.file(), statement.place());
     }
   }
 
@@ -40,7 +44,7 @@ public final class ArrayNames {
     List<DataObject> objects = profile.memory().objects();
     Map<List<Object>, Allocation> statements = new HashMap<>();
     List<Optional<Naming>> namings =
-        objects.stream().map(object -> naming(object, statements)).toList();
+        objects.stream().map(object -> namingIfReadable(object, statements)).toList();
     // The calls of one statement, in the order in which they first allocated.
     Map<List<Object>, Set<Integer>> calls = new HashMap<>();
     namings.forEach(
@@ -72,8 +76,26 @@ public final class ArrayNames {
     return object == StackNode.NO_OBJECT ? DataArray.NONE : byObject.get(object);
   }
 
+  private Optional<Allocations> reader(Frame frame) {
+    return readers.computeIfAbsent(
+        frame.file(), file -> outlines.of(file).map(outline -> Allocations.of(outline, file)));
+  }
+
+  /** Source that cannot be parsed counts as source that the profile lacks. */
+  private Optional<Naming> namingIfReadable(
+      DataObject object, Map<List<Object>, Allocation> statements) {
+    try {
+      return naming(object, statements, this::reader);
+    } catch (Unsupported e) {
+      return naming(object, new HashMap<>(), frame -> Optional.empty());
+    }
+  }
+
   /** Goes outward from the allocator, through the system's code and the user's wrappers. */
-  private Optional<Naming> naming(DataObject object, Map<List<Object>, Allocation> statements) {
+  private Optional<Naming> naming(
+      DataObject object,
+      Map<List<Object>, Allocation> statements,
+      Function<Frame, Optional<Allocations>> reader) {
     Naming found = null;
     List<String> library = new ArrayList<>();
     for (int index : object.calls()) {
@@ -92,27 +114,34 @@ public final class ArrayNames {
         Allocation statement =
             statements.computeIfAbsent(
                 List.of(frame.file(), frame.line(), frame.column()),
-                unseen -> Allocation.at(frame, outlines));
+                unseen ->
+                    reader
+                        .apply(frame)
+                        .map(file -> file.at(frame))
+                        .orElse(Allocation.unread(frame)));
         if (found == null && statement.copiesAnArgument(library)) {
-          statement = statement.giving(List.of(), frame, outlines.of(frame.file()).orElseThrow());
+          statement = reader.apply(frame).orElseThrow().giving(statement, List.of(), frame);
         }
         if (found != null && found.statement().parameter() >= 0) {
           List<String> renamed =
               Arguments.renamed(
-                  found.statement(), found.frame().routine(), statement, Syntax.of(frame.file()));
+                  found.statement(),
+                  found.frame().routine(),
+                  statement,
+                  reader.apply(frame).map(Allocations::syntax).orElse(Syntax.C));
           if (renamed.isEmpty()) {
             return Optional.of(found);
           }
-          statement = statement.giving(renamed, frame, outlines.of(frame.file()).orElseThrow());
+          statement = reader.apply(frame).orElseThrow().giving(statement, renamed, frame);
           found = new Naming(frame, statement, found.location());
         } else if (found != null
             && found.statement().givesWhole()
             && statement.targets().size() == 1) {
           statement =
-              statement.giving(
-                  found.statement().partsOf(statement.targets().get(0)),
-                  frame,
-                  outlines.of(frame.file()).orElseThrow());
+              reader
+                  .apply(frame)
+                  .orElseThrow()
+                  .giving(statement, found.statement().partsOf(statement.targets().get(0)), frame);
           found = new Naming(frame, statement, found.location());
         } else if (found == null
             || !statement.targets().isEmpty()

@@ -1,117 +1,113 @@
 package jcollect.analysis.naming;
 
-import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import jcollect.analysis.source.Definition;
+import java.util.Optional;
+import java.util.stream.Stream;
+import jcollect.analysis.parse.Designator;
+import jcollect.analysis.parse.Excerpt;
+import jcollect.analysis.parse.Node;
+import jcollect.analysis.source.FortranStatements;
 import jcollect.analysis.source.Outline;
-import jcollect.events.base.Names;
+import jcollect.analysis.source.Syntax;
 import jcollect.events.profile.Frame;
 
-/** Reads {@code allocate} statements, and assignments that allocate. */
-final class FortranAllocations {
-  private static final Pattern ALLOCATE = Pattern.compile("(?i)(?<![\\w%])allocate\\s*+\\(");
-  private static final Pattern NAME = Pattern.compile("[A-Za-z][\\w%]*+");
-  private static final Pattern WHOLE_ASSIGNMENT =
-      Pattern.compile("\\s*+([A-Za-z][\\w%]*+)\\s*+=[^=>;][^;]*+$");
-  private static final Pattern DECLARATION =
-      Pattern.compile(
-          "(?i)\\s*+(?:real|integer|complex|logical|double\\s*+precision|dimension|type(?=\\s*+\\())(?:.*::|\\s*+(?:\\*\\d++|\\([^()]*+\\))?\\s++(?!function))");
-  private static final Pattern FIXED_CONTINUATION = Pattern.compile(" {5}[^\\s0A-Za-z!]");
+/** Reads {@code allocate} statements, assignments that allocate, and automatic arrays. */
+record FortranAllocations(Outline outline) implements Allocations {
+  @Override
+  public Syntax syntax() {
+    return Syntax.FORTRAN;
+  }
 
-  private FortranAllocations() {}
-
-  static Allocation at(Outline outline, Frame frame) {
-    int first = frame.line();
-    while (first > 1
-        && frame.line() - first < Allocation.MOST_LINES
-        && goesOn(outline, first - 1)) {
-      first--;
-    }
-    String statement = statement(outline, first);
-    Matcher allocate = ALLOCATE.matcher(statement);
-    List<String> targets = new ArrayList<>();
-    while (allocate.find()) {
-      for (String item : Brackets.split(statement.substring(allocate.end()), ',')) {
-        String name =
-            Allocation.withoutGroups(Allocation.withoutGroups(item, '(', ')'), '[', ']')
-                .replaceAll(".*::|\\s", "");
-        if (NAME.matcher(name).matches()) {
-          targets.add(name);
-        }
-      }
-    }
+  @Override
+  public Allocation at(Frame frame) {
+    List<FortranStatements.Statement> own =
+        outline.statements().stream()
+            .filter(each -> each.line() <= frame.line() && frame.line() <= each.lastLine())
+            .toList();
+    int line = own.isEmpty() ? frame.line() : own.get(0).line();
+    List<Node> statements = Excerpt.ofFortran(own).statements();
+    List<String> targets =
+        statements.stream()
+            .flatMap(Node::descendants)
+            .flatMap(FortranAllocations::allocated)
+            .toList();
     if (!targets.isEmpty()) {
-      return of(outline, first, statement, targets);
+      return of(line, statements, targets);
     }
-    Matcher assigned = WHOLE_ASSIGNMENT.matcher(statement);
     String name =
-        assigned.lookingAt()
-            ? assigned.group(1) + " or its temporary"
-            : String.join(" or ", automatic(outline, first, statement));
+        statements.size() != 1
+            ? ""
+            : assigned(statements.get(0))
+                .orElseGet(() -> String.join(" or ", automatic(statements.get(0), line)));
     return new Allocation(
-        first, name.isEmpty() ? List.of() : List.of(name), false, false, statement, -1, false);
+        line, statements, name.isEmpty() ? List.of() : List.of(name), false, false, -1, false);
+  }
+
+  /** To the grammar, {@code allocate} is a function, and {@code type :: a(n)} a range. */
+  private static Stream<String> allocated(Node call) {
+    return call.is("call_expression") && call.part(0).text().equalsIgnoreCase("allocate")
+        ? call.part(1).parts().stream()
+            .map(
+                item ->
+                    item.is("extent_specifier") && item.parts().size() == 2 ? item.part(1) : item)
+            .flatMap(item -> Designator.of(item, Syntax.FORTRAN).stream())
+            .map(Designator::path)
+        : Stream.empty();
+  }
+
+  private static Optional<String> assigned(Node statement) {
+    return statement.is("assignment_statement")
+        ? Designator.of(statement.get("left"), Syntax.FORTRAN)
+            .filter(Designator::isWhole)
+            .map(place -> place.path() + " or its temporary")
+        : Optional.empty();
   }
 
   /** The local arrays that a declaration shapes. Their order in memory is the compiler's own. */
-  private static List<String> automatic(Outline outline, int line, String statement) {
-    Matcher declared = DECLARATION.matcher(statement);
-    if (!declared.lookingAt()
-        || declared.group().matches("(?i).*(allocatable|pointer|parameter).*")) {
+  private List<String> automatic(Node statement, int line) {
+    List<String> attributes =
+        statement.parts().stream()
+            .filter(each -> each.is("type_qualifier"))
+            .map(each -> Syntax.FORTRAN.key(each.bare()))
+            .toList();
+    if (!statement.is("variable_declaration", "variable_modification")
+        || !Collections.disjoint(attributes, List.of("allocatable", "pointer", "parameter"))) {
       return List.of();
     }
-    boolean shaped = Names.key(declared.group()).contains(Names.key("dimension"));
-    List<String> dummies =
-        outline.routineAt(line).map(routine -> dummies(outline, routine)).orElse(List.of());
-    return Brackets.split(statement.substring(declared.end()), ',').stream()
-        .filter(entity -> shaped || entity.contains("("))
-        .map(entity -> Allocation.withoutGroups(entity, '(', ')').strip())
-        .filter(name -> NAME.matcher(name).matches() && !dummies.contains(Names.key(name)))
+    boolean areShaped = attributes.stream().anyMatch(each -> each.startsWith("dimension"));
+    List<String> dummies = dummies(line);
+    return statement.parts().stream()
+        .flatMap(each -> Designator.of(each, Syntax.FORTRAN).stream())
+        .filter(
+            place ->
+                (areShaped || !place.isWhole())
+                    && !dummies.contains(Syntax.FORTRAN.key(place.path())))
+        .map(Designator::path)
         .toList();
   }
 
-  static Allocation of(Outline outline, int line, String statement, List<String> targets) {
-    String root = Names.key(Arguments.commonRoot(targets));
-    int place =
-        root.isEmpty()
-            ? -1
-            : outline
-                .routineAt(line)
-                .map(routine -> dummies(outline, routine).indexOf(root))
-                .orElse(-1);
-    return new Allocation(line, targets, false, false, statement, place, false);
+  @Override
+  public Allocation giving(Allocation statement, List<String> targets, Frame frame) {
+    return of(statement.line(), statement.statements(), targets);
   }
 
-  private static List<String> dummies(Outline outline, Definition routine) {
-    String head = statement(outline, routine.line());
-    int open = head.indexOf('(', Math.max(0, Names.key(head).indexOf(Names.key(routine.name()))));
-    return open < 0
-        ? List.of()
-        : Brackets.split(head.substring(open + 1), ',').stream().map(Names::key).toList();
+  private Allocation of(int line, List<Node> statements, List<String> targets) {
+    int place = dummies(line).indexOf(Syntax.FORTRAN.key(Arguments.commonRoot(targets)));
+    return new Allocation(line, statements, targets, false, false, place, false);
   }
 
-  private static String statement(Outline outline, int first) {
-    StringBuilder text = new StringBuilder(code(outline, first));
-    for (int line = first; goesOn(outline, line) && line - first < Allocation.MOST_LINES; line++) {
-      text.append(
-          FIXED_CONTINUATION.matcher(code(outline, line + 1)).lookingAt()
-                  && !code(outline, line).endsWith("&")
-              ? code(outline, line + 1).substring(6)
-              : code(outline, line + 1));
-    }
-    return text.length() > Allocation.LONGEST_STATEMENT ? "" : text.toString().replace('&', ' ');
-  }
-
-  private static boolean goesOn(Outline outline, int line) {
-    return code(outline, line).endsWith("&")
-        || FIXED_CONTINUATION.matcher(code(outline, line + 1)).lookingAt();
-  }
-
-  private static String code(Outline outline, int line) {
-    String text = outline.text(line);
-    return text.length() > Allocation.LONGEST_STATEMENT
-        ? ""
-        : text.replaceAll("'[^']*+'|\"[^\"]*+\"|!.*", "").stripTrailing();
+  private List<String> dummies(int line) {
+    return outline.routineAt(line).stream()
+        .flatMap(
+            routine ->
+                outline.statements().stream()
+                    .filter(each -> each.lastLine() >= routine.line())
+                    .limit(1))
+        .flatMap(head -> Excerpt.ofFortranHead(head).root.descendants())
+        .filter(each -> each.is("parameters"))
+        .flatMap(list -> list.parts().stream())
+        .map(each -> Syntax.FORTRAN.key(each.text()))
+        .toList();
   }
 }

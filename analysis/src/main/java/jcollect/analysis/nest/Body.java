@@ -2,88 +2,94 @@ package jcollect.analysis.nest;
 
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import jcollect.analysis.naming.Brackets;
-import jcollect.analysis.naming.Syntax;
+import java.util.stream.Stream;
+import jcollect.analysis.loops.Unsupported;
+import jcollect.analysis.parse.Designator;
+import jcollect.analysis.parse.Excerpt;
+import jcollect.analysis.parse.Intrinsics;
+import jcollect.analysis.parse.Node;
 import jcollect.analysis.source.Outline;
+import jcollect.analysis.source.Syntax;
 
 /** What some lines of source read and write, in the order in which they do. */
 final class Body {
-  /** Beyond these, and beyond so many brackets in one another, nothing is made of the text. */
+  /** Beyond these, nothing is made of the text. */
   private static final int MOST_LINES = 600;
 
   private static final int MOST_REFERENCES = 3000;
-  private static final int DEEPEST = 20;
 
-  private static final Pattern NAME = Pattern.compile("(?<![\\w.])[A-Za-z_]\\w*+(?:::\\w++)*+");
-  private static final Pattern MEMBER =
-      Pattern.compile(" ?(\\.|->|%) ?([A-Za-z_]\\w*+)(?!\\.(?:\\W|$))");
-  private static final Pattern CONTROL =
+  private static final Pattern MATHEMATICAL =
       Pattern.compile(
-          "(?i)(?:\\w++ ?: ?)?(?:(?:else ?)?if|for|while|switch|do(?: ?\\d++)?(?: while)?)(?= ?\\(|"
-              + " \\w|$)");
-  private static final Pattern NOTHING =
-      Pattern.compile("(?i)(?:end ?(?:do|if)?|else|then|continue|cycle)(?: \\w++)?");
-  private static final Pattern DECLARATION =
-      Pattern.compile("(?!return|goto|call|exit|stop|print|go )[\\w:<>]++[ *&]++[\\w *&,\\[\\]]++");
+          "(?i)(?:std::)?(?:f?(?:abs|min|max|ma|mod)|sqrt?|cbrt|pow|exp|log|a?(?:sin|cos|tan)h?|floor|ceil|static_cast<.*)[fl]?|.*\\.size");
+  private static final Pattern MACRO = Pattern.compile("[A-Z_][A-Z\\d_]{2,}");
+  private static final Pattern EXTREME = Pattern.compile("(?i)[\\w:]*m(?:ax|in)\\w?");
 
-  /** A macro around an array's name. */
-  private static final Pattern WRAPPED = Pattern.compile("\\(\\w++\\((\\w++)\\)\\)(?=\\[)");
-
-  private static final Pattern STEP = Pattern.compile("(?:\\+\\+|--) ?(.++)|(.+?) ?(?:\\+\\+|--)");
-  private static final Pattern PURE =
-      Pattern.compile(
-          "(?:std::)?(?:f?(?:abs|min|max|ma|mod)|sqrt|cbrt|pow|exp|log|a?(?:sin|cos|tan)h?|floor|ceil|sizeof|double|float|int)[fl]?"
-              + "|[A-Z_][A-Z\\d_]{2,}|.*\\.size");
-
-  final List<Statement> statements;
   final List<Reference> references = new ArrayList<>();
+
+  /** Of the loops that count, by their lines. */
+  final Map<Integer, List<Header>> headers = new HashMap<>();
+
+  /** The lines at which a branch begins. */
+  final List<Integer> branches = new ArrayList<>();
 
   private final Syntax syntax;
   private boolean plain;
-  private boolean calls;
+  private int statements;
+  private int line;
 
   Body(Outline outline, String file, int first, int last) {
-    syntax = Syntax.of(file);
-    plain = last - first < MOST_LINES;
-    statements = plain ? Statement.of(outline, file, first, last) : List.of();
-    Shorthands shorthands = new Shorthands(outline, first);
-    for (int i = 0; i < statements.size() && references.size() < MOST_REFERENCES; i++) {
-      String text = statements.get(i).text();
-      Optional<String> spelledOut =
-          Header.of(syntax, text).isPresent() ? Optional.of(text) : shorthands.spelledOut(text);
-      Matcher wrapped = WRAPPED.matcher(spelledOut.orElse(text));
-      plain &= spelledOut.isPresent() && !wrapped.find();
-      read(wrapped.replaceAll("$1"), i);
+    syntax = outline.syntax();
+    try {
+      if (last - first < MOST_LINES) {
+        Excerpt written = Excerpt.ofBody(outline, file, first, last);
+        Optional<Excerpt> spelledOut = new Shorthands(outline, first).spelledOut(written);
+        Excerpt excerpt = spelledOut.orElse(written);
+        plain = spelledOut.isPresent() && !excerpt.root.hasError();
+        excerpt.statements().forEach(each -> statement(each, excerpt));
+      }
+    } catch (Unsupported e) {
+      plain = false;
     }
     Set<String> written = written();
-    calls |=
+    plain &=
         references.stream()
-            .anyMatch(
-                each ->
-                    each.isCalled()
-                        && !written.contains(each.name())
-                        && !PURE.matcher(each.name()).matches());
-    plain &= references.size() < MOST_REFERENCES;
+            .noneMatch(each -> each.isCalled() && !written.contains(each.name()) && !isPure(each));
+  }
+
+  /** A macro from another file that takes an index probably stands for an element. */
+  private boolean isPure(Reference call) {
+    return MATHEMATICAL.matcher(call.name()).matches()
+        || (MACRO.matcher(call.name()).matches()
+            && call.subscripts().stream()
+                .noneMatch(
+                    argument ->
+                        !argument.isIndirect()
+                            && !Collections.disjoint(argument.names(), indexes())));
   }
 
   /** Whether its references are all that it does: it has no calls, jumps or input and output. */
   boolean isPlain() {
-    return plain && !calls;
+    return plain;
   }
 
-  boolean declares(Reference use) {
-    return syntax == Syntax.C
-        && statements
-            .get(use.statement())
-            .text()
-            .matches("(?:[\\w:<>]++[ *&]++)+" + Pattern.quote(use.name()) + " ?=.*");
+  /** The heads of loops and branches count. */
+  int statements() {
+    return statements;
+  }
+
+  Set<String> indexes() {
+    return headers.values().stream()
+        .flatMap(List::stream)
+        .map(Header::key)
+        .collect(Collectors.toSet());
   }
 
   Set<String> written() {
@@ -93,107 +99,169 @@ final class Body {
         .collect(Collectors.toSet());
   }
 
-  static String key(Syntax syntax, String text) {
-    return syntax == Syntax.FORTRAN ? text.toLowerCase(Locale.ROOT) : text;
-  }
-
-  static boolean mentions(String text, String name) {
-    return Pattern.compile("(?<![\\w.%])" + Pattern.quote(name) + "(?!\\w)").matcher(text).find();
-  }
-
-  private void read(String text, int statement) {
-    if (Header.of(syntax, text).isPresent() || NOTHING.matcher(text).matches()) {
+  private void statement(Node node, Excerpt excerpt) {
+    Stream<Node> within = node.parts().stream();
+    if (node.is("compound_statement", "else_clause", "attributed_statement")) {
+      within.forEach(each -> statement(each, excerpt));
+      return;
+    } else if (node.type.startsWith("end_")
+        || node.is("block_label_start_expression", "block_label", "attribute_declaration")
+        || node.line().matches("(?i)(continue|cycle)?( \\w+)?;?")) {
       return;
     }
-    Matcher control = CONTROL.matcher(text);
-    if (control.lookingAt()) {
-      plain &= Body.key(syntax, control.group()).endsWith("if");
-      scan(text.substring(control.end()), Reference.Use.READ, statement, 0);
-    } else if (text.indexOf('=') >= 0
-        || !DECLARATION.matcher(text).matches()
-        || !text.contains(" ")) {
-      Brackets.split(text, ',').forEach(part -> assignment(part, statement));
+    statements++;
+    line = excerpt.lineOf(node);
+    Optional<Header> header =
+        node.is("for_statement", "do_loop_statement", "do_label_statement")
+            ? Header.of(node, syntax)
+            : Optional.empty();
+    if (header.isPresent()) {
+      headers.computeIfAbsent(line, unseen -> new ArrayList<>()).add(header.get());
+      within
+          .filter(
+              each ->
+                  syntax == Syntax.C
+                      ? each.isField("body")
+                      : !each.is("loop_control_expression", "statement_label_reference"))
+          .forEach(each -> statement(each, excerpt));
+    } else if (node.is("declaration")) {
+      node.all("declarator").stream()
+          .filter(each -> each.is("init_declarator"))
+          .forEach(this::initialise);
+    } else if (node.is("expression_statement")) {
+      within.forEach(each -> effect(each, excerpt));
+    } else if (node.is("assignment_statement")) {
+      assign(node);
+    } else {
+      boolean isBranch = node.is("if_statement", "elseif_clause");
+      plain &= isBranch;
+      if (isBranch) {
+        branches.add(line);
+      }
+      parts(node, excerpt);
     }
   }
 
-  private void assignment(String text, int statement) {
-    List<String> sides = Brackets.split(text.replaceAll("[=!]=|(?<![<>])[<>]=", " ? "), '=');
-    Matcher step = STEP.matcher(text);
-    if (sides.size() == 1 && step.matches()) {
-      scan(step.group(step.group(1) == null ? 2 : 1), Reference.Use.ACCUMULATE, statement, 0);
+  /** Of what has no rule of its own. */
+  private void parts(Node node, Excerpt excerpt) {
+    for (Node part : node.parts()) {
+      if (part.type.endsWith("statement")
+          || part.is("declaration", "else_clause", "elseif_clause")) {
+        statement(part, excerpt);
+      } else if (part.descendants().anyMatch(each -> each.type.endsWith("statement"))) {
+        parts(part, excerpt);
+      } else {
+        read(part);
+      }
+    }
+  }
+
+  private void effect(Node node, Excerpt excerpt) {
+    if (node.is("comma_expression")) {
+      node.parts().forEach(each -> effect(each, excerpt));
+    } else if (node.is("assignment_expression")) {
+      assign(node);
+    } else if (node.is("update_expression")) {
+      use(node.part(0), Reference.Use.ACCUMULATE);
+    } else {
+      plain = false;
+      parts(node.parent().orElseThrow(), excerpt);
+    }
+  }
+
+  private void initialise(Node declarator) {
+    read(declarator.get("value"));
+    plain &= !declarator.part(0).is("reference_declarator");
+    declarator.part(0).declared().ifPresent(name -> use(name, Reference.Use.DECLARE));
+  }
+
+  private void assign(Node assignment) {
+    Node target = assignment.get("left");
+    Node value = assignment.get("right");
+    List<Node> rest =
+        assignment.has("=") ? accumulated(target, value.withoutBrackets()) : List.of();
+    if (!rest.isEmpty()) {
+      rest.forEach(this::read);
+    } else if (value.is("assignment_expression")) {
+      assign(value);
+    } else {
+      read(value);
+    }
+    if (!rest.isEmpty()
+        || Stream.of("+=", "-=", "*=", "|=", "&=", "^=").anyMatch(assignment::has)) {
+      use(target, Reference.Use.ACCUMULATE);
+    } else {
+      if (!assignment.has("=")) {
+        read(target);
+      }
+      use(target, Reference.Use.WRITE);
+    }
+  }
+
+  /** What joins the target in {@code s = s + a - b} or {@code s = max(s, a)}; else empty. */
+  private List<Node> accumulated(Node target, Node value) {
+    List<Node> added = new ArrayList<>();
+    List<Node> taken = new ArrayList<>();
+    if (value.is("call_expression") && EXTREME.matcher(value.part(0).bare()).matches()) {
+      added.addAll(value.part(1).parts());
+    } else {
+      Node left = value;
+      for (;
+          left.is("binary_expression", "math_expression") && (left.has("+") || left.has("-"));
+          left = left.get("left")) {
+        (left.has("+") ? added : taken).add(0, left.get("right"));
+      }
+      added.add(0, left);
+    }
+    String own = syntax.key(target.withoutBrackets().bare());
+    Optional<Node> self =
+        added.stream()
+            .filter(each -> syntax.key(each.withoutBrackets().bare()).equals(own))
+            .findFirst();
+    self.ifPresent(added::remove);
+    added.addAll(taken);
+    added.sort(Comparator.comparingInt(each -> each.start));
+    return self.isPresent() ? added : List.of();
+  }
+
+  private void read(Node node) {
+    if (node.is("assignment_expression")) {
+      plain = false;
+      assign(node);
+    } else if (node.is("update_expression")) {
+      plain = false;
+      use(node.part(0), Reference.Use.ACCUMULATE);
+    } else if (!node.is("sizeof_expression", "type_descriptor")) {
+      use(node, Reference.Use.READ);
+    }
+  }
+
+  private void use(Node node, Reference.Use use) {
+    Optional<Designator> place = Designator.of(node, syntax);
+    if (references.size() >= MOST_REFERENCES) {
+      throw new Unsupported("it has too many references");
+    } else if (place.isEmpty()) {
+      plain &=
+          use == Reference.Use.READ
+              && !node.is("pointer_expression", "new_expression", "lambda_expression");
+      node.parts().forEach(this::read);
       return;
     }
     plain &=
-        sides.size() > 1 && !text.contains("++") && !text.contains("--") && !text.startsWith("*");
-    String value = sides.get(sides.size() - 1);
-    String first = sides.get(0);
-    boolean accumulates = sides.size() == 2 && first.matches(".*[-+*|&^]");
-    if (sides.size() == 2 && !accumulates && !first.isEmpty()) {
-      String self = Pattern.quote(first.replace(" ", ""));
-      Matcher sum =
-          Pattern.compile(
-                  "(?i)"
-                      + self
-                      + "([-+].*)|(.*)\\+"
-                      + self
-                      + "|\\w*m(?:ax|in)\\w?\\("
-                      + self
-                      + ",(.*)\\)")
-              .matcher(value.replace(" ", ""));
-      if (sum.matches()) {
-        accumulates = true;
-        value = sum.group(sum.group(1) != null ? 1 : sum.group(2) != null ? 2 : 3);
-      }
-    }
-    scan(value, Reference.Use.READ, statement, 0);
-    for (String target : sides.subList(0, sides.size() - 1)) {
-      String bare = target.replaceFirst("^(?:[\\w:<>]++[ *&]++)++(?=\\w)", "");
-      if (!accumulates && bare.matches(".*[/%<>]")) {
-        scan(bare, Reference.Use.READ, statement, 0);
-      }
-      scan(bare, accumulates ? Reference.Use.ACCUMULATE : Reference.Use.WRITE, statement, 0);
-    }
-  }
-
-  /** The use is that of the first reference. Any others are read. */
-  private void scan(String text, Reference.Use use, int statement, int depth) {
-    plain &= depth < DEEPEST;
-    Matcher name = NAME.matcher(text);
-    for (int at = 0; depth < DEEPEST && at < text.length() && name.find(at); ) {
-      boolean isFirst = at == 0;
-      StringBuilder path = new StringBuilder(name.group());
-      List<String> subscripts = new ArrayList<>();
-      boolean called = false;
-      for (at = name.end(); at < text.length(); ) {
-        int open = text.charAt(at) == ' ' && at + 1 < text.length() ? at + 1 : at;
-        Matcher member = MEMBER.matcher(text).region(at, text.length());
-        if ("([".indexOf(text.charAt(open)) >= 0) {
-          at = Brackets.after(text, open);
-          String inside = text.substring(open + 1, Math.max(open + 1, at - 1));
-          List<String> group = new ArrayList<>(Brackets.split(key(syntax, inside), ','));
-          if (syntax == Syntax.FORTRAN) {
-            Collections.reverse(group);
-          }
-          called |= syntax == Syntax.C && text.charAt(open) == '(';
-          subscripts.addAll(group);
-          scan(inside, Reference.Use.READ, statement, depth + 1);
-        } else if (member.lookingAt()
-            && member.group(1).equals("%") == (syntax == Syntax.FORTRAN)) {
-          path.append(member.group(1)).append(member.group(2));
-          at = member.end();
-        } else {
-          break;
-        }
-      }
+        !place.get().isWrapped()
+            && (use == Reference.Use.READ || !node.withoutBrackets().is("pointer_expression"));
+    place.get().subscripts().stream()
+        .sorted(Comparator.comparingInt(each -> each.start))
+        .forEach(this::read);
+    if (use != Reference.Use.READ || syntax == Syntax.C || !Intrinsics.isOne(place.get())) {
       references.add(
           new Reference(
-              key(syntax, path.toString()),
-              text.substring(name.start(), at),
-              subscripts,
-              called,
-              isFirst ? use : Reference.Use.READ,
-              statements.get(statement).line(),
-              statement));
+              place.get(),
+              node.withoutBrackets().line().replaceFirst("^[-+] ?", ""),
+              syntax,
+              use,
+              line,
+              statements));
     }
   }
 }

@@ -45,12 +45,8 @@ public final class Crossing {
     }
     Loop kept = nest.loops.get(inner);
     // A branch around the inner loop would have to go with it.
-    if (nest.body.statements.stream()
-        .anyMatch(
-            each ->
-                each.line() >= nest.line(outer)
-                    && each.line() < kept.line()
-                    && each.text().matches("(?i)if\\b.*"))) {
+    if (nest.body.branches.stream()
+        .anyMatch(line -> line >= nest.line(outer) && line < kept.line())) {
       verdict = Verdict.UNSURE;
     }
     for (Reference each : nest.within(outer)) {
@@ -129,7 +125,7 @@ public final class Crossing {
       uses.stream()
           .filter(each -> inner.holds(each.line()))
           .forEach(each -> sums.add(each.spelling()));
-    } else if (first.use() != Reference.Use.WRITE) {
+    } else if (first.use() == Reference.Use.READ || first.use() == Reference.Use.ACCUMULATE) {
       boolean recurs =
           uses.stream().anyMatch(each -> each.writes() && each.statement() == first.statement());
       judge(recurs ? Verdict.FORBIDDEN : Verdict.UNSURE, first);
@@ -140,10 +136,10 @@ public final class Crossing {
   }
 
   /** Such variables only share a name. */
-  private boolean isDeclaredOnEachSide(List<Reference> uses, Loop inner) {
+  private static boolean isDeclaredOnEachSide(List<Reference> uses, Loop inner) {
     Map<Integer, Reference> first = new HashMap<>();
     uses.forEach(each -> first.putIfAbsent(side(each, inner), each));
-    return first.values().stream().allMatch(nest.body::declares);
+    return first.values().stream().allMatch(each -> each.use() == Reference.Use.DECLARE);
   }
 
   private static int side(Reference reference, Loop loop) {

@@ -20,8 +20,8 @@ record Distance(Map<String, Long> known) {
    * @param common those of the loops around both
    */
   static Optional<Distance> between(
-      List<String> first,
-      List<String> second,
+      List<Index> first,
+      List<Index> second,
       Set<String> indexes,
       Set<String> common,
       Set<String> changing) {

@@ -1,14 +1,21 @@
 package jcollect.analysis.nest;
 
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import jcollect.analysis.loops.Unsupported;
+import jcollect.analysis.parse.Excerpt;
+import jcollect.analysis.parse.Node;
+import jcollect.analysis.source.Definition;
 import jcollect.analysis.source.Loop;
 import jcollect.analysis.source.Outline;
+import jcollect.analysis.source.Syntax;
 
 /**
  * Two nests that the source shows to run one straight after the other, and whose bodies could be
@@ -19,6 +26,9 @@ import jcollect.analysis.source.Outline;
  * @param isChecked whether their dependences were read, as they are not across routines
  */
 public record Fusion(boolean sameBounds, boolean linesBetween, boolean isChecked) {
+  private static final Set<String> REDUCTIONS =
+      Set.of("sum", "maxval", "minval", "dot_product", "norm2");
+
   /** Takes two nests of one routine. */
   public static Optional<Fusion> of(Nest first, Nest second) {
     List<Loop> early = first.loops.stream().filter(loop -> !second.loops.contains(loop)).toList();
@@ -35,8 +45,7 @@ public record Fusion(boolean sameBounds, boolean linesBetween, boolean isChecked
     // Fortran writes a function as it does an element, and either may be a clock or a message.
     if (!between.isPlain()
         || !between.references.stream().allMatch(Reference::isScalar)
-        || between.statements.stream()
-            .anyMatch(each -> each.text().matches("(?i)(else|case|if|end ?if)\\b.*"))
+        || !between.branches.isEmpty()
         || IntStream.range(leader.lastLine() + 1, follower.line())
             .anyMatch(
                 line ->
@@ -74,36 +83,56 @@ public record Fusion(boolean sameBounds, boolean linesBetween, boolean isChecked
 
   /** Takes the nests of two routines, their names, and a file that may call both. */
   public static Optional<Fusion> across(
-      Nest first, String leader, Nest second, String follower, Outline caller) {
+      Nest first, String leader, Nest second, String follower, Outline caller, String file) {
     boolean reduces =
         first.within(first.depths() - 1).stream()
             .anyMatch(each -> each.isScalar() && each.use() == Reference.Use.ACCUMULATE);
     if (reduces || !isPointwise(first) || !isPointwise(second)) {
       return Optional.empty();
     }
-    Pattern calls =
-        Pattern.compile(
-            "(?i)\\b"
-                + Pattern.quote(leader)
-                + "\\b[^;\n]*+[;\n][^;\n]*?\n?[^;\n]*?\\b"
-                + Pattern.quote(follower)
-                + "\\b");
-    int previous = 0;
-    for (int line = 1; line <= caller.lineCount(); line++) {
-      if (caller.isCode(line) && caller.text(line).length() < LONGEST_CALL) {
-        boolean inRoutine =
-            caller.routineAt(line).equals(caller.routineAt(previous))
-                && caller.routineAt(line).isPresent();
-        if (inRoutine && calls.matcher(caller.text(previous) + "\n" + caller.text(line)).find()) {
-          return Optional.of(new Fusion(true, false, false));
-        }
-        previous = line;
-      }
-    }
-    return Optional.empty();
+    return caller.routines().stream()
+            .anyMatch(routine -> callsInTurn(caller, file, routine, leader, follower))
+        ? Optional.of(new Fusion(true, false, false))
+        : Optional.empty();
   }
 
-  private static final int LONGEST_CALL = 300;
+  private static boolean callsInTurn(
+      Outline outline, String file, Definition routine, String leader, String follower) {
+    Syntax syntax = outline.syntax();
+    if (IntStream.rangeClosed(routine.line() + 1, routine.lastLine())
+        .noneMatch(line -> syntax.key(outline.text(line)).contains(syntax.key(leader)))) {
+      return false;
+    }
+    try {
+      Excerpt excerpt = Excerpt.ofBody(outline, file, routine.line(), routine.lastLine());
+      Set<Node> later =
+          excerpt.usesOf(follower).stream()
+              .flatMap(Fusion::statementOf)
+              .collect(Collectors.toSet());
+      return excerpt.usesOf(leader).stream()
+          .flatMap(Fusion::statementOf)
+          .flatMap(
+              call ->
+                  call.parent().orElseThrow().parts().stream()
+                      .filter(each -> each.start > call.start)
+                      .limit(1))
+          .anyMatch(later::contains);
+    } catch (Unsupported e) {
+      return false;
+    }
+  }
+
+  private static Stream<Node> statementOf(Node name) {
+    return name.ancestors()
+        .filter(
+            each ->
+                each.is(
+                    "expression_statement",
+                    "declaration",
+                    "subroutine_call",
+                    "assignment_statement"))
+        .limit(1);
+  }
 
   /** From the outermost. */
   private static List<Header> headers(Nest nest, int depths) {
@@ -116,10 +145,13 @@ public record Fusion(boolean sameBounds, boolean linesBetween, boolean isChecked
   /** Whether it touches each array at one place only, as a stencil does not. */
   private static boolean isPointwise(Nest nest) {
     return nest.elements().stream()
-        .filter(each -> each.subscripts().stream().allMatch(text -> !text.contains("(")))
+        .filter(each -> !each.isIndirect())
         .collect(
             Collectors.groupingBy(
-                Reference::name, Collectors.mapping(Reference::subscripts, Collectors.toSet())))
+                Reference::name,
+                Collectors.mapping(
+                    each -> each.subscripts().stream().map(Index::key).toList(),
+                    Collectors.toSet())))
         .values()
         .stream()
         .allMatch(places -> places.size() == 1);
@@ -132,13 +164,12 @@ public record Fusion(boolean sameBounds, boolean linesBetween, boolean isChecked
             .filter(each -> each.isScalar() && each.use() == Reference.Use.ACCUMULATE)
             .map(Reference::name)
             .collect(Collectors.toSet());
-    if (nest.statements.size() > 1) { // In an array statement, a bare name is a whole array.
+    if (nest.statements() > 1) { // In an array statement, a bare name is a whole array.
       nest.references.stream()
           .filter(each -> each.isScalar() && each.writes())
           .forEach(each -> computed.add(each.name()));
-    } else if (nest.statements.stream()
-        .noneMatch(
-            each -> each.text().matches("(?i).*\\b(sum|maxval|minval|dot_product|norm2) ?\\(.*"))) {
+    } else if (nest.references.stream()
+        .noneMatch(each -> !each.isScalar() && REDUCTIONS.contains(each.name()))) {
       computed.clear();
     } else {
       computed.addAll(nest.written());
@@ -152,18 +183,10 @@ public record Fusion(boolean sameBounds, boolean linesBetween, boolean isChecked
   /** Whether, in one body, the first would still reach each element no later than the second. */
   private static boolean comesFirst(
       Reference a, Reference b, List<Header> ours, List<Header> theirs, Nest nest) {
-    List<String> keys = theirs.stream().map(Header::key).toList();
-    List<String> renamed =
-        b.subscripts().stream()
-            .map(
-                text ->
-                    WORD.matcher(text)
-                        .replaceAll(
-                            word ->
-                                keys.contains(word.group())
-                                    ? ours.get(keys.indexOf(word.group())).key()
-                                    : word.group()))
-            .toList();
+    Map<String, String> ourNames = new HashMap<>();
+    IntStream.range(0, ours.size())
+        .forEach(i -> ourNames.put(theirs.get(i).key(), ours.get(i).key()));
+    List<Index> renamed = b.subscripts().stream().map(each -> each.renamed(ourNames)).toList();
     Set<String> indexes = new HashSet<>(nest.indexes());
     Optional<Distance> distance =
         Distance.between(
@@ -182,6 +205,4 @@ public record Fusion(boolean sameBounds, boolean linesBetween, boolean isChecked
     }
     return true;
   }
-
-  private static final Pattern WORD = Pattern.compile("\\w++");
 }

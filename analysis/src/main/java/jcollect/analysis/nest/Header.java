@@ -1,12 +1,11 @@
 package jcollect.analysis.nest;
 
-import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.IntStream;
-import jcollect.analysis.naming.Brackets;
-import jcollect.analysis.naming.Syntax;
+import jcollect.analysis.parse.CountedFor;
+import jcollect.analysis.parse.Node;
+import jcollect.analysis.parse.Words;
+import jcollect.analysis.source.Syntax;
 
 /**
  * The head of a counted loop.
@@ -19,59 +18,68 @@ public record Header(
     Syntax syntax,
     String opening,
     String index,
-    String from,
+    Node from,
     String comparison,
-    String to,
+    Node to,
     String step) {
-  private static final Pattern C =
-      Pattern.compile(
-          "(for ?\\( ?(?:[\\w:]++ )*?)(\\w++) ?=([^;,]++); ?\\2 ?(<=?|>=?|!=)([^;]++);"
-              + " ?(?:(\\+\\+|--) ?\\2|\\2 ?(\\+\\+|--)|\\2 ?(?:([+-])=|= ?\\2 ?([+-]))([^;,]+?))"
-              + " ?\\)");
-  private static final Pattern FORTRAN =
-      Pattern.compile("(?i)((?:\\w++ ?: ?)?do(?: ?\\d++ ?,?)? )([a-z]\\w*+) ?=(.*+)");
 
-  static Optional<Header> of(Syntax syntax, String text) {
-    Matcher found = (syntax == Syntax.FORTRAN ? FORTRAN : C).matcher(text);
-    if (!found.matches()) {
-      return Optional.empty();
-    }
-    if (syntax == Syntax.FORTRAN) {
-      List<String> parts = Brackets.split(found.group(3), ',');
-      String step = parts.size() > 2 ? parts.get(2) : "1";
-      return parts.size() < 2
-          ? Optional.empty()
-          : Optional.of(
-              new Header(
-                  syntax, found.group(1), found.group(2), parts.get(0), "<=", parts.get(1), step));
-    }
-    boolean down =
-        IntStream.rangeClosed(6, 9)
-            .mapToObj(found::group)
-            .anyMatch(sign -> sign != null && sign.startsWith("-"));
-    String step = (down ? "-" : "") + (found.group(10) == null ? "1" : found.group(10).strip());
-    return Optional.of(
-        new Header(
-            syntax,
-            found.group(1),
-            found.group(2),
-            found.group(3).strip(),
-            found.group(4),
-            found.group(5).strip(),
-            step));
+  /** Takes any loop. */
+  static Optional<Header> of(Node loop, Syntax syntax) {
+    return syntax == Syntax.FORTRAN
+        ? ofFortran(loop)
+        : CountedFor.of(loop).flatMap(parts -> ofC(loop, parts));
+  }
+
+  private static Optional<Header> ofC(Node loop, CountedFor parts) {
+    return parts
+        .step()
+        .map(
+            step ->
+                new Header(
+                    Syntax.C,
+                    loop.textBefore(parts.index()),
+                    parts.index().text(),
+                    parts.first(),
+                    parts.test(),
+                    parts.last(),
+                    step));
+  }
+
+  private static Optional<Header> ofFortran(Node loop) {
+    return loop.parts().stream()
+        .filter(each -> each.is("loop_control_expression") && !each.hasError())
+        .findFirst()
+        .map(
+            control ->
+                new Header(
+                    Syntax.FORTRAN,
+                    loop.textBefore(control),
+                    control.part(0).text(),
+                    control.part(1),
+                    "<=",
+                    control.part(2),
+                    control.parts().size() > 3 ? control.part(3).line() : "1"));
   }
 
   /** The index as references have it. */
   String key() {
-    return Body.key(syntax, index);
+    return syntax.key(index);
   }
 
   int direction() {
     return step.startsWith("-") ? -1 : 1;
   }
 
+  Index first() {
+    return Index.of(from, syntax);
+  }
+
+  Index last() {
+    return Index.of(to, syntax);
+  }
+
   boolean boundsMention(String name) {
-    return Body.mentions(Body.key(syntax, from + " " + to), name);
+    return first().names().contains(name) || last().names().contains(name);
   }
 
   boolean hasBoundsOf(Header other) {
@@ -79,7 +87,7 @@ public record Header(
   }
 
   private String bounds() {
-    return Body.key(syntax, String.join(";", from, comparison, to, step)).replace(" ", "");
+    return syntax.key(String.join(";", from.bare(), comparison, to.bare(), step.replace(" ", "")));
   }
 
   /** Some text, as it will be so many iterations later. */
@@ -90,42 +98,46 @@ public record Header(
             + (direction() < 0 ? " - " : " + ")
             + iterations
             + (size.equals("1") ? "" : " * (" + size + ")");
-    return Pattern.compile("(?<=[^\\w.%])" + Pattern.quote(index) + "(?=\\W)")
-        .matcher(text)
-        .replaceAll(
-            found -> {
-              boolean standsAlone =
-                  "[(,".indexOf(text.charAt(found.start() - 1)) >= 0
-                      && "]),".indexOf(text.charAt(found.end())) >= 0;
-              return Matcher.quoteReplacement(standsAlone ? later : "(" + later + ")");
-            });
+    return new Words(syntax == Syntax.FORTRAN).replace(text, Map.of(key(), later), false);
   }
 
   /** Whether the two heads below can be written for it. */
   public boolean countsUpByOne() {
-    return step.equals("1") && !comparison.startsWith(">") && !to.matches(".*(&&|\\|\\||\\?).*");
+    return step.equals("1") && !comparison.startsWith(">");
   }
 
   /** The head of a loop over its tiles. */
   public String overTiles(String tile, long size) {
     if (syntax == Syntax.FORTRAN) {
-      return "do " + tile + " = " + from + ", " + to + ", " + size;
+      return "do " + tile + " = " + from.line() + ", " + to.line() + ", " + size;
     }
-    String declared = opening.matches("for ?\\( ?") ? "for (long " : opening;
-    return declared + tile + " = " + from + "; " + tile + test() + to + "; " + tile + " += " + size
+    String declared = opening.stripTrailing().endsWith("(") ? "for (long " : opening;
+    return declared
+        + tile
+        + " = "
+        + from.line()
+        + "; "
+        + tile
+        + test()
+        + to.line()
+        + "; "
+        + tile
+        + " += "
+        + size
         + ")";
   }
 
   /** Its own head, within one tile. */
   public String withinTile(String tile, long size) {
     String end = tile + " + " + (comparison.equals("<=") ? size - 1 : size);
+    String own = to.line();
     return opening
         + index
         + " = "
         + tile
         + (syntax == Syntax.FORTRAN
-            ? ", min(" + end + ", " + to + ")"
-            : "; " + index + test() + "(" + end + " < " + to + " ? " + end + " : " + to + "); "
+            ? ", min(" + end + ", " + own + ")"
+            : "; " + index + test() + "(" + end + " < " + own + " ? " + end + " : " + own + "); "
                 + index + "++)");
   }
 

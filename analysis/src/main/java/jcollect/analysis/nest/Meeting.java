@@ -41,8 +41,8 @@ final class Meeting {
         .forEach(index -> zero(ahead(index)));
   }
 
-  private Optional<Subscript> read(String text) {
-    return Subscript.of(text, nest.indexes(), changing);
+  private Optional<Subscript> read(Index index) {
+    return Subscript.of(index, nest.indexes(), changing);
   }
 
   private static Poly poly(Map<String, Long> terms, String mark) {
@@ -84,17 +84,17 @@ final class Meeting {
         Poly index = Poly.of(header.key() + mark);
         long beyond =
             header.comparison().endsWith("=") && !header.comparison().equals("!=") ? 0 : -1;
-        sum(header, header.from(), mark)
+        sum(header.first(), mark)
             .ifPresent(from -> facts.add(index.minus(from).times(header.direction())));
-        sum(header, header.to(), mark)
+        sum(header.last(), mark)
             .ifPresent(to -> facts.add(to.minus(index).times(header.direction()).plus(beyond)));
         isSure &= header.step().matches("-?1");
       }
     }
   }
 
-  private Optional<Poly> sum(Header header, String text, String mark) {
-    return read(Body.key(header.syntax(), text))
+  private Optional<Poly> sum(Index index, String mark) {
+    return read(index)
         .map(
             bound ->
                 bound.dimensions().entrySet().stream()

@@ -1,9 +1,9 @@
 package jcollect.analysis.nest;
 
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -12,9 +12,11 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import jcollect.analysis.naming.Syntax;
+import jcollect.analysis.loops.Unsupported;
+import jcollect.analysis.parse.Excerpt;
 import jcollect.analysis.source.Loop;
 import jcollect.analysis.source.Outline;
+import jcollect.analysis.source.Syntax;
 
 /** The loops around one line. Depths count outward from the innermost, which is 0. */
 public final class Nest {
@@ -25,9 +27,8 @@ public final class Nest {
   final List<Loop> loops;
   final Body body;
 
-  private final Map<Integer, List<Header>> headers = new HashMap<>();
-
-  private final Map<Reference, List<Subscript>> subscriptsByElement = new HashMap<>();
+  private final Map<Loop, Body> bodies = new HashMap<>();
+  private final Map<Reference, List<Subscript>> subscriptsByElement = new IdentityHashMap<>();
   private final Map<Integer, List<Reference>> stridedByDepth = new HashMap<>();
 
   /** Takes a line that is in a loop. */
@@ -36,18 +37,11 @@ public final class Nest {
     this.file = file;
     loops = outline.loopsAround(line);
     body = bodyOf(loops.get(loops.size() - 1));
-    for (Statement statement : body.statements) {
-      Header.of(Syntax.of(file), statement.text())
-          .ifPresent(
-              header ->
-                  headers
-                      .computeIfAbsent(statement.line(), unseen -> new ArrayList<>())
-                      .add(header));
-    }
   }
 
   Body bodyOf(Loop loop) {
-    return new Body(outline, file, loop.line(), loop.lastLine());
+    return bodies.computeIfAbsent(
+        loop, unseen -> new Body(outline, file, loop.line(), loop.lastLine()));
   }
 
   public int depths() {
@@ -64,15 +58,12 @@ public final class Nest {
   }
 
   Optional<Header> header(Loop loop) {
-    List<Header> found = headers.getOrDefault(loop.line(), List.of());
+    List<Header> found = body.headers.getOrDefault(loop.line(), List.of());
     return found.size() == 1 ? Optional.of(found.get(0)) : Optional.empty();
   }
 
   Set<String> indexes() {
-    return headers.values().stream()
-        .flatMap(List::stream)
-        .map(Header::key)
-        .collect(Collectors.toSet());
+    return body.indexes();
   }
 
   Set<String> indexesOf(List<Loop> some) {
@@ -138,7 +129,7 @@ public final class Nest {
     Set<String> changing = changing(0);
     List<Subscript> subscripts =
         element.subscripts().stream()
-            .flatMap(text -> Subscript.of(text, indexes, changing).stream())
+            .flatMap(index -> Subscript.of(index, indexes, changing).stream())
             .toList();
     return element.isCalled() || subscripts.size() < element.subscripts().size()
         ? List.of()
@@ -167,13 +158,13 @@ public final class Nest {
 
   /** Whether a loop steps over whole planes of an element, and not from row to row. */
   public boolean skipsPlanes(Reference element, int depth) {
-    List<String> subscripts = element.subscripts();
+    List<Index> subscripts = element.subscripts();
     return header(depth).stream()
         .anyMatch(
             header ->
                 subscripts.stream()
                     .limit(Math.max(0, subscripts.size() - 2))
-                    .anyMatch(text -> Body.mentions(text, header.key())));
+                    .anyMatch(index -> index.names().contains(header.key())));
   }
 
   /** Whether its index picks an element, as that of a loop over time steps does not. */
@@ -193,9 +184,16 @@ public final class Nest {
 
   /** The size of an element, where the file declares its array plainly enough. */
   public OptionalInt bytesOf(Reference element) {
-    return Syntax.of(file) == Syntax.C
-        ? new Sizes(outline).ofElement(element.root(), element.line())
-        : OptionalInt.empty();
+    try {
+      return outline.syntax() == Syntax.C
+          ? new Sizes(Excerpt.ofCFile(outline, file))
+              .ofElement(element.root(), element.line())
+              .map(OptionalInt::of)
+              .orElse(OptionalInt.empty())
+          : OptionalInt.empty();
+    } catch (Unsupported e) {
+      return OptionalInt.empty();
+    }
   }
 
   /** Whether the innermost loop has elements, and the layout of each is known. */
@@ -241,7 +239,7 @@ public final class Nest {
   /** A name for a loop over its tiles, which the nest does not have yet. */
   public String tileIndex(Header header) {
     String doubled = header.index() + header.index().charAt(header.index().length() - 1);
-    String key = Body.key(header.syntax(), doubled);
+    String key = header.syntax().key(doubled);
     return indexes().contains(key)
             || body.references.stream().anyMatch(each -> each.root().equals(key))
         ? header.index() + "_tile"

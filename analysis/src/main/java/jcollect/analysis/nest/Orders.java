@@ -36,7 +36,7 @@ public record Orders(Nest nest) {
   private boolean isCandidate(int depth) {
     return nest.header(0).isPresent()
         && nest.header(depth)
-            .filter(header -> !header.to().matches("\\d"))
+            .filter(header -> !header.to().text().matches("\\d"))
             .filter(
                 header -> nest.elements().stream().anyMatch(each -> each.mentions(header.key())))
             .isPresent()

@@ -1,30 +1,46 @@
 package jcollect.analysis.nest;
 
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import jcollect.analysis.parse.Designator;
+import jcollect.analysis.source.Syntax;
 
 /**
  * One use of a variable or of an element.
  *
  * @param name without subscripts: {@code g%u}, {@code p.x}. Fortran's is in lower case.
+ * @param root the variable, of which it may be a field
  * @param subscripts the one that varies fastest in memory comes last
- * @param isCalled whether C has it in round brackets: a routine, or an array of unknown layout
  * @param statement which of the body's statements has it
  */
 public record Reference(
+    Designator place,
     String name,
+    String root,
     String text,
-    List<String> subscripts,
-    boolean isCalled,
+    List<Index> subscripts,
     Use use,
     int line,
     int statement) {
+
   /** A sum, a maximum and their like only accumulate, so their order matters only to rounding. */
   public enum Use {
     READ,
     WRITE,
+    /** A write that begins a variable's life. */
+    DECLARE,
     ACCUMULATE
+  }
+
+  Reference(Designator place, String text, Syntax syntax, Use use, int line, int statement) {
+    this(
+        place,
+        syntax.key(place.path()),
+        syntax.key(place.root()),
+        text,
+        place.subscripts().stream().map(each -> Index.of(each, syntax)).toList(),
+        use,
+        line,
+        statement);
   }
 
   public boolean writes() {
@@ -32,34 +48,29 @@ public record Reference(
   }
 
   boolean isScalar() {
-    return subscripts.isEmpty() && !isCalled;
+    return place.isWhole();
   }
 
-  /** The variable, of which it may be a field. */
-  String root() {
-    return name.split("[.%-]", 2)[0];
+  boolean isCalled() {
+    return place.isCalled();
   }
 
   /** The field of an element that it names, as {@code x} in {@code p[i].x}; or empty. */
   public String field() {
-    Matcher found = FIELD.matcher(text);
-    return !subscripts.isEmpty() && found.find() ? found.group(1) : "";
+    return place.field();
   }
 
   /** The name as the source spells it, up to its subscripts. */
   public String spelling() {
-    return text.split("[\\[(]", 2)[0].strip();
+    return place.spelling();
   }
 
   /** Whether a subscript is itself an element, as in {@code x[column[k]]}. */
   public boolean isIndirect() {
-    return subscripts.stream().anyMatch(subscript -> ELEMENT.matcher(subscript).find());
+    return subscripts.stream().anyMatch(Index::isIndirect);
   }
 
   boolean mentions(String index) {
-    return subscripts.stream().anyMatch(subscript -> Body.mentions(subscript, index));
+    return subscripts.stream().anyMatch(subscript -> subscript.names().contains(index));
   }
-
-  private static final Pattern FIELD = Pattern.compile("[\\])] ?(?:\\.|->|%) ?(\\w++)");
-  private static final Pattern ELEMENT = Pattern.compile("\\w ?[\\[(]");
 }

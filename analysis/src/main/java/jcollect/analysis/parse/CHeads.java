@@ -3,8 +3,6 @@ package jcollect.analysis.parse;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import jcollect.analysis.loops.Expr;
 import jcollect.analysis.loops.Expr.Element;
@@ -14,50 +12,33 @@ import jcollect.analysis.loops.Unsupported;
 
 /** Reads the head of a {@code for} loop. */
 record CHeads(CValues values, Unit unit) {
-  /** The parts of {@code for (i = first; i test last; update)}. */
-  private record Parts(Node index, Node first, String test, Node last, Node update) {
-    static Parts of(Node loop, String text) {
-      Unsupported uncounted = Unsupported.because("", text, " does not plainly count");
-      Node start = loop.find("initializer").orElseThrow(() -> uncounted);
-      Node test = loop.find("condition").orElseThrow(() -> uncounted).withoutBrackets();
-      Node update = loop.find("update").orElseThrow(() -> uncounted);
-      List<Node> declared = start.all("declarator");
-      boolean declares = declared.size() == 1 && declared.get(0).is("init_declarator");
-      if (!(declares || (start.is("assignment_expression") && start.has("=")))
-          || !test.is("binary_expression")) {
-        throw uncounted;
-      }
-      Node index = declares ? declared.get(0).get("declarator") : start.get("left");
-      Node first = declares ? declared.get(0).get("value") : start.get("right");
-      String operator = test.get("operator").text();
-      if (!index.is("identifier")
-          || !operator.matches("[<>]=?|!=")
-          || !test.get("left").withoutBrackets().text().equals(index.text())) {
-        throw uncounted;
-      }
-      return new Parts(index, first, operator, test.get("right"), update);
-    }
-  }
-
   /** Takes the loop as compiled and as written, and the indexes of the nest's loops around it. */
   Head of(Node compiled, Node written, Set<String> around) {
     Node close = written.children().stream().filter(each -> each.is(")")).findFirst().orElseThrow();
     String text = unit.lines.text.substring(written.start, close.end);
-    Parts parts = Parts.of(compiled, text);
-    Parts own = Parts.of(written, text);
-    Element index = values.element(parts.index);
-    long step = step(parts);
+    Unsupported uncounted = Unsupported.because("", text, " does not plainly count");
+    CountedFor parts = CountedFor.of(compiled).orElseThrow(() -> uncounted);
+    CountedFor own = CountedFor.of(written).orElseThrow(() -> uncounted);
+    Element index = values.element(parts.index());
+    long step =
+        parts
+            .step()
+            .filter(size -> size.matches("-?[1-9]\\d{0,8}"))
+            .map(Long::parseLong)
+            .orElse(0L);
     boolean isUp = step > 0;
     if (!index.isWhole()
         || index.bytes() < Integer.BYTES
-        || !own.index.text().equals(parts.index.text())
+        || !own.index().text().equals(parts.index().text())
         || step == 0
-        || (parts.test.equals("!=") ? Math.abs(step) != 1 : parts.test.startsWith("<") != isUp)) {
-      throw Unsupported.because("", text, " does not plainly count");
+        || (parts.test().equals("!=")
+            ? Math.abs(step) != 1
+            : parts.test().startsWith("<") != isUp)) {
+      throw uncounted;
     }
-    long beyond = parts.test.matches("[<>]=") ? 0 : -Long.signum(step);
-    Expr first = values.value(parts.first);
-    Expr last = values.value(parts.last);
+    long beyond = parts.test().matches("[<>]=") ? 0 : -Long.signum(step);
+    Expr first = values.value(parts.first());
+    Expr last = values.value(parts.last());
     List<Expr> firsts = bounds(first, isUp ? "max" : "min", 0);
     List<Expr> lasts = bounds(last, isUp ? "min" : "max", beyond);
     boolean isUnsigned = Stream.of(index, first, last).anyMatch(CHeads::isUnsigned);
@@ -65,11 +46,12 @@ record CHeads(CValues values, Unit unit) {
         Optional.of(own)
             .filter(any -> first.isWhole() && last.isWhole())
             .filter(any -> around.stream().noneMatch(name -> unit.expansion.hides(text, name)))
-            .filter(any -> isAsTight(parts.first, own.first) && isAsTight(parts.last, own.last))
+            .filter(
+                any -> isAsTight(parts.first(), own.first()) && isAsTight(parts.last(), own.last()))
             .flatMap(any -> spelled(own, around, isUp, beyond));
     String declaredAs =
         written.get("initializer").is("declaration")
-            ? unit.lines.text.substring(written.get("initializer").start, own.index.start).strip()
+            ? unit.lines.text.substring(written.get("initializer").start, own.index().start).strip()
             : "";
     return new Head(
         index.variable(),
@@ -80,28 +62,14 @@ record CHeads(CValues values, Unit unit) {
         new Head.Spelling(
             text,
             declaredAs.equals("auto") ? index.variable().type : declaredAs,
-            own.index.text(),
-            own.update.text(),
+            own.index().text(),
+            own.update().text(),
             beyond != 0,
             isUnsigned,
             written.get("body").is("compound_statement"),
             unit.lines.lineAt(written.start)),
         Head.Role.PLAIN,
         0);
-  }
-
-  /** 0 unless it is a constant. */
-  private static long step(Parts parts) {
-    Matcher found =
-        Pattern.compile(
-                "(?:@(\\+\\+|--)|(\\+\\+|--)@|@(?:([-+])=|=@([-+]))\\(?([1-9]\\d{0,8})\\)?)"
-                    .replace("@", Pattern.quote(parts.index.text())))
-            .matcher(parts.update.bare());
-    if (!found.matches()) {
-      return 0;
-    }
-    long size = found.group(5) == null ? 1 : Long.parseLong(found.group(5));
-    return found.group().contains("-") ? -size : size;
   }
 
   static List<Expr> bounds(Expr bound, String extreme, long offset) {
@@ -126,12 +94,13 @@ record CHeads(CValues values, Unit unit) {
         || (!compiled.is("conditional_expression") && operator.matches("|[-+*/%.]|->"));
   }
 
-  private Optional<Head.Range> spelled(Parts own, Set<String> around, boolean isUp, long beyond) {
+  private Optional<Head.Range> spelled(
+      CountedFor own, Set<String> around, boolean isUp, long beyond) {
     Spelled spelled = new Spelled(around, false);
     try {
-      List<Poly> firsts = spelled.bounds(own.first, isUp ? "max" : "min");
+      List<Poly> firsts = spelled.bounds(own.first(), isUp ? "max" : "min");
       List<Poly> lasts =
-          spelled.bounds(own.last, isUp ? "min" : "max").stream()
+          spelled.bounds(own.last(), isUp ? "min" : "max").stream()
               .map(each -> each.plus(beyond))
               .toList();
       return Optional.of(new Head.Range(isUp ? firsts : lasts, isUp ? lasts : firsts));

@@ -1,7 +1,6 @@
 package jcollect.analysis.parse;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -27,11 +26,6 @@ import org.treesitter.TreeSitterCpp;
 
 /** A file of C or C++. */
 final class CUnit extends Unit {
-  private static final String BRACKETS =
-      "\\((?:[^()]++|\\((?:[^()]++|\\((?:[^()]++|\\([^()]*+\\))*+\\))*+\\))*+\\)";
-  private static final Pattern EXTENSION =
-      Pattern.compile(
-          "\\b(?:(?:__attribute__|_Alignas|alignas)\\s*+" + BRACKETS + "|__extension__\\b)");
   private static final String UNFUSED = "__attribute__((optimize(\"fp-contract=off\")))";
   private static final Pattern FOR = Pattern.compile("\\bfor\\b");
 
@@ -47,8 +41,9 @@ final class CUnit extends Unit {
     boolean isC = !expansion.isMacro("__cplusplus");
     TSLanguage language = isC ? new TreeSitterC() : new TreeSitterCpp();
     CompletableFuture<Node> meanwhile =
-        CompletableFuture.supplyAsync(() -> Node.parse(language, withoutExtensions(codeOnly())));
-    compiled = Node.parse(language, withoutExtensions(expansion.lines.text));
+        CompletableFuture.supplyAsync(
+            () -> Node.parse(language, Node.withoutExtensions(codeOnly())));
+    compiled = Node.parse(language, Node.withoutExtensions(expansion.lines.text));
     written = meanwhile.join();
     comments = new CComments(lines, written);
     CScopes scopes = new CScopes(compiled);
@@ -56,28 +51,13 @@ final class CUnit extends Unit {
     values = new CValues(scopes, uses, this::respelled);
   }
 
-  private static String withoutExtensions(String text) {
-    return EXTENSION.matcher(text).replaceAll(found -> found.group().replaceAll("[^\n]", " "));
-  }
-
   /** The file with blanks for its directives, and for the branches that they leave out. */
   private String codeOnly() {
     Outline outline = Outline.of(file, lines.all(), expansion.compiled(file));
     char[] text = lines.text.toCharArray();
-    boolean goesOn = false;
     for (int line = 1; line <= lines.count(); line++) {
-      boolean isDirective = goesOn || lines.get(line).stripLeading().startsWith("#");
-      goesOn = isDirective && lines.get(line).endsWith("\\");
-      if (isDirective || outline.isLeftOut(line)) {
-        // A comment that begins on a directive's line may go on.
-        int comment = isDirective && !goesOn ? lines.get(line).indexOf("/*") : -1;
-        boolean staysOpen = comment >= 0 && !lines.get(line).contains("*/");
-        Arrays.fill(
-            text,
-            lines.start(line),
-            staysOpen ? lines.start(line) + comment : lines.end(line),
-            ' ');
-      }
+      String kept = outline.compiledText(line);
+      kept.getChars(0, kept.length(), text, lines.start(line));
     }
     return new String(text);
   }

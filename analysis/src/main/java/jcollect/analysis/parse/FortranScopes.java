@@ -16,12 +16,12 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import jcollect.analysis.loops.Unsupported;
-import jcollect.analysis.naming.Syntax;
 import jcollect.analysis.parse.Construct.Kind;
 import jcollect.analysis.source.Dialect;
 import jcollect.analysis.source.FortranStatements;
 import jcollect.analysis.source.FortranStatements.Statement;
 import jcollect.analysis.source.FortranText;
+import jcollect.analysis.source.Syntax;
 import jcollect.events.base.OsText;
 import org.jspecify.annotations.Nullable;
 

@@ -25,13 +25,6 @@ import org.treesitter.TreeSitterFortran;
 
 /** Reads the expressions and the simple statements of Fortran. */
 final class FortranValues {
-  private static final String WHOLE_FUNCTIONS =
-      "i?d?n?int|ifix|floor|ceiling|iand|ior|ieor|ishft|iabs|m(in|ax)0";
-  private static final String GENERIC_FUNCTIONS = "abs|min|max|mod|modulo|sign|dim|merge";
-  private static final String REAL_FUNCTIONS =
-      "[dc]?(sqrt|exp|a?log(10)?|a?(sin|cos|tan)h?|atan2|erfc?)|dabs|dsign|dmod|[ad]m(in|ax)1|real|dble|d?float"
-          + "|sngl|d?cmplx|d?conjg|[ad]imag|dreal|aint|anint|hypot";
-
   private final FortranScopes scopes;
   private final TSLanguage language = new TreeSitterFortran();
   private final Map<Entity, Variable> variables = new HashMap<>();
@@ -225,7 +218,7 @@ final class FortranValues {
     } else if (name.equals("size") && text.matches("size\\([\\w%]++\\)") && !isRedefined) {
       return new Operation("", List.of(), true, text);
     } else if (isRedefined
-        || !name.matches(WHOLE_FUNCTIONS + "|" + GENERIC_FUNCTIONS + "|" + REAL_FUNCTIONS)) {
+        || !name.matches(Intrinsics.WHOLE + "|" + Intrinsics.GENERIC + "|" + Intrinsics.REAL)) {
       throw Unsupported.because("it calls ", call.part(0).text(), "");
     }
     List<Expr> operands =
@@ -234,8 +227,8 @@ final class FortranValues {
             .map(each -> value(each, at))
             .toList();
     boolean isWhole =
-        (name.matches(WHOLE_FUNCTIONS) && !name.matches("dn?int"))
-            || (name.matches(GENERIC_FUNCTIONS) && operands.stream().allMatch(Expr::isWhole));
+        (name.matches(Intrinsics.WHOLE) && !name.matches("dn?int"))
+            || (name.matches(Intrinsics.GENERIC) && operands.stream().allMatch(Expr::isWhole));
     return new Operation(name.replaceFirst("0$", ""), operands, isWhole, text);
   }
 

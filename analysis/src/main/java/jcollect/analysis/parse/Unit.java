@@ -44,7 +44,7 @@ public abstract sealed class Unit permits CUnit, FortranUnit {
       throw new UserError(
           "cannot load the parser",
           String.valueOf(e.getCause() == null ? e.getMessage() : e.getCause().getMessage()),
-          "set XDG_CACHE_HOME to a folder that you can write, and from which programs may run");
+          "start jcollect through bin/jcollect, from a file system that is not mounted noexec");
     }
   }
 

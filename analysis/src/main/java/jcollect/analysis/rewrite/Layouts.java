@@ -20,6 +20,7 @@ import jcollect.analysis.loops.Unsupported;
 import jcollect.analysis.loops.Variable;
 import jcollect.analysis.parse.Edit;
 import jcollect.analysis.parse.Passage;
+import jcollect.analysis.parse.Words;
 import jcollect.events.base.Names;
 
 /** The changes that leave the order of a loop alone: padding, and prefetching. */

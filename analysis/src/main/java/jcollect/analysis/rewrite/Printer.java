@@ -22,6 +22,7 @@ import jcollect.analysis.parse.Edit;
 import jcollect.analysis.parse.Lines;
 import jcollect.analysis.parse.Passage;
 import jcollect.analysis.parse.Unit;
+import jcollect.analysis.parse.Words;
 import jcollect.analysis.parse.WorkSharing;
 
 /** Writes an arrangement in the place of its nest. What has not changed keeps its text. */

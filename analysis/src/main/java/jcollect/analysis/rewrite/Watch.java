@@ -19,6 +19,7 @@ import jcollect.analysis.loops.Poly;
 import jcollect.analysis.loops.Touch;
 import jcollect.analysis.loops.Unsupported;
 import jcollect.analysis.parse.Passage;
+import jcollect.analysis.parse.Words;
 
 /**
  * Statements that go before a nest in a trial, and tell {@code trial/watch.c} the addresses that it

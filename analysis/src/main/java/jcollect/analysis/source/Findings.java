@@ -21,5 +21,6 @@ final class Findings {
   /** Lines on which a call that loops begins. */
   final BitSet calls = new BitSet();
 
+  List<FortranStatements.Statement> statements = List.of();
   BitSet leftOut = new BitSet();
 }

@@ -71,6 +71,7 @@ public final class FortranStatements {
       }
     }
     reader.finish();
+    found.statements = reader.statements;
     return reader.statements;
   }
 

@@ -18,7 +18,11 @@ public final class Outline {
   /** Loops that are nested deeper count toward the loop at this depth. */
   public static final int MAX_DEPTH = 200;
 
+  private static final int MOST_CONTINUED_LINES = 1000;
+
   private final List<String> lines;
+  private final Dialect dialect;
+  private final List<FortranStatements.Statement> statements;
   private final BitSet leftOut;
   private final BitSet code;
   private final BitSet directives;
@@ -38,18 +42,21 @@ public final class Outline {
 
   /** Also takes the lines at which the compiler speaks of a loop, which tell array statements. */
   static Outline of(String path, List<String> lines, BitSet compiled, BitSet remarked) {
+    Dialect dialect = Dialect.of(path, lines);
     Findings found =
-        switch (Dialect.of(path, lines)) {
+        switch (dialect) {
           case C -> CLoops.find(lines, compiled);
           case FREE_FORTRAN -> FortranLoops.find(lines, false, compiled, remarked);
           case FIXED_FORTRAN -> FortranLoops.find(lines, true, compiled, remarked);
           case OTHER -> new Findings();
         };
-    return new Outline(lines, found);
+    return new Outline(lines, dialect, found);
   }
 
-  private Outline(List<String> lines, Findings found) {
+  private Outline(List<String> lines, Dialect dialect, Findings found) {
     this.lines = lines;
+    this.dialect = dialect;
+    statements = found.statements;
     leftOut = found.leftOut;
     code = found.code;
     directives = found.directives;
@@ -131,6 +138,35 @@ public final class Outline {
   /** The text of a line; empty beyond the file. */
   public String text(int line) {
     return line >= 1 && line <= lines.size() ? lines.get(line - 1) : "";
+  }
+
+  public Syntax syntax() {
+    return dialect == Dialect.FREE_FORTRAN || dialect == Dialect.FIXED_FORTRAN
+        ? Syntax.FORTRAN
+        : Syntax.C;
+  }
+
+  /** Empty unless it is Fortran. */
+  public List<FortranStatements.Statement> statements() {
+    return statements;
+  }
+
+  /** A line of C, with blanks for the preprocessor's own text and for what that leaves out. */
+  public String compiledText(int line) {
+    int first = line;
+    while (text(first - 1).endsWith("\\") && line - first < MOST_CONTINUED_LINES) {
+      first--;
+    }
+    String text = text(line);
+    boolean isDirective = text(first).stripLeading().startsWith("#");
+    if (!isDirective && !isLeftOut(line)) {
+      return text;
+    }
+    // A comment that begins on a directive's line may go on.
+    boolean staysOpen =
+        isDirective && !text.endsWith("\\") && text.contains("/*") && !text.contains("*/");
+    int kept = staysOpen ? text.indexOf("/*") : text.length();
+    return " ".repeat(kept) + text.substring(kept);
   }
 
   /** Whether the preprocessor left a line out, as far as can be told. */

@@ -53,14 +53,67 @@ class NestTest {
         "a[j][i] = a[j + far][i - 1]; # UNSURE",
         "a[p[j]][q[i]] = i; # UNSURE",
         "a[j][i] = rand(); # UNSURE",
-        "double &cell = a[j][i]; cell = a[j + 1][i - 1]; # FORBIDDEN",
-        "const auto &up = a[j - 1][i]; a[j][i] = up; # ALLOWED",
+        "new[j][i] = (REAL)(i * j) + old[j + 1][i - 1]; # ALLOWED",
+        "(*a)[j][i] = (*a)[j + 1][i - 1]; # FORBIDDEN",
+        "a[j][i] = BEHIND(j, i); # UNSURE",
+        "a[j][i] = LARGER(a[j][i], 0); # ALLOWED",
+        "a[j][i] = *(&a[j][i] + m - 1); # UNSURE",
+        "s = b[j][i] + s - a[j][i]; # ALLOWED",
+        "s = a[j][i] - s; # FORBIDDEN",
         "*out++ = a[j][i]; # UNSURE",
         "if (a[j][i] < 0) break; # UNSURE",
         "a[j][i] = sqrt(fabs(a[j][i])); # ALLOWED"
       })
   void interchangeInC(String body, Crossing.Verdict verdict) {
     assertEquals(verdict, new Crossing(inC(body), 0, 1).verdict());
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '#',
+      value = {
+        "double &cell = a[j][i]; cell = a[j + 1][i - 1]; # FORBIDDEN",
+        "const auto &up = a[j - 1][i]; a[j][i] = up; # ALLOWED",
+        "auto &row = a[j + 1]; auto &cell = row[i - 1]; a[j][i] = cell; # FORBIDDEN",
+        "{ auto &x = a[j + 1][i - 1]; } a[j][i] = x; # ALLOWED",
+        "this->a[j][i] = std::max<double>(b[j][i], 0) + this->a[j + 1][i - 1]; # FORBIDDEN"
+      })
+  void interchangeInCpp(String body, Crossing.Verdict verdict) {
+    String text =
+        "void f() {|for (std::size_t i = 1; i < n; ++i)|@for (auto j = 1; j < m; j += 1) {|"
+            + body
+            + "|}|}";
+    assertEquals(verdict, new Crossing(nest("a.cpp", text, "@"), 0, 1).verdict());
+  }
+
+  @Test
+  void fortransSignsAndFunctionsAreNoPartOfItsElements() {
+    Nest nest =
+        nest(
+            "a.f90",
+            "subroutine f|do i = 1, n|@do j = 1, m|g%a(i, j) = -g%a(i - 1, j + 1) + sqrt(b(i,"
+                + " j))|end do|end do|end",
+            "@");
+    assertEquals(
+        List.of("g%a(i - 1, j + 1)", "b(i, j)", "g%a(i, j)"),
+        nest.elements().stream().map(Reference::text).toList());
+    assertEquals(Crossing.Verdict.FORBIDDEN, new Crossing(nest, 0, 1).verdict());
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '#',
+      value = {
+        "float a[9][9]; # 4",
+        "struct cell { char kind; double x, y; int n; };|static struct cell (*a)[9]; # 32",
+        "typedef struct { float x, y, z; } point;|point **a; # 12",
+        "struct cell { double x[4]; } a[9][9]; # -1",
+        "real a[9][9]; # -1"
+      })
+  void anElementsSizeIsKnownFromAPlainDeclaration(String declaration, int bytes) {
+    Nest nest =
+        nest("a.c", declaration + "|void f() {|@for (j = 0; j < 9; j++)|s += a[j][0];|}", "@");
+    assertEquals(bytes, nest.bytesOf(nest.elements().get(0)).orElse(-1));
   }
 
   /** In a factorisation, the bounds tell the columns that are finished from those that are not. */
@@ -86,7 +139,7 @@ class NestTest {
         "BEHIND a[j + 1][i - 1] @ a[j][i] = BEHIND; @ FORBIDDEN",
         "AT(r, c) a[(r) * n + (c)] /* by rows */ @ AT(j, i) = AT(j + 1, i - 1); @ FORBIDDEN",
         "AT(r, c) a[(r) * n + (c)] @ AT(j, i) = AT(j - 1, i); @ ALLOWED",
-        "SET(v) do { a[0][0] = v; } while (0) @ SET(b[j][i]); @ UNSURE",
+        "SET(v) do { a[0][0] = v; } while (0) @ SET(b[j][i]); @ FORBIDDEN",
         "AGAIN(v) AGAIN(v) @ a[j][i] = AGAIN(1); @ UNSURE"
       })
   void theFilesOwnMacrosAreSpelledOut(String macro, String body, Crossing.Verdict verdict) {

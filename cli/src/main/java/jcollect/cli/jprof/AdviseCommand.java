@@ -68,8 +68,7 @@ final class AdviseCommand implements Subcommand {
     String name = table.oneProfile(console);
     Subject subject = table.subject(name);
     SourceTree sources = sources(subject.data().profile().run().folder(), environment);
-    AdvicePatch patch =
-        new AdvicePatch(subject.report(), name, new FolderProject(sources, environment));
+    AdvicePatch patch = new AdvicePatch(subject.report(), name, new FolderProject(sources));
     SavedFile.write(
         OutputName.given(SavedFile.STANDARD_OUTPUT),
         FileKind.PATCH,

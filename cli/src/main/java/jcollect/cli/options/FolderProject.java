@@ -7,10 +7,7 @@ import java.util.Map;
 import jcollect.analysis.loops.Unsupported;
 import jcollect.analysis.parse.Expansion;
 import jcollect.analysis.parse.Project;
-import jcollect.collector.helper.HelperCache;
-import jcollect.collector.linux.Jna;
 import jcollect.collector.trial.SourceTree;
-import jcollect.events.base.Environment;
 import jcollect.events.base.OsText;
 import jcollect.events.base.UserError;
 
@@ -20,13 +17,8 @@ public final class FolderProject implements Project {
   private final Map<String, String> texts = new HashMap<>();
   private final Map<String, Expansion> expansions = new HashMap<>();
 
-  public FolderProject(SourceTree sources, Environment environment) {
+  public FolderProject(SourceTree sources) {
     this.sources = sources;
-    Jna.load();
-    // The parser unpacks its native part there, and otherwise into the user's home.
-    System.setProperty(
-        "tree-sitter-lib",
-        OsText.name(HelperCache.folder(environment, "parser").resolve("parser")));
   }
 
   @Override

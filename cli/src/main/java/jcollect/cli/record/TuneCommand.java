@@ -171,8 +171,7 @@ final class TuneCommand implements Trials {
 
   @Override
   public Project project(int build) {
-    return inCopy(
-        () -> new FolderProject(workshop.sources(build), workshop.inheritance().environment()));
+    return inCopy(() -> new FolderProject(workshop.sources(build)));
   }
 
   @Override

@@ -1,13 +1,14 @@
-package jcollect.analysis.rewrite;
+package jcollect.analysis.parse;
 
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.BiPredicate;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Replaces names in statements. Fields, numbers and Fortran's operators are not names. */
-record Words(boolean isFortran) {
+public record Words(boolean isFortran) {
   private static final Pattern C_WORD =
       Pattern.compile(
           "'(?:\\\\.|[^'\\\\]){1,4}'|\\.?\\d[\\w.]*+|(?:\\.|->|::)\\s*+\\w++|([A-Za-z_]\\w*+)");
@@ -16,7 +17,20 @@ record Words(boolean isFortran) {
           "\\.[A-Za-z]++\\.|\\d++(?:\\.(?![A-Za-z]++\\.))?\\w*+|%\\s*+\\w++|([A-Za-z]\\w*+)");
 
   /** Takes the names by their keys. A sum is bracketed unless it plainly is part of a subscript. */
-  String replace(String text, Map<String, String> names, boolean hasMacros) {
+  public String replace(String text, Map<String, String> names, boolean hasMacros) {
+    return replace(
+        text,
+        names,
+        (name, other) -> other.matches("\\w++ [-+] \\d.*") && !standsFree(text, name, hasMacros));
+  }
+
+  /** As a preprocessor does, which adds no brackets. */
+  public String substitute(String text, Map<String, String> names) {
+    return replace(text, names, (name, other) -> false);
+  }
+
+  private String replace(
+      String text, Map<String, String> names, BiPredicate<MatchResult, String> needsBrackets) {
     return (isFortran ? FORTRAN_WORD : C_WORD)
         .matcher(text)
         .replaceAll(
@@ -24,12 +38,10 @@ record Words(boolean isFortran) {
               String name = found.group(1);
               String other =
                   name == null ? null : names.get(isFortran ? name.toLowerCase(Locale.ROOT) : name);
-              if (other == null) {
-                return Matcher.quoteReplacement(found.group());
-              }
-              boolean isSum = other.matches("\\w++ \\+ \\d++");
               return Matcher.quoteReplacement(
-                  isSum && !standsFree(text, found, hasMacros) ? "(" + other + ")" : other);
+                  other == null
+                      ? found.group()
+                      : needsBrackets.test(found, other) ? "(" + other + ")" : other);
             });
   }
 
