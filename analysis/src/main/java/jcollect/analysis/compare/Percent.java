@@ -39,7 +39,9 @@ public final class Percent {
 
   /** Such as "-35.2%"; empty if it is unknown. */
   static String change(Change change) {
-    return change.before() == 0 && change.difference() > 0 ? "from 0" : signed(change.fraction());
+    return change.before() == 0 && change.difference() > 0
+        ? "from 0"
+        : Numbers.signedPercent(change.fraction());
   }
 
   /** Such as "-41.0% to -30.1%"; empty if there is none, or no error. */
@@ -48,18 +50,6 @@ public final class Percent {
             || Double.isNaN(change.high())
             || (change.low() == change.high() && !change.restsOn(Change.Evidence.REPEATS))
         ? ""
-        : signed(change.low()) + " to " + signed(change.high());
-  }
-
-  private static String signed(double fraction) {
-    if (!Double.isFinite(fraction)) {
-      return "";
-    }
-    return fraction == 0
-        ? "0%"
-        : (fraction < 0 ? "-" : "+")
-            + (Math.abs(fraction) < 0.0005
-                ? "0.0%"
-                : Numbers.percent(Math.abs(fraction)).replace(">", ""));
+        : Numbers.signedPercent(change.low()) + " to " + Numbers.signedPercent(change.high());
   }
 }

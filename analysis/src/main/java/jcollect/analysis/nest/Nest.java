@@ -28,7 +28,8 @@ public final class Nest {
   final Body body;
 
   private final Map<Loop, Body> bodies = new HashMap<>();
-  private final Map<Reference, List<Subscript>> subscriptsByElement = new IdentityHashMap<>();
+  private final IdentityHashMap<Reference, List<Subscript>> subscriptsByElement =
+      new IdentityHashMap<>();
   private final Map<Integer, List<Reference>> stridedByDepth = new HashMap<>();
 
   /** Takes a line that is in a loop. */

@@ -56,6 +56,17 @@ public final class Numbers {
     return BigDecimal.valueOf(100 * fraction).setScale(1, RoundingMode.HALF_EVEN) + "%";
   }
 
+  /** A change, with its sign; empty if it is not finite. */
+  public static String signedPercent(double fraction) {
+    if (!Double.isFinite(fraction)) {
+      return "";
+    }
+    return fraction == 0
+        ? "0%"
+        : (fraction < 0 ? "-" : "+")
+            + (Math.abs(fraction) < 0.0005 ? "0.0%" : percent(Math.abs(fraction)).replace(">", ""));
+  }
+
   public static String seconds(double seconds) {
     if (seconds != 0 && Math.abs(seconds) < 0.9995e-4) {
       return Math.abs(seconds) < 0.9995e-6

@@ -43,13 +43,15 @@ record TuneReport(
     return new Report(Map.of(), this::forPeople, caveats, about, this::forPrograms);
   }
 
-  private static String percent(double fraction) {
-    return (fraction < 0 ? "-" : "+") + Numbers.percent(Math.abs(fraction));
-  }
-
   private static String range(Optional<Interval> interval) {
     return interval
-        .map(each -> " (" + percent(each.low()) + " to " + percent(each.high()) + ")")
+        .map(
+            each ->
+                " ("
+                    + Numbers.signedPercent(each.low())
+                    + " to "
+                    + Numbers.signedPercent(each.high())
+                    + ")")
         .orElse("");
   }
 
@@ -65,7 +67,9 @@ record TuneReport(
                   each ->
                       Double.isNaN(each.after())
                           ? Cell.BLANK
-                          : Cell.of(percent(each.change()) + range(each.interval()), each.change()))
+                          : Cell.of(
+                              Numbers.signedPercent(each.change()) + range(each.interval()),
+                              each.change()))
               .add("candidate", Column.Role.PROSE, each -> Cell.of(detail(each)))
               .build(
                   "Candidates (measured)",
@@ -109,7 +113,7 @@ record TuneReport(
                         + " in place of "
                         + Numbers.seconds(Contest.median(contest.before()))
                         + ", "
-                        + percent(contest.change())
+                        + Numbers.signedPercent(contest.change())
                         + range(contest.interval())
                         + ": medians of "
                         + contest.rounds()
