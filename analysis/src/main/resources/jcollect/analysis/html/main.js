@@ -17,6 +17,7 @@ import {
 } from "./address.js";
 import { button, facts, h, measure, notice } from "./dom.js";
 import { headerOf, openHotSpot } from "./header.js";
+import { typedMetrics } from "./metrics.js";
 import { brief, seconds } from "./numbers.js";
 import { unpack } from "./payload.js";
 import { Profile } from "./profile.js";
@@ -45,7 +46,6 @@ const KEYS = [
   ["?", "These keys"],
 ];
 
-const MOST_METRICS = 100;
 const MOST_PROBLEMS = 5;
 
 /** Scrolls a view of several tables to the row that a link has named. @param {Element} view */
@@ -93,7 +93,7 @@ class Frame {
       Number(parameter(name) || (name === "to" ? profile?.data.timeline?.end : 0)),
     );
     const event = oneOf("event", profile?.figures.events.map(({ name }) => name) ?? []);
-    profile?.figures.adopt(parameter("metrics").split("\n").filter(Boolean).slice(0, MOST_METRICS));
+    profile?.figures.adopt(typedMetrics());
     profile?.choose(event, parameter("from") || parameter("to") ? range[0] : NaN, range[1]);
     if (!profile?.range)
       for (const name of ["from", "to"]) reject(name, "is no stretch of this profile's time");

@@ -1,12 +1,21 @@
 // The box in which a metric is typed, and the list from which one is removed.
 
-import { go, parameter, parameterNames } from "./address.js";
+import { go, parameter, parameterNames, reject } from "./address.js";
 import { button, h } from "./dom.js";
 import { definitionOf } from "./figures.js";
 import { brief } from "./numbers.js";
 
 /** @import {Figure} from "./figures.js" */
 /** @import {Profile} from "./profile.js" */
+
+const MOST_METRICS = 100;
+
+/** Their definitions, as the address has them. */
+export function typedMetrics() {
+  if (parameter("metrics").split("\n").length > MOST_METRICS)
+    reject("metrics", `is over the limit of ${MOST_METRICS}`);
+  return parameter("metrics").split("\n").filter(Boolean);
+}
 
 /** @param {Profile} profile @param {string} name */
 function remove({ figures }, name) {
@@ -43,7 +52,10 @@ export function metricTools(profile) {
     const texts = figures.typed.map((each) => each.text);
     const old = figures.typed.findIndex((each) => each.name.toUpperCase() === name.toUpperCase());
     texts.splice(old < 0 ? texts.length : old, 1, text);
-    problem.textContent = figures.compile(texts)[texts.indexOf(text)].problem;
+    problem.textContent =
+      texts.length > MOST_METRICS
+        ? `The page takes ${MOST_METRICS} metrics; remove one.`
+        : figures.compile(texts)[texts.indexOf(text)].problem;
     if (!problem.textContent) go("", { metrics: texts.join("\n") });
   });
   const chips = figures.typed.map(({ name, text, problem: why }) =>

@@ -29,7 +29,7 @@ function claim({ name }, i, longest) {
     ? 1
     : longest > 24
       ? 3
-      : /_(REFS|MPKI|RETIRED)$/.test(name)
+      : /_(REFS|MPKI|RETIRED)$|^(min|max)$/.test(name)
         ? 4
         : 2 + i / 100;
 }
