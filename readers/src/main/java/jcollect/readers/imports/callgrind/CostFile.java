@@ -1,6 +1,5 @@
 package jcollect.readers.imports.callgrind;
 
-
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
