@@ -1,7 +1,7 @@
 package jcollect.collector.simulate;
 
-import java.util.Arrays;
 import jcollect.events.profile.SampleBatch;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A weighted count of what windows have seen. They fall into groups, so that each group can be left
@@ -19,10 +19,26 @@ final class Sight {
   /** Student's t for a 95% interval over the normal's, by the degrees of freedom from 1. */
   private static final double[] STUDENT = {6.48, 2.20, 1.62, 1.42, 1.31, 1.25, 1.21};
 
-  private final double[] byGroup = new double[GROUPS + 1];
+  /** Most code of a large program is seen by one group, and then needs no array. */
+  private int firstGroup = NONE;
+
+  private double first;
+  private double @Nullable [] others;
 
   void add(int group, double count) {
-    byGroup[group] += count;
+    if (count == 0) {
+      return;
+    } else if (firstGroup == NONE || firstGroup == group) {
+      firstGroup = group;
+      first += count;
+      return;
+    }
+    others = others == null ? new double[GROUPS + 1] : others;
+    others[group] += count;
+  }
+
+  private double of(int group) {
+    return group == firstGroup ? first : others == null ? 0 : others[group];
   }
 
   double sum() {
@@ -35,26 +51,29 @@ final class Sight {
 
   double without(int group) {
     double sum = 0;
-    for (int each = 0; each < byGroup.length; each++) {
-      sum += each == group ? 0 : byGroup[each];
+    for (int each = 0; each <= COLD; each++) {
+      sum += each == group ? 0 : of(each);
     }
     return sum;
   }
 
   /** Whether anything that was measured is left without a group, or there never was. */
   boolean outlasts(int group) {
-    return group == NONE || byGroup[group] == 0 || byGroup[group] < measured();
+    return group == NONE || of(group) == 0 || of(group) < measured();
   }
 
   void scale(double factor) {
-    Arrays.setAll(byGroup, group -> byGroup[group] * factor);
+    first *= factor;
+    for (int group = 0; others != null && group < others.length; group++) {
+      others[group] *= factor;
+    }
   }
 
   /** About how many groups have seen much of it. */
   int groups() {
     double squares = 0;
-    for (double each : byGroup) {
-      squares += each * each;
+    for (int group = 0; group <= COLD; group++) {
+      squares += of(group) * of(group);
     }
     return (int) Math.min(GROUPS, Math.ceil(Math.pow(sum(), 2) / squares - 0.25));
   }
