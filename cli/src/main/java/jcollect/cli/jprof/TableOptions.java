@@ -268,7 +268,7 @@ final class TableOptions {
 
           @Override
           public Project project(String folder) {
-            return new FolderProject(AdviseCommand.sources(folder, environment), environment);
+            return new FolderProject(AdviseCommand.sources(folder, environment));
           }
         };
     return new Subject(origin, data, metrics(data), view);
