@@ -17,8 +17,9 @@ export class Tab {
 
   /** @param {string} file @param {string} view */
   async open(file, view = "") {
-    await this.page.goto("about:blank");
-    await this.page.goto(`${pathToFileURL(resolve(file))}#${view}`);
+    const address = String(pathToFileURL(resolve(file)));
+    if (this.page.url().startsWith(address)) await this.page.goto("about:blank");
+    await this.page.goto(`${address}#${view}`);
     await this.page.waitForSelector("body.live main > *");
     await this.settle();
   }
@@ -27,8 +28,11 @@ export class Tab {
   async settle() {
     await this.page.evaluate(async () => {
       // Frames are counted, not time. Those after the address is drawn let scrolling be noticed.
-      for (let calm = 0; calm < 2; calm = document.body.dataset.address === location.hash ? calm + 1 : 0)
+      const isDrawn = () => document.body.dataset.address === location.hash;
+      for (let calm = 0; calm < 2; calm = isDrawn() ? calm + 1 : 0) {
+        while (!isDrawn()) await new Promise((done) => setTimeout(done, 15));
         await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+      }
     });
   }
 
@@ -121,7 +125,13 @@ const BROWSER = IS_FIREFOX
       executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium",
       pipe: true,
       // Root has no sandbox.
-      args: ["--no-sandbox", "--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND"],
+      args: [
+        "--no-sandbox",
+        "--disable-gpu",
+        "--disable-software-rasterizer",
+        "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess,RenderDocument,BackForwardCache",
+        "--host-resolver-rules=MAP * ~NOTFOUND",
+      ],
     };
 
 /** Fails on any error in the console, and on any request. @param {(tab: Tab) => Promise<void>} work */

@@ -9,12 +9,11 @@ import { walk } from "./walk.js";
 /** Each span of the timeline, as the pane describes it. @param {Tab} tab */
 async function spans(tab) {
   await tab.go("timeline");
-  return tab.page.evaluate(async () => {
+  return tab.page.evaluate(() => {
     const all = [];
     for (let span = 0; ; span++) {
-      const drawn = new Promise((done) => addEventListener("hashchange", done, { once: true }));
-      location.replace(`#timeline?span=${span}`);
-      await drawn;
+      history.replaceState(null, "", `#timeline?span=${span}`);
+      dispatchEvent(new Event("hashchange"));
       if (document.querySelector(".stale")) return all;
       const [kind, name, lane, start, length] = [
         ...document.querySelectorAll("aside :is(.kind, h2, dd)"),

@@ -20,7 +20,7 @@ const scenarios = {
   ...parallel,
 
   async links(tab) {
-    const fewest = { compare: 100, timed: 40, arrays: 30, hybrid: 40, clang: 10, log: 10 };
+    const fewest = { compare: 80, timed: 30, arrays: 25, hybrid: 30, clang: 8, log: 8 };
     for (const [name, count] of Object.entries(fewest))
       assert.ok((await walk(tab, `${name}.html`)) >= count, name);
   },

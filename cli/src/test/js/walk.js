@@ -43,11 +43,11 @@ const SEARCHES = [
  *
  * @param {string} address
  * @param {number} rows
- * @returns {Promise<Link[]>}
+ * @returns {Link[]}
  */
-async function collect(address, rows) {
-  const drawn = new Promise((done) => addEventListener("hashchange", done, { once: true }));
-  if (location.hash !== address) await ((location.hash = address), drawn);
+function collect(address, rows) {
+  history.replaceState(null, "", address);
+  dispatchEvent(new Event("hashchange"));
   const all = (/** @type {string} */ selector, /** @type {ParentNode} */ within = document) =>
     /** @type {HTMLElement[]} */ ([...within.querySelectorAll(selector)]);
   const words = (/** @type {Element[]} */ elements) => elements.map((each) => each.textContent).join(" ");
@@ -101,8 +101,8 @@ async function collect(address, rows) {
   return links;
 }
 
-/** In the page: what each address leads to. @param {string[]} addresses @returns {Promise<Landing[]>} */
-async function land(addresses) {
+/** In the page: what each address leads to. @param {string[]} addresses @returns {Landing[]} */
+function land(addresses) {
   const text = (/** @type {string} */ selector) => document.querySelector(selector)?.textContent ?? "";
   const isInSight = (/** @type {Element} */ row) => {
     const { top } = row.getBoundingClientRect();
@@ -115,8 +115,9 @@ async function land(addresses) {
   };
   const landings = [];
   for (const address of addresses) {
-    const drawn = new Promise((done) => addEventListener("hashchange", done, { once: true }));
-    if (location.hash !== address) await (location.replace(address), drawn);
+    // All in one task, so that the browser paints none of them.
+    history.replaceState(null, "", address);
+    dispatchEvent(new Event("hashchange"));
     const [kind, name] = [text("aside .kind"), text("aside h2")];
     const head = [...document.querySelectorAll("aside > div > :is(h2, .note), aside > div > .facts dd")]
       .map((each) => each.textContent)
@@ -171,6 +172,8 @@ function check({ words, around, place, kind }, landing) {
 
 /** Returns how many links it followed. @param {Tab} tab @param {string} file @param {number} rows of each table, whose links in the pane it follows too */
 export async function walk(tab, file, rows = 1) {
+  // In a low window, less is in sight by chance.
+  await tab.page.setViewport({ width: 1280, height: 520 });
   await tab.open(file);
   /** By where it leads, all that a link is said to be. @type {Map<string, Link[]>} */
   const links = new Map();
@@ -211,5 +214,6 @@ export async function walk(tab, file, rows = 1) {
     }),
   );
   assert.deepEqual([...new Set(failures)].slice(0, 10), []);
+  await tab.page.setViewport({ width: 1280, height: 800 });
   return links.size;
 }

@@ -58,11 +58,6 @@ class HtmlIT extends Workbench {
   }
 
   @Test
-  void aRangeOfTheTimelineHasTheFiguresOfFromAndTo() {
-    pages.timed().shell(BROWSE + "timeline part");
-  }
-
-  @Test
   void timeBoundsTheRooflineAndAdviceHaveTheFiguresOfTheCommandLine() {
     pages.shell(
         """
@@ -83,8 +78,9 @@ class HtmlIT extends Workbench {
   }
 
   @Test
-  void regionsRanksAndTheGpuHaveTheirViews() {
-    pages.hybrid().openMp().runtimes().shell(BROWSE + "regions waits runtimes kernels");
+  void rangesRegionsRanksAndTheGpuHaveTheirViews() {
+    pages.timed().hybrid().openMp().runtimes();
+    pages.shell(BROWSE + "timeline part regions waits runtimes kernels");
   }
 
   /** None can leave before all have entered, however busy the machine is. */
