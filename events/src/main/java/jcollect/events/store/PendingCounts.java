@@ -15,9 +15,13 @@ final class PendingCounts {
   /** Counts are appended whenever the run has grown by one part in so many. */
   private static final int APPENDS_A_LENGTH = 32;
 
+  /** About 100 MB. Hundreds of short threads in a large program bring more within a second. */
+  static final int MOST_ROWS = 1 << 21;
+
   private final List<Sums> byMeasure = new ArrayList<>();
   private long latestMicros;
   private long dueMicros;
+  private int rows;
   private boolean changed;
 
   /** One measure's, as columns. A key is a context above a stack. */
@@ -37,6 +41,7 @@ final class PendingCounts {
     int row = sums.rowByKey.getOrDefault(key, -1);
     if (row < 0) {
       sums.rowByKey.put(key, sums.keys.size());
+      rows++;
       sums.keys.add(key);
       sums.counts.add(count);
       sums.timesMicros.add(timeMicros);
@@ -48,8 +53,12 @@ final class PendingCounts {
     changed = true;
   }
 
+  boolean isFull() {
+    return rows >= MOST_ROWS;
+  }
+
   boolean areDue() {
-    return latestMicros >= dueMicros;
+    return isFull() || latestMicros >= dueMicros;
   }
 
   /** Whether any came since they were last encoded. */
@@ -89,6 +98,7 @@ final class PendingCounts {
   List<Encoder> drain() {
     List<Encoder> payloads = encode();
     byMeasure.clear();
+    rows = 0;
     dueMicros = latestMicros + latestMicros / APPENDS_A_LENGTH;
     return payloads;
   }

@@ -291,6 +291,9 @@ public final class ProfileWriter {
     }
     weights.add(firstMeasure + measure, stack, count);
     pendingCounts.add(firstMeasure + measure, context, stack, timeMicros, count);
+    if (pendingCounts.isFull()) {
+      flush();
+    }
   }
 
   /** The {@linkplain SampleBatch#DEVIATIONS deviations} of an estimate that has been added. */

@@ -156,6 +156,23 @@ class CheckpointTest {
   }
 
   @Test
+  void countsDoNotPileUpInMemoryBetweenFlushes() throws IOException {
+    int location =
+        writer.add(new Location(writer.add(new CodeModule("/f/a", "")), 0, "", List.of()));
+    int stacks = 2048;
+    for (int stack = 0; stack < stacks; stack++) {
+      writer.add(new StackNode(-1, location));
+    }
+    for (int thread = 1; thread <= PendingCounts.MOST_ROWS / stacks + 1; thread++) {
+      int context = writer.add(new Context(0, thread, thread));
+      for (int stack = 0; stack < stacks; stack++) {
+        writer.addCount(0, context, stack, 0, 1);
+      }
+    }
+    assertEquals(PendingCounts.MOST_ROWS, sumOfCounts(Files.readAllBytes(path)));
+  }
+
+  @Test
   void aRemarkCanBeTakenBack() throws IOException {
     Remark first =
         new Remark(
