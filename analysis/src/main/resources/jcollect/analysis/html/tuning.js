@@ -93,7 +93,7 @@ function candidateGrid(candidates) {
         text: (row) => rows[row].outcome,
         draw: (row) => h("span", `badge ${BADGES[rows[row].outcome] ?? ""}`, rows[row].outcome),
       },
-      { name: "change", width: 80, text: (row) => signed(rows[row].change), value: change },
+      { name: "change", label: "time", width: 80, text: (row) => signed(rows[row].change), value: change },
       {
         name: "mark",
         label: `within ±${Math.round(100 * reach)}%`,
@@ -105,7 +105,7 @@ function candidateGrid(candidates) {
         draw: (row) => intervalMark(rows[row], reach),
       },
       { name: "95% interval", width: 140, spare: 2, text: (row) => rows[row].interval },
-      { name: "candidate", width: 220, grow: 2, text: (row) => rows[row].detail ?? "" },
+      { name: "candidate", width: 220, grow: 2, text: (row) => rows[row].detail?.replaceAll("`", "") ?? "" },
     ],
     wanted() {
       const row = keys.find(selected(undefined).row ?? "");
