@@ -53,7 +53,7 @@ bench_tables() {
 }
 
 # The files of our own recordings, with their rows repeated.
-bench_threads() {
+bench_thread_files() {
   local seeds=$root/test-data/fuzz file ring
   mkdir rings costs
   cp "$seeds/perf-threads/data" rings/

@@ -6,6 +6,9 @@
 enum { FIRST_WORDS = 1 << 18, WARMING_WORDS = 384, TIMED_WORDS = 1536, IDEAL_WORDS = 384, MEAN_GAP_WORDS = 81920 };
 enum { CROWD = 8, OBSERVATIONS = 256, WAITING_CYCLES = 8 /* a load that hits takes fewer */ };
 
+/* After so long a store is in the cache, and has nothing to hand to a load. */
+enum { STORE_CYCLES = 64 };
+
 /* Where all threads together are at a link's limit, a write-back takes as much of it as a fetch. */
 static void share_links(Timing *timing, unsigned busy_threads) {
     for (unsigned source = L2; source < SOURCES; source++) {
@@ -118,7 +121,8 @@ ALWAYS_INLINE uint64_t time_access(Core *core, const Access *access, const Cost 
     const uint64_t last = address + access->last_byte;
     if (RARELY(latest->first <= last && address <= latest->last && (address < latest->first || latest->last < last)))
         return greatest(ready + load->latency, latest->time + model.core.failed_forwarding);
-    return write->place == address ? greatest(ready, write->time) + store->latency : ready + load->latency;
+    const bool is_forwarded = write->place == address && write->time + STORE_CYCLES * model.core.cycle >= core->dispatched;
+    return is_forwarded ? greatest(ready, write->time) + store->latency : ready + load->latency;
 }
 
 ALWAYS_INLINE void note_write(Core *core, const Access *access, uint64_t address, uint64_t done) {

@@ -15,6 +15,10 @@ import org.junit.jupiter.api.condition.EnabledOnOs;
 class BoundsIT extends Workbench {
   private static final String RECORD =
       "jcollect -quiet -engine simulate -cpu zen3 -cache LLC=4M:16 ";
+
+  /** The model may undercharge a loop by so much, before a timed stretch first meets it. */
+  private static final double GUESSED_SECONDS = 3e-5;
+
   private static final Map<String, String> KINDS =
       Map.of(
           "vectorised",
@@ -46,7 +50,8 @@ class BoundsIT extends Workbench {
           fields(loop, "bound", name[0].equals("core") ? "kind" : "level", "time_basis"),
           loop::toString);
       double gain = number(loop, "time") / number(twin, "time");
-      assertTrue(gain > 1.1 && gain <= number(loop, "headroom"), () -> gain + " " + loop);
+      double least = number(loop, "time") / (number(twin, "time") + GUESSED_SECONDS);
+      assertTrue(gain > 1.1 && least <= number(loop, "headroom"), () -> gain + " " + loop);
     }
     assertContains(
         row(rows, "routine", "bandwidth_memory_scale").get("detail"), "the machine's limit");

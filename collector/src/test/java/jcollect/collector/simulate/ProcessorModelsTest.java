@@ -87,6 +87,15 @@ class ProcessorModelsTest {
     assertEquals(4 / 3.0, count("MODEL_TIME@0") / 500_000.0, 0.01);
   }
 
+  /** A store hands its data to a load sooner than the cache does, but not for ever. */
+  @Test
+  void aChaseOverLinesThatWereOnceWrittenWaitsForTheCache() {
+    add('w', 1, 16, i -> i);
+    add('d', 0, 50_000, i -> i % 16);
+    play("zen3", "");
+    assertEquals(4 / 3.0, count("MODEL_TIME@0") / 50_000.0, 0.01);
+  }
+
   /** Haswell stays within 4 KiB, and follows strides up to 2 KiB. The first two steps teach it. */
   @ParameterizedTest
   @CsvSource({
