@@ -41,6 +41,8 @@ case $1 in
   docs/gpu.md)
     # This a.out stands for one that runs on a GPU. Without a toolkit, -cuda is left out.
     command -v nvcc >/dev/null || jcollect() { command jcollect "${@/#-cuda/-quiet}"; }
+    nsys() { cat "$ROOT/test-data/gpu/nsys.log"; }
+    ncu() { cat "$ROOT/test-data/gpu/ncu.log"; }
     mkdir src
     cp "$ROOT/test-data/gpu/jacobi.c" src
     cp "$ROOT/test-data/gpu/jacobi.minfo" build.log
@@ -61,6 +63,8 @@ END
     ;;
   docs/other-tools.md)
     perf record -q -N -e cpu-clock:u ./solver
+    likwid-perfctr() { cat "$ROOT/test-data/likwid/markers.txt"; }
+    likwid-perfctr >after.txt
     for side in old new; do STEPS=1 valgrind -q --tool=cachegrind --cachegrind-out-file=cachegrind.out.$side ./$side; done
     ;;
   docs/phases.md)

@@ -88,7 +88,10 @@ export const figures = {
       const { routine, line, time: own, share, headroom, bound } = bounds[i];
       const place = line ? `mgrid.f90:${line}` : "";
       assert.ok(text.startsWith(routine + place + written(own) + percent(share)), text);
-      assert.ok(text.includes(bound === "system" ? "kernel" : bound), text);
+      assert.match(
+        text,
+        new RegExp({ system: "kernel", sharing: "share", latency: "latency|TLB" }[bound] ?? bound),
+      );
       assert.ok(!headroom || text.endsWith(`${headroom.toFixed(headroom < 10 ? 1 : 0)}x`), text);
     });
 
