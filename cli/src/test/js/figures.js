@@ -84,14 +84,12 @@ export const figures = {
     await tab.shows(".summary > .card:has(+ .columns) h2", /^Hot loops/);
     const loops = (await tab.texts(".leading tr")).slice(1);
     assert.ok(loops.length >= 3);
+    const words = new Map(Object.entries({ system: "kernel", sharing: "share", latency: "latency|TLB" }));
     loops.forEach((text, i) => {
       const { routine, line, time: own, share, headroom, bound } = bounds[i];
       const place = line ? `mgrid.f90:${line}` : "";
       assert.ok(text.startsWith(routine + place + written(own) + percent(share)), text);
-      assert.match(
-        text,
-        new RegExp({ system: "kernel", sharing: "share", latency: "latency|TLB" }[bound] ?? bound),
-      );
+      assert.match(text, new RegExp(words.get(bound) ?? bound));
       assert.ok(!headroom || text.endsWith(`${headroom.toFixed(headroom < 10 ? 1 : 0)}x`), text);
     });
 
