@@ -85,6 +85,27 @@ class WindowsIT extends Workbench {
     assertEquals(32 * 64000, number(growing, "LLC_MISSES"), 0.15 * 32 * 64000);
   }
 
+  /** It takes too few instructions to draw a window. */
+  @Test
+  void memoryThatIsFilledBetweenWindowsLiesInTheInterval() {
+    write(
+        "fill.c",
+        """
+        char bytes[8 << 20];
+        __attribute__((noipa)) void fill(char *at, long n) { __asm__ volatile("rep stosb" : "+D"(at), "+c"(n) : "a"(1) : "memory"); }
+        int main(void) {
+          fill(bytes, sizeof bytes);
+          for (volatile int i = 0; i < 30000000; i++) {}
+        }
+        """);
+    output(
+        "gcc -O2 -g fill.c -o fill; JCOLLECT_WINDOWS=0,7,15000000 jcollect -quiet -engine windows"
+            + SMALL
+            + "./fill");
+    assertTrue(
+        number(row(table("-top 0"), "routine", "fill"), "LLC_MISSES_high") > 0.95 * (8 << 20) / 64);
+  }
+
   @Test
   void aShortRunIsSimulatedWhole() {
     compile("seasons");

@@ -4,6 +4,7 @@ import com.carrotsearch.hppc.LongObjectHashMap;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import jcollect.collector.simulate.SeenInstruction.Level;
 import jcollect.events.profile.Measure;
 import jcollect.events.profile.SampleBatch;
@@ -37,6 +38,10 @@ final class Estimates {
 
   /** For caches that warming has left a little unlike those of a whole simulation. */
   private static final double BIAS_SHARE = 0.02;
+
+  private static final Set<String> LINE_MISSES = Set.of("L1D_MISSES", "L2_MISSES", "LLC_MISSES");
+
+  private static final double DEVIATIONS_TO_AN_END = 1.96;
 
   /** Of an instruction in some thread and set of regions; and perhaps on a path and an object. */
   record Cell(int context, long regions, long calls, long module, long offset, long object) {}
@@ -104,6 +109,7 @@ final class Estimates {
     }
   }
 
+  private final List<String> counters;
   private final Rule[] rules;
   private final Sink sink;
   private final LongObjectHashMap<List<SeenInstruction>> sitesByPlace = new LongObjectHashMap<>();
@@ -125,11 +131,13 @@ final class Estimates {
   private long instructions;
   private long unseenInstructions;
 
-  Estimates(List<Rule> rules, Sink sink) {
-    this.rules = rules.toArray(Rule[]::new);
+  /** Takes the names of the model's counters, by measure. */
+  Estimates(List<String> counters, Sink sink) {
+    this.counters = counters;
+    rules = counters.stream().map(Rule::of).toArray(Rule[]::new);
     this.sink = sink;
-    totals = new double[rules.size()];
-    coldTotals = new double[rules.size()];
+    totals = new double[rules.length];
+    coldTotals = new double[rules.length];
   }
 
   /** Each report of the run's start, which is simulated whole, stands in for a window. */
@@ -199,6 +207,7 @@ final class Estimates {
   void addUntraced(Cell cell, Work work, long[] counts) {
     SeenInstruction site = siteOf(cell);
     site.executions += work.executions;
+    site.allExecutions += work.executions;
     site.near.unmeasuredTurns += work.turns;
     site.far.unmeasuredTurns += work.turns;
     for (int measure = 0; measure < rules.length; measure++) {
@@ -295,12 +304,20 @@ final class Estimates {
     }
   }
 
-  /** It has no misses, and an interval that reaches to those of average code. */
+  /**
+   * It has no misses. Such code often fills new memory, so its interval reaches to the misses of a
+   * stream of doubles, or of a string instruction, whose references are whole lines.
+   */
   private void addUnseen(SeenInstruction site, int measure) {
+    boolean isString = site.far.unmeasuredTurns > 2 * site.allExecutions;
+    double most = !LINE_MISSES.contains(counters.get(measure)) ? 0 : isString ? 1 : 1.0 / 8;
     long[] deviations = new long[SampleBatch.DEVIATIONS];
     for (int other = 0; rules[measure].isEstimated() && other < rules.length; other++) {
       if (rules[other] == Rule.REFERENCES) {
-        deviations[UNSEEN] = Math.round(usual(measure) * (double) site.counts[other]);
+        deviations[UNSEEN] =
+            Math.round(
+                Math.max(most / DEVIATIONS_TO_AN_END, usual(measure))
+                    * (double) site.counts[other]);
       }
     }
     sink.add(site.cell, measure, site.counts[measure], deviations);

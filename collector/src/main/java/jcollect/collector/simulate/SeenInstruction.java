@@ -45,6 +45,9 @@ final class SeenInstruction {
 
   final long[] counts;
 
+  /** Not measured, from the start. */
+  long allExecutions;
+
   SeenInstruction(Cell cell, int measures) {
     this.cell = cell;
     counts = new long[measures];

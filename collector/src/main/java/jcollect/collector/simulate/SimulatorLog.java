@@ -83,7 +83,7 @@ final class SimulatorLog {
     paths = new SimulatedPaths(recording, columns.extent.probes());
     this.screening = screening;
     counters = columns.counters;
-    estimates = new Estimates(counters.stream().map(Estimates.Rule::of).toList(), this::add);
+    estimates = new Estimates(counters, this::add);
     fieldByMeasure = new int[counters.size()];
     this.startNanos = startNanos;
   }
