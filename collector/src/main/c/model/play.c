@@ -58,7 +58,7 @@ const uint64_t *model_play(Thread *thread, const uint64_t *trace, const uint64_t
     whose_turn = thread->number;
     if (fidelity == SKIMS) {
         if (!thread->sieve) begin_sieve(thread);
-        return (thread->is_tuned ? skim_tuned : skim_any)(thread, trace, stop, end);
+        return (thread->is_tuned ? skim_tuned : skim_any)(thread, trace, stop);
     }
     if (model.explains) keep_room_in_first(&thread->observer->ideals.first, thread->caches.now);
     while (trace < stop) {

@@ -33,9 +33,6 @@ void end_sieve(Thread *thread) {
     thread->sieve = NULL;
 }
 
-const uint64_t *skim_any(Thread *thread, const uint64_t *trace, const uint64_t *stop, const uint64_t *end) {
-    (void)end;
-    return skim(thread, trace, stop);
-}
+const uint64_t *skim_any(Thread *thread, const uint64_t *trace, const uint64_t *stop) { return skim(thread, trace, stop); }
 
 bool model_is_filled(void) { return !has_stale_lines; }

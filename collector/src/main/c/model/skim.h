@@ -21,13 +21,16 @@ typedef struct Sieve {
     uint64_t words[];
 } Sieve;
 
+/* Skims the segments that start before `stop`, and returns where the next starts. */
+typedef const uint64_t *Skim(Thread *thread, const uint64_t *trace, const uint64_t *stop);
+
 /* skim.c */
-Copy skim_any;
+Skim skim_any;
 void begin_sieve(Thread *thread);
 void end_sieve(Thread *thread);
 
 /* tuned.c */
-Copy skim_tuned;
+Skim skim_tuned;
 
 ALWAYS_INLINE unsigned sieve_bits(void) { return 63 - __builtin_clzll(greatest(2, lines_of(has_level(L2) ? L2 : L1D))); }
 

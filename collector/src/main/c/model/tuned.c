@@ -49,7 +49,4 @@ const uint64_t *play_tuned(Thread *thread, const uint64_t *trace, const uint64_t
     return play(thread, trace, stop, end, 0, finish);
 }
 
-const uint64_t *skim_tuned(Thread *thread, const uint64_t *trace, const uint64_t *stop, const uint64_t *end) {
-    (void)end;
-    return skim(thread, trace, stop);
-}
+const uint64_t *skim_tuned(Thread *thread, const uint64_t *trace, const uint64_t *stop) { return skim(thread, trace, stop); }

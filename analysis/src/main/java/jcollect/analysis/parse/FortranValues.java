@@ -20,6 +20,7 @@ import jcollect.analysis.loops.Unsupported;
 import jcollect.analysis.loops.Variable;
 import jcollect.analysis.parse.FortranScopes.Entity;
 import jcollect.analysis.source.FortranText;
+import jcollect.analysis.source.Syntax;
 import org.treesitter.TSLanguage;
 import org.treesitter.TreeSitterFortran;
 
@@ -48,7 +49,7 @@ final class FortranValues {
   }
 
   private static String key(Node name) {
-    return name.text().toLowerCase(Locale.ROOT);
+    return Syntax.FORTRAN.key(name.text());
   }
 
   private Variable variable(Entity entity, String spelling) {
