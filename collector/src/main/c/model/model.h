@@ -148,6 +148,9 @@ typedef struct {
 /* The caches have missed a part of the run. Takes whether the last level is to be warmed. */
 void model_begin_window(bool is_long);
 
+/* Puts memory that was filled unseen into the last level, so that its next use is no false miss. */
+void model_assume_written(uint64_t start, uint64_t bytes);
+
 /* Whether so many lines have been met that the last level has none left from before the window. */
 bool model_is_filled(void);
 

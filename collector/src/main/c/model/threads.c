@@ -148,6 +148,15 @@ void model_begin_window(bool is_long) {
     log_record(WINDOW_RECORD, &(uint64_t){is_long}, 1, NULL);
 }
 
+void model_assume_written(uint64_t start, uint64_t bytes) {
+    WriteBacks uncounted = {(uint64_t[DATA_LEVELS]){0}, 0};
+    const unsigned shift = geometry_of(L1D)->line_shift;
+    for (uint64_t line = start >> shift; threads && line < (start + bytes) >> shift; line++) {
+        Group *set = last_set(physical_of(line));
+        if (find_way(LLC, set, line) < 0) fill_last_level(&threads->caches, set, line << 1 | DIRTY, &uncounted);
+    }
+}
+
 void model_set_fidelity(Fidelity next, Weights weights) {
     for (Thread *thread = threads; thread; thread = thread->next) end_sieve(thread);
     if (next < WARMS || fidelity < WARMS) {

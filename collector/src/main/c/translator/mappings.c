@@ -127,8 +127,18 @@ void meet_process(Task *task) {
     }
 }
 
-void note_used_pages(void) {
+/* A huge page is one fault, and shows only in the peak. */
+uint64_t faulted_bytes(void) {
+    enum { OF_THIS_THREAD = 1 };
+    struct rusage usage = {0};
+    CALL(getrusage, OF_THIS_THREAD, &usage);
+    return usage.ru_minflt * PAGE_BYTES + usage.ru_maxrss * 1024;
+}
+
+/* Lists the first `room` pages that are new, and returns how many there are in all. */
+static uint64_t take_new_pages(uint64_t *pages, uint64_t room) {
     static uint8_t resident[64 * CHUNK_PAGES];
+    uint64_t found = 0;
     for (const Range *end, *range = data_ranges(&end); range < end; range++)
         for (uint64_t page = range->start / PAGE_BYTES, count; (count = least(sizeof resident, range->end / PAGE_BYTES - page)); page += count) {
             if (CALL(mincore, page * PAGE_BYTES, count * PAGE_BYTES, resident) != 0) continue;
@@ -136,9 +146,21 @@ void note_used_pages(void) {
             for (uint64_t at = page; at < page + count; at++) {
                 if (!(resident[at - page] & 1)) continue;
                 if (!chunk || chunk->link.key[0] != at / CHUNK_PAGES) chunk = table_intern(&used_chunks, at / CHUNK_PAGES, 0, 0, sizeof *chunk);
+                if (chunk->pages[at % CHUNK_PAGES / 8] >> at % 8 & 1) continue;
                 chunk->pages[at % CHUNK_PAGES / 8] |= 1 << at % 8;
+                if (found++ < room) pages[found - 1] = at;
             }
         }
+    return found;
+}
+
+/* Of much more than the last level holds, there is no telling which pages came last. */
+void note_used_pages(bool was_missed) {
+    const uint64_t room = (lines_of(LLC) << geometry_of(LLC)->line_shift) * 3 / 2 / PAGE_BYTES + 1;
+    uint64_t *pages = host_allocate_pages(room * sizeof *pages);
+    const uint64_t count = take_new_pages(pages, room);
+    for (uint64_t i = 0; was_missed && count <= room && i < count; i++) model_assume_written(pages[i] * PAGE_BYTES, PAGE_BYTES);
+    host_free_pages(pages, room * sizeof *pages);
 }
 
 bool host_was_used(uint64_t address) {

@@ -43,7 +43,7 @@ typedef struct Block {
     uint16_t bytes, words;               /* of the program's code; and of the trace that it commits at its end */
     uint8_t instructions, turns;         /* a small loop counts several turns at once */
     uint8_t string_operands, element_bytes, allocator, copy;
-    bool is_discarded, is_measured;
+    bool is_discarded, is_measured, is_glimpsed;
 } Block;
 
 /* How to make the program's state from a place in a copy, and from there on until the next mark. */
@@ -81,6 +81,7 @@ typedef struct Task {
     Thread *thread;
     volatile uint32_t is_in_use;
     uint32_t number, tid, plays, own_takings;
+    uint64_t faulted_at_look, counted_at_look; /* for windows.c */
     volatile uint32_t latest_tally;
     bool is_translated, is_resumed, blocks_signals, has_logged_for_call;
     bool is_ending; /* by its held signal, even if the log cannot be finished */
@@ -198,8 +199,11 @@ void forget_mappings(uint64_t start, uint64_t bytes, bool is_unmapped);
 /* Writes the address and the kind of each allocator that starts in a range. Returns the words. */
 unsigned list_allocators(uint64_t start, uint64_t end, uint64_t *words);
 
-/* Notes which pages the program has used so far. */
-void note_used_pages(void);
+/* Notes which pages the program has used so far. Those that are new go into the last level, if the model has missed their filling. */
+void note_used_pages(bool was_missed);
+
+/* It grows by about the memory that the calling thread touches for the first time. */
+uint64_t faulted_bytes(void);
 
 /* ---- mailbox.c ---- */
 

@@ -8,7 +8,8 @@
  *
  * The run is cut into parts, each with one window near its middle. They go by instructions, so that slow
  * code is met no more often than quick code. Code that runs for long without having been measured gets a
- * stretch, or a window, of its own.
+ * stretch, or a window, of its own. Code that fills new memory is brief, and may yet have most of the last
+ * level's misses. It gets a glimpse at once: a warming stretch alone, since new lines miss in cold caches too.
  *
  * The ranks of a job wait for one another, and so would each wait through the windows of all. They keep
  * in step instead: the time of day says when a window starts, and when it may measure. */
@@ -33,7 +34,10 @@ enum { SKIMMED_A_STRETCH = 12 << 20, MOST_STRETCHES = 12, SKIMMED_A_SHORT_WINDOW
 /* A window also stands for its own length: roughly so many instructions for each word until it is warm. */
 enum { INSTRUCTIONS_A_WINDOW_WORD = 3 };
 
-enum { FIRST_GAP = 1 << 27, LEAST_UNSEEN = 1 << 21, UNSEEN_SHARE = 256, STRANGE_WORDS = 1 << 19 };
+enum { FIRST_GAP = 1 << 27, LEAST_UNSEEN = 1 << 21, UNSEEN_SHARE = 256, STRANGE_WORDS = 1 << 19, STRANGE_WORDS_A_NEW_LINE = 64 };
+
+/* What counts as filling: so many bytes are new, at no fewer than one for so many instructions. */
+enum { LEAST_FILLED_BYTES = 1 << 16, MOST_INSTRUCTIONS_A_FILLED_BYTE = 16, LEAST_FILLING_GRANT = 1 << 12 };
 
 /* Of the time between them, windows take about this many hundredths; after so many long ones, ever less. */
 enum { COST_PERCENT = 35, FULL_COST_WINDOWS = 64, LEAST_COST_PERCENT = 3, STEERING_PERCENT = 15 };
@@ -64,7 +68,8 @@ static struct Window {
     bool is_drawn, is_long;
     Weights weights;
     uint64_t stretches_left, stretch_words, next_stretch, between_stretches, not_before_nanos;
-    uint64_t strange_words, steered_at_nanos; /* the second is 0 but in a stretch for strange code */
+    uint64_t strange_words, met_so_far;
+    uint64_t steered_at_nanos; /* 0 but in a stretch for strange code */
 } window;
 
 /* Takes "windows=WORK,SEED,GAP,STEP": the work for which the run is traced whole; the mean gap, or 0 to
@@ -140,6 +145,7 @@ static void begin_gap(void) {
     if (window.is_drawn) *usual_nanos = blend(*usual_nanos, nanos);
     if (window.is_long) usual_warm_words = blend(usual_warm_words, window.warm_words);
     if (!was_drawn) steering_nanos -= nanos;
+    if (phase == WHOLE && whole_work) note_used_pages(false);
     begin_phase(GAP);
     note_measured_code();
     if (was_drawn) draw_window();
@@ -201,9 +207,16 @@ static void begin_window(bool is_drawn) {
     } else if (is_drawn) {
         short_ones_left--;
     }
-    if (model.explains) note_used_pages();
+    if (window.is_long) note_used_pages(true);
     model_begin_window(window.is_long);
     begin_phase(SKIMMING);
+}
+
+static void begin_glimpse(void) {
+    take_gap();
+    window = (struct Window){.steered_at_nanos = began_nanos};
+    if (model.explains) note_used_pages(true);
+    begin_phase(WARMING);
 }
 
 /* The checks lie a quarter apart, so the latest three span a third of the window or more. A level that was warm
@@ -227,6 +240,8 @@ static bool is_warm(void) {
 static bool is_strange(const Segment *code) { return code && model_best_fidelity(code) > (window.warm_words ? MEASURES : WARMS); }
 
 static void after_skimming(uint64_t words, const Segment *sample) {
+    const uint64_t strangeness = words + STRANGE_WORDS_A_NEW_LINE * (model_traffic.met - window.met_so_far);
+    window.met_so_far = model_traffic.met;
     window.warm_words = !is_warm() ? 0 : window.warm_words ? window.warm_words : window.words;
     if (window.is_long && window.warm_words && !usual_warm_words) { /* the first has none before it */
         usual_warm_words = window.warm_words;
@@ -235,7 +250,7 @@ static void after_skimming(uint64_t words, const Segment *sample) {
     }
     if (window.warm_words && window.words >= window.next_stretch && (!window.not_before_nanos || nanos_by(CLOCK_REALTIME) >= window.not_before_nanos)) {
         begin_phase(WARMING);
-    } else if (window.is_long && !model.explains && is_strange(sample) && (window.strange_words += words) >= STRANGE_WORDS && (steering_nanos > 0 || fixed_gap)) {
+    } else if (window.is_long && !model.explains && is_strange(sample) && (window.strange_words += strangeness) >= STRANGE_WORDS && (steering_nanos > 0 || fixed_gap)) {
         window.steered_at_nanos = host_now_nanos();
         begin_phase(WARMING);
     }
@@ -252,6 +267,7 @@ static void end_stretch(void) {
     }
     if (window.steered_at_nanos && phase == WARMING) model_report();
     window.steered_at_nanos = window.strange_words = 0;
+    window.met_so_far = model_traffic.met;
     if (window.stretches_left)
         begin_phase(SKIMMING);
     else
@@ -280,6 +296,13 @@ void after_playing(uint64_t words, const Segment *sample) {
     }
 }
 
+static bool is_filling(Task *task, uint64_t now) {
+    const uint64_t bytes = faulted_bytes(), filled = bytes - task->faulted_at_look, instructions = now - task->counted_at_look;
+    task->faulted_at_look = bytes;
+    task->counted_at_look = now;
+    return filled >= LEAST_FILLED_BYTES && filled < bytes && filled * MOST_INSTRUCTIONS_A_FILLED_BYTE >= instructions;
+}
+
 void after_counting(Task *task, Block *block, uint64_t instructions) {
     enum { BETWEEN_LOOKS_AT_THE_CLOCK = 24 };
     const uint64_t now = __atomic_add_fetch(&counted, instructions, __ATOMIC_RELAXED);
@@ -289,10 +312,17 @@ void after_counting(Task *task, Block *block, uint64_t instructions) {
         if (keeps_step && nanos_by(CLOCK_REALTIME) >= start_in(next_period)) next_window = 0;
     }
     if (block->is_measured && now < next_window) return;
-    if (now < next_window && instructions < LEAST_UNSEEN / 64) return;
+    const bool fills = !block->is_glimpsed && instructions >= LEAST_FILLING_GRANT && is_filling(task, now);
+    if (now < next_window && instructions < LEAST_UNSEEN / 64 && !fills) return;
     lock(task);
     if (departure || phase != GAP) return;
     block->is_measured = is_measured(block->address);
     unseen += block->is_measured ? 0 : instructions;
-    if (now >= next_window || (unseen >= greatest(LEAST_UNSEEN, now / UNSEEN_SHARE) && (steering_nanos > 0 || fixed_gap))) begin_window(now >= next_window);
+    const bool may_steer = steering_nanos > 0 || fixed_gap;
+    if (now >= next_window || (unseen >= greatest(LEAST_UNSEEN, now / UNSEEN_SHARE) && may_steer)) {
+        begin_window(now >= next_window);
+    } else if (fills && !block->is_measured && may_steer) {
+        block->is_glimpsed = true;
+        begin_glimpse();
+    }
 }

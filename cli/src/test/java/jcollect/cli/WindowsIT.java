@@ -85,25 +85,38 @@ class WindowsIT extends Workbench {
     assertEquals(32 * 64000, number(growing, "LLC_MISSES"), 0.15 * 32 * 64000);
   }
 
-  /** It takes too few instructions to draw a window. */
+  /**
+   * Neither filling takes enough instructions to draw a window. The slow reader keeps meeting lines
+   * that are new to the model, but which the second has left in the last level.
+   */
   @Test
-  void memoryThatIsFilledBetweenWindowsLiesInTheInterval() {
+  void memoryThatIsFilledBetweenWindowsMissesThereAndNotLater() {
     write(
         "fill.c",
         """
-        char bytes[8 << 20];
+        char bytes[8 << 20], kept[3 << 20];
+        volatile long words[1 << 18];
         __attribute__((noipa)) void fill(char *at, long n) { __asm__ volatile("rep stosb" : "+D"(at), "+c"(n) : "a"(1) : "memory"); }
+        __attribute__((noipa)) void loop(void) { for (int i = 0; i < 1 << 18; i += 4) words[i] = i; }
+        __attribute__((noipa)) void spin(void) { for (volatile int i = 0; i < 100000000; i++) {} }
+        __attribute__((noipa)) void creep(volatile char *at) {
+          for (int line = 0; line < sizeof kept; line += 64)
+            for (int i = 0; i < 4000; i++) at[line + i % 64];
+        }
         int main(void) {
-          fill(bytes, sizeof bytes);
-          for (volatile int i = 0; i < 30000000; i++) {}
+          spin(), fill(bytes, sizeof bytes), loop();
+          spin(), fill(kept, sizeof kept), creep(kept);
         }
         """);
     output(
-        "gcc -O2 -g fill.c -o fill; JCOLLECT_WINDOWS=0,7,15000000 jcollect -quiet -engine windows"
-            + SMALL
-            + "./fill");
-    assertTrue(
-        number(row(table("-top 0"), "routine", "fill"), "LLC_MISSES_high") > 0.95 * (8 << 20) / 64);
+        "gcc -O2 -g fill.c -o fill; JCOLLECT_WINDOWS=0,7,200000000 jcollect -quiet -engine windows"
+            + " -cache L1D=16K:4,L2=128K:8,LLC=6M:12 ./fill");
+    List<Map<String, String>> rows = table("-top 0");
+    assertEquals(11 << 14, number(row(rows, "routine", "fill"), "LLC_MISSES"), 0.05 * (11 << 14));
+    assertEquals(1 << 15, number(row(rows, "routine", "loop"), "LLC_MISSES"), 0.05 * (1 << 15));
+    Map<String, String> creep = row(rows, "routine", "creep");
+    assertEquals(3 << 14, number(creep, "L2_MISSES"), 0.05 * (3 << 14));
+    assertEquals(0, number(creep, "LLC_MISSES"), 0.15 * (3 << 14));
   }
 
   @Test

@@ -41,6 +41,8 @@ final class Estimates {
 
   private static final Set<String> LINE_MISSES = Set.of("L1D_MISSES", "L2_MISSES", "LLC_MISSES");
 
+  private static final int LINES_OF_A_LONG_STRING = 1 << 15;
+
   private static final double DEVIATIONS_TO_AN_END = 1.96;
 
   /** Of an instruction in some thread and set of regions; and perhaps on a path and an object. */
@@ -305,12 +307,14 @@ final class Estimates {
   }
 
   /**
-   * It has no misses. Such code often fills new memory, so its interval reaches to the misses of a
-   * stream of doubles, or of a string instruction, whose references are whole lines.
+   * Such code often fills new memory, so its interval reaches to the misses of a stream of doubles,
+   * or of a string instruction, whose references are whole lines. It has no misses, but for a
+   * string so long that it all but surely misses in each line.
    */
   private void addUnseen(SeenInstruction site, int measure) {
-    boolean isString = site.far.unmeasuredTurns > 2 * site.allExecutions;
-    double most = !LINE_MISSES.contains(counters.get(measure)) ? 0 : isString ? 1 : 1.0 / 8;
+    double linesEach = (double) site.far.unmeasuredTurns / (double) Math.max(1, site.allExecutions);
+    double most = !LINE_MISSES.contains(counters.get(measure)) ? 0 : linesEach > 2 ? 1 : 1.0 / 8;
+    long count = site.counts[measure];
     long[] deviations = new long[SampleBatch.DEVIATIONS];
     for (int other = 0; rules[measure].isEstimated() && other < rules.length; other++) {
       if (rules[other] == Rule.REFERENCES) {
@@ -318,9 +322,10 @@ final class Estimates {
             Math.round(
                 Math.max(most / DEVIATIONS_TO_AN_END, usual(measure))
                     * (double) site.counts[other]);
+        count = most == 1 && linesEach >= LINES_OF_A_LONG_STRING ? site.counts[other] : count;
       }
     }
-    sink.add(site.cell, measure, site.counts[measure], deviations);
+    sink.add(site.cell, measure, count, deviations);
   }
 
   /** For each reference. */
