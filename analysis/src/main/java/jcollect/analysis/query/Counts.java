@@ -46,11 +46,9 @@ public final class Counts {
     countedMicros[2 * measure + (hadCounter ? 0 : 1)] += micros;
   }
 
-  void addDeviations(int measure, double[] more) {
+  void addDeviation(int measure, int kind, double more) {
     makeRoomForDeviations();
-    for (int i = 0; i < more.length; i++) {
-      deviations[measure * more.length + i] += more[i];
-    }
+    deviations[measure * SampleBatch.DEVIATIONS + kind] += more;
   }
 
   private void makeRoomForDeviations() {

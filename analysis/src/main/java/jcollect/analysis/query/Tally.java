@@ -1,102 +1,116 @@
 package jcollect.analysis.query;
 
-import com.carrotsearch.hppc.LongArrayList;
 import com.carrotsearch.hppc.LongIntHashMap;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 import java.util.function.Consumer;
 import jcollect.events.profile.SampleBatch;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Samples summed by thread and stack as they are read, so that memory follows the amount of code
  * that ran, and not the length of the run.
+ *
+ * <p>Most instructions have few of a simulation's measures, so each cell has a chain of entries,
+ * for just those that it has. An entry is a word with the next one's place above its own measure
+ * and kind, and then its sums.
  */
 public final class Tally implements Consumer<SampleBatch> {
+  /** A weight without observations, which has no sampling error. */
+  private static final int COUNT = 0;
+
+  /** A weight, its observations, and its squares as a double's bits. */
+  private static final int SAMPLES = 1;
+
+  /** Those of an estimate from windows, each as a double's bits. */
+  private static final int DEVIATIONS = 2;
+
+  private static final int KIND_BITS = 2;
+  private static final int[] WORDS_BY_KIND = {2, 4, 1 + SampleBatch.DEVIATIONS};
+  private static final int PAGE_BITS = 12;
+  private static final int PAGE_WORDS = 1 << PAGE_BITS;
+
   private final LongIntHashMap cellByKey = new LongIntHashMap();
-  private final LongArrayList keys = new LongArrayList();
-  private final List<Column> byMeasure = new ArrayList<>();
+  private long[] keys = new long[64];
+
+  /** By cell. No entry has the place 0. */
+  private int[] firstEntries = new int[64];
+
+  private int cells;
 
   /** By stack, 1 more than the cell that it last had. Most samples need look no further. */
   private int[] lastCell = new int[0];
 
-  /**
-   * One measure's sums. Each cell's weight, samples and squares (as a double's bits) lie together,
-   * so that a sample misses the cache once. Cells beyond the array's end are empty.
-   */
-  private static final class Column {
-    long[] sums = new long[0];
-
-    /** By cell, where there are estimates from windows. */
-    double @Nullable [][] deviations;
-
-    void addDeviations(int cell, long[] more) {
-      double[] own = deviationsOf(cell, more.length);
-      for (int i = 0; i < more.length; i++) {
-        own[i] += (double) more[i];
-      }
-    }
-
-    private double[] deviationsOf(int cell, int kinds) {
-      if (deviations == null || cell >= deviations.length) {
-        deviations =
-            Arrays.copyOf(deviations == null ? new double[0][] : deviations, sums.length / 3);
-      }
-      if (deviations[cell] == null) {
-        deviations[cell] = new double[kinds];
-      }
-      return deviations[cell];
-    }
-
-    /** Adds a cell of another column. */
-    void take(int cell, Column other, int from) {
-      if (3 * from >= other.sums.length) {
-        return;
-      }
-      add(cell, other.sums[3 * from], 0);
-      sums[3 * cell + 1] += other.sums[3 * from + 1];
-      addSquares(cell, Double.longBitsToDouble(other.sums[3 * from + 2]));
-      if (other.deviations != null
-          && from < other.deviations.length
-          && other.deviations[from] != null) {
-        double[] more = other.deviations[from];
-        double[] own = deviationsOf(cell, more.length);
-        Arrays.setAll(own, i -> own[i] + more[i]);
-      }
-    }
-
-    private void addSquares(int cell, double more) {
-      sums[3 * cell + 2] =
-          Double.doubleToRawLongBits(Double.longBitsToDouble(sums[3 * cell + 2]) + more);
-    }
-
-    void add(int cell, long weight, int observations) {
-      int at = 3 * cell;
-      if (at >= sums.length) {
-        sums = Arrays.copyOf(sums, 3 * (cell + cell / 2 + 64));
-      }
-      sums[at] += weight;
-      sums[at + 1] += observations;
-      if (observations > 0) { // A weight without any is a count, and has no sampling error.
-        addSquares(cell, (double) weight * weight / observations);
-      }
-    }
-  }
+  private long[][] pages = {new long[PAGE_WORDS]};
+  private int words = 1;
 
   @Override
   public void accept(SampleBatch batch) {
     for (int row = 0; row < batch.size(); row++) {
       int cell = cell(batch.context(row), batch.stack(row));
-      while (byMeasure.size() <= batch.measure(row)) {
-        byMeasure.add(new Column());
+      long weight = batch.weight(row);
+      int observations = batch.observations(row);
+      int entry = entry(cell, batch.measure(row) << KIND_BITS | (observations > 0 ? SAMPLES : COUNT));
+      add(entry + 1, weight);
+      if (observations > 0) {
+        add(entry + 2, observations);
+        addReal(entry + 3, (double) weight * weight / observations);
       }
-      byMeasure.get(batch.measure(row)).add(cell, batch.weight(row), batch.observations(row));
       long[] deviations = batch.deviations(row);
       if (deviations != null) {
-        byMeasure.get(batch.measure(row)).addDeviations(cell, deviations);
+        entry = entry(cell, batch.measure(row) << KIND_BITS | DEVIATIONS);
+        for (int i = 0; i < deviations.length; i++) {
+          addReal(entry + 1 + i, (double) deviations[i]);
+        }
       }
     }
+  }
+
+  private long word(int at) {
+    return pages[at >> PAGE_BITS][at & (PAGE_WORDS - 1)];
+  }
+
+  private double real(int at) {
+    return Double.longBitsToDouble(word(at));
+  }
+
+  private void add(int at, long more) {
+    pages[at >> PAGE_BITS][at & (PAGE_WORDS - 1)] += more;
+  }
+
+  private void addReal(int at, double more) {
+    pages[at >> PAGE_BITS][at & (PAGE_WORDS - 1)] = Double.doubleToRawLongBits(real(at) + more);
+  }
+
+  private int next(int entry) {
+    return (int) (word(entry) >>> 32);
+  }
+
+  private int measure(int entry) {
+    return (int) word(entry) >> KIND_BITS;
+  }
+
+  private static int kind(long head) {
+    return (int) head & ((1 << KIND_BITS) - 1);
+  }
+
+  /** Finds or makes one. Takes its measure above its kind. */
+  private int entry(int cell, int tag) {
+    for (int entry = firstEntries[cell]; entry != 0; entry = next(entry)) {
+      if ((int) word(entry) == tag) {
+        return entry;
+      }
+    }
+    int entry = words;
+    words = Math.addExact(words, WORDS_BY_KIND[kind(tag)]);
+    int page = words >> PAGE_BITS;
+    if (page == pages.length) {
+      pages = Arrays.copyOf(pages, 2 * page);
+    }
+    if (pages[page] == null) {
+      pages[page] = new long[PAGE_WORDS];
+    }
+    add(entry, (long) firstEntries[cell] << 32 | tag);
+    firstEntries[cell] = entry;
+    return entry;
   }
 
   /** Only the stacks that have several cells need the map. */
@@ -106,16 +120,20 @@ public final class Tally implements Consumer<SampleBatch> {
     }
     long key = ((long) context << 32) | stack;
     int last = lastCell[stack] - 1;
-    if (last >= 0 && keys.get(last) == key) {
+    if (last >= 0 && keys[last] == key) {
       return last;
     }
     int cell = last < 0 ? -1 : cellByKey.getOrDefault(key, -1);
     if (last >= 0) {
-      cellByKey.put(keys.get(last), last);
+      cellByKey.put(keys[last], last);
     }
     if (cell < 0) {
-      cell = keys.size();
-      keys.add(key);
+      if (cells == keys.length) {
+        keys = Arrays.copyOf(keys, cells + cells / 2);
+        firstEntries = Arrays.copyOf(firstEntries, keys.length);
+      }
+      cell = cells++;
+      keys[cell] = key;
     }
     lastCell[stack] = cell + 1;
     return cell;
@@ -124,56 +142,66 @@ public final class Tally implements Consumer<SampleBatch> {
   /** The same sums, given a new number for each stack. Those that share one are added up. */
   Tally merging(int[] stackNumbers) {
     Tally merged = new Tally();
-    byMeasure.forEach(column -> merged.byMeasure.add(new Column()));
-    for (int from = 0; from < cells(); from++) {
-      int to = merged.cell(context(from), stackNumbers[stack(from)]);
-      for (int measure = 0; measure < byMeasure.size(); measure++) {
-        merged.byMeasure.get(measure).take(to, byMeasure.get(measure), from);
+    for (int from = 0; from < cells; from++) {
+      int cell = merged.cell(context(from), stackNumbers[stack(from)]);
+      for (int entry = firstEntries[from]; entry != 0; entry = next(entry)) {
+        int to = merged.entry(cell, (int) word(entry));
+        int kind = kind(word(entry));
+        for (int i = 1; i < WORDS_BY_KIND[kind]; i++) {
+          if (kind == DEVIATIONS || i == 3) {
+            merged.addReal(to + i, real(entry + i));
+          } else {
+            merged.add(to + i, word(entry + i));
+          }
+        }
       }
     }
     return merged;
   }
 
   int cells() {
-    return keys.size();
+    return cells;
   }
 
   int context(int cell) {
-    return (int) (keys.get(cell) >>> 32);
+    return (int) (keys[cell] >>> 32);
   }
 
   int stack(int cell) {
-    return (int) keys.get(cell);
+    return (int) keys[cell];
   }
 
   long weight(int cell, int measure) {
-    long[] sums = measure < byMeasure.size() ? byMeasure.get(measure).sums : new long[0];
-    return 3 * cell < sums.length ? sums[3 * cell] : 0;
+    long sum = 0;
+    for (int entry = firstEntries[cell]; entry != 0; entry = next(entry)) {
+      sum += measure(entry) == measure && kind(word(entry)) != DEVIATIONS ? word(entry + 1) : 0;
+    }
+    return sum;
   }
 
   /** For counted events, whose observations are microseconds with a counter, or without one. */
   void addCountedTo(Counts counts, int cell, int run, boolean hadCounter) {
     counts.addCell();
-    for (int measure = 0; measure < byMeasure.size(); measure++) {
-      long[] sums = byMeasure.get(measure).sums;
-      int at = 3 * cell;
-      if (at < sums.length) {
-        counts.add(run, measure, sums[at], 0, 0);
-        counts.addTime(measure, sums[at + 1], hadCounter);
+    for (int entry = firstEntries[cell]; entry != 0; entry = next(entry)) {
+      int kind = kind(word(entry));
+      if (kind != DEVIATIONS) {
+        counts.add(run, measure(entry), word(entry + 1), 0, 0);
+        counts.addTime(measure(entry), kind == SAMPLES ? word(entry + 2) : 0, hadCounter);
       }
     }
   }
 
   void addTo(Counts counts, int cell, int run) {
-    for (int measure = 0; measure < byMeasure.size(); measure++) {
-      long[] sums = byMeasure.get(measure).sums;
-      int at = 3 * cell;
-      if (at < sums.length) {
-        counts.add(run, measure, sums[at], sums[at + 1], Double.longBitsToDouble(sums[at + 2]));
-      }
-      double[][] deviations = byMeasure.get(measure).deviations;
-      if (deviations != null && cell < deviations.length && deviations[cell] != null) {
-        counts.addDeviations(measure, deviations[cell]);
+    for (int entry = firstEntries[cell]; entry != 0; entry = next(entry)) {
+      switch (kind(word(entry))) {
+        case COUNT -> counts.add(run, measure(entry), word(entry + 1), 0, 0);
+        case SAMPLES ->
+            counts.add(run, measure(entry), word(entry + 1), word(entry + 2), real(entry + 3));
+        default -> {
+          for (int i = 0; i < SampleBatch.DEVIATIONS; i++) {
+            counts.addDeviation(measure(entry), i, real(entry + 1 + i));
+          }
+        }
       }
     }
   }
