@@ -1,6 +1,5 @@
 package jcollect.events.catalog;
 
-import org.jspecify.annotations.Nullable;
 
 /** The {@code type} and {@code config} words of a {@code perf_event_attr}. */
 public record EventCode(int type, long config, long config1, long config2) {
@@ -46,21 +45,5 @@ public record EventCode(int type, long config, long config1, long config2) {
     return plain
         + (config1 == 0 ? "" : ",config1=0x" + Long.toHexString(config1))
         + (config2 == 0 ? "" : ",config2=0x" + Long.toHexString(config2));
-  }
-
-  // The generated pair takes 15 ms to link.
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof EventCode that
-        && type == that.type
-        && config == that.config
-        && config1 == that.config1
-        && config2 == that.config2;
-  }
-
-  @Override
-  public int hashCode() {
-    return 31 * (31 * (31 * Long.hashCode(type) + Long.hashCode(config)) + Long.hashCode(config1))
-        + Long.hashCode(config2);
   }
 }

@@ -2,7 +2,6 @@ package jcollect.events.profile;
 
 import java.util.Arrays;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What a remark means, in terms that are the same for every compiler. Code decides by the outcome;
@@ -110,19 +109,5 @@ public record Gist(Outcome outcome, String callee, String detail) {
   @Override
   public String toString() {
     return text();
-  }
-
-  // The generated pair takes 15 ms to link.
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof Gist that
-        && outcome == that.outcome
-        && callee.equals(that.callee)
-        && detail.equals(that.detail);
-  }
-
-  @Override
-  public int hashCode() {
-    return 31 * (31 * outcome.words.hashCode() + callee.hashCode()) + detail.hashCode();
   }
 }

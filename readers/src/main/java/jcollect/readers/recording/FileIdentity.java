@@ -2,7 +2,6 @@ package jcollect.readers.recording;
 
 import jcollect.events.profile.CodeModule;
 import jcollect.events.profile.ModuleKind;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A file as it was when a process mapped it.
@@ -40,19 +39,5 @@ public record FileIdentity(String path, String buildId, long inode) {
         || name.startsWith("/dev/zero")
         || name.startsWith("/anon_hugepage")
         || name.startsWith("/SYSV");
-  }
-
-  // The generated pair takes 15 ms to link.
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof FileIdentity that
-        && inode == that.inode
-        && path.equals(that.path)
-        && buildId.equals(that.buildId);
-  }
-
-  @Override
-  public int hashCode() {
-    return 31 * (31 * Long.hashCode(inode) + path.hashCode()) + buildId.hashCode();
   }
 }

@@ -74,7 +74,7 @@ final class ComputeLaunch {
       return name.endsWith(".sum") || name.endsWith(".avg");
     }
 
-    // Those that Java generates are slow to start, and two units of one metric are one column.
+    // Two units of one metric are one column.
     @Override
     public boolean equals(@Nullable Object other) {
       return other instanceof Reading reading && name.equals(reading.name);
