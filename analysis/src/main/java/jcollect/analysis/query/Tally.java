@@ -1,6 +1,7 @@
 package jcollect.analysis.query;
 
-import com.carrotsearch.hppc.LongIntHashMap;
+import com.carrotsearch.hppc.IntIntHashMap;
+import com.carrotsearch.hppc.IntObjectHashMap;
 import java.util.Arrays;
 import java.util.function.Consumer;
 import jcollect.events.profile.SampleBatch;
@@ -28,7 +29,6 @@ public final class Tally implements Consumer<SampleBatch> {
   private static final int PAGE_BITS = 12;
   private static final int PAGE_WORDS = 1 << PAGE_BITS;
 
-  private final LongIntHashMap cellByKey = new LongIntHashMap();
   private long[] keys = new long[64];
 
   /** By cell. No entry has the place 0. */
@@ -36,8 +36,11 @@ public final class Tally implements Consumer<SampleBatch> {
 
   private int cells;
 
-  /** By stack, 1 more than the cell that it last had. Most samples need look no further. */
-  private int[] lastCell = new int[0];
+  /** By stack, 1 more than its first cell. Most samples need look no further. */
+  private int[] firstCells = new int[0];
+
+  /** The others, by context and then by stack, since a context's samples come together. */
+  private final IntObjectHashMap<IntIntHashMap> laterCells = new IntObjectHashMap<>();
 
   private long[][] pages = {new long[PAGE_WORDS]};
   private int words = 1;
@@ -48,7 +51,8 @@ public final class Tally implements Consumer<SampleBatch> {
       int cell = cell(batch.context(row), batch.stack(row));
       long weight = batch.weight(row);
       int observations = batch.observations(row);
-      int entry = entry(cell, batch.measure(row) << KIND_BITS | (observations > 0 ? SAMPLES : COUNT));
+      int entry =
+          entry(cell, batch.measure(row) << KIND_BITS | (observations > 0 ? SAMPLES : COUNT));
       add(entry + 1, weight);
       if (observations > 0) {
         add(entry + 2, observations);
@@ -113,30 +117,37 @@ public final class Tally implements Consumer<SampleBatch> {
     return entry;
   }
 
-  /** Only the stacks that have several cells need the map. */
   private int cell(int context, int stack) {
-    if (stack >= lastCell.length) {
-      lastCell = Arrays.copyOf(lastCell, stack + stack / 2 + 64);
+    if (stack >= firstCells.length) {
+      firstCells = Arrays.copyOf(firstCells, stack + stack / 2 + 64);
     }
     long key = ((long) context << 32) | stack;
-    int last = lastCell[stack] - 1;
-    if (last >= 0 && keys[last] == key) {
-      return last;
+    if (firstCells[stack] == 0) {
+      firstCells[stack] = newCell(key) + 1;
     }
-    int cell = last < 0 ? -1 : cellByKey.getOrDefault(key, -1);
-    if (last >= 0) {
-      cellByKey.put(keys[last], last);
+    if (keys[firstCells[stack] - 1] == key) {
+      return firstCells[stack] - 1;
     }
+    IntIntHashMap later = laterCells.get(context);
+    if (later == null) {
+      later = new IntIntHashMap();
+      laterCells.put(context, later);
+    }
+    int cell = later.getOrDefault(stack, -1);
     if (cell < 0) {
-      if (cells == keys.length) {
-        keys = Arrays.copyOf(keys, cells + cells / 2);
-        firstEntries = Arrays.copyOf(firstEntries, keys.length);
-      }
-      cell = cells++;
-      keys[cell] = key;
+      cell = newCell(key);
+      later.put(stack, cell);
     }
-    lastCell[stack] = cell + 1;
     return cell;
+  }
+
+  private int newCell(long key) {
+    if (cells == keys.length) {
+      keys = Arrays.copyOf(keys, cells + cells / 2);
+      firstEntries = Arrays.copyOf(firstEntries, keys.length);
+    }
+    keys[cells] = key;
+    return cells++;
   }
 
   /** The same sums, given a new number for each stack. Those that share one are added up. */

@@ -45,6 +45,7 @@ public final class ProfileReader {
 
   private final Consumer<SampleBatch> samples;
   private final SampleBatch batch = new SampleBatch();
+  private final SampleColumns columns = new SampleColumns();
   private final long[] sums = new long[MAX_MEASURES];
   private final List<String> strings = new ArrayList<>();
   private final List<Measure> measures = new ArrayList<>();
@@ -221,7 +222,7 @@ public final class ProfileReader {
   }
 
   private void acceptSamples(Decoder payload) {
-    SampleColumns.decode(payload, batch, measures.size(), contexts.size(), stacks.size());
+    columns.decode(payload, batch, measures.size(), contexts.size(), stacks.size());
     for (int row = 0; row < batch.size(); row++) {
       sums[batch.measure(row)] += batch.weight(row);
       if (sums[batch.measure(row)] < 0) {

@@ -258,24 +258,23 @@ final class Rows {
     int module = in.index(modules);
     long fileOffset = in.number();
     String symbol = string(in, strings);
-    List<Frame> frames = new ArrayList<>();
-    for (int left = in.length(); left > 0; left--) {
-      frames.add(
+    Frame[] frames = new Frame[in.length()];
+    for (int i = 0; i < frames.length; i++) {
+      frames[i] =
           new Frame(
               string(in, strings),
               string(in, strings),
               string(in, strings),
               string(in, strings),
               in.smallAmount(),
-              in.smallAmount()));
+              in.smallAmount());
     }
     String producer = in.hasMore() ? string(in, strings) : "";
     boolean unoptimised = in.hasMore() && in.flag();
-    for (int i = 0; i < frames.size() && in.hasMore(); i++) {
-      Frame f = frames.get(i);
+    for (int i = 0; i < frames.length && in.hasMore(); i++) {
+      Frame f = frames[i];
       if (f.line() == 0) {
-        frames.set(
-            i,
+        frames[i] =
             new Frame(
                 f.routine(),
                 f.fullName(),
@@ -283,10 +282,10 @@ final class Rows {
                 f.file(),
                 0,
                 f.column(),
-                in.smallAmount()));
+                in.smallAmount());
       }
     }
-    return new Location(module, fileOffset, symbol, List.copyOf(frames), producer, unoptimised);
+    return new Location(module, fileOffset, symbol, List.of(frames), producer, unoptimised);
   }
 
   static String string(Decoder in, List<String> strings) {

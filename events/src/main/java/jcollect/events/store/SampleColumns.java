@@ -6,7 +6,14 @@ import jcollect.events.profile.SampleBatch;
 
 /** A batch of samples as delta-coded columns. */
 final class SampleColumns {
-  private SampleColumns() {}
+  /** The columns of the latest batch, kept for the next. */
+  private long[] measure = new long[0];
+
+  private long[] context = new long[0];
+  private int[] stack = new int[0];
+  private long[] time = new long[0];
+  private long[] weight = new long[0];
+  private long[] observations = new long[0];
 
   static Encoder encode(SampleBatch batch) {
     // One thread's samples of one event are evenly spaced and alike in weight, so that in this
@@ -33,17 +40,24 @@ final class SampleColumns {
   }
 
   /** Replaces the batch's rows, given how many measures, contexts and stacks there are. */
-  static void decode(Decoder in, SampleBatch batch, int measures, int contexts, int stacks) {
+  void decode(Decoder in, SampleBatch batch, int measures, int contexts, int stacks) {
     int size = in.index(SampleBatch.CAPACITY + 1);
-    long[] measure = sums(in, size);
-    long[] context = sums(in, size);
-    int[] stack = new int[size];
+    if (size > stack.length) {
+      measure = new long[size];
+      context = new long[size];
+      stack = new int[size];
+      time = new long[size];
+      weight = new long[size];
+      observations = new long[size];
+    }
+    sums(in, size, measure);
+    sums(in, size, context);
     for (int row = 0; row < size; row++) {
       stack[row] = in.index(stacks);
     }
-    long[] time = sums(in, size);
-    long[] weight = sums(in, size);
-    long[] observations = sums(in, size);
+    sums(in, size, time);
+    sums(in, size, weight);
+    sums(in, size, observations);
     batch.clear();
     for (int row = 0; row < size; row++) {
       if (weight[row] < 0) {
@@ -68,13 +82,11 @@ final class SampleColumns {
     }
   }
 
-  private static long[] sums(Decoder in, int size) {
-    long[] values = new long[size];
+  private static void sums(Decoder in, int size, long[] values) {
     long value = 0;
     for (int row = 0; row < size; row++) {
       value += in.number();
       values[row] = value;
     }
-    return values;
   }
 }

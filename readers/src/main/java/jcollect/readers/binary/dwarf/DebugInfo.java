@@ -123,18 +123,32 @@ public final class DebugInfo {
     return linked.full();
   }
 
-  /** The table is only a short cut, so damage to it loses nothing. */
+  /**
+   * Where an address's unit starts, or the greatest int. The table is only a short cut, so damage
+   * to it loses nothing.
+   */
+  public int listedUnitStart(long address) {
+    if (listed == null) {
+      try {
+        listed = AddressTable.read(sections.at(".debug_aranges", 0), binary);
+      } catch (Malformed e) {
+        listed = new RangeMap.Builder().build();
+      }
+    }
+    int value = listed.get(address);
+    return value == RangeMap.NONE ? Integer.MAX_VALUE : Integer.MAX_VALUE - value;
+  }
+
+  /** Reports damage that only the end of a compressed section shows. */
+  public void finishExpanding() {
+    sections.finishExpanding();
+  }
+
   private @Nullable Unit listedAt(long address) {
     try {
-      if (listed == null) {
-        listed = new RangeMap.Builder().build();
-        listed = AddressTable.read(sections.at(".debug_aranges", 0), binary);
-      }
-      int value = listed.get(address);
-      Unit unit = value == RangeMap.NONE ? null : sections.unitAround(Integer.MAX_VALUE - value);
-      return unit != null && unit.start == Integer.MAX_VALUE - value && unit.mayHoldCode()
-          ? unit
-          : null;
+      int start = listedUnitStart(address);
+      Unit unit = start == Integer.MAX_VALUE ? null : sections.unitAround(start);
+      return unit != null && unit.start == start && unit.mayHoldCode() ? unit : null;
     } catch (Malformed e) {
       return null;
     }

@@ -12,12 +12,14 @@ import static jcollect.readers.binary.dwarf.Dw.DW_TAG_union_type;
 
 import com.carrotsearch.hppc.BitSet;
 import com.carrotsearch.hppc.IntArrayList;
+import com.carrotsearch.hppc.IntObjectHashMap;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiConsumer;
 import jcollect.readers.binary.dwarf.Abbreviations.Layout;
 import jcollect.readers.binary.elf.Cursor;
+import jcollect.readers.binary.elf.Malformed;
 import jcollect.readers.binary.elf.RangeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -34,15 +36,20 @@ final class ScopeTree {
   private final IntArrayList ends = new IntArrayList();
   private final IntArrayList parents = new IntArrayList();
   private final BitSet subprograms = new BitSet();
-  private final RangeMap innermost;
+  private final BitSet calls = new BitSet();
+
+  /** The subprogram at each address. */
+  private final RangeMap hosts;
+
+  /** By subprogram, its innermost inlined call at each address. Few are ever asked for. */
+  private final IntObjectHashMap<RangeMap> callsByHost = new IntObjectHashMap<>();
+
   private boolean hasTypes;
 
   ScopeTree(Unit unit, Cursor in) {
     this.unit = unit;
     Abbreviations layouts = unit.abbreviations();
     CodeRanges ranges = new CodeRanges(unit.sections.owner.binary);
-    // Calls inlined in a discarded routine may have been left at addresses that look valid.
-    BitSet live = new BitSet();
     int[] enclosing = new int[MAX_DEPTH];
     int depth = 0;
     int parent = NONE;
@@ -65,13 +72,13 @@ final class ScopeTree {
       if (tag == DW_TAG_subprogram && layout.isDeclaration && !layout.hasCode && index != parent) {
         declaration = index;
       }
-      boolean call = tag == DW_TAG_inlined_subroutine && parent != NONE && live.get(parent);
-      if (layout.hasCode && (call || tag == DW_TAG_subprogram)) {
-        if (ranges.add(new Die(unit, offset, layout, in), index) || call) {
-          live.set(index);
-        }
+      if (layout.hasCode && tag == DW_TAG_subprogram) {
+        ranges.add(new Die(unit, offset, layout, in), index);
       } else {
         layout.skip(in, unit.encoding);
+      }
+      if (layout.hasCode && tag == DW_TAG_inlined_subroutine) {
+        calls.set(index);
       }
       hasTypes |= tag == DW_TAG_base_type || tag == DW_TAG_formal_parameter;
       if (layout.hasChildren) {
@@ -85,13 +92,45 @@ final class ScopeTree {
     offsets.trimToSize();
     ends.trimToSize();
     parents.trimToSize();
-    innermost = ranges.build();
+    hosts = ranges.build();
+  }
+
+  private int innermostAt(long address) {
+    int host = hosts.get(address);
+    if (host == NONE) {
+      return NONE;
+    }
+    RangeMap inlined = callsByHost.get(host);
+    if (inlined == null) {
+      inlined = callsIn(host);
+      callsByHost.put(host, inlined);
+      unit.sections.owner.cache.charge(unit, inlined.heapBytes());
+    }
+    return Math.max(host, inlined.get(address));
+  }
+
+  /** A nested routine's are left out: if it was discarded, their addresses may yet look valid. */
+  private RangeMap callsIn(int host) {
+    CodeRanges ranges = new CodeRanges(unit.sections.owner.binary);
+    BitSet live = new BitSet();
+    live.set(0);
+    try {
+      for (int i = host + 1; i < offsets.size() && offsets.get(i) < ends.get(host); i++) {
+        if (calls.get(i) && parents.get(i) >= host && live.get(parents.get(i) - host)) {
+          live.set(i - host);
+          ranges.add(unit.die(offsets.get(i)), i);
+        }
+      }
+    } catch (Malformed e) {
+      unit.sections.owner.damaged(unit.sections.file, e);
+    }
+    return ranges.build();
   }
 
   /** The inlined calls at an address, innermost first, and then the routine that holds them. */
   List<Die> chainAt(long address) {
     List<Die> chain = new ArrayList<>();
-    for (int index = innermost.get(address); index != NONE; index = parents.get(index)) {
+    for (int index = innermostAt(address); index != NONE; index = parents.get(index)) {
       chain.add(unit.die(offsets.get(index)));
       if (subprograms.get(index)) {
         break;
@@ -131,7 +170,7 @@ final class ScopeTree {
   }
 
   void forEachRange(RangeMap.Visitor visitor) {
-    innermost.forEach(visitor);
+    hosts.forEach(visitor);
   }
 
   boolean hasTypes() {
@@ -139,7 +178,7 @@ final class ScopeTree {
   }
 
   long heapBytes() {
-    return 12L * offsets.size() + innermost.heapBytes();
+    return 12L * offsets.size() + hosts.heapBytes();
   }
 
   private int open(int offset, int parent, Layout layout) {

@@ -4,18 +4,25 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import jcollect.readers.binary.elf.Arriving;
 import jcollect.readers.binary.elf.Cursor;
 import jcollect.readers.binary.elf.ElfFile;
 import jcollect.readers.binary.elf.Malformed;
+import org.jspecify.annotations.Nullable;
 
 /** The debug sections of one file, each expanded when first needed, and the units in them. */
 final class Sections {
+  /** The most that a unit takes to state its length. */
+  private static final int LENGTH_BYTES = 12;
+
   final DebugInfo owner;
   final ElfFile file;
 
   private final String suffix;
   private final Map<String, Cursor> expanded = new HashMap<>();
   private final List<Unit> units = new ArrayList<>();
+  private @Nullable Arriving info;
+  private int listedBytes;
   private boolean listed;
 
   /** The suffix is {@code .dwo} for a split unit's file, and otherwise empty. */
@@ -52,22 +59,43 @@ final class Sections {
 
   /** The units whose headers can be read, in order. */
   List<Unit> units() {
-    if (!listed) {
-      listed = true;
-      try {
-        for (Cursor in = at(".debug_info", 0); in.hasMore(); ) {
-          int start = in.position();
-          int offsetSize = Encoding.offsetSizeAt(in);
-          Cursor content = Encoding.takeTable(in);
-          if (content.hasMore()) {
-            units.add(new Unit(this, start, offsetSize, content));
-          }
-        }
-      } catch (Malformed e) {
-        owner.damaged(file, e);
-      }
-    }
+    listBeyond(Long.MAX_VALUE);
     return units;
+  }
+
+  /** A checksum comes last, so only then is it known that what has been read was sound. */
+  void finishExpanding() {
+    try {
+      if (info != null) {
+        info.await(Long.MAX_VALUE);
+      }
+    } catch (Malformed e) {
+      owner.damaged(file, e);
+    }
+  }
+
+  private void listBeyond(long offset) {
+    if (listed || listedBytes > offset) {
+      return;
+    }
+    try {
+      info = info == null ? file.readAsItArrives(".debug_info" + suffix) : info;
+      Cursor in = info.start().at(listedBytes);
+      while (listedBytes <= offset && in.hasMore()) {
+        info.await((long) listedBytes + LENGTH_BYTES);
+        int offsetSize = Encoding.offsetSizeAt(in);
+        Cursor content = Encoding.takeTable(in);
+        info.await(in.position());
+        if (content.hasMore()) {
+          units.add(new Unit(this, listedBytes, offsetSize, content));
+        }
+        listedBytes = in.position();
+      }
+      listed = !in.hasMore();
+    } catch (Malformed e) {
+      listed = true;
+      owner.damaged(file, e);
+    }
   }
 
   /** The entry at an offset in {@code .debug_info}, whichever unit holds it. */
@@ -76,12 +104,12 @@ final class Sections {
   }
 
   Unit unitAround(long offset) {
-    List<Unit> all = units();
+    listBeyond(offset);
     int low = 0;
-    int high = all.size();
+    int high = units.size();
     while (low < high) {
       int middle = (low + high) >>> 1;
-      if (all.get(middle).start <= offset) {
+      if (units.get(middle).start <= offset) {
         low = middle + 1;
       } else {
         high = middle;
@@ -90,6 +118,6 @@ final class Sections {
     if (low == 0) {
       throw new Malformed("a reference to 0x" + Long.toHexString(offset) + " is in no unit");
     }
-    return all.get(low - 1);
+    return units.get(low - 1);
   }
 }

@@ -282,6 +282,12 @@ public final class ElfFile {
     return section == null ? Cursor.empty(sectionName) : read(section);
   }
 
+  /** Likewise, but its start can be read while the rest is being expanded. */
+  public Arriving readAsItArrives(String sectionName) {
+    Section section = find(sectionName);
+    return section == null ? Arriving.whole(Cursor.empty(sectionName)) : begin(section, true);
+  }
+
   /** The symbols that Fedora and RHEL keep, compressed, in a stripped file. */
   public @Nullable ElfFile miniDebugInfo() {
     String section = ".gnu_debugdata";
@@ -327,14 +333,22 @@ public final class ElfFile {
   }
 
   Cursor read(Section section) {
+    Arriving bytes = begin(section, false);
+    bytes.await(Long.MAX_VALUE);
+    return bytes.start();
+  }
+
+  private Arriving begin(Section section, boolean aside) {
     if (section.type() == Section.SHT_NOBITS) {
-      return Cursor.empty(section.name());
+      return Arriving.whole(Cursor.empty(section.name()));
     }
     Cursor raw = image.slice(section.name(), section.fileOffset(), section.size());
     if (section.isCompressed()) {
-      return Inflation.standard(section.name(), raw, wordSize);
+      return Inflation.standard(section.name(), raw, wordSize, aside);
     }
-    return section.name().startsWith(".zdebug") ? Inflation.gnu(section.name(), raw) : raw;
+    return section.name().startsWith(".zdebug")
+        ? Inflation.gnu(section.name(), raw, aside)
+        : Arriving.whole(raw);
   }
 
   private @Nullable Section find(String sectionName) {

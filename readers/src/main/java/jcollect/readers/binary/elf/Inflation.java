@@ -22,7 +22,7 @@ final class Inflation {
   private static final int ELFCOMPRESS_ZLIB = 1;
   private static final int ELFCOMPRESS_ZSTD = 2;
   private static final int ZLIB_MAGIC = 0x42494c5a;
-  private static final int CHUNK_BYTES = 1 << 16;
+  private static final int CHUNK_BYTES = 1 << 18;
 
   /** Deflate can do no better, and real debug sections stay far below it with zstd too. */
   private static final long MAX_RATIO = 1032;
@@ -35,19 +35,19 @@ final class Inflation {
   private Inflation() {}
 
   /** A section with SHF_COMPRESSED. */
-  static Cursor standard(String name, Cursor in, int wordSize) {
+  static Arriving standard(String name, Cursor in, int wordSize, boolean aside) {
     int method = (int) in.unsigned(wordSize);
     long size = in.unsigned(wordSize);
     in.skip(wordSize);
-    return expand(name, in, method, size);
+    return expand(name, in, method, size, aside);
   }
 
   /** A {@code .zdebug} section. */
-  static Cursor gnu(String name, Cursor in) {
+  static Arriving gnu(String name, Cursor in, boolean aside) {
     if (in.s32() != ZLIB_MAGIC) {
       throw in.malformed("no ZLIB header");
     }
-    return expand(name, in, ELFCOMPRESS_ZLIB, Long.reverseBytes(in.u64()));
+    return expand(name, in, ELFCOMPRESS_ZLIB, Long.reverseBytes(in.u64()), aside);
   }
 
   /** MiniDebugInfo, which is small and does not state its size. */
@@ -63,39 +63,76 @@ final class Inflation {
     }
   }
 
-  private static Cursor expand(String name, Cursor in, int method, long size) {
+  /** With {@code aside}, another thread does it if the section is large. */
+  private static Arriving expand(String name, Cursor in, int method, long size, boolean aside) {
     if (method != ELFCOMPRESS_ZLIB && method != ELFCOMPRESS_ZSTD) {
       throw new Malformed(name + " is compressed by the unknown method " + method);
     }
     if (size < 0 || size > Integer.MAX_VALUE || size > MAX_RATIO * in.remaining() + CHUNK_BYTES) {
       throw new Malformed(name + " claims to expand to " + Long.toUnsignedString(size) + " bytes");
     }
-    try (InputStream stream =
-        method == ELFCOMPRESS_ZLIB ? new Zlib(new Copying(in)) : Zstd.open(new Copying(in))) {
-      FileChannel scratch = size > MAX_MEMORY_BYTES ? scratchFile(size) : null;
-      if (scratch != null) {
-        try (scratch) {
-          copy(stream, Channels.newOutputStream(scratch)::write, size);
-          return new Cursor(name, scratch.map(FileChannel.MapMode.READ_ONLY, 0, size));
-        }
-      }
-      ByteBuffer out = ByteBuffer.allocateDirect((int) size);
-      copy(stream, out::put, size);
-      return new Cursor(name, out.flip());
-    } catch (OutOfMemoryError e) {
-      throw new Malformed(
-          "neither memory nor the temporary folder has room to expand " + name,
-          "free space in " + System.getProperty("java.io.tmpdir"));
-    } catch (IOException e) {
-      throw new Malformed(name + " does not expand: " + e.getMessage());
-    } catch (LinkageError e) {
-      throw new Malformed(
-          name + " needs the zstd library, which does not load: " + e.getMessage(),
-          "compress it with zlib instead");
+    FileChannel scratch = size > MAX_MEMORY_BYTES ? scratchFile(size) : null;
+    ByteBuffer out = room(name, scratch, size);
+    Arriving arriving = new Arriving(new Cursor(name, out));
+    Runnable work = () -> fill(name, in, method, scratch, out, arriving);
+    if (aside && size > MAX_MEMORY_BYTES) {
+      Thread thread = new Thread(work, "inflation");
+      thread.setDaemon(true);
+      thread.start();
+    } else {
+      work.run();
+    }
+    return arriving;
+  }
+
+  private static ByteBuffer room(String name, @Nullable FileChannel scratch, long size) {
+    try {
+      return scratch == null
+          ? ByteBuffer.allocateDirect((int) size)
+          : scratch.map(FileChannel.MapMode.READ_WRITE, 0, size);
+    } catch (OutOfMemoryError | IOException e) {
+      throw noRoom(name);
     }
   }
 
-  private static void copy(InputStream in, Sink out, long size) throws IOException {
+  private static Malformed noRoom(String name) {
+    return new Malformed(
+        "neither memory nor the temporary folder has room to expand " + name,
+        "free space in " + System.getProperty("java.io.tmpdir"));
+  }
+
+  /** A file is written, since a full disk would be a fault in its mapping. */
+  private static void fill(
+      String name,
+      Cursor in,
+      int method,
+      @Nullable FileChannel scratch,
+      ByteBuffer out,
+      Arriving arriving) {
+    Malformed failure = new Malformed(name + " changed while it was expanded");
+    try (scratch;
+        InputStream stream =
+            method == ELFCOMPRESS_ZLIB ? new Zlib(new Copying(in)) : Zstd.open(new Copying(in))) {
+      Sink sink = scratch == null ? out::put : Channels.newOutputStream(scratch)::write;
+      copy(stream, sink, out.capacity(), arriving);
+      MappedFaults.deliver();
+      failure = null;
+    } catch (OutOfMemoryError e) {
+      failure = noRoom(name);
+    } catch (IOException | InternalError e) {
+      failure = new Malformed(name + " does not expand: " + e.getMessage());
+    } catch (LinkageError e) {
+      failure =
+          new Malformed(
+              name + " needs the zstd library, which does not load: " + e.getMessage(),
+              "compress it with zlib instead");
+    } finally {
+      arriving.end(failure);
+    }
+  }
+
+  private static void copy(InputStream in, Sink out, long size, Arriving arriving)
+      throws IOException {
     byte[] chunk = new byte[CHUNK_BYTES];
     long left = size;
     for (int count = in.read(chunk); count >= 0; count = in.read(chunk)) {
@@ -104,6 +141,7 @@ final class Inflation {
         throw new IOException("it is longer than its header says");
       }
       out.write(chunk, 0, count);
+      arriving.add(count);
     }
     if (left > 0) {
       throw new IOException("it is shorter than its header says");

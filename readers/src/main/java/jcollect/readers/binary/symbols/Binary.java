@@ -66,6 +66,27 @@ public final class Binary {
     resolver = null;
   }
 
+  /** Sorted file offsets, in the order in which its debug information describes them. */
+  public long[] inReadingOrder(long[] fileOffsets) {
+    if (abandoned || onlyLinesOf != null) {
+      return fileOffsets;
+    }
+    long[] keys = new long[fileOffsets.length];
+    try {
+      if (file.hasChanged()) {
+        return fileOffsets;
+      }
+      for (int i = 0; i < keys.length; i++) {
+        keys[i] =
+            (long) resolver().debugInfo().listedUnitStart(file.addressOf(fileOffsets[i])) << 32 | i;
+      }
+      MappedFaults.deliver();
+    } catch (InternalError | OutOfMemoryError toldWhenResolving) {
+      return fileOffsets;
+    }
+    return Arrays.stream(keys).sorted().map(key -> fileOffsets[(int) key]).toArray();
+  }
+
   /** Lower-case hex, or empty. */
   public String buildId() {
     return file.buildId();
@@ -187,6 +208,9 @@ public final class Binary {
 
   /** What has gone wrong so far, as sentences with cause and remedy. */
   public List<String> warnings() {
+    if (resolver != null) {
+      resolver.debugInfo().finishExpanding();
+    }
     return warnings.all();
   }
 

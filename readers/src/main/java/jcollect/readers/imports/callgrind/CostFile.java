@@ -49,9 +49,6 @@ final class CostFile {
 
   private final Map<String, String> state = new HashMap<>();
 
-  /** By the low bits of a line's number: a line's instructions come in many rows. */
-  private final @Nullable Recent[] recent = new Recent[4096];
-
   private long[] sums = new long[0];
   private long[] unlisted = new long[0];
   private long @Nullable [] summary;
@@ -70,9 +67,6 @@ final class CostFile {
 
   private int at;
   private int end;
-
-  @SuppressWarnings("ArrayRecordComponent") // Never compared.
-  private record Recent(Procedure in, String file, int line, long[] row) {}
 
   CostFile(Input input) throws IOException {
     name = input.name();
@@ -297,12 +291,14 @@ final class CostFile {
   }
 
   private Procedure function(String object, String file, String called) {
-    return functions.computeIfAbsent(
-        List.of(object, file, called),
-        key -> {
-          charge(2 * CELLS_OF_A_ROW + called.length() / 8);
-          return new Procedure(object, file, called);
-        });
+    List<String> key = List.of(object, file, called);
+    Procedure known = functions.get(key);
+    if (known == null) {
+      charge(2 * CELLS_OF_A_ROW + called.length() / 8);
+      known = new Procedure(object, file, called);
+      functions.put(key, known);
+    }
+    return known;
   }
 
   private void costs() {
@@ -324,34 +320,25 @@ final class CostFile {
     int line = number < 0 || number > Integer.MAX_VALUE ? 0 : (int) number;
     if (callee != null) {
       readCosts(
-          in.calls.computeIfAbsent(
-              new Procedure.Call(new Procedure.Line(lineFile, line), callee), key -> newRow()),
+          rowIn(in.calls, new Procedure.Call(new Procedure.Line(lineFile, line), callee)),
           new long[events.size()]);
     } else if (!jumping || skipBlanks()) {
-      readCosts(ownRow(in, line), sums);
+      readCosts(rowIn(in.own, new Procedure.Line(lineFile, line)), sums);
     }
     callee = null;
     jumping = false;
     closed = false;
   }
 
-  private long[] ownRow(Procedure in, int line) {
-    int slot = line & (recent.length - 1);
-    Recent known = recent[slot];
-    if (known == null
-        || known.line != line
-        || !known.in.equals(in)
-        || !known.file.equals(lineFile)) {
-      long[] row = in.own.computeIfAbsent(new Procedure.Line(lineFile, line), key -> newRow());
-      known = new Recent(in, lineFile, line, row);
-      recent[slot] = known;
+  /** Without a lambda, which the quick compiler is slow to make. */
+  private <K> long[] rowIn(Map<K, long[]> rows, K key) {
+    long[] row = rows.get(key);
+    if (row == null) {
+      charge(events.size());
+      row = new long[events.size()];
+      rows.put(key, row);
     }
-    return known.row;
-  }
-
-  private long[] newRow() {
-    charge(events.size());
-    return new long[events.size()];
+    return row;
   }
 
   private void charge(int words) {
@@ -365,7 +352,7 @@ final class CostFile {
   }
 
   private void readCosts(long[] row, long[] totals) {
-    for (int i = 0; skipBlanks(); i++) {
+    for (int i = readPlainCosts(row, totals); skipBlanks(); i++) {
       if (i == row.length) {
         throw damaged("it has more counts than there are events");
       }
@@ -386,6 +373,32 @@ final class CostFile {
       row[i] = Math.addExact(row[i], none ? 0 : value);
       totals[i] = Math.addExact(totals[i], none ? 0 : value);
     }
+  }
+
+  /** Takes the leading counts that are a blank and a few digits, and returns how many. */
+  private int readPlainCosts(long[] row, long[] totals) {
+    byte[] text = bytes;
+    int stop = end;
+    int next = at;
+    int column = 0;
+    for (; column < row.length && next < stop && text[next] == ' '; column++) {
+      int digit = next + 1;
+      long value = 0;
+      for (; digit < stop && text[digit] >= '0' && text[digit] <= '9'; digit++) {
+        value = 10 * value + text[digit] - '0';
+      }
+      if (digit == next + 1
+          || digit - next > SAFE_DIGITS
+          || (digit < stop && text[digit] != ' ')
+          || ((row[column] + value) | (totals[column] + value)) < 0) {
+        break;
+      }
+      row[column] += value;
+      totals[column] += value;
+      next = digit;
+    }
+    at = next;
+    return column;
   }
 
   private boolean skipBlanks() {

@@ -66,7 +66,7 @@ final class ComputeFigures {
           double value = launch.get(metric);
           if (!Double.isNaN(value)) {
             add(kernel, reading, value * launch.weight());
-            double first = kernel.firstRates.computeIfAbsent(metric, unseen -> value);
+            double first = kernel.firstRates.merge(metric, value, (earlier, later) -> earlier);
             if (Math.abs(value - first) > NOTABLE_SPREAD && metric.name().endsWith("_HIT_RATE")) {
               uneven.add(launch.site.place().routine());
             }

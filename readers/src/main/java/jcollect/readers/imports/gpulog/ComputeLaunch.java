@@ -1,5 +1,6 @@
 package jcollect.readers.imports.gpulog;
 
+import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -136,17 +137,20 @@ final class ComputeLaunch {
       bytes = get(ComputeMetric.DRAM_RATE) * nanos / 1e9;
     }
     SpanTimes times = new SpanTimes(known(count * nanos), known(shortest), known(longest));
-    SpanTotal total =
-        SpanTotal.of(site, count, times, SpanTimes.NONE)
-            .with(List.of(Amount.BYTES, Amount.WEIGHT), known(count * bytes), known(weight()))
-            .withShapes(shape(grid, ComputeMetric.GRID), shape(block, ComputeMetric.BLOCK));
+    List<Amount> amounts = new ArrayList<>(List.of(Amount.BYTES, Amount.WEIGHT));
+    long[] given = new long[amounts.size() + values.size()];
+    double weight = weight();
+    given[0] = known(count * bytes);
+    given[1] = known(weight);
     for (Map.Entry<ComputeMetric, Double> value : values.entrySet()) {
-      Amount amount = value.getKey().amount;
-      if (amount != null) {
-        total = total.with(amount, known(value.getValue() * Amount.PARTS * weight()));
+      if (value.getKey().amount != null) {
+        given[amounts.size()] = known(value.getValue() * Amount.PARTS * weight);
+        amounts.add(value.getKey().amount);
       }
     }
-    return total;
+    return SpanTotal.of(site, count, times, SpanTimes.NONE)
+        .with(amounts, given)
+        .withShapes(shape(grid, ComputeMetric.GRID), shape(block, ComputeMetric.BLOCK));
   }
 
   /** Old versions give only the number of blocks or threads. */

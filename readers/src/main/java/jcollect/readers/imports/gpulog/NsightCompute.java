@@ -3,6 +3,7 @@ package jcollect.readers.imports.gpulog;
 import static java.util.Objects.requireNonNull;
 
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -51,7 +52,7 @@ final class NsightCompute {
 
   private final LogReader log;
   private final boolean tagged;
-  private final Map<String, Optional<Reading>> readings = new HashMap<>();
+  private final Map<List<String>, Optional<Reading>> readings = new HashMap<>();
   private final Cells cells = new Cells(5);
   private @Nullable LoggedRun run;
   private @Nullable LoggedProcess process;
@@ -159,9 +160,13 @@ final class NsightCompute {
     if (readings.size() > MOST_READINGS) {
       readings.clear();
     }
-    return readings
-        .computeIfAbsent(name + "\t" + unit, key -> Optional.ofNullable(Reading.of(name, unit)))
-        .orElse(null);
+    List<String> key = List.of(name, unit);
+    Optional<Reading> known = readings.get(key);
+    if (known == null) {
+      known = Optional.ofNullable(Reading.of(name, unit));
+      readings.put(key, known);
+    }
+    return known.orElse(null);
   }
 
   /** Takes the columns of a metric's mean, least and greatest value. */

@@ -35,6 +35,9 @@ final class LikwidText {
       Pattern.compile(
           "(?:Region:? (?<region>.+?)(?:, |$))?(?:Group:? (?<number>\\d{1,4})(?:: (?<name>.*))?)?");
   private static final Pattern CSV_GROUP = Pattern.compile("(?i)Group (\\d{1,4}) .*");
+  private static final Pattern CSV_REGION = Pattern.compile("(?i)^Region ");
+  private static final Pattern CSV_ROWS = Pattern.compile("\\d{1,6}");
+  private static final String PADDING = " \t\",;";
 
   final List<Diagnostic> diagnostics = new ArrayList<>();
 
@@ -214,10 +217,17 @@ final class LikwidText {
     if (colon < 0 || line.length() > LONGEST_TITLE) {
       return false;
     }
-    String value =
-        line.substring(colon + 1).replaceAll("^[\\s\",;]++|(?<![\\s\",;])[\\s\",;]++$", "");
+    int start = colon + 1;
+    int end = line.length();
+    while (start < end && PADDING.indexOf(line.charAt(start)) >= 0) {
+      start++;
+    }
+    while (end > start && PADDING.indexOf(line.charAt(end - 1)) >= 0) {
+      end--;
+    }
+    String value = line.substring(start, end);
     switch (line.substring(line.indexOf(' ') + 1, Math.max(colon, line.indexOf(' ') + 1))) {
-      case "name" -> processor = value.replaceAll(" +", " ");
+      case "name" -> processor = value.contains("  ") ? value.replaceAll(" +", " ") : value;
       case "type" -> processorType = value;
       case "clock" -> sinceOpening = Math.max(sinceOpening, 0) > 1 ? sinceOpening : 0;
       default -> {
@@ -254,10 +264,13 @@ final class LikwidText {
     for (int at = 1; at + 2 < cells.size(); at++) {
       Matcher number = CSV_GROUP.matcher(cells.get(at));
       if (number.matches()) {
-        regionName = String.join(",", cells.subList(1, at)).replaceFirst("(?i)^Region ", "");
+        regionName = CSV_REGION.matcher(String.join(",", cells.subList(1, at))).replaceFirst("");
         groupNumber = number.group(1);
         groupName = cells.get(at + 1);
-        rowsDue = cells.get(at + 2).matches("\\d{1,6}") ? Integer.parseInt(cells.get(at + 2)) : -1;
+        rowsDue =
+            CSV_ROWS.matcher(cells.get(at + 2)).matches()
+                ? Integer.parseInt(cells.get(at + 2))
+                : -1;
         titled = true;
         return;
       }

@@ -24,7 +24,7 @@ import jcollect.readers.binary.symbols.ForeignNames;
 import jcollect.readers.recording.MappedCode;
 import jcollect.readers.recording.Recording;
 
-/** Gives the sampled places their routines and lines, module by module and in order of address. */
+/** Gives the sampled places their routines and lines, module by module. */
 final class Naming {
   private static final double NOTABLE_SHARE = 0.01;
 
@@ -79,7 +79,7 @@ final class Naming {
                           binary,
                           found.builtMillis()))
               .orElse(null);
-      for (long offset : offsets) {
+      for (long offset : found.binary().map(file -> file.inReadingOrder(offsets)).orElse(offsets)) {
         locationOfPlace[code.placeByOffset.get(offset)] =
             mapped != null ? recording.location(mapped, offset) : listed(code, found, offset);
       }

@@ -19,7 +19,7 @@ import jcollect.readers.recording.FileIdentity;
 
 /**
  * Numbers the instructions and stacks that samples meet. They get their names only at the end, in
- * order of address, so that each part of the debug information is read once.
+ * order, so that each part of the debug information is read once.
  */
 final class Places {
   static final int UNMAPPED = -1;

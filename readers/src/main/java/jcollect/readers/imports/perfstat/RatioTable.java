@@ -47,6 +47,7 @@ final class RatioTable {
 
   private static final Pattern PLACE =
       Pattern.compile("[SN]\\d+(?:-[A-Z]+\\d+)*|CPU\\d+|[^\\s\\d-].{0,30}-\\d+");
+  private static final Pattern NO_VALUE = Pattern.compile("(?:-?nan|-?inf|none|)%?");
   private static final int DECIMALS_OF_A_TIME = 9;
   private static final Pattern JSON_FIELD =
       Pattern.compile("\"([^\"]{1,200})\" *: *(?:\"([^\"]*)\"|(-?[\\d.]+(?:,\\d+)?))");
@@ -262,13 +263,17 @@ final class RatioTable {
     }
 
     private boolean takeValue(String cell) {
-      boolean percent = cell.endsWith("%");
-      double value = numerals.real(Figures.bytes(cell), 0, cell.length() - (percent ? 1 : 0));
+      return takeValue(cell, Figures.bytes(cell), 0, cell.length());
+    }
+
+    private boolean takeValue(String line, byte[] bytes, int from, int to) {
+      boolean percent = to > from && bytes[to - 1] == '%';
+      double value = numerals.real(bytes, from, to - (percent ? 1 : 0));
       if (percent) {
         percentages.set(values.size());
       }
       values.add(value);
-      return !Double.isNaN(value) || cell.matches("(?:-?nan|-?inf|none|)%?");
+      return !Double.isNaN(value) || NO_VALUE.matcher(line).region(from, to).matches();
     }
 
     boolean takeText(String line) {
@@ -282,11 +287,10 @@ final class RatioTable {
         while (at < bytes.length && (bytes[at] & 0xff) > ' ') {
           at++;
         }
-        String cell = line.substring(start, at);
-        if (cell.startsWith("(")) {
+        if (start == at || bytes[start] == '(') {
           break; // The spread under -r, or the share of time.
-        } else if (!cell.isEmpty() && !takeLeading(cell)) {
-          if (!takeValue(cell)) {
+        } else if (!values.isEmpty() || !takeLeading(line.substring(start, at))) {
+          if (!takeValue(line, bytes, start, at)) {
             return false;
           }
           valueEnds.add(at);
@@ -323,7 +327,7 @@ final class RatioTable {
     }
 
     boolean takeCsv(String line) {
-      for (String each : line.strip().split(Pattern.quote(String.valueOf(delimiter)), -1)) {
+      for (String each : line.strip().split(delimiter == '|' ? "\\|" : "" + delimiter, -1)) {
         String cell = each.replace("\"", "").strip();
         if (!takeLeading(cell) && !takeValue(cell)) {
           return false;
@@ -389,7 +393,11 @@ final class RatioTable {
           "they are of over " + MAX_PLACES + " processors or threads",
           "keep only the lines that you need");
     }
-    double[] own = sums.computeIfAbsent(row.place, unseen -> new double[2 * names.size()]);
+    double[] own = sums.get(row.place);
+    if (own == null) {
+      own = new double[2 * names.size()];
+      sums.put(row.place, own);
+    }
     for (int i = 0; i < names.size(); i++) {
       double value = row.values.get(i);
       if (value < 0 || value > 1e9) {

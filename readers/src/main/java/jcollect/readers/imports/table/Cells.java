@@ -9,7 +9,6 @@ import java.text.Normalizer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 import jcollect.events.profile.LaunchShape;
 
 /** One row of a table, as places in its line, since a trace has millions. The next replaces it. */
@@ -64,11 +63,23 @@ public final class Cells {
 
   /** The cells of a header in CSV, with their blanks and letters made plain. */
   public static List<String> names(String header, char delimiter) {
-    String plain = Normalizer.normalize(header, Normalizer.Form.NFKC);
-    Cells cells = new Cells(1 + (int) plain.chars().filter(c -> c == delimiter).count());
-    return IntStream.range(0, cells.splitCsv(plain, delimiter))
-        .mapToObj(column -> cells.get(column).strip())
-        .toList();
+    String plain = header;
+    int most = 1;
+    for (int at = 0; at < plain.length(); at++) {
+      if (plain.charAt(at) > '~') {
+        plain = Normalizer.normalize(header, Normalizer.Form.NFKC);
+        break;
+      }
+    }
+    for (int at = plain.indexOf(delimiter); at >= 0; at = plain.indexOf(delimiter, at + 1)) {
+      most++;
+    }
+    Cells cells = new Cells(most);
+    String[] names = new String[cells.splitCsv(plain, delimiter)];
+    for (int column = 0; column < names.length; column++) {
+      names[column] = cells.get(column).strip();
+    }
+    return List.of(names);
   }
 
   /**
