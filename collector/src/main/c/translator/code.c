@@ -55,7 +55,7 @@ typedef struct {
 typedef struct {
     Link link;
     uint32_t first_block;
-    uint8_t starts[COPIES][PAGE_BYTES / 8], is_measured[PAGE_BYTES / 8];
+    uint8_t starts[COPIES][PAGE_BYTES / 8], is_measured[PAGE_BYTES / 8], is_played[PAGE_BYTES / 8];
 } CodePage;
 
 #define TABLE(number) {(uint8_t *)TABLES_START + ((uint64_t)number << 30), .most = 1 << 30}
@@ -313,14 +313,23 @@ bool recover(Task *task, Context *context) {
 
 void note_measured_code(void) {
     for (Block *block = blocks + 1; block < blocks + block_count; block++) {
-        if (block->copy != TRACING || block->is_measured || !block->code || model_best_fidelity(block->code) >= WARMS) continue;
-        block->is_measured = true;
+        if (block->copy != TRACING || block->is_measured || !block->code) continue;
+        const Fidelity best = model_best_fidelity(block->code);
+        if (best > WARMS || (best == WARMS && block->is_played)) continue;
+        block->is_played = true;
+        block->is_measured = best < WARMS;
         CodePage *page = page_of(block->address);
         for (uint64_t at = block->address; at < block->address + block->bytes; at++) {
             if (at % PAGE_BYTES == 0) page = page_of(at);
-            set_bit(page->is_measured, at, true);
+            set_bit(page->is_played, at, true);
+            if (block->is_measured) set_bit(page->is_measured, at, true);
         }
     }
 }
 
-bool is_measured(uint64_t address) { return page_of(address)->is_measured[address % PAGE_BYTES / 8] >> address % 8 & 1; }
+void recall_windows(Block *block) {
+    const CodePage *page = page_of(block->address);
+    const unsigned byte = block->address % PAGE_BYTES / 8, bit = block->address % 8;
+    block->is_measured = page->is_measured[byte] >> bit & 1;
+    block->is_played |= page->is_played[byte] >> bit & 1;
+}

@@ -43,7 +43,7 @@ typedef struct Block {
     uint16_t bytes, words;               /* of the program's code; and of the trace that it commits at its end */
     uint8_t instructions, turns;         /* a small loop counts several turns at once */
     uint8_t string_operands, element_bytes, allocator, copy;
-    bool is_discarded, is_measured, is_glimpsed;
+    bool is_discarded, is_measured, is_played;
 } Block;
 
 /* How to make the program's state from a place in a copy, and from there on until the next mark. */
@@ -177,7 +177,9 @@ bool recover(Task *task, Context *context);
 
 /* Whether a window has measured the instruction at a block's start. */
 void note_measured_code(void);
-bool is_measured(uint64_t address);
+
+/* Tells a counting block whether windows have measured its code, or at least played it. */
+void recall_windows(Block *block);
 
 /* ---- mappings.c ---- */
 

@@ -8,8 +8,9 @@
  *
  * The run is cut into parts, each with one window near its middle. They go by instructions, so that slow
  * code is met no more often than quick code. Code that runs for long without having been measured gets a
- * stretch, or a window, of its own. Code that fills new memory is brief, and may yet have most of the last
- * level's misses. It gets a glimpse at once: a warming stretch alone, since new lines miss in cold caches too.
+ * stretch, or a window, of its own. Those are dear, so code that has never been played first gets a glimpse:
+ * a warming stretch alone, with caches that may be cold. It comes at once for code that fills new memory,
+ * which is brief, and may yet have most of the last level's misses.
  *
  * The ranks of a job wait for one another, and so would each wait through the windows of all. They keep
  * in step instead: the time of day says when a window starts, and when it may measure. */
@@ -31,16 +32,19 @@ enum { STRETCH_WORDS = 1 << 20, LEAST_WARMING_WORDS = 1 << 18, WARMING_WORDS_A_L
  * they earn a longer stretch. */
 enum { SKIMMED_A_STRETCH = 12 << 20, MOST_STRETCHES = 12, SKIMMED_A_SHORT_WINDOW = 6 << 20, PLAYED_A_STRETCH = 2 << 20 };
 
+/* A window is planned by those before it. Where it meets far more misses than they did, a phase ends after so many. */
+enum { MOST_MISSES_A_PHASE = 4 << 20 };
+
 /* A window also stands for its own length: roughly so many instructions for each word until it is warm. */
 enum { INSTRUCTIONS_A_WINDOW_WORD = 3 };
 
-enum { FIRST_GAP = 1 << 27, LEAST_UNSEEN = 1 << 21, UNSEEN_SHARE = 256, STRANGE_WORDS = 1 << 19, STRANGE_WORDS_A_NEW_LINE = 64 };
+enum { FIRST_GAP = 1 << 27, LEAST_UNSEEN = 1 << 21, UNSEEN_SHARE = 256, UNPLAYED_SHARE = 4096, STRANGE_WORDS = 1 << 19, STRANGE_WORDS_A_NEW_LINE = 64 };
 
 /* What counts as filling: so many bytes are new, at no fewer than one for so many instructions. */
 enum { LEAST_FILLED_BYTES = 1 << 16, MOST_INSTRUCTIONS_A_FILLED_BYTE = 16, LEAST_FILLING_GRANT = 1 << 12 };
 
 /* Of the time between them, windows take about this many hundredths; after so many long ones, ever less. */
-enum { COST_PERCENT = 35, FULL_COST_WINDOWS = 64, LEAST_COST_PERCENT = 3, STEERING_PERCENT = 15 };
+enum { COST_PERCENT = 35, FULL_COST_WINDOWS = 64, LEAST_COST_PERCENT = 3, STEERING_PERCENT = 15, GLIMPSING_PERCENT = 4 };
 
 /* In step, each period has one window, which warms for a part of it. */
 enum { LEAST_PERIOD_NANOS = 1000000000, PERIOD_NANOS_A_LINE = 4000, PARTS_OF_A_PERIOD = 6 };
@@ -53,10 +57,10 @@ static volatile Phase phase;
 static uint64_t phase_words, misses_at_start, long_windows, short_ones_left, began_nanos;
 
 /* In instructions that were only counted. */
-static uint64_t counted, unseen, next_window, part, part_end, gap_start;
+static uint64_t counted, unseen, unplayed, next_window, part, part_end, gap_start;
 
 /* The time that is left for what is not drawn. */
-static int64_t steering_nanos = 1000000000;
+static int64_t steering_nanos = 1000000000, glimpsing_nanos = 500000000;
 
 /* Of the latest few. */
 static uint64_t long_nanos, short_nanos, gap_nanos, gap_instructions, usual_warm_words;
@@ -65,7 +69,7 @@ static uint64_t long_nanos, short_nanos, gap_nanos, gap_instructions, usual_warm
 static struct Window {
     uint64_t words, warm_words; /* since when the last level has been warm, or 0 */
     uint64_t next_check, met_before[3];
-    bool is_drawn, is_long;
+    bool is_drawn, is_long, is_glimpse;
     Weights weights;
     uint64_t stretches_left, stretch_words, next_stretch, between_stretches, not_before_nanos;
     uint64_t strange_words, met_so_far;
@@ -91,7 +95,10 @@ static void begin_phase(Phase next) {
     model_set_fidelity(fidelity, window.is_drawn && !window.steered_at_nanos ? window.weights : (Weights){1, 1});
     phase = next;
     phase_words = 0;
+    misses_at_start = model_traffic.first;
 }
+
+static bool is_dear(void) { return model_traffic.first - misses_at_start >= MOST_MISSES_A_PHASE; }
 
 /* ---- Gaps ---- */
 
@@ -135,6 +142,7 @@ static void take_gap(void) {
     gap_nanos += nanos + 1 - gap_nanos / 2;
     gap_instructions += counted - gap_start - gap_instructions / 2;
     steering_nanos += nanos * STEERING_PERCENT / 100;
+    glimpsing_nanos += nanos * GLIMPSING_PERCENT / 100;
     restart_gap();
 }
 
@@ -144,13 +152,14 @@ static void begin_gap(void) {
     uint64_t *usual_nanos = window.is_long ? &long_nanos : &short_nanos;
     if (window.is_drawn) *usual_nanos = blend(*usual_nanos, nanos);
     if (window.is_long) usual_warm_words = blend(usual_warm_words, window.warm_words);
-    if (!was_drawn) steering_nanos -= nanos;
+    if (!was_drawn) *(window.is_glimpse ? &glimpsing_nanos : &steering_nanos) -= nanos;
     if (phase == WHOLE && whole_work) note_used_pages(false);
     begin_phase(GAP);
     note_measured_code();
     if (was_drawn) draw_window();
     restart_gap();
-    unseen = 0;
+    unseen = window.is_glimpse ? unseen : 0;
+    unplayed = 0;
 }
 
 /* A program that has slowed down would go long without a window, and just where it probably misses most. */
@@ -214,7 +223,7 @@ static void begin_window(bool is_drawn) {
 
 static void begin_glimpse(void) {
     take_gap();
-    window = (struct Window){.steered_at_nanos = began_nanos};
+    window = (struct Window){.is_glimpse = true, .steered_at_nanos = began_nanos};
     if (model.explains) note_used_pages(true);
     begin_phase(WARMING);
 }
@@ -248,7 +257,7 @@ static void after_skimming(uint64_t words, const Segment *sample) {
         long_nanos = window.is_drawn ? host_now_nanos() - began_nanos : 0;
         plan_long_window();
     }
-    if (window.warm_words && window.words >= window.next_stretch && (!window.not_before_nanos || nanos_by(CLOCK_REALTIME) >= window.not_before_nanos)) {
+    if (window.warm_words && (window.words >= window.next_stretch || is_dear()) && (!window.not_before_nanos || nanos_by(CLOCK_REALTIME) >= window.not_before_nanos)) {
         begin_phase(WARMING);
     } else if (window.is_long && !model.explains && is_strange(sample) && (window.strange_words += strangeness) >= STRANGE_WORDS && (steering_nanos > 0 || fixed_gap)) {
         window.steered_at_nanos = host_now_nanos();
@@ -290,7 +299,7 @@ void after_playing(uint64_t words, const Segment *sample) {
             end_stretch();
         break;
     case MEASURING:
-        if (phase_words >= window.stretch_words) end_stretch();
+        if (phase_words >= window.stretch_words || is_dear()) end_stretch();
         break;
     case GAP: break;
     }
@@ -312,17 +321,17 @@ void after_counting(Task *task, Block *block, uint64_t instructions) {
         if (keeps_step && nanos_by(CLOCK_REALTIME) >= start_in(next_period)) next_window = 0;
     }
     if (block->is_measured && now < next_window) return;
-    const bool fills = !block->is_glimpsed && instructions >= LEAST_FILLING_GRANT && is_filling(task, now);
+    const bool fills = !block->is_played && instructions >= LEAST_FILLING_GRANT && is_filling(task, now);
     if (now < next_window && instructions < LEAST_UNSEEN / 64 && !fills) return;
     lock(task);
     if (departure || phase != GAP) return;
-    block->is_measured = is_measured(block->address);
+    recall_windows(block);
     unseen += block->is_measured ? 0 : instructions;
-    const bool may_steer = steering_nanos > 0 || fixed_gap;
-    if (now >= next_window || (unseen >= greatest(LEAST_UNSEEN, now / UNSEEN_SHARE) && may_steer)) {
+    unplayed += block->is_played ? 0 : instructions;
+    if (now >= next_window || (unseen >= greatest(LEAST_UNSEEN, now / UNSEEN_SHARE) && (steering_nanos > 0 || fixed_gap))) {
         begin_window(now >= next_window);
-    } else if (fills && !block->is_measured && may_steer) {
-        block->is_glimpsed = true;
+    } else if (!block->is_played && (fills || unplayed >= greatest(LEAST_UNSEEN, now / UNPLAYED_SHARE)) && (glimpsing_nanos > 0 || fixed_gap)) {
+        block->is_played = true;
         begin_glimpse();
     }
 }

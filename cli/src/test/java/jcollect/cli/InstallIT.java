@@ -56,6 +56,30 @@ class InstallIT extends Workbench {
     assertTrue(number(rows.get(0), "L1D_MISSES") >= 1024 * 1024, rows.get(0)::toString);
   }
 
+  /** Tunes where there is no Valgrind, and simulates where there is no compiler either. */
+  private void assertWorksOnBareNodes(String bin) {
+    output("mkdir -p home/work; cp $W/product.c home/work");
+    String all =
+        asUser(
+            """
+            mkdir login node
+            ln -s /usr/bin/* login; rm login/valgrind*
+            cp -P login/* node; rm -f node/{cc,c89*,c99*,c++,as,ld*,*gcc*,*g++*,*clang*,*gfortran*}
+            cd work
+            PATH=BIN:$HOME/login
+            jcollect -prepare
+            jcollect -tune -format csv -build 'gcc -O3 -march=native -g product.c -o product' ./product 200
+            gcc -O3 -march=native -g product.c -o product
+            PATH=BIN:$HOME/node
+            jcollect -dcache -engine windows -cache L1D=16K:4,L2=64K:8,LLC=256K:8 ./product 250; jprof bounds
+            jcollect -arrays -engine windows -cache L1D=16K:4,L2=64K:8,LLC=256K:8 ./product 250; jprof advise
+            PATH=/usr/bin; rm -r ../login ../node
+            """
+                .replace("BIN", bin));
+    assertContains(
+        all, ",interchange,", "What holds each loop back (simulated)", "Interchange the");
+  }
+
   @Test
   void aUserInstallsFromAGitUrlAndDeletesTheClone() {
     output(
@@ -80,7 +104,7 @@ class InstallIT extends Workbench {
             """),
         "Installed jcollect",
         "export PATH=");
-    assertProfilesTranspose("\"$HOME/my apps/bin\"");
+    assertWorksOnBareNodes("\"$HOME/my apps/bin\"");
     assertContains(run("$ROOT/scripts/install /proc/nowhere").expect(1).err(), "cannot write");
   }
 
@@ -88,7 +112,7 @@ class InstallIT extends Workbench {
   void theArchiveRunsFromAReadOnlyFolder() {
     unpack(PLAIN + ".tar.gz");
     output("chmod -R a-w 'a prefix'");
-    assertProfilesTranspose("\"$HOME/../a prefix/bin\"");
+    assertWorksOnBareNodes("\"$HOME/../a prefix/bin\"");
   }
 
   @Test

@@ -119,6 +119,34 @@ class WindowsIT extends Workbench {
     assertEquals(0, number(creep, "LLC_MISSES"), 0.15 * (3 << 14));
   }
 
+  /** One walk has too small a part of the run for a window, and the other even for a glimpse. */
+  @Test
+  void briefCodeIsGlimpsedOrElseHasNoBound() {
+    write(
+        "late.c",
+        """
+        volatile char bytes[1 << 20];
+        #define WALK(name, rounds) __attribute__((noipa)) void name(void) { \\
+          for (int round = 0; round < rounds; round++) for (int i = 0; i < sizeof bytes; i += 64) bytes[i]++; }
+        WALK(first, 1) WALK(brief, 60)
+        __attribute__((noipa)) void briefer(void) {
+          for (long i = 0, n; n = 1 << 16, i < 100000; i++) { volatile char *at = bytes; __asm__ volatile("rep stosb" : "+D"(at), "+c"(n) : "a"(1) : "memory"); }
+        }
+        int main(void) {
+          first();
+          for (long i = 0; i < 1500000000; i++) __asm__ volatile("nop");
+          brief(), briefer();
+        }
+        """);
+    output(
+        "gcc -O2 -g late.c -o late; JCOLLECT_WINDOWS=0,7,99000000000 jcollect -time -dcache -quiet"
+            + " -engine windows"
+            + SMALL
+            + "./late");
+    assertEquals(60 << 14, number(row(table("-top 0"), "routine", "brief"), "L1D_MISSES"), 1 << 14);
+    assertEquals("unknown", table("bounds -by routine -routine briefer").get(0).get("bound"));
+  }
+
   @Test
   void aShortRunIsSimulatedWhole() {
     compile("seasons");

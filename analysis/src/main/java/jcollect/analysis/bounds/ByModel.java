@@ -12,6 +12,8 @@ record ByModel(Load load) {
   /** Of the time, what misses must take to be the bound. */
   private static final double STALLED = 0.4;
 
+  private static final double NEGLIGIBLE = 0.02;
+
   /** Beyond this ratio of the clock to the model, the model does not explain the code. */
   private static final double MOST_DISAGREEMENT = 3;
 
@@ -33,13 +35,17 @@ record ByModel(Load load) {
         && waits.walks() < load.linkTime(busiest)) {
       return sentences.bandwidth(busiest);
     }
+    boolean disagrees = load.time() > MOST_DISAGREEMENT * modelled;
+    if (disagrees && waits.atWorst() < NEGLIGIBLE * load.time()) {
+      return new InCoreBound(load).bound("It has too few misses to matter.");
+    }
     if (load.stalledShare() >= STALLED && sentences.peak().isEmpty()) {
       return waits.isKnown() ? ofStall(waits, busiest) : new ByCounters(load).unknown();
     }
     if (load.linkTime(0) >= NEAR_A_ROOF * load.time() && sentences.peak().isEmpty()) {
       return sentences.bandwidth(0);
     }
-    if (load.time() > MOST_DISAGREEMENT * modelled && waits.atWorst() > STALLED * load.time()) {
+    if (disagrees && waits.atWorst() > STALLED * load.time()) {
       return Bound.of(
           Bound.Kind.UNKNOWN,
           "",

@@ -1,11 +1,14 @@
 package jcollect.analysis.bounds;
 
+import java.util.OptionalInt;
 import java.util.stream.DoubleStream;
 import jcollect.analysis.code.Mix;
 import jcollect.analysis.query.Counts;
+import jcollect.analysis.query.Dataset;
 import jcollect.analysis.query.MissCosts;
 import jcollect.events.profile.Measure;
 import jcollect.events.profile.Roofs;
+import jcollect.events.profile.SampleBatch;
 import jcollect.events.profile.Speeds;
 
 /**
@@ -16,6 +19,7 @@ import jcollect.events.profile.Speeds;
  */
 public record Load(Meter meter, Counts counts, Mix mix, double threads) {
   private static final double QUICKEST_LOAD_CYCLES = 3;
+  private static final double UNSEEN_MISS_RATE = 0.02;
 
   /** By the figure that reports go by. */
   public double time() {
@@ -97,7 +101,23 @@ public record Load(Meter meter, Counts counts, Mix mix, double threads) {
     return leastTime() > 0 ? Math.max(1, time() / leastTime()) : Double.NaN;
   }
 
+  /** Whether much of it ran only between windows, so that its misses are not known. */
+  private boolean isUnseen() {
+    Dataset data = meter.data();
+    OptionalInt misses = data.hasEstimates() ? data.findMeasure("L1D_MISSES") : OptionalInt.empty();
+    return misses.isPresent()
+        && data.deviation(counts, misses.getAsInt(), SampleBatch.UNSEEN)
+            > Math.max(figure("L1D_MISSES"), UNSEEN_MISS_RATE * figure("L1D_REFS"));
+  }
+
   public Bound bound() {
+    if (isUnseen()) {
+      return Bound.of(
+          Bound.Kind.UNKNOWN,
+          "",
+          "It ran between the simulator's windows, so its misses are not known. -engine simulate"
+              + " has them.");
+    }
     return Double.isFinite(stalledShare()) && time() > 0 && meter.costs().roofs().isPresent()
         ? new ByModel(this).bound()
         : new ByCounters(this).bound();

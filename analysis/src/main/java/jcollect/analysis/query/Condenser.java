@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
-import jcollect.events.profile.Frame;
 import jcollect.events.profile.Location;
 import jcollect.events.profile.Memory;
 import jcollect.events.profile.ModuleKind;
@@ -67,18 +66,14 @@ public final class Condenser {
   }
 
   private Location kind(Location location) {
-    List<Frame> frames = location.frames();
     if (!keys.contains(Key.LOOP)) {
-      frames = new ArrayList<>(frames);
-      boolean lines = keys.contains(Key.LINE);
-      frames.replaceAll(
-          frame -> frame.at(frame.file(), lines ? frame.line() : Math.min(1, frame.line())));
+      return location.coarse(keys.contains(Key.LINE));
     }
     return new Location(
         location.module(),
         0,
         location.symbol(),
-        frames,
+        location.frames(),
         location.producer(),
         location.unoptimised());
   }

@@ -186,7 +186,8 @@ public final class BuildCaveats {
     for (Row row : routines) {
       if (row.frame().file().isEmpty()
           && row.frame().routineFile().isEmpty()
-          && row.module().isFile()) {
+          && row.module().isFile()
+          && !row.frame().routine().endsWith("@plt")) {
         double share = row.counts().weight(lead) / (double) data.total().weight(lead);
         double[] sums = shares.computeIfAbsent(row.module().path(), module -> new double[2]);
         sums[0] += share;

@@ -19,7 +19,7 @@ import jcollect.events.profile.SampleBatch;
  */
 final class Estimates {
   private static final int BIAS = Sight.GROUPS;
-  private static final int UNSEEN = Sight.GROUPS + 1;
+  private static final int UNSEEN = SampleBatch.UNSEEN;
 
   /** What cold caches have seen counts only where nothing else is known. */
   private static final double NEXT_TO_NOTHING = 1e-4;

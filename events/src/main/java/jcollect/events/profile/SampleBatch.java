@@ -15,6 +15,9 @@ public final class SampleBatch {
    */
   public static final int DEVIATIONS = 10;
 
+  /** The one of them that is for code which no window measured. */
+  public static final int UNSEEN = DEVIATIONS - 1;
+
   private final int[] measures = new int[CAPACITY];
   private final int[] contexts = new int[CAPACITY];
   private final int[] stacks = new int[CAPACITY];
@@ -69,6 +72,10 @@ public final class SampleBatch {
 
   public int stack(int row) {
     return stacks[row];
+  }
+
+  public void setStack(int row, int stack) {
+    stacks[row] = stack;
   }
 
   public long timeMicros(int row) {

@@ -133,7 +133,7 @@ final class CostFile {
       keep(ownLines, line.substring(OWN.length()));
     } else if (first != '#') {
       int key = 0;
-      while (key < line.length() && Character.isLetter(line.charAt(key))) {
+      while (key < line.length() && isLetter(line.charAt(key))) {
         key++;
       }
       if (key > 0 && line.startsWith("=", key)) {
@@ -148,6 +148,10 @@ final class CostFile {
         }
       }
     }
+  }
+
+  private static boolean isLetter(char c) {
+    return (c >= 'a' && c <= 'z') || (c != '=' && Character.isLetter(c));
   }
 
   private void headerLine(String key, String value) {

@@ -99,6 +99,28 @@ class BinaryLimitsIT {
     assertContains(warnings(), "claims to expand to " + size);
   }
 
+  /** Its first unit is read while the rest, which is padding, is still being expanded. */
+  @Test
+  void aLargeSectionIsReadAsItArrivesAndItsChecksumStillCounts() throws IOException {
+    build("gcc -g $S/small.c");
+    List<Code.Place> places = Code.places(program, 4);
+    Object plain = Code.resolveAll(Binary.open(program), places);
+    Code.run(
+        folder,
+        "objcopy --dump-section .debug_info=info program; truncate -s +40M info;"
+            + " objcopy --update-section .debug_info=info program;"
+            + " objcopy --compress-debug-sections=zlib program");
+    Binary large = Binary.open(program);
+    assertEquals(plain, Code.resolveAll(large, places));
+    assertEquals(List.of(), large.warnings());
+
+    ByteBuffer bytes = bytes();
+    int header = headerOf(".debug_info");
+    int last = (int) (bytes.getLong(header + 24) + bytes.getLong(header + SIZE_FIELD)) - 1;
+    Files.write(program, bytes.put(last, (byte) ~bytes.get(last)).array());
+    assertContains(warnings(places), ".debug_info does not expand");
+  }
+
   @Test
   void miniDebugInfoThatIsTooLarge() throws IOException {
     build("gcc -s main.c");
