@@ -7,7 +7,7 @@ usage() {
 }
 
 bench_arrays() {
-  local workloads=$root/test-data/workloads command words count
+  local workloads=$root/test-data/workloads command words count target
   gfortran -cpp -O3 -g -fopenmp "$workloads/mgrid.f90" -o mgrid
   gcc -O2 -g "$workloads/small_blocks.c" -o small_blocks
   gcc -O2 -g "$workloads/transpose.c" -o transpose
@@ -17,11 +17,12 @@ bench_arrays() {
     read -r -a words <<<"$command"
     count=3
     [[ $command == ./small* ]] && count=1 # It takes callgrind half a minute.
-    for _ in $(seq "${ROUNDS:-$count}"); do
+    for _ in $(seq "${BENCH_ROUNDS:-$count}"); do
       echo "$(usage "${words[@]}") $(usage jcollect -quiet -arrays -engine "${BENCH_ENGINE:-simulate}" "${words[@]}")" \
         "$(usage valgrind --tool=callgrind --cache-sim=yes "${words[@]}")"
     done >rounds
-    report "$command: -arrays / callgrind, CPU time" "<= 1" rounds '$3 / $5'
+    [[ $command == ./transpose* ]] && target=0.5 || target=1
+    report "$command: -arrays / callgrind, CPU time" "<= $target" rounds '$3 / $5'
     report "  peak memory / (twice its own + 200 MB)" "<= 1" rounds '$4 / (2 * $2 + 200000)'
   done
   unset OMP_NUM_THREADS

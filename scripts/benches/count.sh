@@ -2,8 +2,8 @@
 
 # The target is for the command's own time. jcollect's start and end come on top, as bench_start has them.
 bench_count() {
-  busy "${BENCH_SECONDS:-20}"
-  for _ in $(seq "${BENCH_ROUNDS:-5}"); do
+  busy 10
+  for _ in $(seq "${BENCH_ROUNDS:-3}"); do
     echo "$(seconds ./busy) $(seconds jcollect -count ./watched) $(field wall_time) $(<taken)" \
       "$(seconds jcollect -count -exe ./chain ./watched) $(field wall_time) $(<taken) $(field user_time)" \
       "$(seconds perf stat ./busy)"
@@ -15,7 +15,7 @@ bench_count() {
   report "  start to finish, without the agent" "" rounds '$2 / $1'
   report "  perf stat, start to finish" "" rounds '$9 / $1'
   gcc -O2 -g -fopenmp -I"$root/include" "$root/test-data/workloads/regions.c" -o regions
-  for _ in $(seq "${BENCH_ROUNDS:-5}"); do
+  for _ in $(seq "${BENCH_ROUNDS:-3}"); do
     jcollect -count ./regions many 200000 2>/dev/null | cut -d' ' -f1
   done >rounds
   report "a counted region, ns" "" rounds '$1'

@@ -7,7 +7,7 @@ bench_look() {
   echo 'int main(void) {}' >main.c
   gcc main.c -o small
   gcc -Wa,--noexecstack main.c code.s -o large
-  for _ in $(seq "${ROUNDS:-11}"); do
+  for _ in $(seq "${BENCH_ROUNDS:-11}"); do
     echo "$(seconds jcollect -engine valgrind ./small) $(seconds jcollect -engine valgrind ./large)"
     jprof | grep SIMULATED >output
   done >rounds

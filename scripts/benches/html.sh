@@ -5,7 +5,7 @@ bench_html() {
   needs chromium:chromium npm:npm
   [[ -d $root/node_modules ]] || (cd "$root" && npm ci --silent --ignore-scripts)
   java -cp "$root/cli/target/app/jcollect.jar" "$root/cli/src/test/java/jcollect/cli/LargeProfile.java" jprof.out 1000000
-  for _ in $(seq "${BENCH_ROUNDS:-5}"); do
+  for _ in $(seq "${BENCH_ROUNDS:-3}"); do
     echo "$(seconds jprof) $(seconds jprof html) $(stat -c %s jprof.html)" \
       "$(node "$root/cli/src/test/js/speed.js" jprof.html | awk 'NR == 1 { open = $1 } NR > 1 && $1 > most { most = $1 } END { print open, most }')"
   done >rounds

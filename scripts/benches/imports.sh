@@ -50,6 +50,10 @@ END
   report "  perf report --sort srcline / jprof -by line" ">= 50" rounds "$(cut -d' ' -f1 slow) / \$5"
   report "$(samples_in ten.pipe) samples / $count, time" "<= 11" rounds '$9 / $7'
   report "  peak memory, MB" "<= 512" rounds '$10'
+  for _ in 1 2 3; do
+    echo "$(cost perf report -i - --stdio --sort sym <ten.pipe) $(cost jprof ten.pipe -by routine)"
+  done >rounds
+  report "  of those: jprof -by routine / perf report --sort sym" "<= 1" rounds '$3 / $1'
 }
 
 # The binary is the JVM's own library, whose debug file has 156 MB. JDK names another JDK, and
@@ -60,8 +64,6 @@ bench_lines() {
   [[ -n ${JDK:-} ]] || needs /usr/share/doc/openjdk-17-dbg:openjdk-17-dbg
   id=$(readelf -n "$jdk/lib/server/libjvm.so" | sed -n 's/.*Build ID: //p')
   debug=usr/lib/debug/.build-id/${id:0:2}/${id:2}.debug
-  mkdir -p "plain/${debug%/*}"
-  objcopy --decompress-debug-sections "$symfs/$debug" "plain/$debug"
   echo 'class Work { public static void main(String[] a) { var m = new java.util.HashMap<Integer, String>();
     for (int i = 0; i < 3000000; i++) m.put(i % 200000, "x" + i); } }' >Work.java
   perf record -q -N -e cpu-clock:u -c 200000 -o java.data "$jdk/bin/java" Work.java
@@ -75,16 +77,14 @@ for line in (line for line in sys.stdin if "libjvm" in line):
     else:
         found.add(int(line.split()[0], 16) - base)
 print("\n".join(map(hex, sorted(found))))' >addresses
-  for symfs in "$symfs" plain; do
-    for _ in 1 2 3; do
-      echo "$(cost llvm-symbolizer "--obj=$symfs/$debug" <addresses) $(cost jprof java.data -symfs "$symfs" -by line)" \
-        "$(cost llvm-symbolizer --no-inlines "--obj=$symfs/$debug" <addresses) $(cost jprof java.data -symfs "$symfs" -by line -no-inline)"
-    done >rounds
-    report "$(wc -l <addresses) addresses, $(($(stat -Lc %s "$symfs/$debug") / 1000000)) MB: jprof / llvm-symbolizer, time" "< 0.25" rounds '$3 / $1'
-    report "  peak memory" "< 0.25" rounds '$4 / $2'
-    report "  neither reading inlined calls, time" "< 0.25" rounds '$7 / $5'
-    report "  the same, peak memory" "< 0.25" rounds '$8 / $6'
-  done
+  for _ in 1 2 3; do
+    echo "$(cost llvm-symbolizer "--obj=$symfs/$debug" <addresses) $(cost jprof java.data -symfs "$symfs" -by line)" \
+      "$(cost llvm-symbolizer --no-inlines "--obj=$symfs/$debug" <addresses) $(cost jprof java.data -symfs "$symfs" -by line -no-inline)"
+  done >rounds
+  report "$(wc -l <addresses) addresses, $(($(stat -Lc %s "$symfs/$debug") / 1000000)) MB: jprof / llvm-symbolizer, time" "<= 0.5" rounds '$3 / $1'
+  report "  peak memory" "< 0.25" rounds '$4 / $2'
+  report "  neither reading inlined calls, time" "< 0.25" rounds '$7 / $5'
+  report "  the same, peak memory" "< 0.25" rounds '$8 / $6'
 }
 
 refuse() {

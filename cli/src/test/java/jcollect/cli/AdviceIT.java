@@ -116,6 +116,29 @@ class AdviceIT extends Workbench {
     assertContains(output(RECORD + "true; jprof advise"), "too short to judge");
   }
 
+  @Test
+  void shortListsInLongRowsAreNotRecordsToSplit() {
+    write(
+        "lists.c",
+        """
+        int neighbours[20000 * 48];
+        __attribute__((noipa)) int sum(const int *list, int count) {
+          int all = 0;
+          for (int k = 0; k < count; k++) all += list[k];
+          return all;
+        }
+        int main(void) {
+          for (int i = 0; i < 10 * 20000; i++) sum(&neighbours[i % 20000 * 48], 6);
+        }
+        """);
+    output("gcc -O1 -g lists.c -o lists; " + RECORD + "./lists");
+    assertEquals(
+        List.of(),
+        table("advise " + BY_MISSES).stream()
+            .filter(row -> row.get("remedy").equals("split"))
+            .toList());
+  }
+
   /** The one figure in a finding's advice. */
   private static String figure(List<Map<String, String>> findings, String routine, String pattern) {
     Matcher found =

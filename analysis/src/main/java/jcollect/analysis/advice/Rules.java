@@ -136,7 +136,11 @@ final class Rules {
       boolean isCheap = level.index() == 0 && !loop.candidates(walk, level.lineBytes()).isEmpty();
       return isCheap ? Optional.empty() : Optional.of(Remedy.REORDER);
     }
-    return walk.stride().orElseThrow() == 0 ? Optional.empty() : Optional.of(strides().remedy());
+    long stride = Math.abs(walk.stride().orElseThrow());
+    // Numbers that lie side by side are no records, though their rows may be half empty.
+    return stride == 0 || (stride <= walk.widthBytes() && strides().remedy() == Remedy.SPLIT)
+        ? Optional.empty()
+        : Optional.of(strides().remedy());
   }
 
   Strides strides() {
