@@ -1,6 +1,5 @@
 package jcollect.events.catalog;
 
-
 /** The {@code type} and {@code config} words of a {@code perf_event_attr}. */
 public record EventCode(int type, long config, long config1, long config2) {
   public static final int PERF_TYPE_HARDWARE = 0;
