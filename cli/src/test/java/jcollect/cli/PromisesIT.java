@@ -53,15 +53,6 @@ class PromisesIT extends Workbench {
         saved, tags("docs/profile-format.md", "(?m)^(?:\\| )?`(....)` (?:\\||is a count)"));
   }
 
-  /** -I makes a comparison read every line, and here finds nothing. */
-  @Test
-  void aComparisonByRoutineSaysTheSameWithoutItsLines() {
-    for (String name : output("mkdir empty; ls *.out").split("\n")) {
-      String both = "jprof compare -top 0 " + name + " " + name;
-      assertEquals(output(both + " -I empty"), output(both), name);
-    }
-  }
-
   private static Set<String> tags(String file, String pattern) throws IOException {
     return Pattern.compile(pattern)
         .matcher(Files.readString(Shell.ROOT.resolve(file)))

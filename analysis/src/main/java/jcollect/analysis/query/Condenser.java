@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
+import jcollect.events.profile.Frame;
 import jcollect.events.profile.Location;
 import jcollect.events.profile.Memory;
 import jcollect.events.profile.ModuleKind;
@@ -66,14 +67,18 @@ public final class Condenser {
   }
 
   private Location kind(Location location) {
+    List<Frame> frames = location.frames();
     if (!keys.contains(Key.LOOP)) {
-      return location.coarse(keys.contains(Key.LINE));
+      frames = new ArrayList<>(frames);
+      boolean lines = keys.contains(Key.LINE);
+      frames.replaceAll(
+          frame -> frame.at(frame.file(), lines ? frame.line() : Math.min(1, frame.line())));
     }
     return new Location(
         location.module(),
         0,
         location.symbol(),
-        location.frames(),
+        frames,
         location.producer(),
         location.unoptimised());
   }

@@ -5,11 +5,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import jcollect.analysis.compare.CompareReport;
 import jcollect.analysis.compare.CompareView;
 import jcollect.analysis.compare.Gate;
@@ -98,10 +96,6 @@ final class CompareCommand implements Subcommand {
           "cannot use -o or -open here", "they are for the page", "add -format html");
     }
     table.withStacks(page);
-    table.withLines(
-        page
-            || !Set.of(Key.ROUTINE, Key.MODULE, Key.TOTAL).containsAll(by)
-            || Stream.of("source", "routine", "remarks", "I").anyMatch(given::has));
     CompareView asked =
         new CompareView(
             table.view(),

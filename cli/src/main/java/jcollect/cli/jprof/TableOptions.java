@@ -52,7 +52,6 @@ final class TableOptions {
   private final Catalog catalog;
   private final Environment environment;
   private boolean stacks = true;
-  private boolean lines = true;
   private String endOption = "to";
 
   TableOptions(Options.Given given, Environment environment) {
@@ -108,11 +107,6 @@ final class TableOptions {
   /** Where no callers are looked at, an importer need not find them. */
   void withStacks(boolean wanted) {
     stacks = wanted;
-  }
-
-  /** Where nothing finer than routines is, a profile is read sooner. */
-  void withLines(boolean wanted) {
-    lines = wanted;
   }
 
   Format format() {
@@ -190,8 +184,7 @@ final class TableOptions {
 
   private ProfileSource source(String name, int index, int count) {
     return new ProfileSource(
-            name, ForeignOptions.of(given, index, count, stacks, environment), latestLog)
-        .withLines(lines);
+        name, ForeignOptions.of(given, index, count, stacks, environment), latestLog);
   }
 
   private Profile read(String name, int index, int count, Consumer<SampleBatch> samples) {

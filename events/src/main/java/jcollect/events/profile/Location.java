@@ -22,14 +22,4 @@ public record Location(
   public Location(int module, long fileOffset, String symbol, List<Frame> frames) {
     this(module, fileOffset, symbol, frames, "", false);
   }
-
-  /** What it shares with the other instructions of its line, or else of its routine and file. */
-  public Location coarse(boolean keepsLine) {
-    Frame[] plain = new Frame[frames.size()];
-    for (int i = 0; i < plain.length; i++) {
-      Frame frame = frames.get(i);
-      plain[i] = frame.at(frame.file(), keepsLine ? frame.line() : Math.min(1, frame.line()));
-    }
-    return new Location(module, 0, symbol, List.of(plain), producer, unoptimised);
-  }
 }

@@ -74,10 +74,6 @@ public final class SampleBatch {
     return stacks[row];
   }
 
-  public void setStack(int row, int stack) {
-    stacks[row] = stack;
-  }
-
   public long timeMicros(int row) {
     return timesMicros[row];
   }

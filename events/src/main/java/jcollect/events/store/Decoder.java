@@ -90,11 +90,6 @@ final class Decoder {
     return List.copyOf(values);
   }
 
-  /** What is left, to be read apart. */
-  Decoder rest() {
-    return new Decoder(bytes, at, end);
-  }
-
   Decoder row() {
     int length = length();
     at += length;

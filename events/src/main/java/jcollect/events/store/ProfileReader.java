@@ -14,7 +14,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import jcollect.events.base.OsText;
 import jcollect.events.base.UserError;
 import jcollect.events.profile.Build;
@@ -36,9 +35,6 @@ import jcollect.events.profile.RoutineAlias;
 import jcollect.events.profile.Run;
 import jcollect.events.profile.SampleBatch;
 import jcollect.events.profile.SourceText;
-import jcollect.events.profile.SpanSite;
-import jcollect.events.profile.SpanTotal;
-import jcollect.events.profile.Spans;
 import jcollect.events.profile.StackNode;
 import jcollect.events.profile.Total;
 import org.jspecify.annotations.Nullable;
@@ -80,14 +76,8 @@ public final class ProfileReader {
   private @Nullable Run run;
   private @Nullable Ending ending;
 
-  private final @Nullable WithoutLines merging;
-
-  /** By number, the rows of the locations that another stands for; else null. */
-  private final List<@Nullable Decoder> mergedRows = new ArrayList<>();
-
-  private ProfileReader(Consumer<SampleBatch> samples, boolean lines) {
+  private ProfileReader(Consumer<SampleBatch> samples) {
     this.samples = samples;
-    merging = lines ? null : new WithoutLines();
   }
 
   /** Whether the named file starts as a profile does. Only a regular file is looked at. */
@@ -116,15 +106,8 @@ public final class ProfileReader {
 
   public static Profile read(InputStream in, String name, Consumer<SampleBatch> samples)
       throws IOException {
-    return read(in, name, samples, true);
-  }
-
-  /** Without lines, a large profile is read and summed sooner, but only its routines are right. */
-  public static Profile read(
-      InputStream in, String name, Consumer<SampleBatch> samples, boolean lines)
-      throws IOException {
     Chunks.Input input = new Chunks.Input(in, name);
-    ProfileReader reader = new ProfileReader(samples, lines);
+    ProfileReader reader = new ProfileReader(samples);
     try {
       for (Chunks.Chunk chunk = input.next(); chunk != null; chunk = input.next()) {
         reader.accept(chunk, name);
@@ -192,13 +175,16 @@ public final class ProfileReader {
       case PROCESSES -> processes.add(Rows.process(row));
       case CONTEXTS -> contexts.add(Rows.context(row, processes.size()));
       case MODULES -> modules.add(Rows.module(row));
-      case LOCATIONS -> acceptLocation(row);
+      case LOCATIONS -> locations.add(Rows.location(row, modules.size(), strings));
       case LATE_NAMES ->
           locations.set(
               row.index(locations.size()), Rows.location(row.row(), modules.size(), strings));
       case ALIASES ->
           aliases.add(new RoutineAlias(Rows.string(row, strings), Rows.string(row, strings)));
-      case STACKS -> acceptStack(row);
+      case STACKS ->
+          stacks.add(
+              Rows.stack(
+                  row, stacks.size(), locations.size(), memory == null ? 0 : memory.objectCount()));
       case OBJECTS -> memory().acceptObject(row, locations.size());
       case ACCESSES -> memory().acceptAccess(row, contexts.size(), stacks.size(), locations.size());
       case SOURCES -> {
@@ -235,46 +221,6 @@ public final class ProfileReader {
     }
   }
 
-  private void acceptLocation(Decoder row) {
-    Decoder unread = merging == null ? null : row.rest();
-    Location location = Rows.location(row, modules.size(), strings);
-    int first = merging == null ? locations.size() : merging.add(location);
-    if (merging != null) {
-      mergedRows.add(first < locations.size() ? unread : null);
-    }
-    locations.add(first < locations.size() ? locations.get(first) : location);
-  }
-
-  private void acceptStack(Decoder row) {
-    int objects = memory == null ? 0 : memory.objectCount();
-    StackNode node = Rows.stack(row, stacks.size(), locations.size(), objects);
-    if (merging != null) {
-      merging.add(node);
-    }
-    stacks.add(node);
-  }
-
-  /** Spans are named by their lines, so their instructions are read again. */
-  private void restoreLines(Spans named) {
-    Stream.concat(named.sites().stream(), named.totals().stream().map(SpanTotal::site))
-        .mapToInt(SpanSite::location)
-        .filter(index -> index >= 0 && index < mergedRows.size())
-        .forEach(
-            index -> {
-              Decoder row = mergedRows.set(index, null);
-              if (row != null) {
-                locations.set(index, Rows.location(row, modules.size(), strings));
-              }
-            });
-  }
-
-  private void passOn() {
-    if (merging != null) {
-      merging.renumber(batch);
-    }
-    samples.accept(batch);
-  }
-
   private void acceptSamples(Decoder payload) {
     columns.decode(payload, batch, measures.size(), contexts.size(), stacks.size());
     for (int row = 0; row < batch.size(); row++) {
@@ -283,7 +229,7 @@ public final class ProfileReader {
         throw new Damage("the sum of an event passes 63 bits");
       }
     }
-    passOn();
+    samples.accept(batch);
   }
 
   private void acceptDeviations(Decoder payload) {
@@ -300,7 +246,7 @@ public final class ProfileReader {
         Arrays.setAll(deviations, i -> row.number());
         batch.setDeviations(deviations);
       }
-      passOn();
+      samples.accept(batch);
     }
   }
 
@@ -346,10 +292,6 @@ public final class ProfileReader {
                   + "): the run is still going, jcollect was killed, the disk filled, or the"
                   + " file was cut short."));
     }
-    Spans named = spans.spans(spanTotals == null ? List.of() : spanTotals.totals());
-    if (merging != null) {
-      restoreLines(named);
-    }
     return new Profile(
         run,
         List.copyOf(measures),
@@ -370,7 +312,7 @@ public final class ProfileReader {
         List.copyOf(repetitions),
         List.copyOf(diagnostics),
         Optional.ofNullable(ending).filter(end -> end.wallNanos() != Ending.UNKNOWN_TIME),
-        named,
+        spans.spans(spanTotals == null ? List.of() : spanTotals.totals()),
         memory == null ? Memory.NONE : memory.memory(),
         spanTotals == null ? Optional.empty() : spanTotals.rank());
   }

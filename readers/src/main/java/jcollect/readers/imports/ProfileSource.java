@@ -56,8 +56,6 @@ public final class ProfileSource implements AutoCloseable {
   private final @Nullable RankFiles ranks;
   private final @Nullable Importer importer;
 
-  private boolean lines = true;
-
   /** From 1, or 0 if none was named. */
   private final int part;
 
@@ -168,12 +166,6 @@ public final class ProfileSource implements AutoCloseable {
     return part > 0 ? List.of() : allParts();
   }
 
-  /** Takes false if nothing finer than routines will be looked at. */
-  public ProfileSource withLines(boolean wanted) {
-    lines = wanted;
-    return this;
-  }
-
   /** May be called again. The batch that {@code samples} gets is reused after it returns. */
   public Profile read(Consumer<SampleBatch> samples) {
     return read(chosenPart(), samples);
@@ -186,7 +178,7 @@ public final class ProfileSource implements AutoCloseable {
     }
     try {
       if (importer == null) {
-        return ProfileReader.read(input().stream(), input().name(), samples, lines);
+        return ProfileReader.read(input().stream(), input().name(), samples);
       }
       ByteArrayOutputStream tables = new ByteArrayOutputStream();
       convert(importer, index, new Destination(tables, samples, options.environment()));
