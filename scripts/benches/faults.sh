@@ -14,7 +14,7 @@ bench_kills() {
   echo '127 900' >in
   local moment whole=1 how
   RANDOM=1
-  for moment in 4 $(for _ in $(seq "${BENCH_KILLS:-8}"); do echo $((2 + RANDOM % 3)).$((RANDOM % 10))$((RANDOM % 10)); done); do
+  for moment in 4 $(for _ in $(seq "${BENCH_KILLS:-50}"); do echo $((2 + RANDOM % 3)).$((RANDOM % 10))$((RANDOM % 10)); done); do
     strike KILL alone "$moment" "$whole"
     jprof -format csv 2>/dev/null | grep '^resid,.*partial' >/dev/null || { echo "bench: no partial resid after $moment s" >&2; exit 1; }
     whole=${BENCH_WHOLE:-}
@@ -55,7 +55,7 @@ END
   missing "$age"
 }
 
-# BENCH_SECONDS (120) at 20,000 samples a second on each processor, spread over 40,000 lines of code.
+# BENCH_SECONDS (600) at 20,000 samples a second on each processor, spread over 40,000 lines of code.
 bench_endurance() {
   awk 'BEGIN {
     print "#include <stdlib.h>\n#include <time.h>\ntypedef unsigned long word;"
@@ -71,10 +71,10 @@ bench_endurance() {
   }' >wide.c
   gcc -O1 -g wide.c -o wide
   /usr/bin/time -f %M -o peak jcollect -quiet -interval 0.05 \
-    sh -c "for i in \$(seq $(nproc)); do ./wide ${BENCH_SECONDS:-120} & done; wait"
+    sh -c "for i in \$(seq $(nproc)); do ./wide ${BENCH_SECONDS:-600} & done; wait"
   jprof -by total -format csv >output 2>notes
   echo "$(<peak) $(field samples) $(field lost_samples) $(field user_time) $(field system_time) $(grep -c 'lost\|throttl' notes)" >rounds
-  report "${BENCH_SECONDS:-120} s at 20 kHz a CPU: peak memory, MB" "< 150" rounds '$1 / 1024'
+  report "${BENCH_SECONDS:-600} s at 20 kHz a CPU: peak memory, MB" "< 150" rounds '$1 / 1024'
   report "  samples lost, or discarded by the kernel" "" rounds '$3'
   report "  warnings of full buffers or throttling" "0" rounds '$6'
   report "  samples for each second of CPU time" "20000" rounds '$2 / ($4 + $5)'

@@ -82,8 +82,8 @@ bench_windows_accuracy() {
   if [[ -z ${BENCH_PROGRAMS:-} ]]; then
     gfortran -cpp -O3 -march=native -g "$root/test-data/workloads/mgrid.f90" -o mgrid
     gcc -O3 -march=native -g "$root/test-data/workloads/seasons.c" -o seasons
-    echo '255 12' >in
-    printf '%s\n' "sh -c './mgrid <in'" './seasons 2500' >commands
+    echo '255 40' >in
+    printf '%s\n' "sh -c './mgrid <in'" './seasons 8000' >commands
   fi
   local command words
   : >all

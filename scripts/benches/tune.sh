@@ -6,7 +6,7 @@ bench_tune() {
   needs clang:clang patch:patch
   mkdir -p tuning && cd tuning || return
   cp "$root/test-data/workloads/product.c" .
-  local build='gcc -O3 -march=native -g product.c -o product' size empty=0 tries=${BENCH_TRIES:-5}
+  local build='gcc -O3 -march=native -g product.c -o product' size empty=0 tries=${BENCH_TRIES:-20}
   gcc -O3 -march=native product.c -o plain
   clang -O3 -march=native -mllvm -polly product.c -o polly
   size=$(awk "BEGIN { printf \"%d\", 900 / $(seconds ./plain 900) ^ (1 / 3) }")
