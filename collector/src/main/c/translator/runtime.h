@@ -175,7 +175,7 @@ void forget_pads(void);
  * gets its target and its cut. */
 bool recover(Task *task, Context *context);
 
-/* Whether a window has measured the instruction at a block's start. */
+/* Marks the code that windows have measured or played so far. */
 void note_measured_code(void);
 
 /* Tells a counting block whether windows have measured its code, or at least played it. */
