@@ -4,6 +4,7 @@
  *
  * Usage: sequences [writable] */
 #define _GNU_SOURCE
+#include <cpuid.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdint.h>
@@ -23,7 +24,7 @@ enum { ROUTINES = 256, ROUTINE_BYTES = 1024, CODE_BYTES = ROUTINES * ROUTINE_BYT
 /* Routines keep R15 for the middle of the data, and leave the stack pointer as they found it. */
 static struct {
     uint64_t flags, registers[14];
-    uint8_t extended[1024] __attribute__((aligned(64)));
+    uint8_t extended[2688] __attribute__((aligned(64)));
 } state __attribute__((used));
 
 static uint64_t hash;
@@ -36,9 +37,12 @@ static void fill(void *bytes, size_t count) {
     for (size_t i = 0; i < count / 8; i++) mix(&i, 8), ((uint64_t *)bytes)[i] = hash;
 }
 
+/* Where XSAVE keeps the masks and the wider and further vectors. Without AVX-512 they have no bytes. */
+static struct { unsigned bytes, start; } wide[3];
+
 void run(const uint8_t *routine, uint8_t *middle);
 #define EACH(instruction) ".set at, 8\n.irp r, rax,rcx,rdx,rbx,rbp,rsi,rdi,r8,r9,r10,r11,r12,r13,r14\n" instruction "\n.set at, at + 8\n.endr\n"
-#define STATE(instruction) "mov $7, %eax; xor %edx, %edx; " instruction " state+128(%rip)\n"
+#define STATE(instruction) "mov $0xe7, %eax; xor %edx, %edx; " instruction " state+128(%rip)\n"
 __asm__("run: push %rbx; push %rbp; push %r12; push %r13; push %r14; push %r15; push %rdi; mov %rsi, %r15\n"
         STATE("xrstor") EACH("mov state+at(%rip), %\\r") "push state(%rip); popf; call *(%rsp); pushf; pop state(%rip); cld\n"
         EACH("mov %\\r, state+at(%rip)") STATE("xsave")
@@ -62,6 +66,7 @@ int main(int count, char **arguments) {
     mmap(DATA, DATA_BYTES, PROT_READ | PROT_WRITE, fixed | MAP_ANONYMOUS, -1, 0);
     const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL};
     for (int i = 0; i < 4; i++) sigaction(faults[i], &(struct sigaction){.sa_sigaction = pass_over, .sa_flags = SA_SIGINFO}, NULL);
+    for (unsigned i = 0, unused; i < 3 && __builtin_cpu_supports("avx512f"); i++) __cpuid_count(13, 5 + i, wide[i].bytes, wide[i].start, unused, unused);
     signal(SIGALRM, do_nothing);
     setitimer(ITIMER_REAL, &(struct itimerval){{0, 200}, {0, 200}}, NULL);
     for (int routine = 0; routine < ROUTINES; routine++) {
@@ -73,10 +78,12 @@ int main(int count, char **arguments) {
             state.flags &= 0x8d5;
             *(uint32_t *)(state.extended + 24) = 0x1f80;
             fill(state.extended + 160, 256), fill(state.extended + 576, 256);
-            state.extended[512] = 6;
+            for (int i = 0; i < 3; i++) fill(state.extended + wide[i].start, wide[i].bytes);
+            state.extended[512] = wide[0].bytes ? 0xe6 : 6;
             run(CODE + routine * ROUTINE_BYTES, DATA + DATA_BYTES / 2);
             mix(&state, sizeof state.flags + sizeof state.registers);
             mix(state.extended, 8), mix(state.extended + 24, 8), mix(state.extended + 160, 256), mix(state.extended + 576, 256);
+            for (int i = 0; i < 3; i++) mix(state.extended + wide[i].start, wide[i].bytes);
         }
         mix(DATA, DATA_BYTES);
         printf("%d %016lx\n", routine, hash);

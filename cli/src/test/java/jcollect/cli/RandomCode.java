@@ -63,6 +63,19 @@ final class RandomCode {
           CpuidFeature.MULTIBYTENOP,
           CpuidFeature.PREFETCHW);
 
+  private static final Set<Integer> WIDE_FEATURES =
+      Set.of(
+          CpuidFeature.AVX512F,
+          CpuidFeature.AVX512VL,
+          CpuidFeature.AVX512BW,
+          CpuidFeature.AVX512DQ,
+          CpuidFeature.AVX512CD,
+          CpuidFeature.AVX512_VBMI,
+          CpuidFeature.AVX512_VBMI2,
+          CpuidFeature.AVX512_VNNI,
+          CpuidFeature.AVX512_BF16,
+          CpuidFeature.AVX512_FP16);
+
   /**
    * These tell where the code lies or on which processor it runs, or reach far beyond their
    * operand.
@@ -90,17 +103,25 @@ final class RandomCode {
     "c4e2", "c462", "c4e3", "f0"
   };
 
+  /** EVEX with each map of opcodes, and the VEX forms of the instructions on masks. */
+  private static final String[] WIDE_STARTS = {
+    "62f1", "6261", "62f2", "6282", "62f3", "62f5", "c5"
+  };
+
   private final Random random;
+  private final boolean isWide;
   private final ByteBuffer out = ByteBuffer.allocate(2 * CODE_BYTES).order(ByteOrder.LITTLE_ENDIAN);
   private final InstructionInfoFactory infos = new InstructionInfoFactory();
   private final Encoder encoder = new Encoder(64, out::put);
 
-  private RandomCode(long seed) {
+  private RandomCode(long seed, boolean isWide) {
+    this.isWide = isWide;
     random = new Random(seed);
   }
 
-  static byte[] of(long seed) {
-    RandomCode code = new RandomCode(seed);
+  /** Wide code has AVX-512 too. */
+  static byte[] of(long seed, boolean isWide) {
+    RandomCode code = new RandomCode(seed, isWide);
     for (int routine = 0; routine < ROUTINES; routine++) {
       code.out.position(routine * ROUTINE_BYTES);
       while (code.out.position() % ROUTINE_BYTES < ROUTINE_BYTES / 2) {
@@ -156,6 +177,12 @@ final class RandomCode {
         out.put(CODE_BYTES + out.position(), (byte) 6);
         add("c4c26d90048f");
       }
+      case 7 -> {
+        if (isWide) { // vpsrad $24, %zmm17, %zmm17; a gather or scatter at (%r15,%zmm17,4){%k1}
+          add("62b1754072e118");
+          add(random.nextBoolean() ? "62d27d4190048f" : "62d27d41a0048f");
+        }
+      }
       default -> addSome(12, Register.NONE);
     }
   }
@@ -164,7 +191,8 @@ final class RandomCode {
     for (int left = 1 + random.nextInt(most); left > 0; ) {
       byte[] bytes = new byte[15];
       random.nextBytes(bytes);
-      byte[] start = HexFormat.of().parseHex(STARTS[random.nextInt(STARTS.length)]);
+      String[] starts = isWide && random.nextInt(20) > 0 ? WIDE_STARTS : STARTS;
+      byte[] start = HexFormat.of().parseHex(starts[random.nextInt(starts.length)]);
       System.arraycopy(start, 0, bytes, 0, start.length);
       Instruction instruction = new Decoder(64, bytes).decode();
       if (instruction.hasOpKind(OpKind.MEMORY)) {
@@ -184,12 +212,16 @@ final class RandomCode {
   /** At the data, by R15 or by RIP; or now and then at nothing. */
   private void aim(Instruction instruction) {
     int way = random.nextInt(40);
-    int distance = (random.nextInt(4096) - 2048) & (random.nextBoolean() ? -32 : -1);
+    int distance = (random.nextInt(4096) - 2048) & (random.nextBoolean() ? -64 : -1);
     instruction.setMemoryBase(way == 0 ? Register.NONE : way < 12 ? Register.RIP : Register.R15);
     instruction.setMemoryIndex(Register.NONE);
     instruction.setMemoryIndexScale(1);
     instruction.setMemoryDisplSize(8);
     instruction.setMemoryDisplacement64(way == 0 ? 64 : way < 12 ? MIDDLE + distance : distance);
+  }
+
+  private boolean mayUse(int feature) {
+    return FEATURES.contains(feature) || (isWide && WIDE_FEATURES.contains(feature));
   }
 
   private boolean isFit(Instruction instruction, int kept) {
@@ -198,7 +230,7 @@ final class RandomCode {
         || instruction.isStringInstruction()
         || instruction.hasSegmentPrefix()
         || LEFT_OUT.contains(instruction.getMnemonic())
-        || !Arrays.stream(instruction.getCpuidFeatures()).allMatch(FEATURES::contains)) {
+        || !Arrays.stream(instruction.getCpuidFeatures()).allMatch(this::mayUse)) {
       return false;
     }
     var info = infos.getInfo(instruction);

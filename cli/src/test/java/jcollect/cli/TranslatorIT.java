@@ -41,15 +41,64 @@ class TranslatorIT extends Workbench {
     assertAsNative("ulimit -c 0; " + jcollect, "./unaware");
   }
 
+  private void needs(String feature) {
+    assumeTrue(
+        output("cat /proc/cpuinfo").contains(" " + feature), "the processor lacks " + feature);
+  }
+
   @ParameterizedTest
-  @CsvSource({"1, true, ''", "2, false, ''", "3, true, writable", "4, false, writable"})
-  void randomInstructionsLeaveTheSameState(long seed, boolean traces, String argument)
-      throws IOException {
-    assumeTrue(output("cat /proc/cpuinfo").contains(" avx2"), "the processor lacks AVX2");
+  @CsvSource({
+    "1, avx2, true, ''",
+    "2, avx2, false, ''",
+    "3, avx2, true, writable",
+    "4, avx2, false, writable",
+    "5, avx512f, true, ''",
+    "6, avx512f, false, ''",
+    "7, avx512f, true, writable"
+  })
+  void randomInstructionsLeaveTheSameState(
+      long seed, String feature, boolean traces, String argument) throws IOException {
+    needs(feature);
     compile("sequences");
-    Files.write(folder.resolve("sequences.bin"), RandomCode.of(seed));
+    Files.write(folder.resolve("sequences.bin"), RandomCode.of(seed, feature.equals("avx512f")));
     assertEquals(256, output("./sequences").lines().map(l -> l.split(" ")[1]).distinct().count());
     assertAsNative(traces ? TRACING : COUNTING, "./sequences " + argument);
+  }
+
+  /** Each routine meets new lines alone, 1,000 times. Its return is one more reference. */
+  @Test
+  void masksGathersAndScattersCountAsOnPaper() {
+    needs("avx512f");
+    write(
+        "masks.c",
+        """
+        #include <immintrin.h>
+        #define EACH(name, statement) \\
+          __attribute__((noipa)) __m512d name(double *at, __m512i lines, __mmask8 mask, __m512d sum) { \\
+            for (int i = 0; i < 1000; i++, at += 64) { statement; __asm__ volatile("" : "+v"(sum)); } \\
+            return sum; }
+        EACH(whole, sum = _mm512_fmadd_pd(sum, sum, _mm512_load_pd(at)))
+        EACH(off, sum = _mm512_mask_load_pd(sum, mask, at))
+        EACH(gather, sum = _mm512_mask_i64gather_pd(sum, mask, lines, at, 8))
+        EACH(scatter, _mm512_mask_i64scatter_pd(at, mask, lines, sum, 8))
+        _Alignas(64) double data[4][64000];
+        int main(void) {
+          __m512i lines = _mm512_set_epi64(56, 48, 40, 32, 24, 16, 8, 0);
+          whole(data[0], lines, 0, _mm512_setzero_pd());
+          off(data[1], lines, 0, _mm512_setzero_pd());
+          gather(data[2], lines, 0xb5, _mm512_setzero_pd());
+          scatter(data[3], lines, 0x83, _mm512_setzero_pd());
+        }
+        """);
+    output("gcc -O2 -g -mavx512f masks.c -o masks; " + TRACING + CACHES + "./masks");
+    List<Map<String, String>> rows = table("-top 0");
+    Map.of("whole", 1000, "off", 0, "gather", 5000, "scatter", 3000)
+        .forEach(
+            (routine, lines) -> {
+              assertEquals(lines + 1, number(row(rows, "routine", routine), "L1D_REFS"), routine);
+              assertEquals(lines, number(row(rows, "routine", routine), "L1D_MISSES"), 1, routine);
+            });
+    assertEquals("16000", row(rows, "routine", "whole").get("FP_OPS"));
   }
 
   @Test
@@ -80,7 +129,7 @@ class TranslatorIT extends Workbench {
   /** The arrays lie at the same addresses for both. Only the stack does not. */
   @Test
   void valgrindGivesTheModelTheSameAccesses() {
-    assumeTrue(output("cat /proc/cpuinfo").contains(" avx2"), "the processor lacks AVX2");
+    needs("avx2");
     write(
         "same.c",
         """
