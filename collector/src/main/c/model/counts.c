@@ -152,6 +152,15 @@ static void log_unplayed(RecordKind kind, unsigned thread, const Segment *segmen
     *executions = 0;
 }
 
+/* Which of the segment's accesses it was is not known. */
+static void log_filling(unsigned thread, const Segment *segment, uint64_t *lines) {
+    for (unsigned i = 0; *lines && i < segment->skimmed_accesses; i++) {
+        const Row row = {.access[UNSURE] = (*lines + i) / segment->skimmed_accesses};
+        log_as(UNTRACED_RECORD, thread, &segment->instruction[segment->access[segment->test[i].skimmed].instruction], -1, &row);
+    }
+    *lines = 0;
+}
+
 /* The instructions of a segment share its time in the core equally. */
 static void log_segment(unsigned thread, const Segment *segment, uint64_t *counts) {
     const uint64_t core_nanos = take_nanos(&counts[CORE_TIME], segment->instructions);
@@ -181,6 +190,7 @@ void take_segment_counts(unsigned thread, Segment *segment, uint64_t *counts, bo
     if (!log) memset(counts, 0, count_words(segment) * sizeof *counts);
     log_unplayed(UNTRACED_RECORD, thread, segment, &counts[UNTRACED]);
     log_unplayed(SKIMMED_RECORD, thread, segment, &counts[SKIMMED]);
+    log_filling(thread, segment, &counts[FILLED]);
     if (!counts[EXECUTIONS]) return;
     if (counts[EXECUTIONS] >= FEWEST_MEASURED) segment->best_fidelity = least(segment->best_fidelity, least(fidelity, WARMS));
     log_segment(thread, segment, counts);

@@ -11,7 +11,7 @@
 /* The counters of the data levels stand side by side, in the levels' order. A miss is counted in the
  * outermost level that it missed, and log_row adds it to those before. MODEL_TIME is counted in
  * picoseconds, and logged in nanoseconds. UNSURE is for windows: accesses whose fate in the last level was
- * settled before theirs began. */
+ * settled before theirs began, or between windows, lines that may have been new. */
 #define ACCESS_COUNTERS(X)                                            \
     X(MODEL_TIME) X(L1D_MISSES) X(L2_MISSES) X(LLC_MISSES)            \
     X(L1D_EXPOSED_MISSES) X(L2_EXPOSED_MISSES) X(LLC_EXPOSED_MISSES)  \
@@ -85,9 +85,9 @@ static inline bool writes(AccessKind kind) { return only_writes(kind) || kind ==
 
 /* A segment's counts are these, then ACCESS_COUNTS for each access and, if fetches are simulated,
  * FETCH_COUNTS for each instruction. The functions give their indexes. */
-enum { EXECUTIONS, CORE_TIME, IDEAL_TIME, UNTRACED, SKIMMED, SEGMENT_COUNTS };
+enum { EXECUTIONS, CORE_TIME, IDEAL_TIME, UNTRACED, SKIMMED, FILLED, SEGMENT_COUNTS };
 
-static inline bool has_run(const uint64_t *counts) { return counts[EXECUTIONS] | counts[UNTRACED] | counts[SKIMMED]; }
+static inline bool has_run(const uint64_t *counts) { return counts[EXECUTIONS] | counts[UNTRACED] | counts[SKIMMED] | counts[FILLED]; }
 
 static inline unsigned counts_of_access(unsigned access) { return SEGMENT_COUNTS + ACCESS_COUNTS * access; }
 

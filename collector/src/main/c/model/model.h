@@ -135,6 +135,9 @@ extern struct Traffic {
 /* Counts executions that were not traced. They have no call path. */
 void model_count(Thread *thread, const Segment *code, uint64_t executions);
 
+/* Counts lines of new memory that the code may have been the first to use, while it was not measured. */
+void model_count_filling(Thread *thread, const Segment *code, uint64_t lines);
+
 /* What playing does. With a cold last level, only the counts of the nearer ones are right. Warming is the whole
  * model, with counts that are not to be trusted. Skimming warms the last level and the TLBs, and counts only
  * executions; misses cannot be explained after it. */

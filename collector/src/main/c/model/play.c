@@ -70,8 +70,14 @@ const uint64_t *model_play(Thread *thread, const uint64_t *trace, const uint64_t
     return trace;
 }
 
-void model_count(Thread *thread, const Segment *code, uint64_t executions) {
+static uint64_t *unplayed_counts(Thread *thread, const Segment *code) {
     if (!thread->paths) reserve_counts(&thread->counts);
     thread->has_counts = true;
-    (thread->paths ? counts_without_calls(thread, (Segment *)code) : thread->counts.words + code->first_count)[UNTRACED] += executions;
+    return thread->paths ? counts_without_calls(thread, (Segment *)code) : thread->counts.words + code->first_count;
+}
+
+void model_count(Thread *thread, const Segment *code, uint64_t executions) { unplayed_counts(thread, code)[UNTRACED] += executions; }
+
+void model_count_filling(Thread *thread, const Segment *code, uint64_t lines) {
+    if (code->kind == CODE) unplayed_counts(thread, code)[FILLED] += lines;
 }

@@ -81,7 +81,10 @@ typedef struct Task {
     Thread *thread;
     volatile uint32_t is_in_use;
     uint32_t number, tid, plays, own_takings;
-    uint64_t faulted_at_look, counted_at_look; /* for windows.c */
+    struct {
+        uint64_t faults, peak, counted;
+        const Segment *code;
+    } look; /* the latest for new memory, and what was running then */
     volatile uint32_t latest_tally;
     bool is_translated, is_resumed, blocks_signals, has_logged_for_call;
     bool is_ending; /* by its held signal, even if the log cannot be finished */
@@ -201,11 +204,20 @@ void forget_mappings(uint64_t start, uint64_t bytes, bool is_unmapped);
 /* Writes the address and the kind of each allocator that starts in a range. Returns the words. */
 unsigned list_allocators(uint64_t start, uint64_t end, uint64_t *words);
 
+typedef struct {
+    uint64_t start, end, is_anonymous;
+} Range;
+
+/* The program's writable memory. */
+const Range *data_ranges(const Range **end);
+
+/* ---- pages.c ---- */
+
 /* Notes which pages the program has used so far. Those that are new go into the last level, if the model has missed their filling. */
 void note_used_pages(bool was_missed);
 
-/* It grows by about the memory that the calling thread touches for the first time. */
-uint64_t faulted_bytes(void);
+/* About the memory that the calling thread has touched for the first time since it last asked. */
+uint64_t take_faulted_bytes(Task *task);
 
 /* ---- mailbox.c ---- */
 
@@ -260,8 +272,11 @@ bool set_windows(const char *setting);
 void begin_windows(void);
 CopyKind copy_due(void);
 
+/* Takes the code that the thread is about to run, or NULL. */
+void before_playing(Task *task, const Segment *next);
+
 /* Takes one of the segments that were played, or NULL. */
-void after_playing(uint64_t words, const Segment *sample);
+void after_playing(Task *task, uint64_t words, const Segment *sample);
 
 /* Takes the instructions that a block has run since it was last heard of. */
 void after_counting(Task *task, Block *block, uint64_t instructions);

@@ -51,7 +51,7 @@ static uint64_t play_all(Task *task) {
 }
 
 /* The others go on tracing meanwhile, until their traces are full too. */
-static void play_together(Task *self) {
+static void play_together(Task *self, const Segment *next) {
     Task *others[MOST_TOGETHER];
     unsigned count = 0;
     for (uint32_t word = 0; word * 64 < task_count; word++)
@@ -63,6 +63,7 @@ static void play_together(Task *self) {
     const Segment *const first = has_work ? (const Segment *)*self->played : NULL;
     if (has_work) stop_clock();
     if (!self->is_resumed || self->plays++ % PLAYS_A_TURN == 0) give_turn(self);
+    if (has_work) before_playing(self, next);
     while (count && self->played < end) {
         words += play(self, end, slice);
         for (unsigned i = 0; i < count; i++)
@@ -70,14 +71,14 @@ static void play_together(Task *self) {
     }
     words += play_all(self);
     self->played = self->slots.trace = self->trace;
-    after_playing(words, first);
+    after_playing(self, words, first);
     if (has_work) restart_clock();
 }
 
 void catch_up(Task *task) {
     lock(task);
     if (departure) go_native(task);
-    play_together(task);
+    play_together(task, NULL);
     if (model_awaits_result(task->thread)) task->slots.room = 0;
 }
 
@@ -104,7 +105,7 @@ void play_full_trace(Task *task, const Block *next) {
     if (task_count > 1 && task->slots.trace - task->played >= TRACE_WORDS / 2) let_others_trace(task);
     lock(task);
     if (departure) go_native(task);
-    play_together(task);
+    play_together(task, next->code);
     set_running(task, true);
     task->slots.room = next->allocator == POSIX_MEMALIGN  ? HURRIED + next->words + ALLOCATOR_WORDS
                        : model_awaits_result(task->thread) ? next->words + (next->allocator ? ALLOCATOR_WORDS : 0)

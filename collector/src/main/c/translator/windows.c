@@ -41,7 +41,7 @@ enum { INSTRUCTIONS_A_WINDOW_WORD = 3 };
 enum { FIRST_GAP = 1 << 27, LEAST_UNSEEN = 1 << 21, UNSEEN_SHARE = 256, UNPLAYED_SHARE = 4096, STRANGE_WORDS = 1 << 19, STRANGE_WORDS_A_NEW_LINE = 64 };
 
 /* What counts as filling: so many bytes are new, at no fewer than one for so many instructions. */
-enum { LEAST_FILLED_BYTES = 1 << 16, MOST_INSTRUCTIONS_A_FILLED_BYTE = 16, LEAST_FILLING_GRANT = 1 << 12 };
+enum { LEAST_FILLED_BYTES = 1 << 15, MOST_INSTRUCTIONS_A_FILLED_BYTE = 16, LEAST_FILLING_GRANT = 1 << 12 };
 
 /* Of the time between them, windows take about this many hundredths; after so many long ones, ever less. */
 enum { COST_PERCENT = 35, FULL_COST_WINDOWS = 64, LEAST_COST_PERCENT = 3, STEERING_PERCENT = 15, GLIMPSING_PERCENT = 4 };
@@ -283,7 +283,21 @@ static void end_stretch(void) {
         begin_gap();
 }
 
-void after_playing(uint64_t words, const Segment *sample) {
+/* A loop may miss the last level only in its first pass over new memory, which is too brief to be measured. So new pages are put
+ * down to the code that ran at the looks before and after them. Other code may have touched them, so this only widens intervals. */
+static void note_filling(Task *task, const Segment *code, uint64_t bytes) {
+    const Segment *before = task->look.code;
+    const uint64_t lines = bytes >> geometry_of(LLC)->line_shift;
+    if (lines && before) model_count_filling(task->thread, before, lines);
+    if (lines && code && code != before) model_count_filling(task->thread, code, lines);
+    task->look.code = code ? code : before;
+}
+
+void before_playing(Task *task, const Segment *next) {
+    if (phase != WHOLE) note_filling(task, next, phase == MEASURING ? 0 : take_faulted_bytes(task));
+}
+
+void after_playing(Task *task, uint64_t words, const Segment *sample) {
     phase_words += words;
     window.words += words;
     switch (phase) {
@@ -303,13 +317,16 @@ void after_playing(uint64_t words, const Segment *sample) {
         break;
     case GAP: break;
     }
+    if (sample && phase != WHOLE) take_faulted_bytes(task); /* those were the model's own */
 }
 
-static bool is_filling(Task *task, uint64_t now) {
-    const uint64_t bytes = faulted_bytes(), filled = bytes - task->faulted_at_look, instructions = now - task->counted_at_look;
-    task->faulted_at_look = bytes;
-    task->counted_at_look = now;
-    return filled >= LEAST_FILLED_BYTES && filled < bytes && filled * MOST_INSTRUCTIONS_A_FILLED_BYTE >= instructions;
+static bool is_filling(Task *task, const Block *block, uint64_t now) {
+    const uint64_t filled = take_faulted_bytes(task), instructions = now - task->look.counted;
+    const bool is_dense = filled && filled * MOST_INSTRUCTIONS_A_FILLED_BYTE >= instructions;
+    task->look.counted = now;
+    if (is_dense) lock(task);
+    note_filling(task, block->code, is_dense && !departure ? filled : 0);
+    return is_dense && filled >= LEAST_FILLED_BYTES;
 }
 
 void after_counting(Task *task, Block *block, uint64_t instructions) {
@@ -320,8 +337,8 @@ void after_counting(Task *task, Block *block, uint64_t instructions) {
         shorten_slow_part(task);
         if (keeps_step && nanos_by(CLOCK_REALTIME) >= start_in(next_period)) next_window = 0;
     }
+    const bool fills = instructions >= LEAST_FILLING_GRANT && is_filling(task, block, now) && !block->is_played;
     if (block->is_measured && now < next_window) return;
-    const bool fills = !block->is_played && instructions >= LEAST_FILLING_GRANT && is_filling(task, now);
     if (now < next_window && instructions < LEAST_UNSEEN / 64 && !fills) return;
     lock(task);
     if (departure || phase != GAP) return;
@@ -334,4 +351,5 @@ void after_counting(Task *task, Block *block, uint64_t instructions) {
         block->is_played = true;
         begin_glimpse();
     }
+    if (phase != GAP) take_faulted_bytes(task); /* those were the model's own */
 }

@@ -1,4 +1,6 @@
 package jcollect.cli;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.ParameterizedTest;
 
 import static jcollect.testing.Texts.assertContains;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -117,6 +119,25 @@ class WindowsIT extends Workbench {
     Map<String, String> creep = row(rows, "routine", "creep");
     assertEquals(3 << 14, number(creep, "L2_MISSES"), 0.05 * (3 << 14));
     assertEquals(0, number(creep, "LLC_MISSES"), 0.15 * (3 << 14));
+  }
+
+  /** Both arrays fit the last level, so each has 32,768 lines that miss it once, and never again. */
+  @ParameterizedTest
+  @ValueSource(strings = {"-O2", "-O3 -march=native"})
+  void aHotLoopsFirstPassOverNewMemoryLiesInItsInterval(String flags) {
+    output(
+        "gcc -g "
+            + flags
+            + " $W/seasons.c -o seasons; JCOLLECT_WINDOWS=0,7,100000000 jcollect -quiet -engine"
+            + " windows -cache L1D=16K:4,L2=128K:8,LLC=12M:12 ./seasons 600");
+    List<Map<String, String>> rows = table("-top 0");
+    for (String routine : List.of("stream", "columns")) {
+      Map<String, String> row = row(rows, "routine", routine);
+      assertTrue(number(row, "LLC_MISSES_low") <= 1 << 15, row.toString());
+      assertTrue(number(row, "LLC_MISSES_high") >= 1 << 15, row.toString());
+      assertTrue(number(row, "LLC_MISSES_high") <= 1 << 18, row.toString());
+    }
+    assertEquals(0, number(row(rows, "routine", "arithmetic"), "LLC_MISSES_high"), 1000);
   }
 
   /** One walk has too small a part of the run for a window, and the other even for a glimpse. */

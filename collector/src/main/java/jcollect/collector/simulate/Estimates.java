@@ -53,7 +53,7 @@ final class Estimates {
    *
    * @param outer its misses of L2
    * @param unsure those of them whose lines the window had not met, in a last level not yet
-   *     refilled
+   *     refilled; or, between windows, lines of new memory that it may have been the first to use
    */
   record Work(long executions, long references, long turns, long outer, long unsure) {}
 
@@ -209,6 +209,7 @@ final class Estimates {
   void addUntraced(Cell cell, Work work, long[] counts) {
     SeenInstruction site = siteOf(cell);
     site.executions += work.executions;
+    site.filled += work.unsure;
     site.allExecutions += work.executions;
     site.near.unmeasuredTurns += work.turns;
     site.far.unmeasuredTurns += work.turns;
@@ -224,7 +225,7 @@ final class Estimates {
     SeenInstruction site = siteOf(cell);
     boolean isShort = isMeasuring() && far.weight == 0;
     if (!isMeasuring()) {
-      addUntraced(cell, work, counts);
+      addUntraced(cell, new Work(work.executions, 0, work.turns, 0, 0), counts);
     } else if (isShort) {
       site.far.unmeasuredTurns += work.turns;
       coldReferences += near.weight * (double) work.references;
@@ -296,6 +297,7 @@ final class Estimates {
       }
     }
     site.levelOf(kind).unmeasuredTurns = 0;
+    site.filled = kind.isFar() ? 0 : site.filled;
     if (!kind.isFar()) {
       instructions += site.executions;
       unseenInstructions += isSeen ? 0 : site.executions;
@@ -313,7 +315,8 @@ final class Estimates {
    */
   private void addUnseen(SeenInstruction site, int measure) {
     double linesEach = (double) site.far.unmeasuredTurns / (double) Math.max(1, site.allExecutions);
-    double most = !LINE_MISSES.contains(counters.get(measure)) ? 0 : linesEach > 2 ? 1 : 1.0 / 8;
+    boolean isOfLines = LINE_MISSES.contains(counters.get(measure));
+    double most = !isOfLines ? 0 : linesEach > 2 ? 1 : 1.0 / 8;
     long count = site.counts[measure];
     long[] deviations = new long[SampleBatch.DEVIATIONS];
     for (int other = 0; rules[measure].isEstimated() && other < rules.length; other++) {
@@ -322,7 +325,7 @@ final class Estimates {
             Math.round(
                 Math.max(most / DEVIATIONS_TO_AN_END, usual(measure))
                     * (double) site.counts[other]);
-        count = most == 1 && linesEach >= LINES_OF_A_LONG_STRING ? site.counts[other] : count;
+        count = isOfLines && linesEach >= LINES_OF_A_LONG_STRING ? site.counts[other] : count;
       }
     }
     sink.add(site.cell, measure, count, deviations);
@@ -373,10 +376,21 @@ final class Estimates {
       soFar += estimate;
     }
     if (rule == Rule.LAST_LEVEL && witness.unsure > 0) {
-      long[] deviations = new long[SampleBatch.DEVIATIONS];
-      deviations[BIAS] = Math.round(witness.unsure / witness.far.turns.sum() * turns / 2);
-      sink.add(site.cellOf(witness.parts.get(0)), measure, 0, deviations);
+      widen(
+          site.cellOf(witness.parts.get(0)),
+          measure,
+          witness.unsure / witness.far.turns.sum() * turns / 2);
     }
+    double firstUses = Math.min((double) site.filled, turns); // Each misses in all levels.
+    if (firstUses > soFar && LINE_MISSES.contains(counters.get(measure))) {
+      widen(site.cell, measure, (firstUses - soFar) / DEVIATIONS_TO_AN_END);
+    }
+  }
+
+  private void widen(Cell cell, int measure, double deviation) {
+    long[] deviations = new long[SampleBatch.DEVIATIONS];
+    deviations[BIAS] = Math.round(deviation);
+    sink.add(cell, measure, 0, deviations);
   }
 
   private static long[] deviations(SeenInstruction witness, Sight count, Rule rule, double turns) {

@@ -40,6 +40,9 @@ final class SeenInstruction {
   /** Of the accesses in {@code far}, those that could as well have hit as missed. */
   double unsure;
 
+  /** Lines of new memory that it may have been the first to use, since the last estimate. */
+  long filled;
+
   /** Since the last estimate, and not measured. The counts are those that need no window. */
   long executions;
 

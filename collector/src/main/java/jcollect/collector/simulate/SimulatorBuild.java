@@ -32,7 +32,7 @@ public final class SimulatorBuild {
   private static final List<String> TRANSLATOR_SOURCES =
       inFolder(
           "translator",
-          "calls.c code.c dispatch.c mailbox.c mappings.c runtime.h signals.c system.c tasks.c"
+          "calls.c code.c dispatch.c mailbox.c mappings.c pages.c runtime.h signals.c system.c tasks.c"
               + " traces.c translator.h windows.c x86.c x86.h");
   private static final List<String> TOOL_SOURCES =
       inFolder(

@@ -180,7 +180,7 @@ final class SimulatorLog {
         noteExecutions(record);
         estimates.addUntraced(
             cellOf(record),
-            new Estimates.Work(record.field(FIRST_COLUMN), 0, record.field(TURNS), 0, 0),
+            new Estimates.Work(record.field(FIRST_COLUMN), 0, record.field(TURNS), 0, record.field(unsureField)),
             columns(record));
       }
       case END -> {}
