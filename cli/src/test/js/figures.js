@@ -184,7 +184,7 @@ export const figures = {
     const changes = await tab.values("change");
     outcomes.forEach((outcome, i) => {
       assert.equal(outcome, candidates[i].outcome);
-      assertNear(changes[i], parseFloat(candidates[i].change), "a candidate's change");
+      assertNear(changes[i] ?? NaN, parseFloat(candidates[i].change), "a candidate's change");
     });
     await tab.click("[data-column=outcome]", "kept");
     await tab.reload();
