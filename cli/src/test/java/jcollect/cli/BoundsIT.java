@@ -1,12 +1,27 @@
 package jcollect.cli;
 
 import static jcollect.testing.Texts.assertContains;
+import static jcollect.testing.Texts.assertLacks;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import jcollect.events.profile.CodeModule;
+import jcollect.events.profile.Context;
+import jcollect.events.profile.Ending;
+import jcollect.events.profile.Frame;
+import jcollect.events.profile.Location;
+import jcollect.events.profile.Measure;
+import jcollect.events.profile.ProcessImage;
+import jcollect.events.profile.Profile;
+import jcollect.events.profile.StackNode;
+import jcollect.events.store.ProfileReader;
+import jcollect.events.store.ProfileWriter;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 
@@ -150,6 +165,45 @@ class BoundsIT extends Workbench {
     assertEquals(
         List.of("unknown", "measured", ""), fields(triad, "bound", "time_basis", "headroom"));
     assertContains(triad.get("detail"), "jcollect -dcache");
+  }
+
+  /** A sample may land on a stub, which misses when it is first called and does little else. */
+  @Test
+  void aStubsFewMissesAreNoBoundAndItNeedsNoLines() throws IOException {
+    writeTriad();
+    output("jcollect -quiet -time -dcache -engine windows ./narrow 50");
+    Profile real = ProfileReader.read(folder.resolve("jprof.out").toString(), batch -> {});
+    List<Measure> measures = real.measures();
+    try (OutputStream out = Files.newOutputStream(folder.resolve("stub.out"))) {
+      ProfileWriter writer = new ProfileWriter(out, real.run(), measures, real.metrics());
+      int thread = writer.add(new Context(writer.add(new ProcessImage(1, "/u/app", true)), 0, 1));
+      int module = writer.add(new CodeModule("/u/app", "ab"));
+      List<Frame> stub = List.of(Frame.named("exp@plt", "exp@plt"));
+      int stack =
+          writer.add(
+              new StackNode(StackNode.ROOT, writer.add(new Location(module, 16, "exp@plt", stub))));
+      Map<String, Long> nanos =
+          Map.of(
+              "CPU_TIME",
+              50_000_000L,
+              "MODEL_TIME",
+              300L,
+              "MODEL_CORE_TIME",
+              10L,
+              "SHARING_MISSES",
+              0L);
+      for (int i = 0; i < measures.size(); i++) {
+        String name = measures.get(i).name();
+        writer.addSample(
+            i, thread, stack, 0, nanos.getOrDefault(name, 3L), name.equals("CPU_TIME") ? 50 : 1);
+      }
+      writer.finish(new Ending(0, 0, 50_000_000, 50_000_000, 0));
+    }
+
+    Map<String, String> bound = row(table("bounds stub.out"), "routine", "exp@plt");
+    assertEquals(List.of("core", "measured"), fields(bound, "bound", "time_basis"));
+    assertContains(bound.get("detail"), "too few misses to matter");
+    assertLacks(output("COLUMNS=500 jprof stub.out 2>&1"), "add -g");
   }
 
   @Test

@@ -17,6 +17,7 @@ import jcollect.analysis.source.Outline;
 import jcollect.events.base.Names;
 import jcollect.events.base.OsText;
 import jcollect.events.profile.Diagnostic;
+import jcollect.events.profile.FrameKind;
 import jcollect.events.profile.Location;
 import jcollect.events.profile.Profile;
 import jcollect.events.profile.RoutineName;
@@ -187,7 +188,7 @@ public final class BuildCaveats {
       if (row.frame().file().isEmpty()
           && row.frame().routineFile().isEmpty()
           && row.module().isFile()
-          && !row.frame().routine().endsWith("@plt")) {
+          && !FrameKind.isStub(row.frame().routine())) {
         double share = row.counts().weight(lead) / (double) data.total().weight(lead);
         double[] sums = shares.computeIfAbsent(row.module().path(), module -> new double[2]);
         sums[0] += share;

@@ -15,6 +15,7 @@ public enum FrameKind {
   PLACEHOLDER;
 
   private static final String IN = "[in ";
+  private static final String STUB = "@plt";
 
   /** The kind of the frame whose routine has this name. */
   public static FrameKind of(String routine) {
@@ -29,6 +30,16 @@ public enum FrameKind {
   /** What is shown for a routine or a source file of which only the module is known. */
   public static String inModule(String moduleName) {
     return IN + moduleName + "]";
+  }
+
+  /** What is shown for the linker's stub through which a routine is called. */
+  public static String stubOf(String routine) {
+    return routine + STUB;
+  }
+
+  /** A stub has no source, however its module was built. */
+  public static boolean isStub(String routine) {
+    return routine.endsWith(STUB);
   }
 
   /** Whether the name is a label of ours, which no source or symbol table has. */

@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.zip.InflaterInputStream;
+import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 import org.tukaani.xz.XZInputStream;
 
@@ -91,6 +92,7 @@ final class Inflation {
           ? ByteBuffer.allocateDirect((int) size)
           : scratch.map(FileChannel.MapMode.READ_WRITE, 0, size);
     } catch (OutOfMemoryError | IOException e) {
+      IOUtils.closeQuietly(scratch);
       throw noRoom(name);
     }
   }

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import jcollect.events.profile.Frame;
+import jcollect.events.profile.FrameKind;
 import jcollect.events.profile.RoutineAlias;
 import jcollect.events.profile.RoutineName;
 import jcollect.readers.binary.dwarf.DebugInfo;
@@ -60,8 +61,9 @@ final class Resolver {
       String target = plt.targetAt(address);
       if (!target.isEmpty()) {
         Routine callee = named(target);
-        Frame stub = Frame.named(callee.name() + "@plt", callee.fullName() + "@plt");
-        return new Resolution(address, target + "@plt", List.of(stub));
+        Frame stub =
+            Frame.named(FrameKind.stubOf(callee.name()), FrameKind.stubOf(callee.fullName()));
+        return new Resolution(address, FrameKind.stubOf(target), List.of(stub));
       }
       symbol = map.at(address);
     } catch (Malformed e) {
@@ -103,7 +105,7 @@ final class Resolver {
   String symbolAt(long address) {
     String target = plt.targetAt(address);
     CodeSymbol symbol = symbols.at(address);
-    return !target.isEmpty() ? target + "@plt" : symbol == null ? "" : symbol.name();
+    return !target.isEmpty() ? FrameKind.stubOf(target) : symbol == null ? "" : symbol.name();
   }
 
   boolean mentions(String symbol) {
