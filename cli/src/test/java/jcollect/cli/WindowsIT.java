@@ -1,6 +1,4 @@
 package jcollect.cli;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.params.ParameterizedTest;
 
 import static jcollect.testing.Texts.assertContains;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -12,6 +10,8 @@ import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Estimates from windows, against a simulation of every access. */
 @EnabledOnOs(architectures = "amd64")
@@ -121,7 +121,9 @@ class WindowsIT extends Workbench {
     assertEquals(0, number(creep, "LLC_MISSES"), 0.15 * (3 << 14));
   }
 
-  /** Both arrays fit the last level, so each has 32,768 lines that miss it once, and never again. */
+  /**
+   * Both arrays fit the last level, so each has 32,768 lines that miss it once, and never again.
+   */
   @ParameterizedTest
   @ValueSource(strings = {"-O2", "-O3 -march=native"})
   void aHotLoopsFirstPassOverNewMemoryLiesInItsInterval(String flags) {

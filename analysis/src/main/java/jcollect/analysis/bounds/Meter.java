@@ -130,7 +130,7 @@ public final class Meter {
   }
 
   private double threadsAt(BitSet locations) {
-    if (data.threadCount() <= 1) {
+    if (data.selection().threadCount() <= 1) {
       return 1;
     }
     int measure = clock.orElseGet(report::leadingEvent).measures()[0];

@@ -37,7 +37,7 @@ public record Side(String name, ProfileReport report, String per, ProfileReport 
   int threads() {
     Set<Integer> working = workingProcesses();
     if (working.isEmpty()) {
-      return data().threadCount();
+      return data().selection().threadCount();
     }
     return (int)
         profile().contexts().stream()
@@ -47,7 +47,7 @@ public record Side(String name, ProfileReport report, String per, ProfileReport 
 
   int processes() {
     int working = workingProcesses().size();
-    return working == 0 ? data().processCount() : working;
+    return working == 0 ? data().selection().processCount() : working;
   }
 
   private Set<Integer> workingProcesses() {
@@ -57,7 +57,7 @@ public record Side(String name, ProfileReport report, String per, ProfileReport 
     int lead = report.leadingEvent().index();
     List<Row> processes =
         report.rows(List.of(Key.PROCESS)).stream()
-            .filter(row -> !data().isUnsampled(row.context()))
+            .filter(row -> !data().selection().isUnsampled(row.context()))
             .toList();
     long most = processes.stream().mapToLong(row -> row.counts().weight(lead)).max().orElse(0);
     return processes.stream()

@@ -151,7 +151,7 @@ final class ElapsedTables {
     if (withIds) {
       table.add("tid", Column.Role.KEY, row -> new Cell.Whole(requireNonNull(row.thread()).tid()));
     }
-    if (withIds || data.processCount() > 1) {
+    if (withIds || data.selection().processCount() > 1) {
       table.add(
           "pid",
           Column.Role.KEY,

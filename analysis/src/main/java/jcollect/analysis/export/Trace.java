@@ -116,8 +116,8 @@ public final class Trace implements Consumer<SampleBatch> {
   private boolean isShown(int context) {
     Context thread = context < profile.contexts().size() ? profile.contexts().get(context) : null;
     return thread != null
-        && export.data.includes(thread)
-        && !export.data.isUnsampled(thread)
+        && export.data.selection().includes(thread)
+        && !export.data.selection().isUnsampled(thread)
         && export.data.runs().ofProcess(thread.process()) == run;
   }
 

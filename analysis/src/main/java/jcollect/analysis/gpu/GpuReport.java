@@ -96,7 +96,7 @@ public final class GpuReport {
                   + gpu.runs
                   + " runs; min and max are of all."));
     }
-    if (gpu.data.profile().spans().leaveSamplesOut() || gpu.data.thread().isPresent()) {
+    if (gpu.data.profile().spans().leaveSamplesOut() || gpu.data.selection().thread().isPresent()) {
       caveats.add(
           Diagnostic.warning(
               "The GPU's figures are not limited as the samples are: they cover whole processes,"

@@ -43,7 +43,7 @@ final class FigureData {
 
   Map<String, Object> describe(MetricBook book) {
     Map<String, Object> constants = new LinkedHashMap<>();
-    int threads = data.threadCount();
+    int threads = data.selection().threadCount();
     for (Constant constant : Constant.values()) {
       constants.put(constant.name(), constant.value(data.profile(), threads));
     }

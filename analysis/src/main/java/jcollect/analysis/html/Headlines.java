@@ -143,13 +143,13 @@ final class Headlines {
                         ? "measured, mean of " + data.runs().nativeCount()
                         : "measured"));
     events(time).forEach(this::tile);
-    if (data.ranks().cardinality() > 1) {
-      tile("Ranks", Numbers.whole(data.ranks().cardinality()), List.of(), "");
-    } else if (data.profile().knowsThreads() && data.threadCount() > 1) {
+    if (data.selection().ranks().cardinality() > 1) {
+      tile("Ranks", Numbers.whole(data.selection().ranks().cardinality()), List.of(), "");
+    } else if (data.profile().knowsThreads() && data.selection().threadCount() > 1) {
       tile(
           "Threads",
-          Numbers.whole(data.threadCount()),
-          List.of("in " + Numbers.of(data.processCount(), "process")),
+          Numbers.whole(data.selection().threadCount()),
+          List.of("in " + Numbers.of(data.selection().processCount(), "process")),
           "");
     }
     html.close("div");

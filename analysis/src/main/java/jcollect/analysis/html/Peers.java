@@ -28,7 +28,7 @@ record Peers(String noun, List<String> names, List<Integer> numbers, List<Intege
   private static final double LEAST_OF_THE_BUSIEST = 0.05;
 
   static Peers among(ThreadData threads, Dataset data, Figure.OfEvent event) {
-    boolean ranks = data.ranks().cardinality() > 1;
+    boolean ranks = data.selection().ranks().cardinality() > 1;
     Set<Integer> working = working(threads.rows, data, event);
     Map<String, Integer> indexes = new LinkedHashMap<>();
     List<Integer> numbers = new ArrayList<>();
@@ -36,9 +36,10 @@ record Peers(String noun, List<String> names, List<Integer> numbers, List<Intege
     for (Row row : threads.rows) {
       Context thread = row.context();
       String name = ranks ? threads.names.ofProcess(thread) : threads.names.of(thread);
-      boolean counts = ranks ? data.rankOf(thread) >= 0 : working.contains(thread.process());
+      boolean counts =
+          ranks ? data.selection().rankOf(thread) >= 0 : working.contains(thread.process());
       if (counts && indexes.putIfAbsent(name, numbers.size()) == null) {
-        numbers.add(ranks ? data.rankOf(thread) : thread.thread());
+        numbers.add(ranks ? data.selection().rankOf(thread) : thread.thread());
       }
       ofThread.add(counts ? indexes.getOrDefault(name, -1) : -1);
     }
@@ -48,7 +49,7 @@ record Peers(String noun, List<String> names, List<Integer> numbers, List<Intege
   private static Set<Integer> working(List<Row> threads, Dataset data, Figure.OfEvent event) {
     Map<Integer, Long> weights = new HashMap<>();
     for (Row row : threads) {
-      if (!data.isUnsampled(row.context())) {
+      if (!data.selection().isUnsampled(row.context())) {
         weights.merge(row.context().process(), row.counts().weight(event.index()), Long::sum);
       }
     }

@@ -123,8 +123,8 @@ record ProfileData(
     if (!data.profile().spans().limit().isEmpty()) {
       limits.add("only " + data.profile().spans().limit().words());
     }
-    data.rank().ifPresent(rank -> limits.add("only rank " + rank));
-    data.thread().ifPresent(thread -> limits.add("only thread " + thread));
+    data.selection().rank().ifPresent(rank -> limits.add("only rank " + rank));
+    data.selection().thread().ifPresent(thread -> limits.add("only thread " + thread));
     fields.putAll(
         object(
             "timeline",

@@ -72,7 +72,7 @@ final class SpanData {
     }
     kept.sort(IN_ORDER);
     spans = kept;
-    severalProcesses = data.processCount() > 1;
+    severalProcesses = data.selection().processCount() > 1;
   }
 
   /** Whether the spans of a kind's totals go on the timeline of their thread. */

@@ -47,7 +47,7 @@ final class ThreadData {
     Arrays.setAll(
         rowOfContext,
         i ->
-            data.includes(contexts.get(i))
+            data.selection().includes(contexts.get(i))
                 ? numbers.getOrDefault(contexts.get(data.runs().representative(i)), -1)
                 : -1);
   }
@@ -74,7 +74,7 @@ final class ThreadData {
             rows.stream().map(row -> row.context().tid()).toList(),
             "unsampled",
             IntStream.range(0, rows.size())
-                .filter(row -> data.isUnsampled(rows.get(row).context()))
+                .filter(row -> data.selection().isUnsampled(rows.get(row).context()))
                 .boxed()
                 .toList(),
             "sums",

@@ -92,8 +92,8 @@ final class TimelineData implements Consumer<SampleBatch> {
   private boolean isOfThisRun(int context) {
     Context thread = data.profile().contexts().get(context);
     return run >= 0
-        && data.includes(thread)
-        && !data.isUnsampled(thread)
+        && data.selection().includes(thread)
+        && !data.selection().isUnsampled(thread)
         && data.runs().ofProcess(thread.process()) == run;
   }
 
@@ -233,7 +233,9 @@ final class TimelineData implements Consumer<SampleBatch> {
   private double timedValue(int measure) {
     return data.valuesByRun(data.total(), measure)[0]
         - threads.rows.stream()
-            .filter(row -> data.isUnsampled(row.context()) && row.counts().weight(measure) > 0)
+            .filter(
+                row ->
+                    data.selection().isUnsampled(row.context()) && row.counts().weight(measure) > 0)
             .mapToDouble(row -> data.valuesByRun(row.counts(), measure)[0])
             .sum();
   }

@@ -188,7 +188,7 @@ public final class Matching {
             case MODULE -> modules.of(side, row.module().path());
             case ARRAY -> arrays.computeIfAbsent(row.array().role(), unseen -> arrays.size());
             case THREAD -> row.context().thread();
-            case RANK -> sides.get(side).rankOf(row.context());
+            case RANK -> sides.get(side).selection().rankOf(row.context());
             case PROCESS ->
                 modules.of(
                     side,

@@ -245,7 +245,7 @@ public final class MpiReport {
     missing.set(0, Math.toIntExact(started.get(Amount.JOB_SIZE)));
     missing.andNot(ranks);
     boolean launched = spans.profile().jobRank().isPresent();
-    if (!missing.isEmpty() && spans.data().rank().isEmpty() && !launched) {
+    if (!missing.isEmpty() && spans.data().selection().rank().isEmpty() && !launched) {
       caveats.add(
           Diagnostic.partial(
               "Nothing was recorded of "

@@ -63,7 +63,7 @@ public final class OpenMpReport {
           "cannot split waits further", "they are summed by line", "give -by wait alone");
     }
     if (by.contains(Key.RANK)) {
-      report.data().requireRanks();
+      report.data().selection().requireRanks();
     }
     all = RegionTeams.all(spans);
     chosen = Routines.keep(view.routine(), spans.data(), all, teams -> teams.frame);

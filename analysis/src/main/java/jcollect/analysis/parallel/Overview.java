@@ -65,7 +65,7 @@ final class Overview {
       Dataset data = spans.data();
       for (int cell = 0; cell < data.cells(); cell++) {
         Context context = spans.profile().contexts().get(data.context(cell));
-        if (data.includes(context)) {
+        if (data.selection().includes(context)) {
           data.add(cell, counts.computeIfAbsent(context.process(), key -> data.newCounts()));
         }
       }

@@ -61,7 +61,7 @@ record RegionRow(SpanQuery spans, List<RegionTeams> allTeams, int rank, int thre
         .flatMap(teams -> teams.members.keySet().stream())
         .distinct()
         .sorted()
-        .filter(number -> spans.data().thread().orElse(number) == number)
+        .filter(number -> spans.data().selection().thread().orElse(number) == number)
         .map(number -> new RegionRow(spans, allTeams, rank, number, ranks))
         .toList();
   }

@@ -45,7 +45,8 @@ public final class BoundMetric {
     this.measures = measures;
     for (Constant constant : derivation.constants()) {
       double divisor = constant == Constant.WALL_TIME ? data.divisor() : 1;
-      constants.put(constant, constant.value(data.profile(), data.threadCount()) / divisor);
+      constants.put(
+          constant, constant.value(data.profile(), data.selection().threadCount()) / divisor);
     }
   }
 

@@ -2,12 +2,9 @@ package jcollect.analysis.query;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.BitSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import jcollect.analysis.naming.ArrayNames;
@@ -15,8 +12,6 @@ import jcollect.analysis.source.Commentary;
 import jcollect.analysis.source.Outlines;
 import jcollect.analysis.stats.Interval;
 import jcollect.analysis.stats.Sampled;
-import jcollect.events.base.Names;
-import jcollect.events.base.OsText;
 import jcollect.events.base.UserError;
 import jcollect.events.catalog.EventSpec;
 import jcollect.events.catalog.StandardEvent;
@@ -25,9 +20,7 @@ import jcollect.events.profile.CodeModule;
 import jcollect.events.profile.Context;
 import jcollect.events.profile.Location;
 import jcollect.events.profile.Measure;
-import jcollect.events.profile.ProcessImage;
 import jcollect.events.profile.Profile;
-import jcollect.events.profile.RankSet;
 import jcollect.events.profile.Total;
 import jcollect.events.profile.Unit;
 import jcollect.events.store.ProfileReader;
@@ -44,14 +37,11 @@ public final class Dataset {
   private final boolean onlyTotals;
   private final double divisor;
   private final List<Coverage> coverage = new ArrayList<>();
-  private final BitSet processes = new BitSet();
-  private final OptionalInt thread;
-  private final OptionalInt rank;
-  private final BitSet ranks = new BitSet();
   private @Nullable Outlines outlines;
   private @Nullable ArrayNames arrays;
   private @Nullable Commentary commentary;
   private final Runs runs;
+  private final Selection selection;
   private final double[][] scaleByRun;
   private final Counts total;
   private final Counts wholeCommand;
@@ -76,15 +66,12 @@ public final class Dataset {
       OptionalInt rank,
       double divisor) {
     this.divisor = divisor;
-    this.rank = rank;
-    this.thread = thread;
     this.profile = profile;
     this.tally = tally;
     onlyTotals = profile.hasOnlyTotals();
     this.program = program.isEmpty() ? profile.run().program() : program;
     runs = new Runs(profile);
-    select(program);
-    selectRanks();
+    selection = new Selection(profile, runs, program, thread, rank);
     scaleByRun = new double[profile.measures().size()][runs.count()];
     for (int i = 0; i < profile.measures().size(); i++) {
       List<Total> totals = new ArrayList<>();
@@ -108,29 +95,29 @@ public final class Dataset {
     for (int cell = 0; cell < tally.cells(); cell++) {
       Context context = profile.contexts().get(tally.context(cell));
       if (runs.ofProcess(context.process()) != Runs.UNFINISHED) {
-        add(cell, includes(context) ? total : wholeCommand);
-        if (isUnsampled(context)) {
+        add(cell, selection.includes(context) ? total : wholeCommand);
+        if (selection.isUnsampled(context)) {
           add(cell, unsampled);
         }
       }
     }
     wholeCommand.add(total);
-    if (thread.isPresent() && threadCount() == 0) {
-      throw new UserError(
-          "no thread " + thread.getAsInt(),
-          "the program had none of that number",
-          "see jprof -by thread");
-    }
   }
 
   /** The same, with every amount divided by a number of calls. */
   public Dataset per(double calls) {
-    return new Dataset(profile, tally, program, thread, rank, calls);
+    return new Dataset(profile, tally, program, selection.thread(), selection.rank(), calls);
   }
 
   /** The same samples in a profile of fewer stacks, given the new number of each. */
   Dataset merging(Profile smaller, int[] stackNumbers) {
-    return new Dataset(smaller, tally.merging(stackNumbers), program, thread, rank, divisor);
+    return new Dataset(
+        smaller,
+        tally.merging(stackNumbers),
+        program,
+        selection.thread(),
+        selection.rank(),
+        divisor);
   }
 
   /** What its amounts have been divided by, and so what the run's own times must be. */
@@ -144,73 +131,8 @@ public final class Dataset {
     return new Dataset(ProfileReader.read(file, tally), tally, program);
   }
 
-  /** The binary may be long gone, so it is known by its name alone. */
-  private void select(String asked) {
-    List<ProcessImage> all = profile.processes();
-    boolean recorded = asked.isEmpty() || asked.equals(profile.run().program());
-    String tail = "/" + asked.replaceFirst("^(\\.{0,2}/)+", "");
-    for (String ending : List.of(tail, "/" + OsText.baseName(asked))) {
-      for (int i = 0; i < all.size(); i++) {
-        processes.set(i, recorded ? all.get(i).selected() : all.get(i).program().endsWith(ending));
-        processes.set(i, processes.get(i) && runs.ofProcess(i) != Runs.UNFINISHED);
-      }
-      if (!processes.isEmpty() || recorded) {
-        return;
-      }
-    }
-    throw new UserError(
-        "-exe " + asked + " matches no process",
-        "the profile has " + programsThatRan(),
-        "name one of those");
-  }
-
-  private void selectRanks() {
-    BitSet all = new BitSet();
-    for (int i = processes.nextSetBit(0); i >= 0; i = processes.nextSetBit(i + 1)) {
-      int own = profile.processes().get(i).rank();
-      processes.set(i, rank.orElse(own) == own);
-      if (own >= 0) {
-        all.set(own);
-        ranks.set(own, processes.get(i));
-      }
-    }
-    if (rank.isPresent() && ranks.isEmpty() && !all.isEmpty()) {
-      throw new UserError(
-          "no rank " + rank.getAsInt(),
-          "the profile has " + RankSet.describe(all),
-          "name one of those");
-    } else if (rank.isPresent()) {
-      requireRanks();
-    }
-  }
-
-  /** Throws unless some process is known to be a rank. */
-  public void requireRanks() {
-    if (ranks.isEmpty()) {
-      throw new UserError(
-          "cannot tell ranks apart",
-          "the profile knows of none",
-          "record with jcollect -mpi mpirun ..., or with mpirun jcollect ...");
-    }
-  }
-
-  /** The ranks that are reported on. */
-  public BitSet ranks() {
-    return ranks;
-  }
-
-  /** The one rank that was asked for. */
-  public OptionalInt rank() {
-    return rank;
-  }
-
-  /** -1 for a thread of no rank, such as the launcher's. */
-  public int rankOf(Context context) {
-    return profile.processes().get(context.process()).rank();
-  }
-
-  public boolean includesProcess(int process) {
-    return processes.get(process);
+  public Selection selection() {
+    return selection;
   }
 
   public Profile profile() {
@@ -249,16 +171,6 @@ public final class Dataset {
   /** The part of {@link #wholeCommand} that was counted but not sampled. */
   public Counts unsampled() {
     return unsampled;
-  }
-
-  /** Whether a context is no thread, and only holds what was counted but not sampled. */
-  public boolean isUnsampled(Context context) {
-    return profile.processes().get(context.process()).isUnsampled();
-  }
-
-  /** The number of the thread that is reported on, if it is not all of them. */
-  public OptionalInt thread() {
-    return thread;
   }
 
   public Outlines outlines() {
@@ -305,42 +217,6 @@ public final class Dataset {
     return runs;
   }
 
-  /** In one run. */
-  public int processCount() {
-    int[] byRun = new int[runs.count()];
-    int most = 0;
-    for (int i = processes.nextSetBit(0); i >= 0; i = processes.nextSetBit(i + 1)) {
-      most =
-          Math.max(most, profile.processes().get(i).isUnsampled() ? 0 : ++byRun[runs.ofProcess(i)]);
-    }
-    return most;
-  }
-
-  /** In one run. */
-  public int threadCount() {
-    int[] byRun = new int[runs.count()];
-    int most = 0;
-    for (Context context : profile.contexts()) {
-      most =
-          Math.max(
-              most,
-              includes(context) && !isUnsampled(context)
-                  ? ++byRun[runs.ofProcess(context.process())]
-                  : 0);
-    }
-    return most;
-  }
-
-  public String programsThatRan() {
-    Set<String> programs = new LinkedHashSet<>();
-    for (ProcessImage process : profile.processes()) {
-      if (!process.isUnsampled()) {
-        programs.add(process.program());
-      }
-    }
-    return programs.isEmpty() ? "no processes" : Names.some(programs, 12);
-  }
-
   /**
    * The estimated events, or seconds, of a mean run; NaN if the event, or the program, was never
    * counted.
@@ -356,7 +232,7 @@ public final class Dataset {
 
   /** No process ran, or the simulation was cut short before it had reported anything. */
   private boolean neverBegan(int measure) {
-    return processes.isEmpty()
+    return selection.isEmpty()
         || (tally.cells() == 0
             && measures().get(measure).basis() == Basis.SIMULATED
             && profile.isPartial());
@@ -390,8 +266,8 @@ public final class Dataset {
   /** Whether a row is the total of a report that keeps to no thread, rank or part of the run. */
   private boolean isEverything(Counts counts) {
     return counts.cells() == total.cells()
-        && thread.isEmpty()
-        && rank.isEmpty()
+        && selection.thread().isEmpty()
+        && selection.rank().isEmpty()
         && profile.spans().limit().isEmpty();
   }
 
@@ -476,15 +352,9 @@ public final class Dataset {
     return measure.unit() == Unit.MILLIONTHS ? 1 : divisor;
   }
 
-  /** Whether a thread is among those reported on. */
-  public boolean includes(Context context) {
-    return processes.get(context.process())
-        && (thread.isEmpty() || (thread.getAsInt() == context.thread() && !isUnsampled(context)));
-  }
-
-  /** The same, given its index. */
+  /** Whether the thread of that index is among those reported on. */
   public boolean includes(int context) {
-    return includes(profile.contexts().get(context));
+    return selection.includes(profile.contexts().get(context));
   }
 
   /** How many pairs of a context and a stack have samples. Each such pair is a cell. */

@@ -91,7 +91,7 @@ public final class Grouping {
           "record with jcollect -arrays");
     }
     if (keys.contains(Key.RANK)) {
-      data.requireRanks();
+      data.selection().requireRanks();
     }
     List<Row> rows = new Sums(keys).addAll().rows;
     if (keys.contains(Key.THREAD) && Set.of(Key.THREAD, Key.PROCESS).containsAll(keys)) {
@@ -266,7 +266,9 @@ public final class Grouping {
           (number << 32)
               | (byThread
                   ? thread
-                  : byProcess ? context.process() : byRank ? data.rankOf(context) + 1 : 0);
+                  : byProcess
+                      ? context.process()
+                      : byRank ? data.selection().rankOf(context) + 1 : 0);
       Row row = byKey.get(key);
       if (row == null) {
         Counts counts = data.newCounts();

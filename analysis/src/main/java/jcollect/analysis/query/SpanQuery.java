@@ -70,7 +70,7 @@ public final class SpanQuery {
 
   private SpanGroup select(Predicate<SpanTotal> wanted) {
     return group(profile.spans().totals())
-        .where(total -> wanted.test(total) && data.includesProcess(process(total)));
+        .where(total -> wanted.test(total) && data.selection().includesProcess(process(total)));
   }
 
   /** Takes any totals whose contexts and locations are this profile's. */

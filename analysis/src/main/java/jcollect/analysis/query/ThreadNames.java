@@ -25,7 +25,7 @@ public final class ThreadNames {
 
   public ThreadNames(Dataset data) {
     this.data = data;
-    hasSeveralProcesses = data.processCount() > 1;
+    hasSeveralProcesses = data.selection().processCount() > 1;
     for (Context context : data.profile().contexts()) {
       if (context.thread() > 0) {
         threaded.set(context.process());
@@ -51,8 +51,8 @@ public final class ThreadNames {
   }
 
   public String of(Context context) {
-    boolean isRank = data.rankOf(context) >= 0;
-    if (data.isUnsampled(context)) {
+    boolean isRank = data.selection().rankOf(context) >= 0;
+    if (data.selection().isUnsampled(context)) {
       return (isRank ? ofProcess(context) + ", " : "") + CodeModule.NOT_SAMPLED;
     } else if (!isRank && !hasSeveralProcesses) {
       return inProcess(context);

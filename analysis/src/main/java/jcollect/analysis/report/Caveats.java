@@ -53,7 +53,7 @@ public final class Caveats {
     }
     if (data.profile().hasOnlyTotals()) {
       caveats.found.addAll(CountCaveats.of(data));
-    } else if (data.runs().nativeCount() > 0 && data.processCount() > 0) {
+    } else if (data.runs().nativeCount() > 0 && data.selection().processCount() > 0) {
       caveats.addSampling(lead);
     }
     caveats.found.addAll(BuildCaveats.all(data, lead, routines));
@@ -66,7 +66,7 @@ public final class Caveats {
     if (!profile.spans().limit().isEmpty()) {
       note("Rows and shares are of one part of the run: " + profile.spans().limit().words() + ".");
     }
-    if (data.processCount() == 0 && !data.program().isEmpty() && !profile.isPartial()) {
+    if (data.selection().processCount() == 0 && !data.program().isEmpty() && !profile.isPartial()) {
       String remedy =
           profile.run().isSimulated()
               ? "Name one of those with -exe, or leave -exe out. (A static program that is started"
@@ -76,7 +76,7 @@ public final class Caveats {
           "-exe "
               + data.program()
               + " never ran. What did: "
-              + data.programsThatRan()
+              + data.selection().programsThatRan()
               + ". "
               + remedy);
     }
@@ -247,7 +247,7 @@ public final class Caveats {
           (profile.run().isImported()
                   ? "The recording's other "
                   : "Counted totals cover the whole command. Its other ")
-              + (data.thread().isPresent() ? "threads" : "programs")
+              + (data.selection().thread().isPresent() ? "threads" : "programs")
               + ", left out of the rows, had "
               + Numbers.percent(others)
               + " of the sampled "

@@ -70,8 +70,8 @@ final class KeyColumns {
         made.key("tid", row -> id(row.context().tid()));
       }
       if (key == Key.RANK
-          || ((key == Key.THREAD || key == Key.PROCESS) && !data.ranks().isEmpty())) {
-        made.key("rank", row -> Cell.ofNumber(data.rankOf(row.context())));
+          || ((key == Key.THREAD || key == Key.PROCESS) && !data.selection().ranks().isEmpty())) {
+        made.key("rank", row -> Cell.ofNumber(data.selection().rankOf(row.context())));
       }
       if (key == Key.THREAD || key == Key.PROCESS) {
         made.key("process", row -> Cell.of(OsText.baseName(made.process(row).program())));
@@ -149,8 +149,9 @@ final class KeyColumns {
                     : Cell.of(Numbers.bytes(row.array().bytes()), (double) row.array().bytes()));
       }
       if (key == Key.RANK
-          || ((key == Key.THREAD || key == Key.PROCESS) && data.ranks().cardinality() > 1)) {
-        made.key("rank", row -> Cell.ofNumber(data.rankOf(row.context())));
+          || ((key == Key.THREAD || key == Key.PROCESS)
+              && data.selection().ranks().cardinality() > 1)) {
+        made.key("rank", row -> Cell.ofNumber(data.selection().rankOf(row.context())));
       }
       if (key == Key.PROCESS || (key == Key.THREAD && severalProcesses)) {
         made.key("process", row -> Cell.of(OsText.baseName(made.process(row).program())));

@@ -183,7 +183,7 @@ public final class ProfileReport {
   /** Those of some facts that the run has, by their labels. */
   public Map<String, String> facts(Set<Fact> wanted) {
     Map<Fact, String> lines = RunFacts.lines(data, producers());
-    if (!data.ranks().isEmpty()) {
+    if (!data.selection().ranks().isEmpty()) {
       lines.put(Fact.RANKS, tables.describeRanks());
     }
     lines.keySet().retainAll(wanted);
@@ -273,12 +273,12 @@ public final class ProfileReport {
 
   /** The overview's table of ranks or threads, if there are several. */
   private Optional<Table> balance() {
-    if (data.ranks().cardinality() > 1) {
+    if (data.selection().ranks().cardinality() > 1) {
       return Optional.of(tables.forPeople("Ranks", List.of(Key.RANK), OVERVIEW_THREAD_ROWS, true));
     }
     return data.profile().knowsThreads()
             && tables.rows(List.of(Key.THREAD)).stream()
-                    .filter(row -> !data.isUnsampled(row.context()))
+                    .filter(row -> !data.selection().isUnsampled(row.context()))
                     .count()
                 > 1
         ? Optional.of(tables.forPeople("Threads", List.of(Key.THREAD), OVERVIEW_THREAD_ROWS, true))

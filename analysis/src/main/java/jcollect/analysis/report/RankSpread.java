@@ -26,11 +26,11 @@ final class RankSpread {
 
   RankSpread(Dataset data, Grouping grouping, List<Key> keys) {
     names = KeyColumns.forPrograms(data, keys);
-    ranks = data.ranks().cardinality();
+    ranks = data.selection().ranks().cardinality();
     List<Key> finer = new ArrayList<>(keys);
     finer.add(Key.RANK);
     for (Row row : grouping.by(finer)) {
-      if (data.rankOf(row.context()) >= 0) {
+      if (data.selection().rankOf(row.context()) >= 0) {
         byRow.computeIfAbsent(names.cellsOf(row), key -> new ArrayList<>()).add(row.counts());
       }
     }
@@ -38,7 +38,7 @@ final class RankSpread {
 
   /** Whether there are several ranks, and rows by those keys have them mixed. */
   static boolean applies(Dataset data, List<Key> keys) {
-    return data.ranks().cardinality() > 1
+    return data.selection().ranks().cardinality() > 1
         && Collections.disjoint(keys, List.of(Key.RANK, Key.PROCESS, Key.THREAD));
   }
 
@@ -75,13 +75,13 @@ final class RankSpread {
 
   /** For the head of every view: which ranks, and how an event is spread over them. */
   static String describe(Dataset data, Grouping grouping, Figure lead) {
-    if (data.ranks().cardinality() == 1) {
-      return RankSet.describe(data.ranks()) + " alone";
+    if (data.selection().ranks().cardinality() == 1) {
+      return RankSet.describe(data.selection().ranks()) + " alone";
     }
     List<Key> total = List.of(Key.TOTAL);
     DoubleSummaryStatistics spread =
         new RankSpread(data, grouping, total).of(lead, grouping.by(total).get(0));
-    return Numbers.whole(data.ranks().cardinality())
+    return Numbers.whole(data.selection().ranks().cardinality())
         + (spread.getCount() == 0
             ? ""
             : "; " + lead.column().name() + " " + Numbers.spread(spread, lead::format));

@@ -70,8 +70,8 @@ public final class RunFacts {
         started(run)
             + ", "
             + data.profile().ending().map(ending -> outcome(ending, data)).orElse("end unknown"));
-    if (data.thread().isPresent()) {
-      facts.put(Fact.ONLY, "thread " + data.thread().getAsInt());
+    if (data.selection().thread().isPresent()) {
+      facts.put(Fact.ONLY, "thread " + data.selection().thread().getAsInt());
     }
     if (!producers.isEmpty()) {
       facts.put(
@@ -119,9 +119,9 @@ public final class RunFacts {
             : "everything that it ran";
     return (data.program().isEmpty() ? all : data.program())
         + ": "
-        + Numbers.of(data.processCount(), "process")
+        + Numbers.of(data.selection().processCount(), "process")
         + ", "
-        + Numbers.of(data.threadCount(), "thread");
+        + Numbers.of(data.selection().threadCount(), "thread");
   }
 
   static String started(Run run) {

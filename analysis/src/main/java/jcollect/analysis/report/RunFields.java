@@ -73,8 +73,8 @@ final class RunFields {
         "system_time", ending.map(e -> e.systemNanos() / 1e9),
         "runs", data.runs().count(),
         "wall_times", data.runs().nativeEndings().stream().map(e -> e.wallNanos() / 1e9).toList(),
-        "processes", data.processCount(),
-        "threads", data.threadCount(),
+        "processes", data.selection().processCount(),
+        "threads", data.selection().threadCount(),
         "environment", run.environment(),
         "changed_variables", run.changedVariables());
   }

@@ -25,8 +25,8 @@ public final class SystemTime {
   static OptionalDouble of(Dataset data) {
     Ending ending = data.profile().nativeEnding().orElse(Ending.UNKNOWN);
     boolean whole =
-        data.thread().isEmpty()
-            && data.rank().isEmpty()
+        data.selection().thread().isEmpty()
+            && data.selection().rank().isEmpty()
             && !data.profile().spans().leaveSamplesOut();
     return whole
             && ending.hasCpuTimes()

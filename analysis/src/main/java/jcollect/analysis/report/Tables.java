@@ -182,7 +182,7 @@ final class Tables {
     }
     if (balance && view.sort().isEmpty()) {
       shown.sort(
-          Comparator.comparingInt((Row row) -> data.rankOf(row.context()))
+          Comparator.comparingInt((Row row) -> data.selection().rankOf(row.context()))
               .thenComparingInt(row -> row.context().process())
               .thenComparingInt(row -> row.context().thread()));
     }
@@ -214,8 +214,8 @@ final class Tables {
             .filter(
                 row ->
                     byRank
-                        ? data.rankOf(row.context()) >= 0
-                        : !balance || !data.isUnsampled(row.context()))
+                        ? data.selection().rankOf(row.context()) >= 0
+                        : !balance || !data.selection().isUnsampled(row.context()))
             .mapToDouble(row -> lead.value(row.counts()))
             .filter(Double::isFinite)
             .summaryStatistics();
@@ -224,7 +224,7 @@ final class Tables {
           new Column("balance", Column.Role.BAR, topic, "", false),
           row -> {
             double value = lead.value(row.counts());
-            return Double.isNaN(value) || data.isUnsampled(row.context())
+            return Double.isNaN(value) || data.selection().isUnsampled(row.context())
                 ? Cell.MISSING
                 : new Cell.Real(Math.min(1, value / spread.getMax()));
           });

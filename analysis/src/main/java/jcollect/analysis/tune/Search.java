@@ -143,7 +143,7 @@ public final class Search {
   private List<HotSpot> profile() {
     trials.tell("profiling");
     Dataset data = trials.profile(referee.best());
-    isThreaded = data.threadCount() > data.processCount();
+    isThreaded = data.selection().threadCount() > data.selection().processCount();
     List<HotSpot> spots = HotSpot.of(data, trials.project(referee.best()), trials::mayChange);
     if (referee.best() == 0) {
       OutOfReach.of(data, spots, trials::mayChange).ifPresent(caveats::add);

@@ -88,7 +88,7 @@ final class ElapsedView implements ProfileView {
   public Optional<Section> section(Subject subject) {
     Section section = Section.of(name(), "Elapsed", ofAll(subject, false).report());
     return Optional.of(
-        subject.data().threadCount() > 1 ? section.with(byThread(subject)) : section);
+        subject.data().selection().threadCount() > 1 ? section.with(byThread(subject)) : section);
   }
 
   private static List<Section.Panel> byThread(Subject subject) {

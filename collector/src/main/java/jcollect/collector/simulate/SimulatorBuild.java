@@ -32,8 +32,8 @@ public final class SimulatorBuild {
   private static final List<String> TRANSLATOR_SOURCES =
       inFolder(
           "translator",
-          "calls.c code.c dispatch.c mailbox.c mappings.c pages.c runtime.h signals.c system.c tasks.c"
-              + " traces.c translator.h windows.c x86.c x86.h");
+          "calls.c code.c dispatch.c mailbox.c mappings.c pages.c runtime.h signals.c system.c"
+              + " tasks.c traces.c translator.h windows.c x86.c x86.h");
   private static final List<String> TOOL_SOURCES =
       inFolder(
           "valgrind",

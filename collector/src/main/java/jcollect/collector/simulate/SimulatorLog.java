@@ -180,7 +180,8 @@ final class SimulatorLog {
         noteExecutions(record);
         estimates.addUntraced(
             cellOf(record),
-            new Estimates.Work(record.field(FIRST_COLUMN), 0, record.field(TURNS), 0, record.field(unsureField)),
+            new Estimates.Work(
+                record.field(FIRST_COLUMN), 0, record.field(TURNS), 0, record.field(unsureField)),
             columns(record));
       }
       case END -> {}
