@@ -6,8 +6,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import jcollect.collector.agent.Agent;
-import jcollect.collector.arrays.HeapRing;
 import jcollect.collector.count.MemoryTraffic;
 import jcollect.collector.counters.CounterTrial;
 import jcollect.collector.counters.EventResolver;
@@ -17,7 +15,6 @@ import jcollect.collector.launch.Command;
 import jcollect.collector.machine.Machine;
 import jcollect.collector.perf.Kernel;
 import jcollect.collector.perf.Refusal;
-import jcollect.collector.perf.RingBudget;
 import jcollect.collector.perf.Rings;
 import jcollect.collector.perf.Sampler;
 import jcollect.collector.probe.Probe;
@@ -52,6 +49,7 @@ public final class Planner {
   private final Catalog catalog;
   private final EventResolver resolver;
   private final Request request;
+  private final SamplerPlanner sampling;
   private final List<Probe> probes;
   private final List<EventSet> sets = new ArrayList<>();
   private final List<Diagnostic> notes = new ArrayList<>();
@@ -70,6 +68,7 @@ public final class Planner {
     this.catalog = catalog;
     this.resolver = new EventResolver(machine, catalog);
     this.request = request;
+    sampling = new SamplerPlanner(kernel, machine, request);
     for (String name : request.sets()) {
       sets.add(catalog.set(name));
     }
@@ -143,24 +142,9 @@ public final class Planner {
         events ->
             count
                 ? CounterTrial.counting(kernel, machine, events)
-                : new CounterTrial(kernel, machine, forStacks(events), request.intervalNanos()),
+                : new CounterTrial(
+                    kernel, machine, sampling.forStacks(events), request.intervalNanos()),
         request.arrays() && !count);
-  }
-
-  /**
-   * A precise sample has the instruction that caused it, but the stack of the later interrupt, and
-   * the two do not unwind together. So with stacks, only events that need precision keep it.
-   */
-  private List<HardwareEvent> forStacks(List<HardwareEvent> events) {
-    return !request.detail().stacks()
-        ? events
-        : events.stream()
-            .map(
-                event ->
-                    event.hasAddresses() && (request.arrays() || event.meaning().isEmpty())
-                        ? event
-                        : event.imprecise())
-            .toList();
   }
 
   /**
@@ -255,7 +239,7 @@ public final class Planner {
 
   private Plan sample(
       CounterChoice choice, Command command, ProgramFilter filter, Listener listener) {
-    Optional<Rings> rings = rings(choice, command, filter);
+    Optional<Rings> rings = sampling.rings(choice, command, filter);
     if (rings.isEmpty()) {
       return countInstead(
           new CounterChoice.Missing(choice.measures.get(0).name(), Refusal.NO_LOCKED_MEMORY),
@@ -273,43 +257,13 @@ public final class Planner {
     return planOf(
         probing.around(
             () ->
-                sampler(
+                sampling.sampler(
                     choice,
                     rings.get(),
                     probing.agent(List.of()),
                     request.arrays() ? probing.heap() : null,
                     listener)),
         choice);
-  }
-
-  private Optional<Rings> rings(CounterChoice choice, Command command, ProgramFilter filter) {
-    boolean plain = request.detail().isPlain() && !request.arrays() && !filter.usesRegions(command);
-    RingBudget budget = RingBudget.of(machine, command, !filter.takesAll());
-    Rings.Size size =
-        plain
-            ? Rings.Size.plain(choice.measures)
-            : Rings.Size.detailed(
-                choice.measures, request.detail().stacks(), budget.cpus().cardinality());
-    return Rings.reserve(kernel, machine, budget, size);
-  }
-
-  private Sampler sampler(
-      CounterChoice choice,
-      Rings rings,
-      @Nullable Agent agent,
-      @Nullable HeapRing heap,
-      Listener listener) {
-    return new Sampler(
-        kernel,
-        machine,
-        choice.measures,
-        choice.groups,
-        rings,
-        request.detail(),
-        agent,
-        request.arrays(),
-        heap,
-        listener);
   }
 
   /** For a planner of time alone. The agent joins the probes of the simulated run. */
@@ -319,10 +273,11 @@ public final class Planner {
     if (choice.missing().isPresent()) {
       return Optional.empty();
     }
-    return rings(choice, command, filter)
+    return sampling
+        .rings(choice, command, filter)
         .map(
             rings ->
-                sampler(
+                sampling.sampler(
                     choice,
                     rings,
                     withAgent.map(probing -> probing.agent(List.of())).orElse(null),
