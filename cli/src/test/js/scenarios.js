@@ -90,7 +90,7 @@ const scenarios = {
     assert.ok((await tab.page.pdf()).length > 1000);
 
     await tab.open("compare.html");
-    await tab.shows(".verdict", /L2_MISSES|LLC_MISSES/);
+    await tab.shows(".verdict", /(L1D|L2|LLC)_MISSES/);
     const measures = await tab.texts("[data-column=measure]");
     const change = rows("changes.json").find((row) => row.measure === "L2_MISSES")?.change;
     assertNear((await tab.values("change", ".totals"))[measures.indexOf("L2_MISSES")], change, "the change");

@@ -109,6 +109,25 @@ class AdviceIT extends Workbench {
     }
   }
 
+  /** A column of 512 lines would fit 48 KB and not 32, so the same misses have either cause. */
+  @ParameterizedTest
+  @CsvSource({"32K:8, stride", "48K:12, conflict"})
+  void aTranspositionIsTiledWhicheverItsCause(String first, String cause) {
+    String record =
+        "jcollect -quiet -arrays -engine simulate -cpu zen3 -cache L2=128K:8,LLC=1M:16,L1D="
+            + first;
+    output("cp $W/transpose.c .; gcc -O2 -g transpose.c -o plain; " + record + " ./plain 512 1");
+
+    Map<String, String> advised = advice("").get(0);
+    assertEquals(List.of("tile", cause, "L1D"), fields(advised, "remedy", "cause", "level"));
+    output(
+        "jprof advise -patch >tile.patch; patch -p1 <tile.patch; gcc -O2 -g transpose.c -o tiled; "
+            + record
+            + " -o tiled.out ./tiled 512 1");
+    double saved = misses("jprof.out", "L1D") - misses("tiled.out", "L1D");
+    assertEquals(saved, number(advised, "avoidable"), 0.25 * saved);
+  }
+
   @Test
   void healthyCodeGetsNoAdviceAndAShortRunSaysSo() {
     record("healthy.c", "HEALTHY");

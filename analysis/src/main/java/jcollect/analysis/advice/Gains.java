@@ -35,10 +35,13 @@ record Gains(HotLoop loop) {
       case INTERCHANGE -> ofInterchange(finding.walks());
       // Putting them in order costs something too.
       case REORDER -> ofWalks(finding.walks(), avoided / 2);
-      default ->
-          ofWalks(
-              finding.walks(),
-              finding.cause() == Cause.STRIDE ? avoided : avoided * dearerShare(level));
+      default -> {
+        // A line that is used up at once is fetched once, at all levels.
+        boolean usesUp =
+            finding.cause() == Cause.STRIDE
+                || (finding.cause() == Cause.CONFLICT && finding.remedy() == Finding.Remedy.TILE);
+        yield ofWalks(finding.walks(), usesUp ? avoided : avoided * dearerShare(level));
+      }
     };
   }
 

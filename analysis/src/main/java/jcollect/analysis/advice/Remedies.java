@@ -42,7 +42,7 @@ final class Remedies {
   boolean isPossible() {
     Suspect first = suspects.get(0);
     return first.remedy() != Finding.Remedy.TILE
-        || first.cause() == Cause.STRIDE
+        || first.cause() != Cause.CAPACITY
         || !rules.forbids(strips());
   }
 
@@ -51,8 +51,9 @@ final class Remedies {
     return switch (first.remedy()) {
       case INTERCHANGE -> interchange();
       case TILE ->
-          first.cause() == Cause.STRIDE
-              ? changes.squareTiles(rules.strides().depth(), Tiles.side(level, walk))
+          first.cause() != Cause.CAPACITY
+              ? changes.squareTiles(
+                  Strides.ofReturning(loop, level, walk).depth(), Tiles.side(level, walk))
               : changes.strips(
                   strips().depth(),
                   strips().size(),

@@ -65,6 +65,9 @@ final class Rules {
     long conflicts = level.misses(walk.counts(), Cause.CONFLICT);
     if (walk.stride().isPresent() && isAligned(walk)) {
       suspects.add(new Suspect(walk, Cause.CONFLICT, Remedy.PAD, conflicts, (double) conflicts));
+      if (conflictsEndInTiles(walk)) {
+        suspects.add(new Suspect(walk, Cause.CONFLICT, Remedy.TILE, conflicts, (double) conflicts));
+      }
     }
     long strided = level.misses(walk.counts(), Cause.STRIDE);
     if (wastesLines(walk)) {
@@ -123,6 +126,22 @@ final class Rules {
                         && 4 * level.setsReached(outer) <= level.cache().sets()
                         && walk.references() * Math.abs(walk.stride().orElseThrow())
                             < walk.runs() * Math.abs(outer) / 2);
+  }
+
+  /**
+   * A transposition whose column would fit the first level has only conflicts. Tiles mend those
+   * too, if a tile's column fits its sets, and unlike padding they leave the rest of the program
+   * alone.
+   */
+  private boolean conflictsEndInTiles(Walk walk) {
+    return level.index() == 0
+        && !walk.isDense(level.lineBytes())
+        && !wastesLines(walk)
+        && level.setsReached(walk.stride().orElseThrow()) * level.cache().ways()
+            >= level.elements(walk)
+        && loop.source().stream().anyMatch(nest -> nest.alongRows().isPresent())
+        && loop.betterOrder().isEmpty()
+        && Strides.ofReturning(loop, level, walk).remedy() == Remedy.TILE;
   }
 
   /** Lines that conflicts throw out early are no sign of a bad order. */

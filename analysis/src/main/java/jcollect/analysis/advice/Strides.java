@@ -34,6 +34,13 @@ record Strides(Remedy remedy, int depth, String obstacle) {
     if (returning.isEmpty() || (isMatrix && along.isEmpty())) {
       return new Strides(isMatrix ? Remedy.TRANSPOSE : Remedy.SPLIT, 0, "");
     }
+    return ofReturning(loop, level, returning.get());
+  }
+
+  /** For a walk whose lines an outer loop comes back to. */
+  static Strides ofReturning(HotLoop loop, Level level, Walk returning) {
+    Nest nest = loop.source().orElse(null);
+    OptionalInt along = nest == null ? OptionalInt.empty() : nest.alongRows();
     int depth = along.orElse(1);
     Optional<Crossing> crossing = loop.crossing(0, depth);
     if (crossing.isPresent() && crossing.get().verdict() == Crossing.Verdict.FORBIDDEN) {
@@ -42,8 +49,7 @@ record Strides(Remedy remedy, int depth, String obstacle) {
     boolean turnsOthers =
         (nest != null && along.isPresent())
             ? !nest.stridedBy(depth).isEmpty()
-            : loop.walks.stream()
-                .anyMatch(other -> wouldTurnStrided(other, returning.get(), level));
+            : loop.walks.stream().anyMatch(other -> wouldTurnStrided(other, returning, level));
     return new Strides(turnsOthers ? Remedy.TILE : Remedy.INTERCHANGE, depth, "");
   }
 
