@@ -109,8 +109,7 @@ public final class Caveats {
                 + " were lost to full buffers, so its rows are too low. Raise -interval or its"
                 + " period.");
       }
-      if (coverage.droppedSamples()
-          > Math.sqrt((double) kept)) { // Fewer are within sampling error.
+      if (dropsSamples(i)) {
         warn(
             missingSamples(coverage.droppedSamples(), kept, name)
                 + " were discarded by the kernel or the processor, so its rows are too low.");
@@ -256,13 +255,21 @@ public final class Caveats {
     }
   }
 
+  /** Fewer are within sampling error. */
+  private boolean dropsSamples(int index) {
+    return data.coverage(index).droppedSamples()
+        > Math.sqrt((double) data.wholeCommand().samples(index));
+  }
+
+  private boolean lacksSamples(int index) {
+    return data.coverage(index).lostSamples() > 0 || dropsSamples(index);
+  }
+
   /** Lost samples are in that row too, but have a warning of their own. */
   private void explainUnsampled(int index) {
     Measure measure = data.measures().get(index);
     double share = data.value(data.unsampled(), index) / data.value(data.wholeCommand(), index);
-    if (share > NOTABLE_GAP
-        && missesManyPeriods(index)
-        && data.coverage(index).lostSamples() == 0) {
+    if (share > NOTABLE_GAP && missesManyPeriods(index) && !lacksSamples(index)) {
       warn(
           "Samples account for "
               + Numbers.percent(1 - share)
@@ -288,7 +295,7 @@ public final class Caveats {
         || profile.spans().leaveSamplesOut()
         || !(gap > NOTABLE_GAP * counted)
         || gap < 10 * perSample
-        || data.coverage(index).lostSamples() > 0) {
+        || lacksSamples(index)) {
       return;
     }
     String start =

@@ -298,7 +298,7 @@ class ReportTest {
     String said = Forms.json(report(dataset(out.toByteArray(), ""), by("total")));
     assertContains(
         said, "100 samples of LLC_MISSES (10.0%) were discarded", "\"lost_samples\": 14");
-    assertLacks(said, "14 samples", "full buffers");
+    assertLacks(said, "14 samples", "full buffers", "of the counted LLC_MISSES");
   }
 
   @Test
