@@ -28,11 +28,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Sums a dataset by some keys. */
 public final class Grouping {
+  private static final int[] FIRST_PLACE = {0};
+
   private final Dataset data;
   private final Profile profile;
   private final Inlining inlining;
   private final Set<String> apart = new HashSet<>();
   private final Predicate<Frame> wanted;
+  private final boolean isOfAllRoutines;
   private final Map<String, String> filesFromRemarks = new HashMap<>();
 
   /** Takes the routine to keep to, or empty text for all. */
@@ -40,6 +43,7 @@ public final class Grouping {
     this.data = data;
     this.profile = data.profile();
     this.inlining = inlining;
+    isOfAllRoutines = routine.isEmpty();
     this.wanted = routine.isEmpty() ? frame -> true : named(routine);
   }
 
@@ -161,6 +165,7 @@ public final class Grouping {
     final boolean byProcess;
     final boolean byRank;
     final boolean byArray;
+    final boolean hasOnePlace;
     final Map<List<Object>, Integer> placesOnArrays = new HashMap<>();
     final List<Row> rows = new ArrayList<>();
     final LongObjectHashMap<Row> byKey = new LongObjectHashMap<>();
@@ -180,6 +185,8 @@ public final class Grouping {
       byThread = keys.contains(Key.THREAD);
       byProcess = keys.contains(Key.PROCESS);
       byRank = keys.contains(Key.RANK);
+      hasOnePlace =
+          isOfAllRoutines && identity(keys, Frame.UNNAMED, new CodeModule("", "")).isEmpty();
     }
 
     Sums addAll() {
@@ -193,7 +200,9 @@ public final class Grouping {
 
     private void add(int cell) {
       int location = profile.stacks().get(data.stack(cell)).location();
-      if (placesOfLocation[location] == null) {
+      if (hasOnePlace && !places.isEmpty()) {
+        placesOfLocation[location] = FIRST_PLACE;
+      } else if (placesOfLocation[location] == null) {
         placesOfLocation[location] = recall(profile.locations().get(location));
       }
       int thread = data.runs().representative(data.context(cell));

@@ -21,6 +21,8 @@ public final class Tally implements Consumer<SampleBatch> {
   /** A weight, its observations, and its squares as a double's bits. */
   private static final int SAMPLES = 1;
 
+  private static final int SQUARES = 3;
+
   /** Those of an estimate from windows, each as a double's bits. */
   private static final int DEVIATIONS = 2;
 
@@ -56,7 +58,7 @@ public final class Tally implements Consumer<SampleBatch> {
       add(entry + 1, weight);
       if (observations > 0) {
         add(entry + 2, observations);
-        addReal(entry + 3, (double) weight * weight / observations);
+        addReal(entry + SQUARES, (double) weight * weight / observations);
       }
       long[] deviations = batch.deviations(row);
       if (deviations != null) {
@@ -159,7 +161,7 @@ public final class Tally implements Consumer<SampleBatch> {
         int to = merged.entry(cell, (int) word(entry));
         int kind = kind(word(entry));
         for (int i = 1; i < WORDS_BY_KIND[kind]; i++) {
-          if (kind == DEVIATIONS || i == 3) {
+          if (kind == DEVIATIONS || i == SQUARES) {
             merged.addReal(to + i, real(entry + i));
           } else {
             merged.add(to + i, word(entry + i));
@@ -207,7 +209,8 @@ public final class Tally implements Consumer<SampleBatch> {
       switch (kind(word(entry))) {
         case COUNT -> counts.add(run, measure(entry), word(entry + 1), 0, 0);
         case SAMPLES ->
-            counts.add(run, measure(entry), word(entry + 1), word(entry + 2), real(entry + 3));
+            counts.add(
+                run, measure(entry), word(entry + 1), word(entry + 2), real(entry + SQUARES));
         default -> {
           for (int i = 0; i < SampleBatch.DEVIATIONS; i++) {
             counts.addDeviation(measure(entry), i, real(entry + 1 + i));
