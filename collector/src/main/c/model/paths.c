@@ -4,9 +4,13 @@
 
 #include "host.h"
 #include "log.h"
+#include "sites.h"
 #include "table.h"
 
 enum { MAX_NODES = 1 << 21 };
+
+/* For the counts of code on call paths. */
+enum { FREE_BYTES = 96 << 20, FREE_BYTES_A_THREAD = 1 << 20, BYTES_A_HALVING = 4 << 20 };
 
 typedef struct {
     Link link; /* the parent, and what is added to it */
@@ -21,11 +25,12 @@ typedef struct PathCounts {
 typedef struct Paths {
     Table counts;
     Node *regions, *calls;
-    uint64_t regions_version;
+    uint64_t regions_version, bytes;
 } Paths;
 
 static Table edges;
 static unsigned node_count;
+static uint64_t counts_bytes, draws;
 static Node truncated = {.kind = TRUNCATED_NODE, .number = 1};
 static Node pause; /* stands for the regions while the run is paused */
 
@@ -68,6 +73,7 @@ static Segment *segment_of(const PathCounts *counts) { return (Segment *)counts-
 void end_paths(Thread *thread) {
     end_regions(thread);
     FOR_EACH(PathCounts, counts, &thread->paths->counts) segment_of(counts)->path_counts = NULL;
+    counts_bytes -= thread->paths->bytes;
     table_free(&thread->paths->counts);
     host_free(thread->paths);
 }
@@ -110,6 +116,25 @@ void follow_transfer(Thread *thread, const Segment *segment, uint64_t sp, uint64
     if (model.follows_calls) thread->paths->calls = calls->depth ? innermost_call(calls)->path : NULL;
 }
 
+/* An interpreter or a compiler runs its code on millions of paths, most of them once. So beyond some room, an execution earns
+ * its path new counts only by a chance, which falls as they grow. Hot paths soon have theirs. */
+static bool earns_counts(void) {
+    const uint64_t room = FREE_BYTES + (uint64_t)FREE_BYTES_A_THREAD * threads_alive;
+    return counts_bytes < room || !(mixed(++draws) >> (63 - least(62, (counts_bytes - room) / BYTES_A_HALVING)));
+}
+
+static PathCounts *find_counts(Paths *paths, const Segment *segment) {
+    PathCounts *counts = table_find(&paths->counts, (uintptr_t)paths->regions, (uintptr_t)paths->calls, (uintptr_t)segment);
+    if (counts) return counts;
+    const Node *calls = !paths->calls || earns_counts() ? paths->calls : &truncated;
+    const uint64_t bytes = sizeof *counts + count_words(segment) * sizeof(uint64_t);
+    counts = table_intern(&paths->counts, (uintptr_t)paths->regions, (uintptr_t)calls, (uintptr_t)segment, bytes);
+    const uint64_t added = calls != paths->calls || !calls ? 0 : bytes + model.explains * segment->accesses * sizeof(Site);
+    paths->bytes += added;
+    counts_bytes += added;
+    return counts;
+}
+
 uint64_t *counts_on_path(Thread *thread, Segment *segment) {
     Paths *paths = thread->paths;
     if (RARELY(paths->regions_version != regions_version)) {
@@ -119,9 +144,7 @@ uint64_t *counts_on_path(Thread *thread, Segment *segment) {
     PathCounts *counts = segment->path_counts;
     if (!counts || segment->path_owner != paths || counts->link.key[0] != (uintptr_t)paths->regions ||
         counts->link.key[1] != (uintptr_t)paths->calls) {
-        counts = table_intern(&paths->counts, (uintptr_t)paths->regions, (uintptr_t)paths->calls, (uintptr_t)segment,
-                              sizeof *counts + count_words(segment) * sizeof(uint64_t));
-        segment->path_counts = counts;
+        segment->path_counts = counts = find_counts(paths, segment);
         segment->path_owner = paths;
     }
     return counts->counts;

@@ -1,7 +1,9 @@
 package jcollect.cli;
 
 import static jcollect.testing.Texts.assertContains;
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import org.junit.jupiter.api.Test;
@@ -58,5 +60,42 @@ class StackLimitsIT extends Workbench {
     output("gcc main.c rules.s -o rules; jcollect -quiet -stacks ./rules");
     assertTruncated("beyond");
     assertContains(output("jprof calls -mode bottom-up -routine within -format csv"), "main");
+  }
+
+  /** Each level calls the next from two places, so the last is reached on 131,072 paths. */
+  @Test
+  void aSimulatorOfManyPathsKeepsToItsMemoryAndStillFindsTheHotOnes() {
+    StringBuilder source =
+        new StringBuilder(
+            "volatile long x;\n"
+                + "#define APART __attribute__((noipa)) void\n"
+                + "APART f17(void) { x++; }\n");
+    for (int level = 16; level >= 0; level--) {
+      source.append(
+          "APART f"
+              + level
+              + "(void) { f"
+              + (level + 1)
+              + "(); x++; f"
+              + (level + 1)
+              + "(); x++; }\n");
+    }
+    write(
+        "paths.c",
+        source
+            + """
+            APART hot(void) { for (int i = 0; i < 10000000; i++) x++; }
+            APART solve(void) { hot(); x++; }
+            int main(void) { f0(); solve(); }
+            """);
+    output(
+        "gcc -O2 -g paths.c -o paths; jcollect -quiet -arrays -stacks -engine simulate -cache"
+            + " LLC=1M:16 -exe paths /usr/bin/time -f %M -o peak ./paths");
+
+    assertTrue(Long.parseLong(output("cat peak").strip()) < 300_000);
+    assertEquals(4 << 17, number(row(table("-top 0"), "routine", "f17"), "INST_RETIRED"));
+    assertContains(output("COLUMNS=500 jprof 2>&1"), "Some stacks count as truncated");
+    double hot = CallRows.sum(table("calls"), "(.*;)?main;solve;hot", "L1D_REFS");
+    assertEquals(20_000_000, hot, 100_000);
   }
 }

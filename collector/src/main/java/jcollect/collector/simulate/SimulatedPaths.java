@@ -30,8 +30,9 @@ final class SimulatedPaths {
 
   private static final Diagnostic TRUNCATED =
       Diagnostic.warning(
-          "Some stacks count as truncated: the simulator follows 4,096 frames, and 2 million"
-              + " different paths in a process. Each routine's own counts are whole.");
+          "Some stacks count as truncated: the simulator follows 4,096 frames, and in a program"
+              + " with very many call paths, only those that are taken often. Each routine's own"
+              + " counts are whole.");
 
   private final Recording recording;
   private final CallPaths paths;
