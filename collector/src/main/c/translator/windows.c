@@ -269,7 +269,7 @@ static void end_stretch(void) {
     if (!window.steered_at_nanos) {
         window.stretches_left--;
         window.next_stretch = window.words + window.between_stretches;
-    } else if (window.is_drawn) {
+    } else if (!window.is_glimpse) {
         const uint64_t nanos = host_now_nanos() - window.steered_at_nanos;
         steering_nanos -= nanos;
         began_nanos += nanos;
