@@ -43,6 +43,12 @@ class WindowsIT extends Workbench {
             number(estimate, event + "_low") < number(estimate, event + "_high") || expected < 200);
       }
     }
+    for (Map<String, String> row : table("-top 0")) {
+      String high = row.get("LLC_MISS_RATE_high");
+      assertTrue(
+          high.isEmpty() || Double.parseDouble(high) <= Math.max(1, number(row, "LLC_MISS_RATE")),
+          row::toString);
+    }
     assertFalse(windows.get(0).containsKey("INST_RETIRED_low"));
     assertContains(output("jprof"), "estimated from windows", "Instructions are counted exactly");
     assertContains(output("jprof compare whole.out jprof.out"), "simulated, sampled");

@@ -269,7 +269,9 @@ public final class BoundMetric {
       }
       variance += Math.pow((evaluate(moved) - value) / SMALL_STEP, 2);
     }
-    return Interval.ofEstimate(value, Math.sqrt(variance));
+    Interval interval = Interval.ofEstimate(value, Math.sqrt(variance));
+    boolean isPart = metric().unit().equals("%") && value <= 1;
+    return isPart ? new Interval(interval.low(), Math.min(1, interval.high())) : interval;
   }
 
   private boolean isEstimated(int measure) {
