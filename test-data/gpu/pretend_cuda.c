@@ -1,4 +1,4 @@
-/* Usage: pretend_cuda LAUNCHES [idle|rival|drop|kill|fork|queue|stay]
+/* Usage: pretend_cuda LAUNCHES [idle|rival|drop|kill|fork|queue|slow|stay]
  *
  * scale<float>: LAUNCHES launches on device 0, stream 7. Launch i runs 2 + i % 3 us, after a call of
  * 5 us, with a grid of 1 + i % 4. main_12_gpu: one launch of 1 ms on device 1, inside a blocking call
@@ -33,6 +33,20 @@ static void kernel(const char *name, uint32_t device, int grid, uint64_t nanos) 
     RECORD(KERNEL_RECORD, .kind = CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL, .name = name, .deviceId = device, .streamId = 7,
            .gridX = grid, .gridY = 2, .gridZ = 1, .blockX = 128, .blockY = 1, .blockZ = 1, FOR(nanos));
     clock_nanos += nanos;
+}
+
+/* As on a real device: the first launch loads the code, and a graph's nodes come back before its call. */
+static void start_slowly(long launches) {
+    for (long i = 0; i < launches; i++) {
+        call(CUPTI_ACTIVITY_KIND_RUNTIME, CUPTI_RUNTIME_TRACE_CBID_cudaLaunchKernel_v7000, i ? 5000 : 4000000);
+        kernel("loaded", 0, 1, 12000);
+    }
+    id++;
+    kernel("first_node", 0, 1, 10000);
+    kernel("second_node", 0, 1, 10000);
+    id--;
+    clock_nanos -= 28000;
+    call(CUPTI_ACTIVITY_KIND_RUNTIME, CUPTI_RUNTIME_TRACE_CBID_cudaGraphLaunch_v10000, 8000);
 }
 
 static void work(long launches) {
@@ -73,6 +87,7 @@ int main(int count, char **arguments) {
     cuptiGetTimestamp(&clock_nanos);
     call(CUPTI_ACTIVITY_KIND_RUNTIME, CUPTI_RUNTIME_TRACE_CBID_cudaGetDeviceCount_v3020, 700);
     if (strcmp(how, "queue") == 0) fill_queue(atol(arguments[1]));
+    else if (strcmp(how, "slow") == 0) start_slowly(atol(arguments[1]));
     else if (strcmp(how, "idle") != 0) work(atol(arguments[1]));
     if (strcmp(how, "drop") == 0) {
         standin_dropped = 41;

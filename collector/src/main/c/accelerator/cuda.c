@@ -25,6 +25,7 @@ typedef struct {
 } Slot;
 
 static Slot slots[SLOTS];
+static uint32_t awaited_calls[MAX_ROWS]; /* by row of a graph's later node: the ID of the call that launched it */
 static pid_t owner;
 static uint64_t clock_offset;
 
@@ -38,13 +39,13 @@ static void match(const Slot *call, const Slot *work) {
     if (!work->row->origin) work->row->origin = call->row->name;
 }
 
-static void correlate(Slot record) {
+static void correlate(const Table *table, Slot record) {
     Slot *slot = &slots[record.id % SLOTS];
     if (slot->id != record.id || slot->state == EMPTY) {
         *slot = record;
     } else if (record.state == WORK && slot->state != CALL) {
         add_time(&record.row->on_host, record.end - record.start); /* A graph's launch is its first node's. */
-        if (slot->state == MATCHED && !record.row->origin) record.row->origin = slot->row->name;
+        if (!record.row->origin) awaited_calls[record.row - table->rows] = record.id;
     } else if (record.state == WORK) {
         match(slot, &record);
         slot->state = MATCHED;
@@ -54,6 +55,14 @@ static void correlate(Slot record) {
         slot->state = MATCHED;
     } else if (slot->state == CALL && record.start < slot->start) {
         *slot = record; /* The runtime's call, around the driver's. */
+    }
+}
+
+static void name_graphs_calls(Table *table) {
+    for (uint64_t i = 0; i < table->row_count; i++) {
+        const Slot *call = &slots[awaited_calls[i] % SLOTS];
+        if (!table->rows[i].origin && awaited_calls[i] && call->id == awaited_calls[i] && call->state == MATCHED)
+            table->rows[i].origin = call->row->name;
     }
 }
 
@@ -80,7 +89,7 @@ static Row *add_work(Table *table, Kind kind, const char *name, uint32_t device,
         table->spans[table->span_count] = (Span){row - table->rows, start + clock_offset, end + clock_offset};
         __atomic_store_n(&table->span_count, table->span_count + 1, __ATOMIC_RELEASE);
     }
-    correlate((Slot){id, WORK, row, start, end, kind == KERNEL ? idle_before(device, start, end) : UINT64_MAX});
+    correlate(table, (Slot){id, WORK, row, start, end, kind == KERNEL ? idle_before(device, start, end) : UINT64_MAX});
     return row;
 }
 
@@ -115,7 +124,7 @@ static void add_call(Table *table, const CUpti_ActivityAPI *call) {
     Row *row = row_of(&(Key){.kind = API, .name = name, .offset = UNKNOWN, .device = UNKNOWN, .stream = UNKNOWN});
     if (!row) return;
     add_time(&row->on_host, call->end - call->start);
-    correlate((Slot){call->correlationId, CALL, row, call->start, call->end, 0});
+    correlate(table, (Slot){call->correlationId, CALL, row, call->start, call->end, 0});
 }
 
 #define ADD_TRANSFER(name, record, id)                                                                                 \
@@ -176,6 +185,7 @@ static void CUPTIAPI take_buffer(CUcontext context, uint32_t stream, uint8_t *bu
         find_clock_offset();
         CUpti_Activity *record = NULL;
         while (valid > 0 && cuptiActivityGetNextRecord(buffer, valid, &record) == CUPTI_SUCCESS) add_record(table, record);
+        name_graphs_calls(table);
         size_t dropped = 0;
         if (cuptiActivityGetNumDroppedRecords(context, stream, &dropped) == CUPTI_SUCCESS) table->dropped += dropped;
         unlock_table();

@@ -253,6 +253,17 @@ class GpuRecordingIT extends GpuBench {
   }
 
   @Test
+  void oneSlowLaunchIsNoReasonToMergeAndEachNodeOfAGraphHasItsCall() {
+    buildStandIn();
+    output(STANDIN + "jcollect -cuda ./pretend 200 slow");
+    List<Map<String, String>> rows = table("gpu");
+    assertEquals(
+        "0.0024 0.004995", said(row(rows, "name", "loaded"), "device_time launch_overhead"));
+    assertEquals("cudaGraphLaunch", row(rows, "name", "second_node").get("origin"));
+    assertContains(prose("jprof gpu"), "Launch overhead dominates no kernel");
+  }
+
+  @Test
   void aMillionLaunchesKeepExactTotalsInBoundedMemory() {
     buildStandIn();
     output(STANDIN + "jcollect -cuda /usr/bin/time -f %M -o peak ./pretend 1000000");

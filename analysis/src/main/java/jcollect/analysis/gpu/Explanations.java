@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import jcollect.analysis.render.Numbers;
+import jcollect.analysis.render.Printable;
 import jcollect.events.base.Names;
 import jcollect.events.profile.SpanSite;
 import jcollect.events.profile.SpanTotal;
@@ -84,7 +85,9 @@ final class Explanations {
     List<String> varying =
         kernels.rows.stream()
             .filter(row -> row.grid().varies())
-            .map(row -> GpuTotals.label(row.site()) + " (" + row.grid().text() + ")")
+            .map(
+                row ->
+                    Printable.brief(GpuTotals.label(row.site())) + " (" + row.grid().text() + ")")
             .toList();
     if (!varying.isEmpty()) {
       notes.add(
@@ -103,7 +106,7 @@ final class Explanations {
                 row ->
                     kernels.value(GpuFigure.AVG, row)
                         < (kernels.onDevice ? BRIEF_ON_DEVICE_NANOS : BRIEF_ON_HOST_NANOS))
-            .map(row -> GpuTotals.label(row.site()))
+            .map(row -> Printable.brief(GpuTotals.label(row.site())))
             .toList();
     if (!brief.isEmpty()) {
       notes.add(
@@ -121,16 +124,20 @@ final class Explanations {
         .toList();
   }
 
+  /** Without the slowest launch: CUDA loads a kernel's code when it is first launched. */
+  private static long overheadOfMost(SpanTotal row) {
+    return Category.launchOverhead(row) - Math.max(0, row.host().max() - row.device().max());
+  }
+
   /** Whether launches cost more than their kernels. Absent unless that was measured. */
   static Optional<String> ofOverhead(Category kernels) {
     List<String> dominated =
         frequent(kernels).stream()
-            .filter(
-                row -> row.device().isKnown() && Category.launchOverhead(row) > row.device().sum())
+            .filter(row -> row.device().isKnown() && overheadOfMost(row) > row.device().sum())
             .sorted(Comparator.comparingLong(Category::launchOverhead).reversed())
             .map(
                 row ->
-                    GpuTotals.label(row.site())
+                    Printable.brief(GpuTotals.label(row.site()))
                         + " ("
                         + Numbers.percent(Category.launchOverhead(row) / (double) row.host().sum())
                         + ")")

@@ -207,24 +207,15 @@ public final class BuildCaveats {
     shares.forEach(
         (module, sums) -> {
           String name = OsText.baseName(module);
-          if (sums[1] >= NOTABLE_SHARE && name.matches("lib[gi]?omp5?[.-].*")) {
+          if (sums[1] >= NOTABLE_SHARE && !roleOf(module).isEmpty()) {
             note(
                 name
                     + ", with "
                     + Numbers.percent(sums[1])
                     + " of "
                     + data.measures().get(lead).name()
-                    + ", is the OpenMP runtime. That is usually threads spinning as they wait;"
-                    + " OMP_WAIT_POLICY=passive makes them sleep.");
-          } else if (sums[1] >= NOTABLE_SHARE && RuntimeFrames.isOfMpi(module)) {
-            note(
-                name
-                    + ", with "
-                    + Numbers.percent(sums[1])
-                    + " of "
-                    + data.measures().get(lead).name()
-                    + ", is part of MPI. That is usually ranks polling as they wait; -mpi and jprof"
-                    + " mpi show where.");
+                    + ", is "
+                    + roleOf(module));
           } else if (sums[1] >= NOTABLE_SHARE) {
             note(
                 name
@@ -243,6 +234,22 @@ public final class BuildCaveats {
                     + " it.");
           }
         });
+  }
+
+  /** For a library whose symbols would tell a user nothing; or empty. */
+  private static String roleOf(String module) {
+    String name = OsText.baseName(module);
+    if (name.matches("lib[gi]?omp5?[.-].*")) {
+      return "the OpenMP runtime. That is usually threads spinning as they wait;"
+          + " OMP_WAIT_POLICY=passive makes them sleep.";
+    } else if (RuntimeFrames.isOfMpi(module)) {
+      return "part of MPI. That is usually ranks polling as they wait; -mpi and jprof mpi show"
+          + " where.";
+    }
+    return name.startsWith("libcuda.so")
+        ? "NVIDIA's driver. That is usually CUDA starting, copying, or waiting for the device;"
+            + " -cuda and jprof gpu show which."
+        : "";
   }
 
   private void warn(String text) {
