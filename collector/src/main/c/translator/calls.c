@@ -3,6 +3,7 @@
 #include "runtime.h"
 
 #include <asm/prctl.h>
+#include <linux/futex.h>
 #include <linux/mman.h>
 #include <linux/prctl.h>
 
@@ -52,11 +53,32 @@ static void before_detaching(Task *task, uint64_t start) {
     if (mapping) before_change(start, mapping->end - start, true);
 }
 
+/* OpenMP's threads are told to sleep at once, since their spinning would be counted. Waking one takes longer than a short parallel
+ * region, above all in a virtual machine. So they spin here instead, unseen, for as long as that mostly spares them the sleep. */
+static void spin_before_sleep(Task *task, const uint64_t *a) {
+    enum { SPIN_NANOS = 200000, COST_OF_A_FAILURE = 4, MOST_DOUBT = 64 };
+    const int operation = a[1] & FUTEX_CMD_MASK;
+    if ((operation != FUTEX_WAIT && operation != FUTEX_WAIT_BITSET) || a[3] || copy_due() != COUNTING) return;
+    if (task->doubts_spinning >= MOST_DOUBT) {
+        task->doubts_spinning--;
+        return;
+    }
+    unlock(task);
+    uint32_t word;
+    for (const uint64_t end = host_now_nanos() + SPIN_NANOS; !task->slots.has_signal && host_now_nanos() < end;)
+        if (!copy_from_program(&word, a[0], sizeof word) || word != (uint32_t)a[2]) {
+            task->doubts_spinning -= task->doubts_spinning > 0;
+            return;
+        }
+    task->doubts_spinning += task->doubts_spinning + COST_OF_A_FAILURE < MOST_DOUBT ? COST_OF_A_FAILURE : MOST_DOUBT;
+}
+
 void handle_system_call(Task *task) {
     const uint64_t number = task->call.number = (uint32_t)task->slots.registers[CALL_NUMBER];
     uint64_t a[6];
     system_call_arguments(&task->slots, a);
     if (task->slots.trace != task->played) catch_up(task);
+    if (number == __NR_futex) spin_before_sleep(task, a);
     while (is_dying && !task->slots.has_signal) unlock(task), CALL(sched_yield);
     switch (number) {
     case __NR_rt_sigaction:

@@ -80,7 +80,7 @@ typedef struct Task {
     Slots slots;
     Thread *thread;
     volatile uint32_t is_in_use;
-    uint32_t number, tid, plays, own_takings;
+    uint32_t number, tid, plays, own_takings, doubts_spinning;
     struct {
         uint64_t faults, peak, counted;
         const Segment *code;

@@ -8,7 +8,7 @@
 #include <time.h>
 
 enum { GRAIN = 16, LARGEST_SMALL = 1 << 15, SMALL_ARENA_BYTES = 1 << 20, AREA_STEP = 1 << 18, HUGE_PAGE_BYTES = 1 << 21 };
-enum { FIXED_NOREPLACE = 0x100000, MOST_TRIES = 1 << 16, SPINS = 200 };
+enum { FIXED_NOREPLACE = 0x100000, MOST_TRIES = 1 << 16, SPINS = 200, SPINS_WHILE_COUNTING = 50000 };
 
 /* These stand in for the C library's, here alone. The compiler must not see loops that it knows. */
 __asm__(".hidden memcpy, memmove, memset, strlen, strcmp, strrchr, strstr");
@@ -173,6 +173,7 @@ void restart_clock(void) {
 /* Threads get the lock in the order in which they came, or one that traces would keep it for ever. */
 static Task *volatile holder, *volatile last_waiting;
 
+/* It is held for long only while traces are played. */
 void lock(Task *task) {
     if (holder == task) return;
     task->next_waiting = NULL;
@@ -180,7 +181,7 @@ void lock(Task *task) {
     Task *before = __atomic_exchange_n(&last_waiting, task, __ATOMIC_ACQ_REL);
     if (before) __atomic_store_n(&before->next_waiting, task, __ATOMIC_RELEASE);
     for (unsigned spins = 0; before && __atomic_load_n(&task->waits, __ATOMIC_ACQUIRE); spins++)
-        if (spins > SPINS) CALL(futex, &task->waits, FUTEX_WAIT_PRIVATE, true);
+        if (spins > (copy_due() == COUNTING ? SPINS_WHILE_COUNTING : SPINS)) CALL(futex, &task->waits, FUTEX_WAIT_PRIVATE, true);
     holder = task;
 }
 
