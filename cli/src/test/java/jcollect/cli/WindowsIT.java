@@ -1,6 +1,7 @@
 package jcollect.cli;
 
 import static jcollect.testing.Texts.assertContains;
+import static jcollect.testing.Texts.assertLacks;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -234,6 +235,20 @@ class WindowsIT extends Workbench {
   }
 
   /** The run's start is simulated whole, so time is kept only if that is a small part of it. */
+  @Test
+  void anUnfinishedProfileDoesNotSetItsCountsAgainstItsTime() {
+    compile("seasons");
+    output(
+        """
+        jcollect -quiet -time -dcache -engine windows ./seasons 100000000 &
+        until cp jprof.out early.out && jprof early.out -sort CPU_TIME -top 1 -format csv | grep -qE '^(stream|columns|scattered|arithmetic)'; do sleep 1; done 2>/dev/null
+        kill $!; wait $! || :
+        """);
+    assertContains(output("jprof early.out"), "The simulated counts cover less of the run");
+    assertEquals("model", table("bounds early.out").get(0).get("time_basis"));
+    assertLacks(output("jprof"), "cover less of the run");
+  }
+
   @Test
   void aLongRunHasTimeUnasked() {
     compile("seasons");

@@ -45,7 +45,7 @@ public final class Meter {
     // A measured time is this machine's, and cannot be set against another's roofs.
     boolean isElsewhere = data.profile().run().simulation().options().contains("-cpu");
     clock =
-        isElsewhere
+        isElsewhere || data.countsLagTime()
             ? report.figure(Measure.MODEL_TIME)
             : report
                 .usualLead()

@@ -206,6 +206,14 @@ public final class BoundMetric {
         return Optional.of(constant.getKey() + " is unknown for this run");
       }
     }
+    if (data.countsLagTime()
+        && Arrays.stream(measures)
+                .mapToObj(measure -> data.measures().get(measure).basis())
+                .distinct()
+                .count()
+            > 1) {
+      return Optional.of("the counts cover less of the run than the time");
+    }
     for (int measure : measures) {
       if (data.coverage(counts, measure) == 0) {
         return Optional.of(data.measures().get(measure).name() + " was not counted");

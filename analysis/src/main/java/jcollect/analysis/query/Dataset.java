@@ -213,6 +213,11 @@ public final class Dataset {
     return profile.run().hasTimeBetweenWindows(measures());
   }
 
+  /** Time is written as it comes, and estimates only now and then, or at a run's end. */
+  public boolean countsLagTime() {
+    return isTimedBetweenWindows() && profile.ending().isEmpty();
+  }
+
   public Runs runs() {
     return runs;
   }

@@ -144,6 +144,11 @@ public final class Caveats {
               + " A miss is any line that had to be fetched; an exposed one is a miss that no"
               + " prefetch had covered.");
     }
+    if (data.countsLagTime()) {
+      warn(
+          "The simulated counts cover less of the run than CPU_TIME does, since their latest"
+              + " estimates were not written. Do not set one against the other.");
+    }
     if (data.isTimedBetweenWindows()) {
       note(
           "CPU_TIME is sampled while the program's instructions are only counted, and scaled for"
