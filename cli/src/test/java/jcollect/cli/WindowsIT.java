@@ -9,6 +9,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import jcollect.events.profile.Profile;
+import jcollect.events.store.ProfileReader;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -232,6 +234,24 @@ class WindowsIT extends Workbench {
     assertContains(
         run("jcollect -engine simulate -time -dcache ./timed").expect(125).err(),
         "-engine windows");
+  }
+
+  /** Only the gaps are sampled, and these are so short that much of the loop runs in windows. */
+  @ParameterizedTest
+  @ValueSource(strings = {"sha1", "none"})
+  void timeIsRaisedForTheWindows(String buildId) {
+    compile("seasons", "-Wl,--build-id=" + buildId);
+    output(
+        "JCOLLECT_WINDOWS=0,7,15000000 jcollect -quiet -time -dcache -engine windows"
+            + SMALL
+            + "./seasons 150");
+    Map<String, String> columns = row(table(""), "routine", "columns");
+    assertTrue(
+        number(columns, "CPU_TIME") > 1.05e-3 * number(columns, "CPU_TIME_samples"),
+        columns::toString);
+    Profile profile = ProfileReader.read(folder.resolve("jprof.out").toString(), batch -> {});
+    assertEquals(
+        1, profile.modules().stream().filter(module -> module.path().endsWith("/seasons")).count());
   }
 
   /** The run's start is simulated whole, so time is kept only if that is a small part of it. */

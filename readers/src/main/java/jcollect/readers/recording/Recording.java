@@ -39,6 +39,7 @@ public final class Recording {
   private final Sources sources;
   private final SampledCode sampled = new SampledCode();
   private final Map<String, MappedCode> code = new HashMap<>();
+  private final Map<String, MappedCode> codeByIdentity = new HashMap<>();
   private final Map<String, Boolean> selection = new HashMap<>();
   private final HotCode hotCode;
   private final StoredRemarks remarks;
@@ -137,13 +138,18 @@ public final class Recording {
       return generated().of(pid, null);
     }
     String key = identity.buildId() + " " + identity.inode() + " " + identity.path();
-    MappedCode known = code.get(key);
+    MappedCode known = codeByIdentity.get(key);
     if (known == null) {
-      known =
+      MappedCode opened =
           code.size() < MappedCode.MAX_FILES
               ? MappedCode.open(identity, pid, startMillis)
               : MappedCode.oneTooMany(identity);
-      code.put(key, known);
+      // The kernel tells a file by its build ID, and the simulator by its inode.
+      String build = opened.binary == null ? "" : opened.binary.buildId();
+      known =
+          code.computeIfAbsent(
+              build.isEmpty() ? key : build + " " + identity.path(), unseen -> opened);
+      codeByIdentity.put(key, known);
     }
     // Some compilers at run time keep their code in such a file, to map it twice.
     boolean inMemory = known.binary == null && identity.path().startsWith("/memfd:");
