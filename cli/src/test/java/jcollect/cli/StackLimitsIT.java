@@ -67,9 +67,11 @@ class StackLimitsIT extends Workbench {
   void aSimulatorOfManyPathsKeepsToItsMemoryAndStillFindsTheHotOnes() {
     StringBuilder source =
         new StringBuilder(
-            "volatile long x;\n"
-                + "#define APART __attribute__((noipa)) void\n"
-                + "APART f17(void) { x++; }\n");
+            """
+            volatile long x;
+            #define APART __attribute__((noipa)) void
+            APART f17(void) { x++; }
+            """);
     for (int level = 16; level >= 0; level--) {
       source.append(
           "APART f"
