@@ -261,7 +261,8 @@ class WindowsIT extends Workbench {
     output(
         """
         jcollect -quiet -time -dcache -engine windows ./seasons 100000000 &
-        until cp jprof.out early.out && jprof early.out -sort CPU_TIME -top 1 -format csv | grep -qE '^(stream|columns|scattered|arithmetic)'; do sleep 1; done 2>/dev/null
+        shows() { jprof "$@" early.out -format csv | grep -qE '^(stream|columns|scattered|arithmetic)'; }
+        until cp jprof.out early.out && shows -sort CPU_TIME -top 1 && shows bounds; do sleep 1; done 2>/dev/null
         kill $!; wait $! || :
         """);
     assertContains(output("jprof early.out"), "The simulated counts cover less of the run");
