@@ -144,6 +144,11 @@ const scenarios = {
     );
   },
 
+  async inlined(tab) {
+    await tab.open("jprof.html");
+    await tab.shows(".spot h2", /^Hottest spot: step, k.c:[34]$/);
+  },
+
   async copies(tab) {
     await tab.open("jprof.html", "loops");
     const [routines, remarks] = [

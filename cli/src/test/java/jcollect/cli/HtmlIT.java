@@ -141,6 +141,28 @@ class HtmlIT extends Workbench {
     browse("copies");
   }
 
+  /** The second loop has the hottest line, but the first has more in all. */
+  @Test
+  void theHottestSpotIsInTheHottestLoopThoughItsWorkIsInlined() {
+    write(
+        "k.c",
+        """
+        volatile int v;
+        static inline __attribute__((always_inline)) void step(void) {
+          v = v = v = v = v = v = v = v = v = v = 1;
+          v = v = v = v = v = v = v = v = v = v = 2;
+        }
+        int main(void) {
+          for (int i = 0; i < 1000000; i++)
+            step();
+          for (int i = 0; i < 1000000; i++)
+            v = v = v = v = v = v = v = v = v = v = v = v = v = v = v = 3;
+        }
+        """);
+    output("gcc -O1 -g k.c -o k; jcollect -engine simulate -event INST_RETIRED ./k; jprof html");
+    browse("inlined");
+  }
+
   @Test
   void markupStaysTextAndWhatIsMissingIsSaid() {
     write(

@@ -2,7 +2,9 @@ package jcollect.analysis.html;
 
 import static jcollect.analysis.render.JsonForm.object;
 
+import com.carrotsearch.hppc.LongLongHashMap;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -145,7 +147,32 @@ final class CodeData {
   }
 
   Map<String, Object> lines(FigureData figures) {
-    return places(lines.rows(), routineOfLine, figures);
+    Map<String, Object> fields = places(lines.rows(), routineOfLine, figures);
+    fields.put("loop", loopOfEachLine());
+    return fields;
+  }
+
+  /** The loop that has most of a line's counts, which may be a caller's that inlines it; or -1. */
+  private Ints loopOfEachLine() {
+    LongLongHashMap weights = new LongLongHashMap();
+    long[] most = new long[lines.rows().size()];
+    int[] best = new int[most.length];
+    Arrays.fill(best, -1);
+    for (int cell = 0; cell < data.cells(); cell++) {
+      if (data.includes(data.context(cell))) {
+        int location = data.profile().stacks().get(data.stack(cell)).location();
+        int line = lines.rowsAt(location)[0];
+        int loop = loops.rowsAt(location)[0];
+        long weight = weights.addTo((long) line << 32 | loop, data.weight(cell, lead));
+        if (weight >= most[line]) {
+          most[line] = weight;
+          best[line] = loops.rows().get(loop).loop().isPresent() ? loop : -1;
+        }
+      }
+    }
+    Ints column = new Ints();
+    Arrays.stream(best).forEach(column::add);
+    return column;
   }
 
   Map<String, Object> loops(FigureData figures) {

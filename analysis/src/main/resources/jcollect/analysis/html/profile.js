@@ -72,7 +72,7 @@ export class Profile {
       thread: new Keys(data.threads.names.length, (row) => data.threads.names[row]),
       symbol: new Keys(data.symbols.length, (row) => data.symbols[row].name),
     };
-    this.lines = places(data.lines);
+    this.lines = { ...places(data.lines), loop: smallNumbers(data.lines.loop) };
     this.loops = {
       ...places(data.loops),
       last: smallNumbers(data.loops.last),

@@ -27,7 +27,7 @@ export function hotSpots(profile) {
     /** @type {Map<number, {row: number, heat: number}>} */
     const spots = new Map();
     for (const row of hottestLines(profile)) {
-      const loop = profile.loopAround(lines.routine[row], lines.file[row], lines.line[row]);
+      const loop = lines.loop[row];
       const key = loop < 0 ? ~row : loop;
       if (!spots.has(key))
         spots.set(key, { row, heat: loop < 0 ? profile.heats("lines")[row] : profile.heats("loops")[loop] });

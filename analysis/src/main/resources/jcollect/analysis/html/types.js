@@ -93,7 +93,7 @@
  *   formulas: Record<string, FormulaTree>, aliases: Record<string, number>, fewestSamples: number, total: PackedSums}} figures
  * @property {{names: string[], fullNames: string[], unsampled: number, system: number[], sums: PackedSums}
  *   & Record<"file" | "module" | "callFile" | "callLine", Column>} routines
- * @property {Places} lines
+ * @property {Places & {loop: Column}} lines
  * @property {Places & {last: Column, depth: Column, remarks: Record<number, Remarks | undefined>, inclusive: PackedSums}} loops
  * @property {{names: string[], groups: string[], numbers: number[], tids: number[], unsampled: number[], sums: PackedSums,
  *   lengths: Column, threads: Column, amounts: Column}} threads
