@@ -76,45 +76,70 @@ END
   done <<<$'1 300000000\n1 3000000000\n2000 100000'
 }
 
-# Each line of the file $BENCH_PROGRAMS is a command; without it, our own programs serve. A row is a routine
-# and a level of whose misses that has 5%. All of it takes about 30 times as long as the commands.
-bench_windows_accuracy() {
-  if [[ -z ${BENCH_PROGRAMS:-} ]]; then
+# Lists the commands in the file $BENCH_PROGRAMS; without it, our own programs serve.
+long_commands() {
+  if [[ ${BENCH_PROGRAMS:-} ]]; then
+    cp "$BENCH_PROGRAMS" commands
+  else
     gfortran -cpp -O3 -march=native -g "$root/test-data/workloads/mgrid.f90" -o mgrid
     gcc -O3 -march=native -g "$root/test-data/workloads/seasons.c" -o seasons
     echo '255 40' >in
     printf '%s\n' "sh -c './mgrid <in'" './seasons 8000' >commands
   fi
+}
+
+# routines_of NAME ARGUMENT... records, writes the table by routine to NAME.csv, and prints the run's wall time.
+routines_of() {
+  seconds jcollect "${@:2}"
+  plain_csv -inline outermost -top 0 >"$1.csv"
+}
+
+# A row is a routine and a level of whose misses that has 5%. All of it takes about 30 times as long as the commands.
+bench_windows_accuracy() {
+  long_commands
   local command words
   : >all
   while read -r -u 3 command; do
     eval "words=($command)"
-    seconds jcollect -engine simulate -o whole.out "${words[@]}" >/dev/null
-    seconds jcollect -time -o time.out "${words[@]}" >/dev/null
-    echo "$(seconds "${words[@]}") $(seconds jcollect -engine windows -o windows.out "${words[@]}")" >rounds
-    seconds jcollect -engine windows -time -dcache -o both.out "${words[@]}" >/dev/null
-    for name in whole time windows both; do
-      plain_csv -inline outermost -top 0 "$name.out" >"$name.csv"
-    done
-    by_name whole.csv time.csv windows.csv both.csv '
-      file == 1 { instructions[1] += $(at["INST_RETIRED"]) }
-      file == 2 { time[$1] = $(at["CPU_TIME"]) }
-      file == 3 { instructions[3] += $(at["INST_RETIRED"]) }
-      { for (l = split("L1D_MISSES L2_MISSES LLC_MISSES", level, " "); l && file != 2; l--) {
-          if (file == 1 && $(at[level[l] "_share"]) >= 0.05) { truth[$1, l] = $(at[level[l]]); hot[$1] }
-          if (file > 2 && ($1, l) in truth) {
+    routines_of whole -engine simulate "${words[@]}" >/dev/null
+    routines_of windows -engine windows "${words[@]}" >/dev/null
+    routines_of both -engine windows -time -dcache "${words[@]}" >/dev/null
+    by_name whole.csv windows.csv both.csv '
+      { instructions[file] += $(at["INST_RETIRED"])
+        for (l = split("L1D_MISSES L2_MISSES LLC_MISSES", level, " "); l; l--) {
+          if (file == 1 && $(at[level[l] "_share"]) >= 0.05) truth[$1, l] = $(at[level[l]])
+          if (file > 1 && ($1, l) in truth) {
             t = truth[$1, l]
-            print "misses", 100 * ($(at[level[l]]) / t - 1), $(at[level[l] "_low"]) <= t && t <= $(at[level[l] "_high"]), $1, level[l]
+            print file == 2 ? "-dcache" : "-time", 100 * ($(at[level[l]]) / t - 1), $(at[level[l] "_low"]) <= t && t <= $(at[level[l] "_high"]), level[l], $1
           } } }
-      file == 4 && $1 in hot && time[$1] > 0.1 { print "time", 100 * ($(at["CPU_TIME"]) / time[$1] - 1), 0, $1 }
-      END { print "instructions", 1e6 * (instructions[3] / instructions[1] - 1) }' | tee -a all >own
-    report "${command:0:36}: windows / native" "<= 4" rounds '$2 / $1'
-    awk '{ off = $2 < 0 ? -$2 : $2; if (off >= most[$1]) { most[$1] = off; worst[$1] = sprintf("%+.1f", $2); where[$1] = $4 " " $5 } }
-      END { printf "  worst misses %s%% (%.40s), time %s%%; instructions %s in a million\n", worst["misses"], where["misses"], worst["time"], worst["instructions"] }' own
-  done 3<"${BENCH_PROGRAMS:-commands}"
-  awk '{ rows[$1]++; near[$1] += ($2 < 0 ? -$2 : $2) <= ($1 == "time" ? 15 : 10); covered += $3 } END {
-    printf "of %d rows of misses, %d within 10%% and %d in their intervals; of %d times, %d within 15%%\n",
-      rows["misses"], near["misses"], covered, rows["time"], near["time"] }' all
+      END { print 1e6 * (instructions[2] / instructions[1] - 1) >"instructions" }' | tee -a all >own
+    echo "${command:0:36}: instructions differ by $(<instructions) in a million"
+    awk '$2 * $2 > 100 || !$3 { printf "  with %s, %s of %.40s: %+.0f%%, %s its interval\n", $1, $4, $5, $2, $3 ? "within" : "outside" }' own
+  done 3<commands
+  awk '{ rows[$1]++; near[$1] += $2 * $2 <= 100; covered[$1] += $3 } END {
+    for (way in rows) printf "with %s: of %d counts, %d within 10%% and %d in their intervals\n", way, rows[way], near[way], covered[way] }' all
+}
+
+# The times of the routines that have 5% of a level's misses and take over 0.1 s, from pairs of runs.
+bench_windows_times() {
+  long_commands
+  local command words routine
+  while read -r -u 3 command; do
+    eval "words=($command)"
+    : >ratios
+    for _ in $(seq "${BENCH_ROUNDS:-3}"); do
+      echo "$(routines_of time -time "${words[@]}") $(routines_of both -engine windows -time -dcache "${words[@]}")"
+      by_name time.csv both.csv '
+        file == 1 { time[$1] = $(at["CPU_TIME"]) }
+        file == 2 && time[$1] > 0.1 && ($(at["L1D_MISSES_share"]) >= 0.05 || $(at["L2_MISSES_share"]) >= 0.05 || $(at["LLC_MISSES_share"]) >= 0.05) {
+          print $(at["CPU_TIME"]) / time[$1] "\t" $1 }' >>ratios
+    done >rounds
+    report "${command:0:36}: with windows / -time" "<= 4" rounds '$2 / $1'
+    cut -f2 ratios | sort -u | while read -r routine; do
+      awk -F '\t' -v name="$routine" '$2 == name' ratios >own
+      report "  the time of ${routine:0:40}" "1 +- .15" own '$1'
+    done
+  done 3<commands
 }
 
 # Intervals should cover the truth in 95% of trials. The last level is about as large as the program's data.
