@@ -61,7 +61,6 @@ END
 bench_lines() {
   local jdk=${JDK:-/usr/lib/jvm/java-17-openjdk-$(dpkg --print-architecture)} symfs=${SYMFS:-/} id debug
   needs llvm-symbolizer:llvm
-  [[ -n ${JDK:-} ]] || needs /usr/share/doc/openjdk-17-dbg:openjdk-17-dbg
   id=$(readelf -n "$jdk/lib/server/libjvm.so" | sed -n 's/.*Build ID: //p')
   debug=usr/lib/debug/.build-id/${id:0:2}/${id:2}.debug
   echo 'class Work { public static void main(String[] a) { var m = new java.util.HashMap<Integer, String>();
