@@ -338,7 +338,7 @@ public final class Caveats {
   /** Whether sampled time falls well short of the user time that the kernel charged the command. */
   private boolean missesUserTime(int index) {
     Measure measure = data.measures().get(index);
-    double user = (double) profile.ending().map(Ending::userNanos).orElse(0L);
+    double user = profile.ending().map(Ending::leastUserNanos).orElse(0.0);
     double missing = user - 1e9 * data.value(data.wholeCommand(), index);
     return measure.unit() == Unit.NANOSECONDS
         && measure.scope() != Scope.KERNEL

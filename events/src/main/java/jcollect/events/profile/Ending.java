@@ -57,4 +57,14 @@ public record Ending(int exitStatus, int signal, long wallNanos, long userNanos,
     boolean named = signal > 0 && signal <= SIGNALS.size();
     return named ? "SIG" + SIGNALS.get(signal - 1) : "signal " + signal;
   }
+
+  /**
+   * The user time that the command all but surely had. The kernel knows the sum of the two times,
+   * but splits it by where its clock's ticks fell, which may be as much as 10 ms apart. This allows
+   * for three standard deviations of that draw.
+   */
+  public double leastUserNanos() {
+    double variance = 1e7 * userNanos * systemNanos / Math.max(1, userNanos + systemNanos);
+    return Math.max(0, userNanos - 3 * Math.sqrt(variance));
+  }
 }
