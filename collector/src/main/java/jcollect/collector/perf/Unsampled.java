@@ -25,7 +25,6 @@ final class Unsampled {
   /** The sampler's clock and the scheduler's differ by up to this share. */
   private static final double CLOCKS_DIFFER = 0.03;
 
-  private static final double LONGEST_TICK_NANOS = 1e7;
   private static final int STANDARD_ERRORS = 3;
 
   /** Before the start, so that no stretch of the run has it. */
@@ -73,11 +72,11 @@ final class Unsampled {
               ? 1
               : (measure.scope() == Scope.USER ? user : system) / Math.max(1, user + system);
       counted = Math.round(share * Math.min((double) counted, user + system));
-      double tickError = Math.sqrt(share * (1 - share) * (user + system) * LONGEST_TICK_NANOS);
+      double tickError = measure.scope() == Scope.BOTH ? 0 : ending.tickErrorNanos();
       doubt =
           CLOCKS_DIFFER * counted
               + STANDARD_ERRORS
-                  * (tickError + Math.max((double) measure.period(), LONGEST_TICK_NANOS));
+                  * (tickError + Math.max((double) measure.period(), Ending.LONGEST_TICK_NANOS));
     }
     long rest = counted - sampled[index];
     if (rest > doubt) {

@@ -22,6 +22,9 @@ public record Ending(int exitStatus, int signal, long wallNanos, long userNanos,
   /** In place of the status, or a time, that a foreign file does not give. */
   public static final int STATUS_NOT_GIVEN = 258;
 
+  /** Of a kernel whose clock ticks 100 times a second. */
+  public static final double LONGEST_TICK_NANOS = 1e7;
+
   public static final long UNKNOWN_TIME = -1;
   public static final Ending UNKNOWN =
       new Ending(STATUS_NOT_GIVEN, 0, UNKNOWN_TIME, UNKNOWN_TIME, UNKNOWN_TIME);
@@ -59,12 +62,17 @@ public record Ending(int exitStatus, int signal, long wallNanos, long userNanos,
   }
 
   /**
-   * The user time that the command all but surely had. The kernel knows the sum of the two times,
-   * but splits it by where its clock's ticks fell, which may be as much as 10 ms apart. This allows
-   * for three standard deviations of that draw.
+   * The standard error of the user time, and of the system time. The kernel knows their sum, but
+   * splits it by where its clock's ticks fell.
    */
+  public double tickErrorNanos() {
+    return hasCpuTimes()
+        ? Math.sqrt(LONGEST_TICK_NANOS * userNanos * systemNanos / (userNanos + systemNanos))
+        : 0;
+  }
+
+  /** The user time that the command all but surely had. */
   public double leastUserNanos() {
-    double variance = 1e7 * userNanos * systemNanos / Math.max(1, userNanos + systemNanos);
-    return Math.max(0, userNanos - 3 * Math.sqrt(variance));
+    return Math.max(0, userNanos - 3 * tickErrorNanos());
   }
 }

@@ -2,6 +2,7 @@ package jcollect.events.profile;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -14,5 +15,11 @@ class EndingTest {
   void userTimeIsOnlyAsSureAsTheTicksThatSplitIt(long user, long system, double least) {
     Ending ending = new Ending(0, 0, 0, user * MILLI, system * MILLI);
     assertEquals(least, ending.leastUserNanos() / MILLI, 1e-6);
+  }
+
+  @Test
+  void anUnknownSystemTimeTakesNothingFromTheUserTime() {
+    assertEquals(
+        500 * MILLI, new Ending(0, 0, 0, 500 * MILLI, Ending.UNKNOWN_TIME).leastUserNanos());
   }
 }
