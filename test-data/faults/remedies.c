@@ -76,7 +76,7 @@ int main(int count, char **words) {
     if (!strcmp(name, "pencils")) pencils(cube, slab);
     if (!strcmp(name, "smooth")) smooth(calloc(1500, 1000), malloc(1500 * 1000), 1500, 1000);
     for (int i = 0; i < 2000 && !strcmp(name, "dot"); i++) dot(wide[0], wide[1], LENGTH);
-    for (int i = 0; i < 40 && !strcmp(name, "step"); i++) {
+    for (int i = 0; i < 160 && !strcmp(name, "step"); i++) {
         char *scratch = malloc(BUFFER);
         step(scratch);
         free(scratch);

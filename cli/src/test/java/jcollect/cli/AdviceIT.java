@@ -1,6 +1,7 @@
 package jcollect.cli;
 
 import static jcollect.testing.Texts.assertContains;
+import static jcollect.testing.Texts.assertLacks;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -9,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import jcollect.events.profile.Ending;
 import jcollect.testing.Csv;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -206,6 +208,32 @@ class AdviceIT extends Workbench {
             .findFirst()
             .orElseThrow()
             .get("verdict"));
+  }
+
+  @Test
+  @EnabledOnOs(architectures = "amd64")
+  void adviceOnASimulatedRunStaysHoweverLongTheKernelTook() {
+    compile("transpose");
+    output(RECORD + "./transpose 1024 1");
+    setKernelsTime(0);
+    List<Map<String, String>> atOnce = advice("");
+    assertEquals("tile", atOnce.get(0).get("remedy"));
+
+    // Slow page faults of the simulator's own can take this long.
+    setKernelsTime(120);
+    assertEquals(atOnce, advice(""));
+    assertLacks(output("jprof bounds"), "[kernel]");
+
+    setKernelsTime(2_000);
+    assertEquals(atOnce, advice(""));
+    assertContains(output("COLUMNS=1000 jprof advise"), "(under 1% of the run)");
+    assertEquals(1.95, number(row(table("bounds"), "routine", "[kernel]"), "time"), 0.05);
+  }
+
+  private void setKernelsTime(long millis) {
+    Endings.change(
+        folder.resolve("jprof.out"),
+        end -> new Ending(0, 0, end.wallNanos(), 500_000_000, millis * 1_000_000));
   }
 
   @Test

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import jcollect.cli.jprof.Subcommands;
+import jcollect.events.profile.Ending;
 import org.junit.jupiter.api.Test;
 
 /** A profile that lacks some of the program's work says so, wherever it is shown. */
@@ -21,25 +22,10 @@ class MissingWorkIT extends Workbench {
 
   /** A saved profile that has something for the view, with SIGTERM put in its ending. */
   private void copyAsKilled(String saved) {
-    write(
-        "kill.py",
-        """
-        import struct, sys, zlib
-        def crc(data):
-            c = 0xffffffff
-            for byte in data:
-                c ^= byte
-                for _ in range(8): c = c >> 1 ^ (0x82f63b78 if c & 1 else 0)
-            return c ^ 0xffffffff
-        data = open(sys.argv[1], 'rb').read()
-        at = data.rindex(b'END ')
-        row = bytearray(zlib.decompress(data[at + 20:], -15))
-        row[2] = 2 * 15
-        packed = zlib.compress(row)[2:-4]
-        head = b'END ' + struct.pack('<III', len(packed), len(row), crc(packed))
-        open(sys.argv[2], 'wb').write(data[:at] + head + struct.pack('<I', crc(head)) + packed)
-        """);
-    output("python3 kill.py $ROOT/test-data/promises/" + saved + " " + saved);
+    output("cp $ROOT/test-data/promises/" + saved + " .");
+    Endings.change(
+        folder.resolve(saved),
+        end -> new Ending(0, 15, end.wallNanos(), end.userNanos(), end.systemNanos()));
   }
 
   @Test

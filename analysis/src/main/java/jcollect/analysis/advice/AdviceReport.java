@@ -156,7 +156,7 @@ public final class AdviceReport {
     for (HotLoop loop :
         Sorting.largestFirst(loops.stream().filter(HotLoop::isUsers).toList(), HotLoop::time)) {
       MemoryRemedies memory = new MemoryRemedies(loop, meter.costs());
-      if (loop.time() >= LEAST_GAIN * meter.runSeconds()) {
+      if (loop.time() >= leastGain()) {
         memory.prefetch().ifPresent(entries::add);
         new CompilerRemedies(data, loop).entry().ifPresent(entries::add);
         memory
@@ -172,9 +172,17 @@ public final class AdviceReport {
     entries.addAll(hugePagesByArray.values());
   }
 
+  /**
+   * The model's time is the same in every run and the kernel's is not, so the kernel's would make
+   * the advice on a simulated run come and go.
+   */
+  private double leastGain() {
+    return LEAST_GAIN * (meter.isModelled() ? meter.seconds(data.total()) : meter.runSeconds());
+  }
+
   /** By the time that could be saved, where that is known. */
   private void rank() {
-    entries.removeIf(entry -> entry.gain() < LEAST_GAIN * meter.runSeconds());
+    entries.removeIf(entry -> entry.gain() < leastGain());
     entries.sort(Sorting.largestFirst(Entry::gain));
   }
 

@@ -75,11 +75,12 @@ record Entry(
   /** A title. */
   static String saving(HotLoop loop, double gain) {
     Meter meter = loop.load().meter();
+    double percent = 100 * gain / meter.runSeconds();
     return "up to "
         + Numbers.seconds(gain)
         + (meter.isModelled() ? " of the model's time" : "")
         + " could be saved ("
-        + Math.round(100 * gain / meter.runSeconds())
+        + (percent < 1 ? "under 1" : Long.toString(Math.round(percent)))
         + "% of the run)";
   }
 

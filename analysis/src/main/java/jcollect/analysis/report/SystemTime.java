@@ -16,6 +16,11 @@ public final class SystemTime {
   private static final double OF_AN_INSTRUCTION = 5e-6;
   private static final double OF_A_START = 0.04;
 
+  /**
+   * Its page faults take several times as long where a virtual machine's memory is still unused.
+   */
+  private static final double MARGIN = 3;
+
   private SystemTime() {}
 
   /**
@@ -38,26 +43,28 @@ public final class SystemTime {
 
   /**
    * The same; or, of a simulated run, what the kernel took beyond all that the simulator may have
-   * needed. Threads also wait there for the simulator, so it is known only of one.
+   * needed, if the simulator alone could not have taken so much. Threads also wait there for the
+   * simulator, so it is known only of one.
    */
   public static OptionalDouble ofProgram(Dataset data) {
     Ending ending = data.profile().ending().orElse(Ending.UNKNOWN);
     if (data.profile().nativeEnding().isPresent()) {
       return of(data);
     }
-    double beyond =
-        (ending.systemNanos() - OF_A_SECOND * (double) ending.userNanos()) / 1e9
-            - OF_AN_INSTRUCTION * data.profile().locations().size()
-            - OF_A_START;
+    double all = ending.systemNanos() / 1e9;
+    double simulators =
+        OF_A_SECOND * (double) ending.userNanos() / 1e9
+            + OF_AN_INSTRUCTION * data.profile().locations().size()
+            + OF_A_START;
     boolean isTranslated =
         data.profile().run().changedVariables().stream()
             .noneMatch(each -> each.startsWith("VALGRIND_LIB"));
     return ending.hasCpuTimes()
-            && beyond > 0
+            && all > MARGIN * simulators
             && isTranslated
             && data.profile().contexts().size() == 1
             && !data.profile().spans().leaveSamplesOut()
-        ? OptionalDouble.of(beyond)
+        ? OptionalDouble.of(all - simulators)
         : OptionalDouble.empty();
   }
 }
