@@ -109,6 +109,20 @@ class InstallIT extends Workbench {
   }
 
   @Test
+  void preparingInACheckoutArchivesTheClassesForAnUpdatedJava() {
+    output(
+        """
+        cp -a $ROOT/{bin,packaging,pom.xml} .
+        mkdir -p cli/target; cp -a $ROOT/cli/target/app cli/target
+        sed -i "2s|.*|$(pwd -P)/cli/target/app|; \\$a UPDATED=1" cli/target/app/archived-for
+        """);
+    String loads = "JCOLLECT_JAVA_OPTIONS=-Xlog:class+load bin/jprof -version";
+    assertContains(output(loads), "jcollect.cli.Main source: file:");
+    assertContains(output("bin/jcollect -prepare 2>&1"), "classes are archived");
+    assertContains(output(loads), "jcollect.cli.Main source: shared objects file");
+  }
+
+  @Test
   void theArchiveRunsFromAReadOnlyFolder() {
     unpack(PLAIN + ".tar.gz");
     output("chmod -R a-w 'a prefix'");
