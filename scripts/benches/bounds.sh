@@ -11,7 +11,7 @@ bench_bounds() {
   jcollect -quiet -dcache -engine windows true 2>/dev/null
   local sizes=("$(cache_kib jprof.out L2)" "$(cache_kib jprof.out LLC)" 40000000) threads
   for threads in '' threads; do
-    seconds jcollect -dcache -engine simulate -repeat 3 ./limits "${sizes[@]}" $threads >/dev/null
+    seconds jcollect -dcache -engine simulate -repeat 3 -interval 0.1 ./limits "${sizes[@]}" $threads >/dev/null
     plain_csv bounds -by routine -top 0 >bounds.csv
     by_name bounds.csv '
       { time[$1] = $(at["time"]); room[$1] = $(at["headroom"]); kind = $(at["kind"]); sub(/.* /, "", kind)

@@ -167,9 +167,8 @@ class BoundsIT extends Workbench {
     assertContains(triad.get("detail"), "jcollect -dcache");
   }
 
-  /** A sample may land on a stub, which misses when it is first called and does little else. */
-  @Test
-  void aStubsFewMissesAreNoBoundAndItNeedsNoLines() throws IOException {
+  /** Makes stub.out, in which a stub has so many samples of time, and three of each miss. */
+  private void writeStub(int samples) throws IOException {
     writeTriad();
     output("jcollect -quiet -time -dcache -engine windows ./narrow 50");
     Profile real = ProfileReader.read(folder.resolve("jprof.out").toString(), batch -> {});
@@ -185,7 +184,7 @@ class BoundsIT extends Workbench {
       Map<String, Long> nanos =
           Map.of(
               "CPU_TIME",
-              50_000_000L,
+              samples * 1_000_000L,
               "MODEL_TIME",
               300L,
               "MODEL_CORE_TIME",
@@ -195,10 +194,53 @@ class BoundsIT extends Workbench {
       for (int i = 0; i < measures.size(); i++) {
         String name = measures.get(i).name();
         writer.addSample(
-            i, thread, stack, 0, nanos.getOrDefault(name, 3L), name.equals("CPU_TIME") ? 50 : 1);
+            i,
+            thread,
+            stack,
+            0,
+            nanos.getOrDefault(name, 3L),
+            name.equals("CPU_TIME") ? samples : 1);
       }
-      writer.finish(new Ending(0, 0, 50_000_000, 50_000_000, 0));
+      // With too few samples in all, reports would go by the model's time.
+      Location other =
+          new Location(module, 64, "sin@plt", List.of(Frame.named("sin@plt", "sin@plt")));
+      writer.addSample(
+          Measure.timerAmong(measures),
+          thread,
+          writer.add(new StackNode(StackNode.ROOT, writer.add(other))),
+          0,
+          50_000_000,
+          50);
+      long all = (50 + samples) * 1_000_000L;
+      writer.finish(new Ending(0, 0, all, all, 0));
     }
+  }
+
+  @Test
+  void aTimeFromAFewSamplesGivesNoBoundAndNoRates() throws IOException {
+    writeStub(9);
+    Map<String, String> few = row(table("bounds stub.out"), "routine", "exp@plt");
+    assertEquals(
+        List.of("0.009", "unknown", "", ""), fields(few, "time", "bound", "headroom", "bandwidth"));
+    assertContains(few.get("detail"), "under 10 samples");
+    assertEquals(
+        List.of("", "", ""),
+        fields(
+            row(table("roofline stub.out"), "level", "memory"),
+            "performance",
+            "bandwidth",
+            "roof_share"));
+
+    writeStub(10);
+    Map<String, String> enough = row(table("bounds stub.out"), "routine", "exp@plt");
+    assertEquals("core", enough.get("bound"));
+    assertEquals(number(enough, "bytes") / 0.01, number(enough, "bandwidth"), 1);
+  }
+
+  /** A sample may land on a stub, which misses when it is first called and does little else. */
+  @Test
+  void aStubsFewMissesAreNoBoundAndItNeedsNoLines() throws IOException {
+    writeStub(50);
 
     Map<String, String> bound = row(table("bounds stub.out"), "routine", "exp@plt");
     assertEquals(List.of("core", "measured"), fields(bound, "bound", "time_basis"));

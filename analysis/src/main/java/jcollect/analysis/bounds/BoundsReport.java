@@ -151,7 +151,7 @@ public final class BoundsReport {
         .real("headroom", line -> line.of(Load::headroom))
         .count("flops", line -> Math.rint(line.of(Load::flops)))
         .count("bytes", line -> Math.rint(line.bytes()))
-        .real("bandwidth", line -> line.bytes() / line.time)
+        .real("bandwidth", line -> line.bytes() / line.of(Load::firmTime))
         .real("intensity", line -> line.of(Load::flops) / line.bytes())
         .detail("kind", line -> line.bound.core().map(core -> core.words).orElse(""))
         .real("share", line -> line.time / meter.runSeconds())

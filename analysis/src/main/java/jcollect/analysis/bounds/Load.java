@@ -26,6 +26,11 @@ public record Load(Meter meter, Counts counts, Mix mix, double threads) {
     return meter.seconds(counts);
   }
 
+  /** The same, where it is known well enough to give a rate. */
+  double firmTime() {
+    return meter.isCoarse(counts) ? Double.NaN : time();
+  }
+
   /** An event's or a metric's value. */
   public double figure(String name) {
     return meter.figure(counts, name);
@@ -98,7 +103,7 @@ public record Load(Meter meter, Counts counts, Mix mix, double threads) {
 
   /** The factor by which it could at best be faster. */
   public double headroom() {
-    return leastTime() > 0 ? Math.max(1, time() / leastTime()) : Double.NaN;
+    return leastTime() > 0 ? Math.max(1, firmTime() / leastTime()) : Double.NaN;
   }
 
   /** Whether much of it ran only between windows, so that its misses are not known. */
@@ -117,6 +122,14 @@ public record Load(Meter meter, Counts counts, Mix mix, double threads) {
           "",
           "It ran between the simulator's windows, so its misses are not known. -engine simulate"
               + " has them.");
+    }
+    if (meter.isCoarse(counts)) {
+      return Bound.of(
+          Bound.Kind.UNKNOWN,
+          "",
+          "Its time rests on under "
+              + Meter.FEWEST_SAMPLES
+              + " samples. A longer run of jcollect -dcache -time would tell.");
     }
     return Double.isFinite(stalledShare()) && time() > 0 && meter.costs().roofs().isPresent()
         ? new ByModel(this).bound()

@@ -27,6 +27,9 @@ import jcollect.events.profile.Roofs;
 
 /** Gives the {@link Load} of any rows of one profile. */
 public final class Meter {
+  /** A time from fewer may well be wrong by a factor of two. */
+  static final int FEWEST_SAMPLES = 10;
+
   private final ProfileReport report;
   private final Dataset data;
   private final MissCosts costs;
@@ -90,6 +93,17 @@ public final class Meter {
             / data.divisor()
             * clock.get().value(counts)
             / clock.get().value(data.wholeCommand());
+  }
+
+  /** Whether the time is sampled, and these counts have too few samples to divide by. */
+  boolean isCoarse(Counts counts) {
+    return clock.stream()
+        .flatMapToInt(time -> Arrays.stream(time.measures()))
+        .anyMatch(
+            measure ->
+                !isModelled()
+                    && !data.measures().get(measure).isExact()
+                    && counts.samples(measure) < FEWEST_SAMPLES);
   }
 
   public boolean isModelled() {

@@ -46,7 +46,7 @@ public final class Roofline {
     }
 
     double performance() {
-      return load.flops() / load.time();
+      return load.flops() / load.firmTime();
     }
 
     /** The most that this intensity allows, with its own mix of reads and writes. */
@@ -57,7 +57,7 @@ public final class Roofline {
     /** Code without arithmetic has one too. */
     double shareOfRoof() {
       return Math.max(MissCosts.orNone(load.flops() / load.peak()), load.linkTime(level))
-          / load.time();
+          / load.firmTime();
     }
 
     boolean canBeDrawn() {
@@ -273,7 +273,7 @@ public final class Roofline {
         .key("level", point -> Speeds.LEVELS.get(point.level))
         .figure("flop/B", point -> rate(point.intensity(), ""))
         .figure("flop/s", point -> rate(point.performance(), ""))
-        .figure("B/s", point -> rate(point.load.bytes(point.level) / point.load.time(), ""))
+        .figure("B/s", point -> rate(point.load.bytes(point.level) / point.load.firmTime(), ""))
         .share("of its roof", Point::shareOfRoof)
         .build(
             "Hot code, for each thread (time: "
@@ -297,7 +297,7 @@ public final class Roofline {
         .count("bytes", point -> Math.rint(point.load.bytes(point.level)))
         .real("intensity", Point::intensity)
         .real("performance", Point::performance)
-        .real("bandwidth", point -> point.load.bytes(point.level) / point.load.time())
+        .real("bandwidth", point -> point.load.bytes(point.level) / point.load.firmTime())
         .real(
             "roof_bandwidth",
             point -> point.load.bytes(point.level) / point.load.linkTime(point.level))
