@@ -39,6 +39,12 @@ final class Estimates {
   /** For caches that warming has left a little unlike those of a whole simulation. */
   private static final double BIAS_SHARE = 0.02;
 
+  /** A miss that has few others beside it stands for at most so many times a window's weight. */
+  private static final double MOST_WEIGHTS_A_MISS = 4;
+
+  /** About that of the first window that is drawn. */
+  private static final double FIRST_WEIGHT = 256;
+
   private static final Set<String> LINE_MISSES = Set.of("L1D_MISSES", "L2_MISSES", "LLC_MISSES");
 
   private static final int LINES_OF_A_LONG_STRING = 1 << 15;
@@ -51,11 +57,12 @@ final class Estimates {
   /**
    * What a row has, whichever measures are wanted.
    *
+   * @param first its misses of L1D and L1I
    * @param outer its misses of L2
    * @param unsure those of them whose lines the window had not met, in a last level not yet
    *     refilled; or, between windows, lines of new memory that it may have been the first to use
    */
-  record Work(long executions, long references, long turns, long outer, long unsure) {}
+  record Work(long executions, long references, long turns, long first, long outer, long unsure) {}
 
   /** Takes an estimate for each measure, with its deviations. */
   interface Sink {
@@ -97,10 +104,16 @@ final class Estimates {
   /** The windows of the nearer levels, or those of the last. */
   private static final class Series {
     double weight = WEIGHT_OF_THE_START;
+    double greatestWeight = FIRST_WEIGHT;
     int latest;
 
     /** Of all that they have seen, for code that they have not. */
     double references;
+
+    void weigh(long next) {
+      weight = (double) next;
+      greatestWeight = Math.max(greatestWeight, weight);
+    }
 
     int group() {
       return weight > 0 ? latest % Sight.GROUPS : Sight.COLD;
@@ -163,8 +176,8 @@ final class Estimates {
   /** The rows that follow stand for so many times as much of the run; with 0, levels are cold. */
   void setWeights(long ofNear, long ofFar) {
     hasSkipped = true;
-    near.weight = (double) ofNear;
-    far.weight = (double) ofFar;
+    near.weigh(ofNear);
+    far.weigh(ofFar);
   }
 
   /** Whether the rows that come now have any counts of the profile as they are. */
@@ -225,7 +238,7 @@ final class Estimates {
     SeenInstruction site = siteOf(cell);
     boolean isShort = isMeasuring() && far.weight == 0;
     if (!isMeasuring()) {
-      addUntraced(cell, new Work(work.executions, 0, work.turns, 0, 0), counts);
+      addUntraced(cell, new Work(work.executions, 0, work.turns, 0, 0, 0), counts);
     } else if (isShort) {
       site.far.unmeasuredTurns += work.turns;
       coldReferences += near.weight * (double) work.references;
@@ -247,6 +260,8 @@ final class Estimates {
   private static void see(Level level, Series series, Work work) {
     level.turns.add(series.group(), series.factor() * (double) work.turns);
     level.outer.add(series.group(), series.factor() * (double) work.outer);
+    level.misses += series.factor() * (double) work.first;
+    level.missSquares += series.factor() * series.factor() * (double) work.first;
     level.measuredOuter += series.weight >= 1 ? work.outer : 0;
     series.references += series.factor() * (double) work.references;
   }
@@ -351,6 +366,10 @@ final class Estimates {
     Rule rule = rules[measure];
     double turns = (double) site.levelOf(rule).unmeasuredTurns;
     boolean isMeasured = witness.levelOf(rule).turns.measured() > 0;
+    double supported =
+        witness
+            .levelOf(rule)
+            .supportedShare(turns, MOST_WEIGHTS_A_MISS * seriesOf(measure).greatestWeight);
     double soFar = 0;
     for (SeenInstruction.Part part : witness.parts) {
       Sight count = part.counts()[measure];
@@ -361,15 +380,22 @@ final class Estimates {
           rule == Rule.OF_EXECUTIONS
               ? count.sum() * (double) site.executions / witness.seenExecutions
               : witness.rate(count, rule, Sight.NONE) * turns;
-      double estimate =
+      double atThatRate =
           isMeasured || witness.near.turns.groups() < 2 ? seen : seen * warmShare(measure);
+      double unsupported = (1 - supported) * ofMisses(witness, part, measure, atThatRate, turns);
+      double estimate = atThatRate - unsupported;
       long[] deviations =
           rule == Rule.OF_EXECUTIONS && !witness.hasPaths()
               ? new long[SampleBatch.DEVIATIONS]
-              : deviations(witness, count, rule, turns);
+              : deviations(
+                  witness, count, measure, unsupported > 0 ? turns * estimate / atThatRate : turns);
       if (rule.isEstimated()) {
         deviations[BIAS] = Math.round(BIAS_SHARE * estimate);
-        deviations[UNSEEN] = isMeasured ? 0 : Math.round(Math.max(estimate, seen - estimate) / 2);
+        deviations[UNSEEN] =
+            Math.round(
+                isMeasured
+                    ? unsupported / DEVIATIONS_TO_AN_END
+                    : Math.max(estimate, seen - estimate) / 2);
       }
       sink.add(
           site.cellOf(part), measure, Math.round(soFar + estimate) - Math.round(soFar), deviations);
@@ -379,12 +405,25 @@ final class Estimates {
       widen(
           site.cellOf(witness.parts.get(0)),
           measure,
-          witness.unsure / witness.far.turns.sum() * turns / 2);
+          witness.unsure / witness.far.turns.sum() * supported * turns / 2);
     }
     double firstUses = Math.min((double) site.filled, turns); // Each misses in all levels.
     if (firstUses > soFar && LINE_MISSES.contains(counters.get(measure))) {
       widen(site.cell, measure, (firstUses - soFar) / DEVIATIONS_TO_AN_END);
     }
+  }
+
+  /** The part of an estimate that is due to misses. */
+  private double ofMisses(
+      SeenInstruction witness, SeenInstruction.Part part, int measure, double all, double turns) {
+    int core = counters.indexOf(Measure.MODEL_CORE_TIME);
+    if (!rules[measure].isEstimated() || measure == core) {
+      return 0;
+    }
+    Sight inCore = rules[measure] == Rule.TIME && core >= 0 ? part.counts()[core] : null;
+    return inCore == null
+        ? all
+        : Math.max(0, all - witness.rate(inCore, rules[core], Sight.NONE) * turns);
   }
 
   private void widen(Cell cell, int measure, double deviation) {
@@ -393,14 +432,27 @@ final class Estimates {
     sink.add(cell, measure, 0, deviations);
   }
 
-  private static long[] deviations(SeenInstruction witness, Sight count, Rule rule, double turns) {
+  /**
+   * Where one group alone has seen a count, its deviation is a guess. Each level's guess goes with
+   * another group, or they would cancel in a miss rate, and make that look certain.
+   */
+  private long[] deviations(SeenInstruction witness, Sight count, int measure, double turns) {
+    Rule rule = rules[measure];
+    String counter = counters.get(measure);
+    int depth =
+        rule == Rule.LAST_LEVEL
+            ? 2
+            : counter.startsWith("L2_") && !counter.equals("L2_REFS") ? 1 : 0;
     long[] deviations = new long[SampleBatch.DEVIATIONS];
     double rate = witness.rate(count, rule, Sight.NONE);
     double widening = witness.baseOf(rule).widening();
     for (int group = 0; group < Sight.GROUPS; group++) {
       double without = witness.rate(count, rule, group);
-      double change = !Double.isNaN(without) ? without - rate : rule.isEstimated() ? -rate / 2 : 0;
-      deviations[group] = Math.round(widening * change * turns);
+      if (!Double.isNaN(without)) {
+        deviations[group] += Math.round(widening * (without - rate) * turns);
+      } else if (rule.isEstimated()) {
+        deviations[(group + depth) % Sight.GROUPS] -= Math.round(widening * rate / 2 * turns);
+      }
     }
     return deviations;
   }

@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
  * not.
  */
 final class SeenInstruction {
-  /** With fewer misses of L2, the share of them that miss the last level is mostly chance. */
-  private static final int FEWEST_OUTER_MISSES = 30;
+  /** With fewer misses, their rate, or the share of them that miss again, is mostly chance. */
+  private static final int FEWEST_MISSES = 30;
 
   /** Its counts on one call path and object, by measure. */
   @SuppressWarnings("ArrayRecordComponent") // It is never compared.
@@ -29,6 +29,24 @@ final class SeenInstruction {
 
     /** Those that are still to be estimated. */
     long unmeasuredTurns;
+
+    /** Misses of a first level, weighted as {@code turns} are; and by the weights' squares. */
+    double misses;
+
+    double missSquares;
+
+    /**
+     * The share of some turns that may be taken to miss as those seen did. A few misses may be the
+     * entry to a loop that then spins on the same lines, for far longer than it did in any window.
+     *
+     * @param mostEach how many misses each of a few may stand for
+     */
+    double supportedShare(double someTurns, double mostEach) {
+      double seen = misses * misses / missSquares;
+      return seen < FEWEST_MISSES
+          ? Math.min(1, seen * mostEach / (misses / turns.sum() * someTurns))
+          : 1;
+    }
   }
 
   final Cell cell;
@@ -101,7 +119,7 @@ final class SeenInstruction {
    * level then only say what becomes of those.
    */
   private boolean followsOuter(Rule rule) {
-    return rule == Rule.LAST_LEVEL && far.measuredOuter >= FEWEST_OUTER_MISSES;
+    return rule == Rule.LAST_LEVEL && far.measuredOuter >= FEWEST_MISSES;
   }
 
   /** What a count is a multiple of. */
@@ -124,6 +142,8 @@ final class SeenInstruction {
   void fade(Level level, Rule[] rules, double factor) {
     level.turns.scale(factor);
     level.outer.scale(factor);
+    level.misses *= factor;
+    level.missSquares *= factor * factor;
     seenExecutions *= level.equals(near) ? factor : 1;
     unsure *= level.equals(far) ? factor : 1;
     for (Part part : parts) {

@@ -48,6 +48,8 @@ final class SimulatorLog {
   private final SimulatedPaths paths;
   private int nextField = FIRST_COLUMN;
   private int timeField;
+  private int firstField;
+  private int fetchField;
   private int outerField;
   private int unsureField;
   private long instructions;
@@ -181,7 +183,12 @@ final class SimulatorLog {
         estimates.addUntraced(
             cellOf(record),
             new Estimates.Work(
-                record.field(FIRST_COLUMN), 0, record.field(TURNS), 0, record.field(unsureField)),
+                record.field(FIRST_COLUMN),
+                0,
+                record.field(TURNS),
+                0,
+                0,
+                record.field(unsureField)),
             columns(record));
       }
       case END -> {}
@@ -195,6 +202,8 @@ final class SimulatorLog {
       }
     }
     timeField = name.equals(Measure.MODEL_TIME) ? nextField : timeField;
+    firstField = name.equals("L1D_MISSES") ? nextField : firstField;
+    fetchField = name.equals("L1I_MISSES") ? nextField : fetchField;
     outerField = name.equals("L2_MISSES") ? nextField : outerField;
     unsureField = name.equals("UNSURE") ? nextField : unsureField;
     nextField++;
@@ -233,6 +242,7 @@ final class SimulatorLog {
               executions,
               row.field(REFERENCES),
               row.field(TURNS),
+              row.field(firstField) + row.field(fetchField),
               row.field(outerField),
               row.field(unsureField)),
           counts);
