@@ -137,6 +137,20 @@ class MpiIT extends Workbench {
     assertContains(output("jprof compare jprof.out jprof.out"), "Ranks poll as they wait");
   }
 
+  @Test
+  void theCommandThatChecksAdviceRunsAllRanksAgain() {
+    output("cp $W/transpose.c .; gcc -O2 -g transpose.c -o program");
+    output(record("mpich", true, 2, "-arrays -engine simulate " + CACHES + "./program 1024 1"));
+
+    assertContains(
+        output("jprof advise"),
+        "\nmpirun -n 2 jcollect -arrays",
+        "\njprof compare jprof.out after.out\n");
+    assertContains(
+        output("jprof advise jprof.out/rank-1.jprof"),
+        "jprof compare jprof.out/rank-1.jprof after.out -rank 1\n");
+  }
+
   /** Serial builds of solvers bring such a library, with no C binding. */
   @Test
   void aStubOfMpiForFortranAloneRunsOn() {

@@ -1,8 +1,10 @@
 package jcollect.analysis.advice;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import jcollect.analysis.query.Dataset;
 import jcollect.analysis.render.Printable;
@@ -10,6 +12,7 @@ import jcollect.events.base.OsText;
 import jcollect.events.output.OutputName;
 import jcollect.events.profile.CacheLevel;
 import jcollect.events.profile.Cause;
+import jcollect.events.profile.JobRank;
 import jcollect.events.profile.Run;
 
 /** The commands that a report recommends, for the run that it is of. */
@@ -24,15 +27,25 @@ record Commands(Dataset data) {
     return String.join(" ", words(output));
   }
 
+  /** Present if ranks recorded themselves, so that the command lacks their launcher. */
+  private Optional<JobRank> job() {
+    return data.profile().jobRank().filter(job -> job.size() != 1);
+  }
+
   private List<String> words(String output) {
     Run run = data.profile().run();
-    List<String> words =
-        new ArrayList<>(
-            List.of(
-                "jcollect",
-                "-arrays",
-                "-engine",
-                run.isSimulated() && !data.hasEstimates() ? "simulate" : "windows"));
+    List<String> words = new ArrayList<>();
+    job()
+        .ifPresent(
+            job ->
+                Collections.addAll(
+                    words, "mpirun", "-n", job.size() == 0 ? "RANKS" : Long.toString(job.size())));
+    Collections.addAll(
+        words,
+        "jcollect",
+        "-arrays",
+        "-engine",
+        run.isSimulated() && !data.hasEstimates() ? "simulate" : "windows");
     for (String set : run.sets()) {
       if (SIMULATED_SETS.contains(set)) {
         words.add("-" + set);
@@ -82,7 +95,10 @@ record Commands(Dataset data) {
     }
     lines.add(line.strip());
 
-    lines.add("jprof compare " + Printable.shellWord(profile) + " " + after);
+    BitSet ranks = data.selection().ranks();
+    String ofOne =
+        job().isPresent() && ranks.cardinality() == 1 ? " -rank " + ranks.nextSetBit(0) : "";
+    lines.add("jprof compare " + Printable.shellWord(profile) + " " + after + ofOne);
     return lines;
   }
 }
