@@ -111,6 +111,20 @@ class AdviceIT extends Workbench {
     }
   }
 
+  @Test
+  @EnabledOnOs(architectures = "amd64")
+  void aLoopThatHasADirectiveIsNotGivenASecond() {
+    output(
+        "sed '/sum += a/i #pragma omp parallel for reduction(+:sum)'"
+            + " $ROOT/test-data/faults/remedies.c >shared.c; gcc -O3 -fopenmp -g shared.c -o"
+            + " program; OMP_NUM_THREADS=1 jcollect -quiet -arrays -engine simulate -cpu haswell"
+            + " ./program dot");
+
+    assertContains(
+        row(advice(""), "remedy", "flag").get("advice"),
+        "see that its OpenMP directive has `simd reduction(+:SUM)` after `for`");
+  }
+
   /** A column of 512 lines would fit 48 KB and not 32, so the same misses have either cause. */
   @ParameterizedTest
   @CsvSource({"32K:8, stride", "48K:12, conflict"})

@@ -67,22 +67,30 @@ record CompilerRemedies(Dataset data, HotLoop loop) {
     return Entry.of(loop, Optional.empty(), "", remedy, gain, evidence, advice);
   }
 
+  /** A second directive over a loop would not compile. */
+  private String asSimd(String clause, boolean fortran) {
+    return loop.source().filter(nest -> nest.hasDirective(0)).isPresent()
+        ? "see that its OpenMP directive has `simd"
+            + clause
+            + (fortran ? "` after `do`" : "` after `for`")
+        : "put " + (fortran ? "`!$omp simd" : "`#pragma omp simd") + clause + "` over the loop";
+  }
+
   private String remedy(Gist.Obstacle obstacle) {
     boolean fortran = Syntax.of(loop.frame.file()) == Syntax.FORTRAN;
-    String directive = fortran ? "`!$omp simd" : "`#pragma omp simd";
     return switch (obstacle) {
       case OVERLAP ->
           "If its arrays never overlap, say so: "
               + (fortran
                   ? "pass them as plain arguments in the place of pointers"
                   : "declare their pointers `restrict` (in C++, `__restrict`)")
-              + ", or put "
-              + directive
-              + "` over the loop and build with `-fopenmp-simd`.";
+              + ", or "
+              + asSimd("", fortran)
+              + " and build with `-fopenmp-simd`.";
       case ROUNDING ->
-          "Let the sum be taken in another order: put "
-              + directive
-              + " reduction(+:SUM)` over the loop, with a scalar as its sum, and build with"
+          "Let the sum be taken in another order: "
+              + asSimd(" reduction(+:SUM)", fortran)
+              + ", with a scalar as its sum, and build with"
               + " `-fopenmp-simd`; or build this file with `-fassociative-math -fno-signed-zeros"
               + " -fno-trapping-math`. That changes the rounding.";
       case ERRNO ->

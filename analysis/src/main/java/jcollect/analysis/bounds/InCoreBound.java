@@ -60,8 +60,10 @@ record InCoreBound(Load load) {
               "a turn of "
                   + Math.round(turn.instructions())
                   + " instructions has "
-                  + Numbers.of(Math.max(1, Math.round(turn.divisions())), "division")
-                  + " or square root, for which the core has one slow unit."));
+                  + (Math.round(turn.divisions()) > 1
+                      ? Math.round(turn.divisions()) + " divisions or square roots"
+                      : "1 division or square root")
+                  + ", for which the core has one slow unit."));
     } else if (turn.chainCycles() > Math.max(2, 1.25 * issue)
         && turn.chainCycles() >= MUCH_OF_A_TURN * cycles) {
       return Optional.of(
