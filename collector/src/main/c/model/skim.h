@@ -1,6 +1,7 @@
 /* Warms the last level at a fraction of the price of playing. A sieve stands in for a thread's own caches:
  * it has as many lines as they do, each with one possible place, and nothing is counted or timed behind it.
  * Afterwards its lines go back into those caches, which a short stretch of playing then puts in order.
+ * Unless they are enough to fill L2, so do the lines that L2 had before: little has pushed those out.
  *
  * skim.c and tuned.c each compile a copy. */
 #ifndef SKIM_H
@@ -18,7 +19,7 @@ typedef struct {
 typedef struct Sieve {
     unsigned next_swap;
     Swap swaps[WAITING_SWAPS]; /* they wait while the real processor fetches their sets */
-    uint64_t words[];
+    uint64_t words[];          /* its own, and then one for each way of L2, as that was before */
 } Sieve;
 
 /* Skims the segments that start before `stop`, and returns where the next starts. */

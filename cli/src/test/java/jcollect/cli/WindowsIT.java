@@ -188,6 +188,33 @@ class WindowsIT extends Workbench {
   }
 
   /** A line that was used between windows is not cold in one, and paths share out exact counts. */
+  /** Warming does not last from one sweep to the next, so L2 must keep what it had. */
+  @Test
+  void dataThatFitsL2AndIsSeldomUsedDoesNotMissIt() {
+    write(
+        "seldom.c",
+        """
+        volatile char pieces[3][512 << 10];
+        __attribute__((noipa)) void sweep(void) {
+          for (int piece = 0; piece < 3; piece++)
+            for (int i = 0; i < 24 << 10; i += 64) pieces[piece][i + 7000 * piece]++;
+        }
+        int main(void) {
+          for (int round = 0; round < 600; round++) {
+            sweep();
+            for (volatile int i = 0; i < 150000; i++) {}
+          }
+        }
+        """);
+    output("gcc -O2 -g seldom.c -o seldom; " + WHOLE + "./seldom; " + WINDOWS + "./seldom");
+
+    Map<String, String> truth = row(table("whole.out -top 0"), "routine", "sweep");
+    assertEquals(
+        number(truth, "L2_MISSES"),
+        number(row(table("-top 0"), "routine", "sweep"), "L2_MISSES"),
+        0.02 * number(truth, "L1D_MISSES"));
+  }
+
   @Test
   void arraysCausesAndCallsAreEstimatedToo() {
     compile("seasons");

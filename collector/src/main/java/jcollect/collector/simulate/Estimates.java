@@ -433,8 +433,10 @@ final class Estimates {
   }
 
   /**
-   * Where one group alone has seen a count, its deviation is a guess. Each level's guess goes with
-   * another group, or they would cancel in a miss rate, and make that look certain.
+   * Where one group alone has seen a count, its deviation is a guess: a larger one for the last
+   * level, where the same code often hits in one part of a time step and misses in another. Each
+   * level's guess goes with another group, or they would cancel in a miss rate, and make that look
+   * certain.
    */
   private long[] deviations(SeenInstruction witness, Sight count, int measure, double turns) {
     Rule rule = rules[measure];
@@ -443,6 +445,7 @@ final class Estimates {
         rule == Rule.LAST_LEVEL
             ? 2
             : counter.startsWith("L2_") && !counter.equals("L2_REFS") ? 1 : 0;
+    double guess = rule == Rule.LAST_LEVEL ? 1 : 0.5;
     long[] deviations = new long[SampleBatch.DEVIATIONS];
     double rate = witness.rate(count, rule, Sight.NONE);
     double widening = witness.baseOf(rule).widening();
@@ -451,7 +454,7 @@ final class Estimates {
       if (!Double.isNaN(without)) {
         deviations[group] += Math.round(widening * (without - rate) * turns);
       } else if (rule.isEstimated()) {
-        deviations[(group + depth) % Sight.GROUPS] -= Math.round(widening * rate / 2 * turns);
+        deviations[(group + depth) % Sight.GROUPS] -= Math.round(widening * guess * rate * turns);
       }
     }
     return deviations;
