@@ -1,7 +1,9 @@
 /* Warms the last level at a fraction of the price of playing. A sieve stands in for a thread's own caches:
  * it has as many lines as they do, each with one possible place, and nothing is counted or timed behind it.
  * Afterwards its lines go back into those caches, which a short stretch of playing then puts in order.
- * Unless they are enough to fill L2, so do the lines that L2 had before: little has pushed those out.
+ *
+ * L2 would have kept many lines that lose their one place in the sieve, and perhaps those that it had before.
+ * So these are remembered as spares, each line has the epoch of its latest use, and the latest of all go back.
  *
  * skim.c and tuned.c each compile a copy. */
 #ifndef SKIM_H
@@ -9,7 +11,9 @@
 
 #include "play.h"
 
-enum { WAITING_SWAPS = 8 };
+enum { WAITING_SWAPS = 8, EPOCH_SHIFT = 48, EPOCHS_A_FILLING = 4 };
+
+#define WITHOUT_EPOCH ((1ULL << EPOCH_SHIFT) - 1)
 
 /* A line that has entered the sieve, and the word that has left it. Words are as in sets.h. */
 typedef struct {
@@ -17,9 +21,9 @@ typedef struct {
 } Swap;
 
 typedef struct Sieve {
-    unsigned next_swap;
+    uint64_t next_swap, epoch; /* the second is shifted, as in words */
     Swap swaps[WAITING_SWAPS]; /* they wait while the real processor fetches their sets */
-    uint64_t words[];          /* its own, and then one for each way of L2, as that was before */
+    uint64_t words[];          /* its own, and then twice as many spares; each is below its epoch */
 } Sieve;
 
 /* Skims the segments that start before `stop`, and returns where the next starts. */
@@ -38,21 +42,33 @@ ALWAYS_INLINE unsigned sieve_bits(void) { return 63 - __builtin_clzll(greatest(2
 /* Neighbours stay together, for the real processor's caches. */
 ALWAYS_INLINE uint64_t *place_in(Sieve *sieve, uint64_t line, unsigned bits) { return &sieve->words[(line + (line >> bits) * 613) & ((1ULL << bits) - 1)]; }
 
+ALWAYS_INLINE uint64_t *spare_for(Sieve *sieve, uint64_t line, unsigned bits) {
+    return &sieve->words[(1ULL << bits) + ((line + (mixed(line >> 6) >> 32)) & ((2ULL << bits) - 1))];
+}
+
+ALWAYS_INLINE uint64_t sieved_line(uint64_t word) { return (word & WITHOUT_EPOCH) >> 1; }
+
 ALWAYS_INLINE void finish_swap(Thread *thread, Swap swap) {
     WriteBacks uncounted = {(uint64_t[DATA_LEVELS]){0}, 0};
     if (!swap.line) return;
     uint64_t *word = place_in(thread->sieve, swap.line, sieve_bits());
     const unsigned dirty = fetch_from_last(&thread->caches, swap.line, physical_of(swap.line), &(Fetch){0}, &uncounted);
-    if (*word >> 1 == swap.line) *word |= dirty;
+    if (sieved_line(*word) == swap.line) *word |= dirty;
     if (swap.evicted && (geometry_of(LLC)->inclusion == VICTIM || swap.evicted & DIRTY)) give_to_last_level(&thread->caches, swap.evicted, &uncounted);
 }
 
 NEVER_INLINE void enter_sieve(Thread *thread, uint64_t address, uint64_t *word, bool writes) {
     Sieve *sieve = thread->sieve;
-    const Swap swap = {address >> geometry_of(L1D)->line_shift, *word};
+    const Swap swap = {sieved_line(address >> geometry_of(L1D)->line_shift << 1), *word & WITHOUT_EPOCH}; /* no address may reach the epoch */
+    const bool is_there = swap.evicted >> 1 == swap.line;
     if (RARELY(!swap.line)) return;
-    *word = swap.line << 1 | writes;
-    if (swap.evicted >> 1 == swap.line) return;
+    if (!is_there) {
+        uint64_t *own = spare_for(sieve, swap.line, sieve_bits()), *spare = spare_for(sieve, swap.evicted >> 1, sieve_bits());
+        *own = sieved_line(*own) == swap.line ? 0 : *own;
+        *spare = greatest(*spare, *word & ~(uint64_t)DIRTY);
+    }
+    *word = sieve->epoch | swap.line << 1 | writes | (is_there & swap.evicted);
+    if (is_there) return;
     prefetch_last_set(set_of(LLC, physical_of(swap.line)));
     if (geometry_of(LLC)->inclusion == VICTIM || swap.evicted & DIRTY) prefetch_last_set(set_of(LLC, physical_of(swap.evicted >> 1)));
     if (has_stale_lines) note_outer_use(swap.line);
@@ -68,6 +84,7 @@ ALWAYS_INLINE const uint64_t *skim(Thread *thread, const uint64_t *next, const u
     uint64_t *const all_counts = thread->counts.words;
     const unsigned bits = sieve_bits();
     const bool by_path = thread->paths;
+    const uint64_t epoch = sieve->epoch = least(UINT16_MAX, 1 + (sieve->next_swap * EPOCHS_A_FILLING >> bits)) << EPOCH_SHIFT;
     while (next < stop) {
         Segment *segment = (Segment *)*next++;
         if (RARELY(by_path) && segment->kind != CODE) {
@@ -79,7 +96,7 @@ ALWAYS_INLINE const uint64_t *skim(Thread *thread, const uint64_t *next, const u
             const uint64_t address = next[test->skimmed], line = address >> geometry_of(L1D)->line_shift;
             const bool writes = segment->test[test->skimmed].writes;
             uint64_t *word = place_in(sieve, line, bits);
-            if (RARELY((*word | !writes) != (line << 1 | DIRTY))) enter_sieve(thread, address, word, writes);
+            if (RARELY((*word | !writes) != (line << 1 | epoch | DIRTY))) enter_sieve(thread, address, word, writes);
         }
         next += segment->accesses;
     }
