@@ -60,7 +60,7 @@ class EstimatesTest {
     assertEquals(100_000_000, counts[INSTRUCTIONS]);
     assertEquals(2 * 4 * 1000, counts[OUTER]);
     assertEquals(2 * 4 * 1000, counts[LAST]);
-    assertEquals(100_000_000 + MISS_NANOS * counts[LAST], counts[TIME], 1);
+    assertEquals((double) (100_000_000 + MISS_NANOS * counts[LAST]), (double) counts[TIME], 1);
     assertEquals(100_000_000, top(LAST), 100_000);
   }
 
