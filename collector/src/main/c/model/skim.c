@@ -33,7 +33,7 @@ void begin_sieve(Thread *thread) {
 
 /* In epochs; beyond the first few, in doublings. */
 static unsigned age_of(const Sieve *sieve, uint64_t word) {
-    const uint64_t epochs = (sieve->epoch >> EPOCH_SHIFT) - (word >> EPOCH_SHIFT);
+    const int epochs = (sieve->epoch >> EPOCH_SHIFT) - (word >> EPOCH_SHIFT);
     return epochs < EXACT_AGES ? epochs : EXACT_AGES + 63 - __builtin_clzll(epochs / EXACT_AGES);
 }
 
