@@ -233,7 +233,7 @@ class AdviceIT extends Workbench {
     List<Map<String, String>> atOnce = advice("");
     assertEquals("tile", atOnce.get(0).get("remedy"));
 
-    // Slow page faults of the simulator's own can take this long.
+    // Such a run has been seen to take about this long.
     setKernelsTime(120);
     assertEquals(atOnce, advice(""));
     assertLacks(output("jprof bounds"), "[kernel]");

@@ -187,7 +187,6 @@ class WindowsIT extends Workbench {
     assertEquals("simulated", table("").get(0).get("basis"));
   }
 
-  /** A line that was used between windows is not cold in one, and paths share out exact counts. */
   /** Warming does not last from one sweep to the next, so L2 must keep what it had. */
   @Test
   void dataThatFitsL2AndIsSeldomUsedDoesNotMissIt() {
@@ -215,6 +214,7 @@ class WindowsIT extends Workbench {
         0.02 * number(truth, "L1D_MISSES"));
   }
 
+  /** A line that was used between windows is not cold in one, and paths share out exact counts. */
   @Test
   void arraysCausesAndCallsAreEstimatedToo() {
     compile("seasons");

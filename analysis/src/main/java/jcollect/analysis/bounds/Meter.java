@@ -97,13 +97,13 @@ public final class Meter {
 
   /** Whether the time is sampled, and these counts have too few samples to divide by. */
   boolean isCoarse(Counts counts) {
-    return clock.stream()
-        .flatMapToInt(time -> Arrays.stream(time.measures()))
-        .anyMatch(
-            measure ->
-                !isModelled()
-                    && !data.measures().get(measure).isExact()
-                    && counts.samples(measure) < FEWEST_SAMPLES);
+    return !isModelled()
+        && clock.stream()
+            .flatMapToInt(time -> Arrays.stream(time.measures()))
+            .anyMatch(
+                measure ->
+                    !data.measures().get(measure).isExact()
+                        && counts.samples(measure) < FEWEST_SAMPLES);
   }
 
   public boolean isModelled() {

@@ -49,6 +49,10 @@ public final class Roofline {
       return load.flops() / load.firmTime();
     }
 
+    double bytesPerSecond() {
+      return load.bytes(level) / load.firmTime();
+    }
+
     /** The most that this intensity allows, with its own mix of reads and writes. */
     double roof() {
       return Math.min(load.peak(), load.flops() / load.linkTime(level));
@@ -273,7 +277,7 @@ public final class Roofline {
         .key("level", point -> Speeds.LEVELS.get(point.level))
         .figure("flop/B", point -> rate(point.intensity(), ""))
         .figure("flop/s", point -> rate(point.performance(), ""))
-        .figure("B/s", point -> rate(point.load.bytes(point.level) / point.load.firmTime(), ""))
+        .figure("B/s", point -> rate(point.bytesPerSecond(), ""))
         .share("of its roof", Point::shareOfRoof)
         .build(
             "Hot code, for each thread (time: "
@@ -297,7 +301,7 @@ public final class Roofline {
         .count("bytes", point -> Math.rint(point.load.bytes(point.level)))
         .real("intensity", Point::intensity)
         .real("performance", Point::performance)
-        .real("bandwidth", point -> point.load.bytes(point.level) / point.load.firmTime())
+        .real("bandwidth", Point::bytesPerSecond)
         .real(
             "roof_bandwidth",
             point -> point.load.bytes(point.level) / point.load.linkTime(point.level))

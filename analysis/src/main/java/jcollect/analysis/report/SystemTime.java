@@ -16,9 +16,7 @@ public final class SystemTime {
   private static final double OF_AN_INSTRUCTION = 5e-6;
   private static final double OF_A_START = 0.04;
 
-  /**
-   * Its page faults take several times as long where a virtual machine's memory is still unused.
-   */
+  /** Now and then a simulated run takes several times its usual time in the kernel. */
   private static final double MARGIN = 3;
 
   private SystemTime() {}

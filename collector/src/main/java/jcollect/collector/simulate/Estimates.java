@@ -62,7 +62,11 @@ final class Estimates {
    * @param unsure those of them whose lines the window had not met, in a last level not yet
    *     refilled; or, between windows, lines of new memory that it may have been the first to use
    */
-  record Work(long executions, long references, long turns, long first, long outer, long unsure) {}
+  record Work(long executions, long references, long turns, long first, long outer, long unsure) {
+    static Work untraced(long executions, long turns, long filled) {
+      return new Work(executions, 0, turns, 0, 0, filled);
+    }
+  }
 
   /** Takes an estimate for each measure, with its deviations. */
   interface Sink {
@@ -126,6 +130,10 @@ final class Estimates {
 
   private final List<String> counters;
   private final Rule[] rules;
+
+  /** The measure of the time in the core, or -1. */
+  private final int core;
+
   private final Sink sink;
   private final LongObjectHashMap<List<SeenInstruction>> sitesByPlace = new LongObjectHashMap<>();
 
@@ -150,6 +158,7 @@ final class Estimates {
   Estimates(List<String> counters, Sink sink) {
     this.counters = counters;
     rules = counters.stream().map(Rule::of).toArray(Rule[]::new);
+    core = counters.indexOf(Measure.MODEL_CORE_TIME);
     this.sink = sink;
     totals = new double[rules.length];
     coldTotals = new double[rules.length];
@@ -238,7 +247,7 @@ final class Estimates {
     SeenInstruction site = siteOf(cell);
     boolean isShort = isMeasuring() && far.weight == 0;
     if (!isMeasuring()) {
-      addUntraced(cell, new Work(work.executions, 0, work.turns, 0, 0, 0), counts);
+      addUntraced(cell, Work.untraced(work.executions, work.turns, 0), counts);
     } else if (isShort) {
       site.far.unmeasuredTurns += work.turns;
       coldReferences += near.weight * (double) work.references;
@@ -416,7 +425,6 @@ final class Estimates {
   /** The part of an estimate that is due to misses. */
   private double ofMisses(
       SeenInstruction witness, SeenInstruction.Part part, int measure, double all, double turns) {
-    int core = counters.indexOf(Measure.MODEL_CORE_TIME);
     if (!rules[measure].isEstimated() || measure == core) {
       return 0;
     }

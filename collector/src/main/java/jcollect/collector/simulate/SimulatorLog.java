@@ -182,13 +182,8 @@ final class SimulatorLog {
         noteExecutions(record);
         estimates.addUntraced(
             cellOf(record),
-            new Estimates.Work(
-                record.field(FIRST_COLUMN),
-                0,
-                record.field(TURNS),
-                0,
-                0,
-                record.field(unsureField)),
+            Estimates.Work.untraced(
+                record.field(FIRST_COLUMN), record.field(TURNS), record.field(unsureField)),
             columns(record));
       }
       case END -> {}

@@ -43,7 +43,7 @@ class EstimatesTest {
   }
 
   private void runUnseen(long turns) {
-    estimates.addUntraced(LOAD, new Work(turns, 0, turns, 0, 0, 0), new long[] {turns, 0, 0, 0, 0});
+    estimates.addUntraced(LOAD, Work.untraced(turns, turns, 0), new long[] {turns, 0, 0, 0, 0});
     estimates.settle(true);
   }
 
